@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(Hamlet VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HAMLET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HAMLET_BUILD_BENCHMARKS "Build the benchmarks" ${HAMLET_BUILD_TESTS})
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(cli)
+
+if(HAMLET_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

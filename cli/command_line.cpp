@@ -1,0 +1,119 @@
+#include "hamlet/cli/command_line.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::cli {
+namespace {
+
+int complain(std::string_view message, ExitStatus status) {
+  std::fflush(stdout);
+  for (const std::string_view line : split_lines(message)) {
+    std::fputs(fmt::format("hamlet: {}\n", printable(line)).c_str(), stderr);
+  }
+  return status;
+}
+
+}  // namespace
+
+void Subcommand::flag(const std::string& name, bool& target, const std::string& help) {
+  app_->add_flag(name, target, help);
+}
+
+void Subcommand::option(const std::string& name, const std::string& value, Parser parser,
+                        const std::string& help, Need need) {
+  const auto parse = [name, parser = std::move(parser)](const std::string& text) {
+    try {
+      parser(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+  };
+  app_->add_option_function<std::string>(name, parse, help)
+      ->type_name(value)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+      ->required(need == Need::kRequired);
+}
+
+void Subcommand::option(const std::string& name, const std::string& value, std::string& target,
+                        const std::string& help, Need need) {
+  option(name, value, [&target](const std::string& text) { target = text; }, help, need);
+}
+
+void Subcommand::list(const std::string& name, const std::string& value,
+                      std::vector<std::string>& target, const std::string& help, Need need) {
+  app_->add_option(name, target, help)
+      ->type_name(value)
+      ->allow_extra_args(!name.starts_with('-'))
+      ->required(need == Need::kRequired);
+}
+
+void Subcommand::examples(const std::vector<std::string>& lines) {
+  app_->footer("Examples:\n  " + join(lines, "\n  "));
+}
+
+void Subcommand::runs(std::function<int()> action) {
+  app_->callback([status = status_, action = std::move(action)] { *status = action(); });
+}
+
+std::int64_t Subcommand::integer_in_range(const std::string& text, std::int64_t least,
+                                          std::int64_t most) {
+  const auto value = parse_integer(text);
+  if (!value || *value < least || *value > most) {
+    throw InputError(
+        fmt::format("expected a whole number from {} to {}, got {}", least, most, quote(text)));
+  }
+  return *value;
+}
+
+CommandLine::CommandLine(const std::string& description, const std::string& version)
+    : app_(std::make_unique<CLI::App>(description, "hamlet")) {
+  app_->set_version_flag("--version", "hamlet " + version);
+  app_->require_subcommand(1);
+}
+
+CommandLine::~CommandLine() = default;
+
+Subcommand CommandLine::add(const std::string& name, const std::string& description) {
+  return {*app_->add_subcommand(name, description), status_};
+}
+
+int CommandLine::run(int argc, char** argv) {
+  try {
+    app_->parse(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      return complain(fmt::format("cannot write the output: {}", std::strerror(errno)), kFailure);
+    }
+    return status_;
+  } catch (const CLI::Success& request) {
+    return app_->exit(request);
+  } catch (const CLI::ParseError& error) {
+    if (const auto chosen = app_->get_subcommands(); !chosen.empty()) {
+      return complain(
+          fmt::format("{} (see 'hamlet {} --help')", error.what(), chosen.front()->get_name()),
+          kBadInput);
+    }
+    if (argc < 2) {
+      std::fputs(app_->help().c_str(), stderr);
+      return kBadInput;
+    }
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_->get_subcommands({})) names.push_back(command->get_name());
+    return complain(fmt::format("{} is not a command{} (see 'hamlet --help')", quote(argv[1]),
+                                did_you_mean(argv[1], names)),
+                    kBadInput);
+  } catch (const InputError& error) {
+    return complain(error.what(), kBadInput);
+  } catch (const std::exception& error) {
+    return complain(error.what(), kFailure);
+  }
+}
+
+}  // namespace hamlet::cli

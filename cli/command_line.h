@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace hamlet::cli {
+
+enum ExitStatus { kSuccess = 0, kFailure = 1, kBadInput = 2 };
+
+enum class Need { kOptional, kRequired };
+
+/// One subcommand's arguments. A thin face on CLI11, whose header costs seconds in each file.
+/// A name without dashes is positional. `value` names the value in the help, such as "FILE".
+class Subcommand {
+ public:
+  using Parser = std::function<void(const std::string&)>;
+
+  Subcommand(CLI::App& app, int& status) : app_(&app), status_(&status) {}
+
+  void flag(const std::string& name, bool& target, const std::string& help);
+  /// An InputError from the parser is shown with the option's name.
+  void option(const std::string& name, const std::string& value, Parser parser,
+              const std::string& help, Need need = Need::kOptional);
+  void option(const std::string& name, const std::string& value, std::string& target,
+              const std::string& help, Need need = Need::kOptional);
+  /// May be given many times.
+  void list(const std::string& name, const std::string& value, std::vector<std::string>& target,
+            const std::string& help, Need need = Need::kOptional);
+
+  /// `Integer` is an integer type or an optional one.
+  template <class Integer>
+  void integer(const std::string& name, Integer& target, std::int64_t least, std::int64_t most,
+               const std::string& help, Need need = Need::kOptional) {
+    const auto parser = [&target, least, most](const std::string& text) {
+      assign(target, integer_in_range(text, least, most));
+    };
+    option(name, "N", parser, help, need);
+  }
+
+  void examples(const std::vector<std::string>& lines);
+  /// The action returns the exit status, or throws: InputError exits 2, anything else 1.
+  void runs(std::function<int()> action);
+
+ private:
+  static std::int64_t integer_in_range(const std::string& text, std::int64_t least,
+                                       std::int64_t most);
+
+  template <class Integer>
+  static void assign(Integer& target, std::int64_t value) {
+    if constexpr (requires { typename Integer::value_type; }) {
+      target = static_cast<typename Integer::value_type>(value);
+    } else {
+      target = static_cast<Integer>(value);
+    }
+  }
+
+  CLI::App* app_;
+  int* status_;
+};
+
+class CommandLine {
+ public:
+  CommandLine(const std::string& description, const std::string& version);
+  ~CommandLine();
+
+  Subcommand add(const std::string& name, const std::string& description);
+  /// Parses, runs the chosen subcommand and reports any error. Returns the exit status.
+  int run(int argc, char** argv);
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+  int status_ = kSuccess;
+};
+
+}  // namespace hamlet::cli

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "hamlet/cli/command_line.h"
+
+namespace hamlet::cli {}  // namespace hamlet::cli

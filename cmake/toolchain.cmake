@@ -1,0 +1,25 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(HAMLET_CCACHE ccache)
+if(HAMLET_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # The base directory lets several checkouts share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${HAMLET_CCACHE})
+endif()
+
+find_program(HAMLET_MOLD mold)
+if(HAMLET_MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_link_options(-fuse-ld=mold -Wl,--as-needed)
+endif()
+
+# Fused multiply-add would make minds decide differently from one processor to the next.
+add_compile_options(-ffp-contract=off)
+
+# Designated initialisers leave fields at their defaults on purpose. GCC 12's -Wrestrict and
+# -Wmaybe-uninitialized misfire inside std::string and std::variant (GCC bugs 105329 and 80635).
+set(HAMLET_WARNINGS
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)

@@ -1,0 +1,1 @@
+hamlet_library(proto SOURCES files.cpp text.cpp)

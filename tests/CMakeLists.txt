@@ -1,0 +1,36 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+hamlet_library(test_support
+  SOURCES support/files.cpp support/process.cpp
+  PUBLIC hamlet::proto GTest::gmock)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HAMLET_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";HAMLET_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+
+# hamlet_test(name SOURCES ... LIBRARIES ...) makes the program name_tests.
+function(hamlet_test name)
+  hamlet_program(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE hamlet::test_support GTest::gmock_main)
+  # Optimising GoogleTest's macros costs far more than it saves.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+if(HAMLET_BUILD_BENCHMARKS)
+  find_package(benchmark CONFIG REQUIRED)
+endif()
+
+# hamlet_benchmark(name SOURCES ... LIBRARIES ...) makes the program name_bench.
+function(hamlet_benchmark name)
+  if(HAMLET_BUILD_BENCHMARKS)
+    hamlet_program(${name}_bench ${ARGN})
+    target_link_libraries(${name}_bench PRIVATE benchmark::benchmark_main)
+  endif()
+endfunction()
+
+# Each folder with a CMakeLists.txt holds the tests of the source folder of its name.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
