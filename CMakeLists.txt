@@ -9,6 +9,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
+add_subdirectory(agents)
 add_subdirectory(cli)
 
 if(HAMLET_BUILD_TESTS)
