@@ -9,6 +9,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
+add_subdirectory(worlds)
+add_subdirectory(client)
 add_subdirectory(agents)
 add_subdirectory(cli)
 

@@ -1,1 +1,2 @@
-hamlet_library(proto SOURCES files.cpp text.cpp)
+hamlet_library(proto
+  SOURCES attributes.cpp chat.cpp files.cpp limits.cpp loss.cpp space.cpp text.cpp)

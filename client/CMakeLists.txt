@@ -1,0 +1,3 @@
+hamlet_library(bot
+  SOURCES driver.cpp memory.cpp proposals.cpp reporter.cpp turn.cpp
+  PUBLIC hamlet::proto)

@@ -1,0 +1,23 @@
+#include "hamlet/proto/attributes.h"
+
+#include <algorithm>
+
+namespace hamlet {
+
+std::string_view text_attribute(const Attributes& attributes, std::string_view name) {
+  const auto* text = find_attribute<std::string>(attributes, name);
+  return text == nullptr ? std::string_view() : *text;
+}
+
+bool set_attribute(Attributes& attributes, std::string_view name, const Value& value) {
+  const auto found = std::ranges::find(attributes, name, &Attribute::name);
+  if (found == attributes.end()) {
+    attributes.push_back({std::string(name), value});
+    return true;
+  }
+  if (found->value == value) return false;
+  found->value = value;
+  return true;
+}
+
+}  // namespace hamlet

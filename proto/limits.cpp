@@ -1,0 +1,185 @@
+#include "hamlet/proto/limits.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet {
+namespace {
+
+constexpr std::size_t kEntryWeight = 8;
+
+/// Runs checks in a row and keeps the first fault.
+struct Checker {
+  std::optional<Error> fault;
+
+  void fail(std::string_view code, std::string cause) {
+    if (!fault) fault.emplace(code, std::move(cause));
+  }
+
+  void text(std::string_view what, std::string_view value, std::size_t most = limits::kTextBytes) {
+    if (value.size() > most) {
+      fail(error_code::kLimit,
+           fmt::format("{} has {} bytes; the limit is {}", what, value.size(), most));
+    } else if (!is_valid_utf8(value)) {
+      fail(error_code::kBadValue, fmt::format("{} is not valid UTF-8: {}", what, quote(value)));
+    }
+  }
+
+  void name(std::string_view what, std::string_view value, std::size_t most = limits::kNameBytes) {
+    text(what, value, most);
+    const bool has_c1_control =
+        value.find('\xC2') != std::string_view::npos && printable(value) != value;
+    if (value.empty() || !std::ranges::all_of(value, is_name_character) || has_c1_control) {
+      fail(error_code::kBadValue,
+           fmt::format("{} must be letters, digits, '_', '-' or '.', not {}", what, quote(value)));
+    }
+  }
+
+  void number(std::string_view what, double value) {
+    if (!std::isfinite(value)) {
+      fail(error_code::kBadValue, fmt::format("{} is not a finite number", quote(what)));
+    }
+  }
+
+  void location(Vec3 value) {
+    for (const std::int32_t part : {value.x, value.y, value.z}) {
+      if (part < -limits::kCoordinate || part > limits::kCoordinate) {
+        fail(error_code::kBadValue,
+             fmt::format("the coordinate {} is beyond the limit of {}", part, limits::kCoordinate));
+      }
+    }
+  }
+
+  void each_attribute(const Attributes& values) {
+    for (const Attribute& attribute : values) {
+      name("an attribute's name", attribute.name, limits::kAttributeNameBytes);
+      if (const auto* words = std::get_if<std::string>(&attribute.value)) {
+        text("an attribute", *words);
+      }
+      if (const auto* real = std::get_if<double>(&attribute.value)) number(attribute.name, *real);
+    }
+  }
+
+  void attributes(const Attributes& values) {
+    if (values.size() > limits::kAttributes || weight(values) > limits::kAttributeBytes) {
+      fail(error_code::kLimit, fmt::format("the limit is {} attributes, of {} bytes in all",
+                                           limits::kAttributes, limits::kAttributeBytes));
+    }
+    each_attribute(values);
+  }
+
+  void operator()(const Move& move) { location(move.location); }
+  void operator()(const GoTo& go) {
+    if (const auto* place = std::get_if<std::string>(&go.goal)) name("a place's name", *place);
+    if (const auto* point = std::get_if<Vec3>(&go.goal)) location(*point);
+  }
+  void operator()(const Follow& follow) {
+    name("a name", follow.name);
+    if (follow.distance < 0 || follow.distance > limits::kCoordinate) {
+      fail(error_code::kBadValue, fmt::format("the distance must be from 0 to {}, not {}",
+                                              limits::kCoordinate, follow.distance));
+    }
+  }
+  void operator()(const Stop&) {}
+  void operator()(const TurnTo& turn) {
+    if (const auto* agent = std::get_if<std::string>(&turn.target)) name("a name", *agent);
+    if (const auto* point = std::get_if<Vec3>(&turn.target)) location(*point);
+  }
+  void operator()(const Say& say) { text("the message", say.text); }
+  void operator()(const PickUp&) {}
+  void operator()(const Drop&) {}
+  void operator()(const Give& give) { name("a name", give.to); }
+  void operator()(const Show& show) { attributes(show.attributes); }
+  void operator()(const Act& act) {
+    name("an act's name", act.name);
+    if (!act.target.empty()) name("a name", act.target);
+    attributes(act.attributes);
+  }
+};
+
+}  // namespace
+
+std::optional<Error> check_name(std::string_view name) {
+  Checker checker;
+  checker.name("a name", name);
+  return checker.fault;
+}
+
+std::optional<Error> check(const Attributes& attributes) {
+  Checker checker;
+  checker.attributes(attributes);
+  return checker.fault;
+}
+
+std::optional<Error> check(const Join& join) {
+  Checker checker;
+  if (join.protocol != kProtocolVersion) {
+    checker.fail(error_code::kVersion, fmt::format("this server speaks protocol {}, not {}",
+                                                   kProtocolVersion, join.protocol));
+  }
+  if (!join.name.empty()) checker.name("a name", join.name);
+  checker.attributes(join.shown);
+  return checker.fault;
+}
+
+std::optional<Error> check(const Command& command) {
+  Checker checker;
+  std::visit(checker, command);
+  return checker.fault;
+}
+
+std::optional<Error> check(const Report& report) {
+  Checker checker;
+  for (const Transition& transition : report.transitions) {
+    checker.text("a state", transition.from);
+    checker.text("a state", transition.to);
+    checker.text("a reason", transition.reason);
+  }
+  for (const Appraisal& appraisal : report.appraisals) {
+    checker.text("an appraised event", appraisal.event);
+    checker.text("a cause", appraisal.cause);
+    checker.text("a target", appraisal.target);
+    checker.attributes(appraisal.variables);
+    checker.attributes(appraisal.emotions);
+  }
+  for (const Level& level : report.levels) {
+    checker.name("a level's group", level.group);
+    checker.name("a level's name", level.name, limits::kAttributeNameBytes);
+    checker.number(level.name, level.value);
+  }
+  checker.each_attribute(report.notes);
+  return checker.fault;
+}
+
+std::size_t weight(const Attributes& attributes) {
+  const Overloaded size_of{[](const std::string& text) { return text.size(); },
+                           [](const Field& field) { return field.size() * kEntryWeight; },
+                           [](const auto&) { return kEntryWeight; }};
+  std::size_t total = 0;
+  for (const Attribute& attribute : attributes) {
+    total += kEntryWeight + attribute.name.size() + std::visit(size_of, attribute.value);
+  }
+  return total;
+}
+
+std::size_t weight(const Report& report) {
+  std::size_t total = weight(report.notes);
+  for (const Transition& transition : report.transitions) {
+    total +=
+        kEntryWeight + transition.from.size() + transition.to.size() + transition.reason.size();
+  }
+  for (const Appraisal& appraisal : report.appraisals) {
+    total += kEntryWeight + appraisal.event.size() + appraisal.cause.size() +
+             appraisal.target.size() + weight(appraisal.variables) + weight(appraisal.emotions);
+  }
+  for (const Level& level : report.levels) {
+    total += 2 * kEntryWeight + level.group.size() + level.name.size();
+  }
+  return total;
+}
+
+}  // namespace hamlet

@@ -1,0 +1,75 @@
+#include "hamlet/worlds/loader/source.h"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/files.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/worlds/loader/built_in.h"
+
+namespace hamlet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kMainFile = "world.toml";
+
+WorldSource::Files built_in_files(const std::string& name) {
+  WorldSource::Files files;
+  const std::string folder = name + '/';
+  for (const EmbeddedFile& file : built_in_world_files()) {
+    if (file.path.starts_with(folder)) files.emplace(file.path.substr(folder.size()), file.bytes);
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_worlds() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : built_in_world_files()) {
+    const auto parts = split(file.path, '/');
+    if (parts[1] == kMainFile) names.emplace_back(parts[0]);
+  }
+  return names;
+}
+
+WorldSource::WorldSource(std::string name, std::string main_file, Files files,
+                         std::vector<std::string> overrides)
+    : name_(std::move(name)),
+      main_file_(std::move(main_file)),
+      files_(std::move(files)),
+      overrides_(std::move(overrides)),
+      folder_(name_ + '/') {}
+
+WorldSource WorldSource::open(const std::string& world, std::vector<std::string> overrides) {
+  // A built-in name means the same from every directory; "./town" names a folder.
+  if (Files files = built_in_files(lower(world)); files.contains(kMainFile)) {
+    return {lower(world), kMainFile, std::move(files), std::move(overrides)};
+  }
+  std::error_code ignored;
+  if (!fs::exists(world, ignored)) {
+    const auto names = built_in_worlds();
+    throw InputError(fmt::format("{} is not a file, a folder or a built-in world ({}){}",
+                                 quote(world), join(names, ", "), did_you_mean(world, names)));
+  }
+  const fs::path file = fs::is_directory(world) ? fs::path(world) / kMainFile : fs::path(world);
+  const fs::path name = file.filename() == kMainFile
+                            ? fs::weakly_canonical(fs::absolute(file)).parent_path().filename()
+                            : file.stem();
+  WorldSource source(name, file.filename(), {}, std::move(overrides));
+  source.folder_ = fs::path(file).remove_filename();
+  source.on_disk_ = true;
+  return source;
+}
+
+const std::string& WorldSource::read(const std::string& file) {
+  if (const auto found = files_.find(file); found != files_.end()) return found->second;
+  if (!on_disk_) throw InputError(fmt::format("{}: no such file", printable(display_path(file))));
+  std::string text = read_text_file(fs::path(folder_) / file, kMostFileBytes);
+  return files_.emplace(file, std::move(text)).first->second;
+}
+
+}  // namespace hamlet

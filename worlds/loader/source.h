@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hamlet {
+
+/// A world's files and the settings laid over them: all that a recording needs to rebuild it.
+class WorldSource {
+ public:
+  using Files = std::map<std::string, std::string>;
+
+  static constexpr std::size_t kMostFileBytes = std::size_t{32} << 20U;
+
+  /// `world` is a built-in name, a world folder, a `.toml` file or a bare map. Throws InputError.
+  static WorldSource open(const std::string& world, std::vector<std::string> overrides = {});
+  /// From files that are already in memory.
+  WorldSource(std::string name, std::string main_file, Files files,
+              std::vector<std::string> overrides = {});
+
+  /// The world's name, unless its files give another.
+  const std::string& name() const { return name_; }
+  const std::string& main_file() const { return main_file_; }
+  /// Each is `key=value`.
+  const std::vector<std::string>& overrides() const { return overrides_; }
+  /// The files read so far, by their paths from the world's folder.
+  const Files& files() const { return files_; }
+
+  /// The text of a file, which joins files(). Throws InputError.
+  const std::string& read(const std::string& file);
+  /// The path by which the user knows that file.
+  std::string display_path(const std::string& file) const { return folder_ + file; }
+
+ private:
+  std::string name_;
+  std::string main_file_;
+  Files files_;
+  std::vector<std::string> overrides_;
+  std::string folder_;
+  bool on_disk_ = false;
+};
+
+std::vector<std::string> built_in_worlds();
+
+}  // namespace hamlet
