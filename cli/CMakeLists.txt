@@ -1,9 +1,13 @@
 hamlet_program(hamlet
   SOURCES
+    affect_command.cpp
+    affect_inputs.cpp
     command_line.cpp
     main.cpp
   LIBRARIES
+    hamlet::affect
     hamlet::proto
+    ${CSV_LIBRARY}
     CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")

@@ -2,4 +2,8 @@
 
 #include "hamlet/cli/command_line.h"
 
-namespace hamlet::cli {}  // namespace hamlet::cli
+namespace hamlet::cli {
+
+void add_affect_command(CommandLine& line);
+
+}  // namespace hamlet::cli

@@ -3,5 +3,6 @@
 int main(int argc, char** argv) {
   using namespace hamlet::cli;
   CommandLine line("Hamlet: a networked world for agents with minds.", HAMLET_VERSION);
+  add_affect_command(line);
   return line.run(argc, argv);
 }

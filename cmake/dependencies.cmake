@@ -8,6 +8,7 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 # Standalone Asio ships no CMake package.
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)

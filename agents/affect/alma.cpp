@@ -88,13 +88,12 @@ std::span<const Felt> Alma::appraise(const Eec& input, std::string_view elicitor
                   kMaxElicitorBytes);
   elicited_.clear();
   if (!elicit_simple(input, elicitor)) return {};
-  const ByEmotion<bool> merged = elicit_compounds(elicitor);
+  elicit_compounds(elicitor);
 
   const Personality mood_traits = detail::traits_of(mood_);
   ByEmotion<double> resting;
   for (const Emotion e : kEmotions) resting[e] = resting_level(e, mood_traits);
   for (const Felt& felt : elicited_) resting[felt.emotion] = 0;
-  std::erase_if(elicited_, [&](const Felt& felt) { return merged[felt.emotion]; });
   history_.append(elicited_, elicitor, resting);
   return elicited_;
 }
@@ -128,7 +127,7 @@ void Alma::elicit_outcomes(double realization, std::string_view elicitor) {
   resolve(kFear, kFearsConfirmed, kRelief);
 }
 
-ByEmotion<bool> Alma::elicit_compounds(std::string_view elicitor) {
+void Alma::elicit_compounds(std::string_view elicitor) {
   const auto fresh = [&](Emotion emotion) -> std::optional<double> {
     const auto found = std::ranges::find(elicited_, emotion, &Felt::emotion);
     return found == elicited_.end() ? std::nullopt : std::optional(found->intensity);
@@ -144,7 +143,7 @@ ByEmotion<bool> Alma::elicit_compounds(std::string_view elicitor) {
     merged[compound.first] = merged[compound.second] = true;
     elicit(compound.whole, std::max(*first, *second));
   }
-  return merged;
+  std::erase_if(elicited_, [&](const Felt& felt) { return merged[felt.emotion]; });
 }
 
 void Alma::elicit(Emotion emotion, double raw_intensity) {

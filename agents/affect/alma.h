@@ -39,8 +39,8 @@ class Alma final : public AffectModel {
   /// Adds to elicited_. False if the input is of no kind that the model knows.
   bool elicit_simple(const Eec& input, std::string_view elicitor);
   void elicit_outcomes(double realization, std::string_view elicitor);
-  /// Adds to elicited_, and returns the new emotions that became parts.
-  ByEmotion<bool> elicit_compounds(std::string_view elicitor);
+  /// Puts compounds into elicited_, in place of their parts.
+  void elicit_compounds(std::string_view elicitor);
   void elicit(Emotion emotion, double raw_intensity);
 
   double gain(Emotion emotion, const Personality& traits) const;

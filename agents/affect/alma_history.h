@@ -27,7 +27,7 @@ class History {
 
   explicit History(const AlmaSettings& settings);
 
-  /// `resting` holds 0 for each emotion that the appraisal gave rise to.
+  /// `resting` holds 0 for each emotion that is among `elicited`.
   void append(std::span<const Felt> elicited, std::string_view elicitor,
               const ByEmotion<double>& resting);
   /// Removes the newest such instance, and its exact twins, and returns its intensity.

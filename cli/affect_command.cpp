@@ -1,0 +1,121 @@
+#include <cstdio>
+#include <iterator>
+#include <memory>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "hamlet/agents/affect/alma.h"
+#include "hamlet/cli/affect_inputs.h"
+#include "hamlet/cli/commands.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::cli {
+namespace {
+
+struct Arguments {
+  std::string path;
+  affect::AlmaSettings settings;
+  std::optional<std::int64_t> steps;
+  std::vector<std::string> assignments;
+};
+
+void warn(const std::string& path, std::string_view place_and_cause) {
+  std::fputs(fmt::format("hamlet: warning: {}:{}\n", printable(path), place_and_cause).c_str(),
+             stderr);
+}
+
+void assign(Arguments& arguments, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) throw InputError("expected key=value");
+  const std::string_view key = assignment.substr(0, equals);
+  const std::string_view value = assignment.substr(equals + 1);
+  if (!equals_any_case(trim(key), "steps")) return arguments.settings.set(key, value);
+  arguments.steps = parse_integer(value);
+  if (!arguments.steps || *arguments.steps < 0 || *arguments.steps > kMaxAffectSteps) {
+    throw InputError(fmt::format("expected a whole number from 0 to {}", kMaxAffectSteps));
+  }
+}
+
+void print_header() {
+  std::string line = "step,mood_p,mood_a,mood_d,strength,octant,dominant";
+  for (const auto emotion : affect::kEmotions) line.append(",").append(alma_name_of(emotion));
+  std::puts(line.c_str());
+}
+
+void print_row(std::int64_t step, const affect::AffectModel& model) {
+  const affect::Pad mood = model.mood();
+  const affect::MoodWords words = words_for(mood);
+  const auto dominant = model.dominant();
+  std::string line = fmt::format("{},{},{},{},{},{},{}", step, mood.pleasure, mood.arousal,
+                                 mood.dominance, words.strength, words.octant,
+                                 dominant ? alma_name_of(dominant->emotion) : "Undefined");
+  for (const auto emotion : affect::kEmotions) {
+    fmt::format_to(std::back_inserter(line), ",{:.12g}", model.intensity(emotion));
+  }
+  std::puts(line.c_str());
+}
+
+void print_trace(affect::AffectModel& model, const std::string& path, std::int64_t steps) {
+  const AffectInputs inputs = read_affect_inputs(path);
+  for (const std::string& name : inputs.ignored_columns) {
+    warn(path, fmt::format(" the column {} is ignored", quote(name)));
+  }
+  print_header();
+  print_row(0, model);
+  auto input = inputs.rows.begin();
+  for (std::int64_t step = 1; step <= steps && std::ferror(stdout) == 0; ++step) {
+    for (; input != inputs.rows.end() && input->step == step; ++input) {
+      // An outcome that comes too late elicits nothing, and is no mistake.
+      if (model.appraise(input->eec, input->elicitor).empty() && input->eec.realization == 0) {
+        warn(path, fmt::format("{}: no emotion follows from these values", input->line));
+      }
+    }
+    model.step();
+    print_row(step, model);
+  }
+  if (input != inputs.rows.end() && input->step > steps) {
+    warn(path, fmt::format("{}: step {} lies beyond --steps {}", input->line, input->step, steps));
+  }
+}
+
+int run(Arguments arguments) {
+  for (const std::string& assignment : arguments.assignments) {
+    try {
+      assign(arguments, assignment);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("--set {}: {}", quote(assignment), error.what()));
+    }
+  }
+  if (!arguments.steps) throw InputError("--steps is required (see 'hamlet affect --help')");
+  affect::Alma model(arguments.settings);
+  print_trace(model, arguments.path, *arguments.steps);
+  return kSuccess;
+}
+
+}  // namespace
+
+void add_affect_command(CommandLine& line) {
+  const auto arguments = std::make_shared<Arguments>();
+  Subcommand command = line.add("affect", "Trace one character's emotions and mood, as CSV");
+  command.option(
+      "INPUTS", "FILE", arguments->path,
+      "CSV with the column step and any of " + join(affect::Eec::keys(), ", ") + " and elicitor",
+      Need::kRequired);
+  command.option(
+      "--personality", "O,C,E,A,N",
+      [arguments](const std::string& text) { arguments->settings.set("personality", text); },
+      "The Big Five, each from -1 to 1 (default: all 0)");
+  command.integer("--steps", arguments->steps, 0, kMaxAffectSteps,
+                  "How many steps of 500 ms to trace (required)");
+  command.list("--set", "KEY=VALUE", arguments->assignments,
+               "A setting: influence, max_baseline, decay_function, emotion_decay_ms, period_ms, "
+               "mood_return_ms, history_limit, a trait, or pad.EMOTION=P,A,D");
+  command.examples({"hamlet affect day.csv --personality 0.4,0.8,0.6,0.3,-0.4 --steps 120",
+                    "hamlet affect day.csv --steps 120 --set decay_function=exponential "
+                    "--set pad.fear=-0.64,0.6,-0.43"});
+  command.runs([arguments] { return run(*arguments); });
+}
+
+}  // namespace hamlet::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hamlet/agents/affect/model.h"
+
+namespace hamlet::cli {
+
+inline constexpr std::int64_t kMaxAffectSteps = 100'000'000;
+inline constexpr std::size_t kMaxAffectInputBytes = std::size_t{16} << 20U;
+
+struct AffectInput {
+  std::size_t line = 0;
+  std::int64_t step = 0;
+  affect::Eec eec;
+  std::string elicitor;
+};
+
+struct AffectInputs {
+  std::vector<AffectInput> rows;  ///< By step, and within a step as the file has them.
+  std::vector<std::string> ignored_columns;
+};
+
+/// Reads the CSV file that `hamlet affect` takes. Throws InputError with the file, line and column.
+AffectInputs read_affect_inputs(const std::string& path);
+
+}  // namespace hamlet::cli
