@@ -111,7 +111,8 @@ class InputsFile {
     if (const Row* row = reader.unfinished()) {
       refuse(*row, row->cells.size(), "a quote is never closed");
     }
-    std::ranges::stable_sort(inputs_.rows, {}, &AffectInput::step);
+    std::ranges::sort(inputs_.rows, {},
+                      [](const auto& row) { return std::pair(row.step, row.line); });
     return std::move(inputs_);
   }
 

@@ -52,7 +52,7 @@ constexpr std::array<Compound, 6> kCompounds{{{kGratification, kJoy, kPride},
                                               {kLove, kLiking, kAdmiration},
                                               {kHate, kDisliking, kReproach}}};
 
-const AlmaSettings& checked(const AlmaSettings& settings) {
+AlmaSettings checked(const AlmaSettings& settings) {
   settings.check();
   return settings;
 }
