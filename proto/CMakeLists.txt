@@ -1,2 +1,28 @@
 hamlet_library(proto
   SOURCES attributes.cpp chat.cpp files.cpp limits.cpp loss.cpp space.cpp text.cpp)
+
+hamlet_library(gamebots
+  SOURCES
+    gamebots/agent_lines.cpp
+    gamebots/line.cpp
+    gamebots/line_writer.cpp
+    gamebots/server_lines.cpp
+  PUBLIC hamlet::proto)
+
+# Generated code keeps to its own targets, away from our warnings.
+add_library(hamlet_messages STATIC
+  hamlet/v1/recording.proto
+  hamlet/v1/report.proto
+  hamlet/v1/session.proto
+  hamlet/v1/world.proto)
+protobuf_generate(TARGET hamlet_messages LANGUAGE cpp IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(hamlet_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(hamlet_messages PUBLIC protobuf::libprotobuf)
+
+add_library(hamlet_services STATIC hamlet/v1/session.proto)
+protobuf_generate(TARGET hamlet_services LANGUAGE grpc IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR}
+  GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
+  PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
+target_link_libraries(hamlet_services PUBLIC hamlet_messages gRPC::grpc++)
+
+hamlet_library(protobuf SOURCES protobuf.cpp PUBLIC hamlet::proto hamlet_messages)

@@ -15,7 +15,7 @@ inline constexpr std::size_t kTextBytes = 1024;
 inline constexpr std::size_t kAttributeNameBytes = 256;
 inline constexpr std::size_t kAttributes = 32;  ///< On a body, an act or an appraisal.
 inline constexpr std::size_t kAttributeBytes = 4096;
-inline constexpr std::size_t kLineBytes = 64 * 1024;
+inline constexpr std::size_t kLineBytes = 128 * 1024;
 inline constexpr std::size_t kMessageBytes = 1024 * 1024;
 inline constexpr std::int32_t kCoordinate = 100'000'000;
 

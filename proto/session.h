@@ -41,6 +41,9 @@ struct Welcome {
 
 /// Commands and a report, with or without the word that a tick is done.
 struct Reply {
+  /// As `done`: whichever tick is open.
+  static constexpr Tick kOpenTick = -1;
+
   Tick done = 0;  ///< The tick that this finishes answering, or 0 if more is to come.
   std::vector<Command> commands;
   Report report;

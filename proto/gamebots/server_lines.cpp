@@ -1,0 +1,191 @@
+#include "hamlet/proto/gamebots/server_lines.h"
+
+#include <utility>
+
+namespace hamlet::gamebots {
+namespace {
+
+Vec3 as_triple(Cell cell) { return {cell.x, cell.y, cell.z}; }
+
+Cell read_cell(const Line& line, std::string_view key) {
+  const Vec3 triple = line.triple(key);
+  return {triple.x, triple.y, triple.z};
+}
+
+void write_body(LineWriter& line, const Body& body) {
+  line.integer("Id", body.id)
+      .text("Name", body.name)
+      .triple("Location", body.location)
+      .triple("Rotation", {0, body.yaw, 0})
+      .triple("Velocity", body.velocity)
+      .attributes(body.shown);
+}
+
+Body read_body(const Line& line) {
+  return {line.integer32("Id"),    line.text("Name"),         line.triple("Location"),
+          line.triple("Velocity"), line.triple("Rotation").y, line.attributes()};
+}
+
+void write_item(LineWriter& line, const Item& item) {
+  line.integer("Id", item.id).text("Type", item.kind).triple("Location", item.location);
+}
+
+void write_items(std::string& out, std::string_view type, const std::vector<Item>& items) {
+  for (const Item& item : items) {
+    LineWriter line(out, type);
+    write_item(line, item);
+  }
+}
+
+Item read_item(const Line& line) {
+  return {line.integer32("Id"), line.text("Type"), line.triple("Location")};
+}
+
+void write_event(std::string& out, const Event& event) {
+  LineWriter line(out, "EVT");
+  line.text("Kind", event.kind)
+      .optional_text("Actor", event.actor)
+      .optional_text("Target", event.target)
+      .optional_text("Detail", event.detail);
+  if (event.item) write_item(line, *event.item);
+  line.attributes(event.attributes);
+}
+
+Event read_event(const Line& line) {
+  return {.kind = line.text("Kind"),
+          .actor = line.text("Actor", ""),
+          .target = line.text("Target", ""),
+          .detail = line.text("Detail", ""),
+          .item = line.has("Id") ? std::optional(read_item(line)) : std::nullopt,
+          .attributes = line.attributes()};
+}
+
+}  // namespace
+
+void encode(const Welcome& welcome, std::string& out) {
+  LineWriter(out, "CONFCH")
+      .integer("BotId", welcome.id)
+      .text("Name", welcome.name)
+      .number("VisionTime", seconds_of(1));
+  LineWriter(out, "INITED")
+      .integer("BotId", welcome.id)
+      .text("Name", welcome.name)
+      .integer("Protocol", kProtocolVersion)
+      .text("World", welcome.world)
+      .integer("Seed", static_cast<std::int64_t>(welcome.seed))
+      .text("Loss", to_string(welcome.loss));
+  if (welcome.map) {
+    LineWriter(out, "MAP")
+        .triple("Size", as_triple(welcome.map->size))
+        .integer("CellSize", kCellSize);
+    const std::string_view cells = welcome.map->cells;
+    const auto width = static_cast<std::size_t>(welcome.map->size.x);
+    for (std::size_t at = 0; at < cells.size(); at += width) {
+      LineWriter(out, "ROW").text("Cells", cells.substr(at, width));
+    }
+  }
+  for (const Place& place : welcome.places) {
+    LineWriter(out, "PLACE")
+        .text("Name", place.name)
+        .triple("From", as_triple(place.from))
+        .triple("To", as_triple(place.to))
+        .triple("Spot", as_triple(place.spot));
+  }
+  const LineWriter end(out, "SPW");
+}
+
+void encode(const Batch& batch, std::string& out) {
+  {
+    LineWriter line(out, "BEG");
+    line.number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+    if (batch.last) line.flag("Last", true);
+    if (batch.missed != 0) line.integer("Missed", batch.missed);
+  }
+  {
+    LineWriter line(out, "SLF");
+    write_body(line, batch.self);
+    line.flag("Moving", batch.moving).optional_text("Place", batch.place);
+  }
+  write_items(out, "HAS", batch.carried);
+  for (const Body& body : batch.agents) {
+    LineWriter line(out, "PLR");
+    write_body(line, body);
+  }
+  write_items(out, "INV", batch.items);
+  for (const Speech& speech : batch.speech) {
+    LineWriter(out, "VMS")
+        .text("Name", speech.from)
+        .text("Text", speech.text)
+        .integer("Message", speech.id);
+  }
+  for (const Event& event : batch.events) write_event(out, event);
+  for (const Attribute& percept : batch.percepts) LineWriter(out, "PERCEPT").attribute(percept);
+  LineWriter(out, "END").number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+}
+
+void encode(const Error& error, std::string& out) {
+  LineWriter(out, "ERR").text("Code", error.code).text("Text", error.text);
+}
+
+void encode(const Farewell& farewell, std::string& out) {
+  LineWriter(out, "FIN").text("Reason", farewell.reason);
+}
+
+bool ServerDecoder::add_to_batch(const Line& line) {
+  if (line.is("PLR")) {
+    batch_.agents.push_back(read_body(line));
+  } else if (line.is("BEG")) {
+    batch_ = {.tick = line.integer("Tick"),
+              .last = line.flag("Last"),
+              .missed = line.integer("Missed", 0)};
+  } else if (line.is("SLF")) {
+    batch_.self = read_body(line);
+    batch_.moving = line.flag("Moving");
+    batch_.place = line.text("Place", "");
+  } else if (line.is("HAS")) {
+    batch_.carried.push_back(read_item(line));
+  } else if (line.is("INV")) {
+    batch_.items.push_back(read_item(line));
+  } else if (line.is("VMS")) {
+    batch_.speech.push_back({line.integer("Message"), line.text("Name"), line.text("Text")});
+  } else if (line.is("EVT")) {
+    batch_.events.push_back(read_event(line));
+  } else if (line.is("PERCEPT")) {
+    for (Attribute& percept : line.attributes()) batch_.percepts.push_back(std::move(percept));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void ServerDecoder::add_to_welcome(const Line& line) {
+  if (line.is("INITED")) {
+    welcome_ = {.id = line.integer32("BotId"),
+                .name = line.text("Name"),
+                .world = line.text("World"),
+                .seed = static_cast<std::uint64_t>(line.integer("Seed")),
+                .loss = parse_loss(line.text("Loss"))};
+  } else if (line.is("MAP")) {
+    map_ = {.size = read_cell(line, "Size")};
+  } else if (line.is("ROW")) {
+    map_.cells += line.text("Cells");
+  } else if (line.is("PLACE")) {
+    welcome_.places.push_back({line.text("Name"), read_cell(line, "From"), read_cell(line, "To"),
+                               read_cell(line, "Spot")});
+  }
+}
+
+std::optional<ServerMessage> ServerDecoder::decode(const Line& line) {
+  if (line.is("END")) return std::exchange(batch_, {});
+  if (add_to_batch(line)) return std::nullopt;
+  if (line.is("ERR")) return Error(line.text("Code"), line.text("Text"));
+  if (line.is("FIN")) return Farewell{line.text("Reason", "")};
+  if (line.is("SPW")) {
+    if (!map_.cells.empty()) welcome_.map = std::make_shared<const Grid>(std::exchange(map_, {}));
+    return std::exchange(welcome_, {});
+  }
+  add_to_welcome(line);
+  return std::nullopt;
+}
+
+}  // namespace hamlet::gamebots

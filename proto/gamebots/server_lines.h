@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "hamlet/proto/gamebots/line.h"
+#include "hamlet/proto/session.h"
+
+/// What the server writes in the native dialect.
+namespace hamlet::gamebots {
+
+// Each appends the message's lines.
+void encode(const Welcome& welcome, std::string& out);
+void encode(const Batch& batch, std::string& out);
+void encode(const Error& error, std::string& out);
+void encode(const Farewell& farewell, std::string& out);
+
+/// Puts lines back together. Unknown lines and keys are passed over: a later server may add some.
+class ServerDecoder {
+ public:
+  /// The message that this line completes, if any. Throws ProtocolError.
+  std::optional<ServerMessage> decode(const Line& line);
+
+ private:
+  bool add_to_batch(const Line& line);
+  void add_to_welcome(const Line& line);
+
+  Batch batch_;
+  Welcome welcome_;
+  Grid map_;
+};
+
+}  // namespace hamlet::gamebots

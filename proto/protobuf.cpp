@@ -1,0 +1,374 @@
+#include "hamlet/proto/protobuf.h"
+
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::protobuf {
+namespace {
+
+template <class Triple>
+void put_triple(Triple from, v1::Vec3& to) {
+  to.set_x(from.x);
+  to.set_y(from.y);
+  to.set_z(from.z);
+}
+
+Vec3 vec3(const v1::Vec3& from) { return {from.x(), from.y(), from.z()}; }
+Cell cell(const v1::Vec3& from) { return {from.x(), from.y(), from.z()}; }
+
+[[noreturn]] void missing(const std::string& what) {
+  throw ProtocolError(error_code::kBadValue, what);
+}
+
+struct CommandWriter {
+  v1::Command& to;
+
+  void operator()(const Move& move) {
+    put_triple(move.location, *to.mutable_move()->mutable_location());
+  }
+  void operator()(const GoTo& go) {
+    auto& out = *to.mutable_go_to();
+    std::visit(Overloaded{[&](const std::string& place) { out.set_place(place); },
+                          [&](Vec3 location) { put_triple(location, *out.mutable_location()); }},
+               go.goal);
+  }
+  void operator()(const Follow& follow) {
+    to.mutable_follow()->set_name(follow.name);
+    to.mutable_follow()->set_distance(follow.distance);
+  }
+  void operator()(const Stop&) { to.mutable_stop(); }
+  void operator()(const TurnTo& turn) {
+    auto& out = *to.mutable_turn_to();
+    std::visit(Overloaded{[&](const std::string& name) { out.set_name(name); },
+                          [&](Vec3 location) { put_triple(location, *out.mutable_location()); },
+                          [&](std::int32_t yaw) { out.set_yaw(yaw); }},
+               turn.target);
+  }
+  void operator()(const Say& say) { to.mutable_say()->set_text(say.text); }
+  void operator()(const PickUp& pick) { to.mutable_pick_up()->set_item(pick.item); }
+  void operator()(const Drop& drop) { to.mutable_drop()->set_item(drop.item); }
+  void operator()(const Give& give) {
+    to.mutable_give()->set_item(give.item);
+    to.mutable_give()->set_to(give.to);
+  }
+  void operator()(const Show& show) {
+    put_all(show.attributes, *to.mutable_show()->mutable_attributes());
+  }
+  void operator()(const Act& act) {
+    to.mutable_act()->set_name(act.name);
+    to.mutable_act()->set_target(act.target);
+    put_all(act.attributes, *to.mutable_act()->mutable_attributes());
+  }
+};
+
+GoTo get_go_to(const v1::Command::GoTo& from) {
+  if (from.has_place()) return {from.place()};
+  if (from.has_location()) return {vec3(from.location())};
+  missing("go_to needs a place or a location");
+}
+
+TurnTo get_turn_to(const v1::Command::TurnTo& from) {
+  if (from.has_name()) return {from.name()};
+  if (from.has_location()) return {vec3(from.location())};
+  if (from.has_yaw()) return {from.yaw()};
+  missing("turn_to needs a name, a location or a yaw");
+}
+
+void put_join(const Join& from, v1::Join& to) {
+  to.set_protocol(from.protocol);
+  to.set_name(from.name);
+  put_all(from.shown, *to.mutable_shown());
+  to.set_applies_loss(from.applies_loss);
+  to.set_free_running(from.free_running);
+  to.set_skip_map(from.skip_map);
+}
+
+Join get_join(const v1::Join& from) {
+  return {.protocol = from.protocol() == 0 ? kProtocolVersion : from.protocol(),
+          .name = from.name(),
+          .shown = get_all(from.shown()),
+          .applies_loss = from.applies_loss(),
+          .free_running = from.free_running(),
+          .skip_map = from.skip_map()};
+}
+
+void put_reply(const Reply& from, v1::Reply& to) {
+  to.set_done(from.done);
+  put_all(from.commands, *to.mutable_commands());
+  if (!from.report.empty()) put(from.report, *to.mutable_report());
+  to.mutable_lost()->Add(from.lost.begin(), from.lost.end());
+}
+
+Reply get_reply(const v1::Reply& from) {
+  return {.done = from.done(),
+          .commands = get_all(from.commands()),
+          .report = get(from.report()),
+          .lost = {from.lost().begin(), from.lost().end()}};
+}
+
+Welcome get_welcome(const v1::Welcome& from) {
+  return {.id = from.id(),
+          .name = from.name(),
+          .world = from.world(),
+          .seed = from.seed(),
+          .loss = get(from.loss()),
+          .map = from.has_map() ? std::make_shared<const Grid>(get(from.map())) : nullptr,
+          .places = get_all(from.places())};
+}
+
+Batch get_batch(const v1::Batch& from) {
+  return {.tick = from.tick(),
+          .last = from.last(),
+          .missed = from.missed(),
+          .self = get(from.self()),
+          .place = from.place(),
+          .moving = from.moving(),
+          .carried = get_all(from.carried()),
+          .agents = get_all(from.agents()),
+          .items = get_all(from.items()),
+          .speech = get_all(from.speech()),
+          .events = get_all(from.events()),
+          .percepts = get_all(from.percepts())};
+}
+
+}  // namespace
+
+void put(const Attribute& from, v1::Attribute& to) {
+  to.set_name(from.name);
+  std::visit(Overloaded{[&](bool flag) { to.set_flag(flag); },
+                        [&](std::int64_t integer) { to.set_integer(integer); },
+                        [&](double number) { to.set_number(number); },
+                        [&](const std::string& text) { to.set_text(text); },
+                        [&](const Field& field) {
+                          to.mutable_field()->mutable_values()->Add(field.begin(), field.end());
+                        }},
+             from.value);
+}
+
+Attribute get(const v1::Attribute& from) {
+  switch (from.value_case()) {
+    case v1::Attribute::kFlag:
+      return {from.name(), from.flag()};
+    case v1::Attribute::kInteger:
+      return {from.name(), from.integer()};
+    case v1::Attribute::kNumber:
+      return {from.name(), from.number()};
+    case v1::Attribute::kText:
+      return {from.name(), from.text()};
+    case v1::Attribute::kField:
+      return {from.name(), Field(from.field().values().begin(), from.field().values().end())};
+    case v1::Attribute::VALUE_NOT_SET:
+      break;
+  }
+  missing("the attribute " + quote(from.name()) + " has no value");
+}
+
+void put(const Grid& from, v1::Grid& to) {
+  put_triple(from.size, *to.mutable_size());
+  to.set_cells(from.cells);
+}
+
+Grid get(const v1::Grid& from) { return {cell(from.size()), from.cells()}; }
+
+void put(const Place& from, v1::Place& to) {
+  to.set_name(from.name);
+  put_triple(from.from, *to.mutable_from());
+  put_triple(from.to, *to.mutable_to());
+  put_triple(from.spot, *to.mutable_spot());
+}
+
+Place get(const v1::Place& from) {
+  return {from.name(), cell(from.from()), cell(from.to()), cell(from.spot())};
+}
+
+void put(const Body& from, v1::Body& to) {
+  to.set_id(from.id);
+  to.set_name(from.name);
+  put_triple(from.location, *to.mutable_location());
+  put_triple(from.velocity, *to.mutable_velocity());
+  to.set_yaw(from.yaw);
+  put_all(from.shown, *to.mutable_shown());
+}
+
+Body get(const v1::Body& from) {
+  return {from.id(),  from.name(),          vec3(from.location()), vec3(from.velocity()),
+          from.yaw(), get_all(from.shown())};
+}
+
+void put(const Item& from, v1::Item& to) {
+  to.set_id(from.id);
+  to.set_kind(from.kind);
+  put_triple(from.location, *to.mutable_location());
+}
+
+Item get(const v1::Item& from) { return {from.id(), from.kind(), vec3(from.location())}; }
+
+void put(const Speech& from, v1::Speech& to) {
+  to.set_id(from.id);
+  to.set_from(from.from);
+  to.set_text(from.text);
+}
+
+Speech get(const v1::Speech& from) { return {from.id(), from.from(), from.text()}; }
+
+void put(const Event& from, v1::Event& to) {
+  to.set_kind(from.kind);
+  to.set_actor(from.actor);
+  to.set_target(from.target);
+  to.set_detail(from.detail);
+  if (from.item) put(*from.item, *to.mutable_item());
+  put_all(from.attributes, *to.mutable_attributes());
+}
+
+Event get(const v1::Event& from) {
+  return {.kind = from.kind(),
+          .actor = from.actor(),
+          .target = from.target(),
+          .detail = from.detail(),
+          .item = from.has_item() ? std::optional(get(from.item())) : std::nullopt,
+          .attributes = get_all(from.attributes())};
+}
+
+void put(const Command& from, v1::Command& to) { std::visit(CommandWriter{to}, from); }
+
+Command get(const v1::Command& from) {
+  switch (from.kind_case()) {
+    case v1::Command::kMove:
+      if (!from.move().has_location()) missing("move needs a location");
+      return Move{vec3(from.move().location())};
+    case v1::Command::kGoTo:
+      return get_go_to(from.go_to());
+    case v1::Command::kFollow:
+      return Follow{from.follow().name(),
+                    from.follow().has_distance() ? from.follow().distance() : Follow().distance};
+    case v1::Command::kStop:
+      return Stop{};
+    case v1::Command::kTurnTo:
+      return get_turn_to(from.turn_to());
+    case v1::Command::kSay:
+      return Say{from.say().text()};
+    case v1::Command::kPickUp:
+      return PickUp{from.pick_up().item()};
+    case v1::Command::kDrop:
+      return Drop{from.drop().item()};
+    case v1::Command::kGive:
+      return Give{from.give().item(), from.give().to()};
+    case v1::Command::kShow:
+      return Show{get_all(from.show().attributes())};
+    case v1::Command::kAct:
+      return Act{from.act().name(), from.act().target(), get_all(from.act().attributes())};
+    case v1::Command::KIND_NOT_SET:
+      break;
+  }
+  throw ProtocolError(error_code::kUnknownCommand, "a command is empty, or of an unknown kind");
+}
+
+void put(const Report& from, v1::Report& to) {
+  for (const Transition& transition : from.transitions) {
+    v1::Transition& out = *to.add_transitions();
+    out.set_from(transition.from);
+    out.set_to(transition.to);
+    out.set_reason(transition.reason);
+  }
+  for (const Appraisal& appraisal : from.appraisals) {
+    v1::Appraisal& out = *to.add_appraisals();
+    out.set_event(appraisal.event);
+    out.set_cause(appraisal.cause);
+    out.set_target(appraisal.target);
+    put_all(appraisal.variables, *out.mutable_variables());
+    put_all(appraisal.emotions, *out.mutable_emotions());
+  }
+  for (const Level& level : from.levels) {
+    v1::Level& out = *to.add_levels();
+    out.set_group(level.group);
+    out.set_name(level.name);
+    out.set_value(level.value);
+  }
+  put_all(from.notes, *to.mutable_notes());
+}
+
+Report get(const v1::Report& from) {
+  Report to{.notes = get_all(from.notes())};
+  for (const v1::Transition& transition : from.transitions()) {
+    to.transitions.push_back({transition.from(), transition.to(), transition.reason()});
+  }
+  for (const v1::Appraisal& appraisal : from.appraisals()) {
+    to.appraisals.push_back({appraisal.event(), appraisal.cause(), appraisal.target(),
+                             get_all(appraisal.variables()), get_all(appraisal.emotions())});
+  }
+  to.levels.reserve(static_cast<std::size_t>(from.levels_size()));
+  for (const v1::Level& level : from.levels()) {
+    to.levels.push_back({level.group(), level.name(), level.value()});
+  }
+  return to;
+}
+
+void put(const LossRates& from, v1::LossRates& to) {
+  to.set_action(from[MessageKind::kAction]);
+  to.set_proposal(from[MessageKind::kProposal]);
+  to.set_conversation(from[MessageKind::kConversation]);
+}
+
+LossRates get(const v1::LossRates& from) {
+  return {{from.action(), from.proposal(), from.conversation()}};
+}
+
+void put(const AgentMessage& from, v1::AgentMessage& to) {
+  std::visit(Overloaded{[&](const Join& join) { put_join(join, *to.mutable_join()); },
+                        [&](const Reply& reply) { put_reply(reply, *to.mutable_reply()); },
+                        [&](Leave) { to.mutable_leave(); }},
+             from);
+}
+
+AgentMessage get(const v1::AgentMessage& from) {
+  if (from.has_join()) return get_join(from.join());
+  if (from.has_reply()) return get_reply(from.reply());
+  if (from.has_leave()) return Leave{};
+  throw ProtocolError(error_code::kUnknownCommand, "expected a join, a reply or a leave");
+}
+
+void put(const Welcome& from, v1::ServerMessage& to) {
+  v1::Welcome& out = *to.mutable_welcome();
+  out.set_id(from.id);
+  out.set_name(from.name);
+  out.set_world(from.world);
+  out.set_seed(from.seed);
+  put(from.loss, *out.mutable_loss());
+  if (from.map) put(*from.map, *out.mutable_map());
+  put_all(from.places, *out.mutable_places());
+}
+
+void put(const Batch& from, v1::ServerMessage& to) {
+  v1::Batch& out = *to.mutable_batch();
+  out.set_tick(from.tick);
+  out.set_last(from.last);
+  out.set_missed(from.missed);
+  put(from.self, *out.mutable_self());
+  out.set_place(from.place);
+  out.set_moving(from.moving);
+  put_all(from.carried, *out.mutable_carried());
+  put_all(from.agents, *out.mutable_agents());
+  put_all(from.items, *out.mutable_items());
+  put_all(from.speech, *out.mutable_speech());
+  put_all(from.events, *out.mutable_events());
+  put_all(from.percepts, *out.mutable_percepts());
+}
+
+void put(const Error& from, v1::ServerMessage& to) {
+  to.mutable_error()->set_code(from.code);
+  to.mutable_error()->set_text(from.text);
+}
+
+void put(const Farewell& from, v1::ServerMessage& to) {
+  to.mutable_farewell()->set_reason(from.reason);
+}
+
+std::optional<ServerMessage> get(const v1::ServerMessage& from) {
+  if (from.has_batch()) return get_batch(from.batch());
+  if (from.has_welcome()) return get_welcome(from.welcome());
+  if (from.has_error()) return Error(from.error().code(), from.error().text());
+  if (from.has_farewell()) return Farewell{from.farewell().reason()};
+  return std::nullopt;
+}
+
+}  // namespace hamlet::protobuf
