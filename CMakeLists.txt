@@ -10,6 +10,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(worlds)
+add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(agents)
 add_subdirectory(cli)
