@@ -12,3 +12,21 @@ hamlet_library(affect
     affect/model.cpp
     affect/values.cpp
   PUBLIC hamlet::proto)
+
+hamlet_library(cast
+  SOURCES
+    cast/acquaintances.cpp
+    cast/cast.cpp
+    cast/company.cpp
+    cast/conversation.cpp
+    cast/creature.cpp
+    cast/heart.cpp
+    cast/legs.cpp
+    cast/perception.cpp
+    cast/person.cpp
+    cast/read_affect.cpp
+    cast/read_character.cpp
+    cast/read_rules.cpp
+    cast/self.cpp
+  PUBLIC hamlet::bot hamlet::worlds
+  PRIVATE hamlet::affect hamlet::fsm)

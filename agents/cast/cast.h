@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "hamlet/client/bot.h"
+#include "hamlet/worlds/loader/world_spec.h"
+
+namespace hamlet::cast {
+
+struct Rules;
+
+/// The minds of a world's own characters; see docs/town.md. It never changes once it is made, so
+/// threads may share it.
+class Cast {
+ public:
+  /// Reads all that the minds need. Faults go to the sections' reader, and no mind may be made
+  /// unless it found none.
+  Cast(const Section& root, const WorldSpec& world);
+
+  /// A fresh mind, which must not outlive the cast. Throws InputError if nobody has that name.
+  std::unique_ptr<Bot> make_bot(const std::string& name) const;
+
+ private:
+  std::shared_ptr<const Rules> rules_;
+};
+
+}  // namespace hamlet::cast

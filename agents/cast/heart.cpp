@@ -1,0 +1,185 @@
+#include "hamlet/agents/cast/heart.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "hamlet/agents/affect/flare.h"
+
+namespace hamlet::cast {
+namespace {
+
+using affect::Emotion;
+
+double rounded(double value, double steps) { return std::round(value * steps) / steps; }
+
+Facts facts_about(const Occurrence& occurrence) {
+  Facts facts = occurrence.facts;
+  if (const Acquaintance* cause = occurrence.cause) {
+    if (cause->feeling > 0) facts |= fact::kFond;
+    if (cause->feeling < 0) facts |= fact::kAverse;
+    if (cause->attractive) facts |= fact::kAttractive;
+    if (cause->rival) facts |= fact::kRival;
+    if (cause->animal) facts |= fact::kAnimal;
+  }
+  if (const Acquaintance* target = occurrence.target) {
+    if (target->feeling > 0) facts |= fact::kFondOfTarget;
+    if (target->feeling < 0) facts |= fact::kAverseToTarget;
+  }
+  return facts;
+}
+
+Attributes variables_of(const affect::Eec& eec) {
+  Attributes variables;
+  const std::array values{eec.desirability, eec.praiseworthiness, eec.appealingness,
+                          eec.likelihood,   eec.liking,           eec.realization};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] != 0) variables.push_back({affect::Eec::keys()[i], rounded(values[i], 1000)});
+  }
+  return variables;
+}
+
+int smilies_of(double balance) {
+  return static_cast<int>(std::lround(std::clamp(balance, -1.0, 1.0) * kMostSmilies));
+}
+
+}  // namespace
+
+Heart::Heart(const Rules& rules, const Character& character, Acquaintances& people)
+    : rules_(rules),
+      character_(character),
+      people_(people),
+      model_(rules.make_model(character.personality)),
+      feelings_(rules.feelings) {
+  for (const Relation& relation : character.relations) {
+    Acquaintance* other = people.meet(relation.name);
+    if (other == nullptr) continue;
+    feelings_.preset(relation.name, relation.feeling);
+    refresh(*other);
+    for (const ProposalRule* done : relation.just_did)
+      other->proposal_due[done->index] = done->again;
+  }
+}
+
+void Heart::advance(Tick now) {
+  const Tick passed = now_ == kNever ? 1 : now - now_;
+  now_ = now;
+  bool stepped = false;
+  for (unspent_ms_ += passed * kTickMilliseconds; unspent_ms_ >= model_->step_ms();
+       unspent_ms_ -= model_->step_ms()) {
+    model_->step();
+    stepped = true;
+  }
+  for (Acquaintance* other : people_.all()) {
+    other->ceiling += rules_.forgiveness.recovery * static_cast<double>(passed);
+    if (stepped) refresh(*other);
+  }
+}
+
+void Heart::refresh(Acquaintance& other) const {
+  other.feeling = std::min(feelings_.towards(other.name, *model_) - other.grudge, other.ceiling);
+  if (rules_.forgiveness.slow && other.feeling < rules_.forgiveness.hurt_below) {
+    other.ceiling = other.feeling;
+  }
+}
+
+Heart::Triangle Heart::triangle_of(const Occurrence& occurrence) const {
+  if (occurrence.cause == nullptr || occurrence.target == nullptr) return {};
+  for (const Triangle triangle : {Triangle{occurrence.cause, occurrence.target},
+                                  Triangle{occurrence.target, occurrence.cause}}) {
+    // By the lasting feeling, since a fit of anger does not end jealousy.
+    if (triangle.beloved->attractive && triangle.rival->rival &&
+        feelings_.lasting(triangle.beloved->name) > character_.manners.jealous_above) {
+      return triangle;
+    }
+  }
+  return {};
+}
+
+void Heart::feel(Turn& turn, const Occurrence& occurrence) {
+  const auto [beloved, rival] = triangle_of(occurrence);
+  const Facts facts = facts_about(occurrence) | (beloved != nullptr ? fact::kJealous : 0);
+  const Acquaintance* dearest = beloved != nullptr ? beloved : occurrence.target;
+  if (dearest == nullptr) dearest = occurrence.cause;
+  const double feeling = dearest != nullptr ? dearest->feeling : 0;
+  const std::array<Acquaintance*, 5> by_role{occurrence.cause, occurrence.target, beloved, rival};
+  for (const Reaction& reaction : rules_.events[occurrence.event].reactions) {
+    if ((facts & reaction.when) != reaction.when || (facts & reaction.unless) != 0) continue;
+    react(turn, occurrence, reaction, by_role[static_cast<std::size_t>(reaction.towards)], feeling);
+  }
+}
+
+void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,
+                  Acquaintance* about, double feeling) {
+  const double scale = occurrence.strength * std::max(0.0, 1 + reaction.per_feeling * feeling);
+  affect::Eec eec = reaction.eec.scaled(scale);
+  Appraisal appraisal{.event = rules_.events[occurrence.event].name,
+                      .variables = variables_of(eec)};
+  if (occurrence.cause != nullptr) appraisal.cause = occurrence.cause->name;
+  if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
+
+  // A model judges either the event or the person in one input, and a row may speak of both.
+  if (eec.desirability != 0 && eec.appealingness != 0) {
+    elicit({.praiseworthiness = eec.praiseworthiness,
+            .appealingness = std::exchange(eec.appealingness, 0),
+            .agency = eec.agency},
+           about, appraisal.emotions);
+  }
+  elicit(eec, about, appraisal.emotions);
+
+  if (about != nullptr) {
+    if (about != occurrence.cause) appraisal.variables.push_back({"towards", about->name});
+    if (rules_.forgiveness.slow) {
+      about->grudge = std::clamp(about->grudge + reaction.trace * occurrence.strength, 0.0,
+                                 rules_.forgiveness.deepest_trace);
+    }
+    if (reaction.provokes) {
+      about->provoked_at = turn.tick();
+      about->unanswered_since = std::min(about->unanswered_since, turn.tick());
+    }
+    refresh(*about);
+  }
+  turn.report().appraisal(std::move(appraisal));
+}
+
+void Heart::elicit(const affect::Eec& eec, const Acquaintance* about, Attributes& emotions) {
+  const auto elicited = model_->appraise(eec, about != nullptr ? about->name : std::string_view());
+  if (about != nullptr) feelings_.remember(about->name, elicited);
+  for (const affect::Felt& felt : elicited) {
+    set_attribute(emotions, affect::name_of(felt.emotion), rounded(felt.intensity, 1000));
+  }
+}
+
+Smilies Heart::smilies_for(const Acquaintance& other) const {
+  constexpr double kDeepestLastingFeeling = 2.5;
+  const auto felt = model_->intensities_towards(other.name);
+  return {.joy = smilies_of(felt[Emotion::kJoy] - felt[Emotion::kDistress]),
+          .liking = smilies_of(other.feeling / kDeepestLastingFeeling),
+          .anger = smilies_of(felt[Emotion::kAnger] - felt[Emotion::kFear])};
+}
+
+void Heart::report(Turn& turn) const {
+  Reporter& report = turn.report();
+  if (!report.levels_due()) return;
+  for (const Emotion emotion : affect::kEmotions) {
+    report.level(level_group::kEmotion, affect::name_of(emotion), model_->intensity(emotion));
+  }
+  const auto [pleasure, arousal, dominance] = mood();
+  report.level(level_group::kMood, "pleasure", pleasure);
+  report.level(level_group::kMood, "arousal", arousal);
+  report.level(level_group::kMood, "dominance", dominance);
+  const affect::Personality& traits = model_->personality();
+  report.level(level_group::kPersonality, "openness", traits.openness);
+  report.level(level_group::kPersonality, "conscientiousness", traits.conscientiousness);
+  report.level(level_group::kPersonality, "extraversion", traits.extraversion);
+  report.level(level_group::kPersonality, "agreeableness", traits.agreeableness);
+  report.level(level_group::kPersonality, "neuroticism", traits.neuroticism);
+  for (const Acquaintance* other : people_.all()) {
+    report.level(level_group::kFeeling, other->name, other->feeling);
+  }
+  const affect::Flare flare = affect::flare_of(*model_);
+  report.note("flare.colour", std::string(flare.colour));
+  report.note("flare.size", rounded(flare.size, 20));
+}
+
+}  // namespace hamlet::cast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/agents/cast/rules.h"
+#include "hamlet/worlds/loader/world_spec.h"
+
+// From a world's settings to Rules. Faults go to the sections' reader.
+namespace hamlet::cast {
+
+/// All but the characters.
+void read_rules(const Section& root, const WorldSpec& world, Rules& rules);
+/// `[affect]`, `[feelings]`, and the `[appraisal]` of each of the rules' events.
+void read_affect(const Section& root, Rules& rules);
+
+/// The keys that every mind takes.
+Character read_character(const Section& section, const WorldSpec& world, const Rules& rules);
+void read_person(const Section& section, const WorldSpec& world, const Rules& rules,
+                 Character& character);
+void read_creature(const Section& section, const WorldSpec& world, const Rules& rules,
+                   Character& character);
+
+/// Whatever the section leaves out comes from `usual`.
+Manners read_manners(const Section& section, const Manners& usual);
+Phrases read_phrases(const Section& section, Phrases usual);
+/// Seconds, or a list of the least and the most. Never less than a tick.
+Span read_span(const Section& section, std::string_view key, Span fallback);
+
+constexpr Span seconds(Tick least, Tick most) {
+  return {least * kTicksPerSecond, most * kTicksPerSecond};
+}
+
+template <class List>
+std::vector<std::string> names_of(const List& list) {
+  std::vector<std::string> names;
+  names.reserve(list.size());
+  for (const auto& entry : list) names.emplace_back(entry.name);
+  return names;
+}
+
+}  // namespace hamlet::cast

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/agents/affect/feelings.h"
+#include "hamlet/agents/cast/events.h"
+#include "hamlet/proto/random.h"
+#include "hamlet/proto/space.h"
+#include "hamlet/proto/text.h"
+
+// A world's settings as the minds use them: times in ticks, distances in units, names resolved.
+// docs/town.md explains each key.
+namespace hamlet::cast {
+
+inline constexpr double kAnyFeeling = 100;
+
+/// A time that is drawn afresh at each use.
+struct Span {
+  Tick least = 1;
+  Tick most = 1;
+
+  Tick draw(Random& random) const {
+    return least + static_cast<Tick>(random.below(static_cast<std::uint64_t>(most - least + 1)));
+  }
+};
+
+struct Places {
+  std::vector<Place> named;
+  bool home = false;  ///< The home of either of the two who meet.
+
+  bool empty() const { return named.empty() && !home; }
+};
+
+enum class Audience { kAnyone, kPerson, kAttractive, kAnimal };
+enum class Tone { kNeutral, kKind, kHostile };
+
+struct ActionRule {
+  std::string name;
+  std::size_t index = 0;
+  Audience to = Audience::kAnyone;
+  Tone tone = Tone::kNeutral;
+  double above = 0;
+  double below = 0;
+  Places at;
+  Tick every = 0;
+  double chance = 1;
+  bool touch = false;
+  bool farewell = false;
+  bool mutual = false;
+  bool needs_consent = false;  ///< Some proposal leads to it.
+  EventId done = 0;
+  EventId undergone = 0;
+  EventId witnessed = 0;
+};
+
+struct ProposalRule {
+  std::string name;
+  std::size_t index = 0;
+  double above = 0;
+  double accept_above = 0;
+  Places at;
+  Places not_at;
+  Tick again = 0;
+  Tick retry = 0;
+  double chance = 1;
+  Places go_to;  ///< One place at most; here home is that of the one who is asked.
+  Tick stay = 0;
+  const ActionRule* action = nullptr;
+  bool dismisses_others = false;
+  bool ends_visit = false;
+  EventId outing_over = 0;
+};
+
+enum class Towards { kCause, kTarget, kBeloved, kRival, kNobody };
+
+/// One line of the appraisal table.
+struct Reaction {
+  Facts when = 0;
+  Facts unless = 0;
+  Towards towards = Towards::kCause;
+  affect::Eec eec;
+  double per_feeling = 0;
+  double trace = 0;
+  bool provokes = false;
+};
+
+struct EventRule {
+  std::string name;
+  std::vector<Reaction> reactions;
+};
+
+struct Forgiveness {
+  bool slow = true;  ///< False is the paper's rule: nothing lasts but the remembered maxima.
+  double deepest_trace = 0;
+  double hurt_below = 0;
+  double recovery = 0;  ///< A tick.
+};
+
+struct Manners {
+  std::int32_t earshot = 0;
+  Span talk_every, act_every, propose_every, muse_every;
+  Span answer_within, patience, out_of_sight, absence;
+  Span longest_stay, longest_interruption, longest_chase;
+  Span apart, sulk, linger, at_home, search;
+  double companion_above = 0;
+  double jealous_above = 0;
+  double gift_above = 0;
+  double fickleness = 0;
+  double attention = 0;
+  double hesitation = 0;
+  double moodiness = 0;
+};
+
+struct Phrases {
+  std::vector<std::string> greeting, warm, plain, cold, to_animal;
+};
+
+struct Appointment {
+  std::string with;
+  Place place;
+  Span sets_out;
+  std::optional<Span> breaks_off;
+  Span waits;
+};
+
+struct Relation {
+  std::string name;
+  double feeling = 0;
+  std::vector<const ProposalRule*> just_did;
+};
+
+/// The script of a creature.
+struct Instincts {
+  double curiosity = 0;
+  double temper = 0;
+};
+
+struct Character {
+  std::string name;
+  std::size_t mind = 0;
+  affect::Personality personality;
+  Manners manners;
+  Phrases phrases;
+  std::vector<Relation> relations;
+  std::vector<const ActionRule*> actions;      ///< In the table's order.
+  std::vector<const ProposalRule*> proposals;  ///< In the table's order.
+  std::vector<Place> haunts;
+  std::vector<std::string> attracted_to;
+  std::optional<Place> home;
+  bool goes_home = false;
+  std::vector<std::string> collects;
+  std::vector<Appointment> appointments;
+  Instincts instincts;
+};
+
+/// Its parts point at each other, so it stays where it was made.
+struct Rules {
+  Rules() = default;
+  Rules(const Rules&) = delete;
+  Rules& operator=(const Rules&) = delete;
+
+  std::function<std::unique_ptr<affect::AffectModel>(const affect::Personality&)> make_model;
+  affect::FeelingSettings feelings;
+  Forgiveness forgiveness;
+  std::int32_t reach = 0;
+  Manners manners;
+  Phrases phrases;
+  std::vector<ActionRule> actions;
+  std::vector<ProposalRule> proposals;
+  std::vector<EventRule> events;  ///< By EventId.
+  std::vector<Character> characters;
+};
+
+/// In any letter case, or null.
+template <class Named>
+const Named* find_named(const std::vector<Named>& list, std::string_view name) {
+  for (const Named& entry : list) {
+    if (equals_any_case(entry.name, name)) return &entry;
+  }
+  return nullptr;
+}
+
+}  // namespace hamlet::cast
