@@ -11,3 +11,37 @@ hamlet_library(world
     world/tick.cpp
     world/world.cpp
   PUBLIC hamlet::proto hamlet::worlds)
+
+hamlet_library(log SOURCES log.cpp PUBLIC fmt::fmt PRIVATE hamlet::proto spdlog::spdlog)
+
+hamlet_library(session
+  SOURCES
+    session/clock.cpp
+    session/post.cpp
+    session/seats.cpp
+    session/session.cpp
+    session/tally.cpp
+  PUBLIC hamlet::world)
+
+hamlet_library(record
+  SOURCES
+    record/blocks.cpp
+    record/payloads.cpp
+    record/recorder.cpp
+    record/recording.cpp
+  PUBLIC hamlet::session
+  PRIVATE hamlet::log hamlet::protobuf Threads::Threads ZLIB::ZLIB zstd::libzstd_shared)
+set_source_files_properties(record/recorder.cpp PROPERTIES
+  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
+
+hamlet_library(net
+  SOURCES
+    net/bot_gateway.cpp
+    net/grpc_gateway.cpp
+    net/line_server.cpp
+    net/server.cpp
+    net/usher.cpp
+  PUBLIC hamlet::session
+  PRIVATE
+    hamlet::gamebots hamlet::log hamlet::protobuf
+    hamlet_asio hamlet_services gRPC::grpc++_reflection)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+/// The server's log, on standard error. A thin face on spdlog, whose header is slow to compile.
+/// Whatever goes in comes out as one printable line.
+namespace hamlet::log {
+
+enum class Level { kDebug, kInfo, kWarning, kError };
+
+/// Lines below this level are left out. At first it is kInfo.
+void set_level(Level level);
+void write(Level level, const std::string& text);
+
+template <class... Values>
+void debug(fmt::format_string<Values...> format, Values&&... values) {
+  write(Level::kDebug, fmt::format(format, std::forward<Values>(values)...));
+}
+template <class... Values>
+void info(fmt::format_string<Values...> format, Values&&... values) {
+  write(Level::kInfo, fmt::format(format, std::forward<Values>(values)...));
+}
+template <class... Values>
+void warning(fmt::format_string<Values...> format, Values&&... values) {
+  write(Level::kWarning, fmt::format(format, std::forward<Values>(values)...));
+}
+template <class... Values>
+void error(fmt::format_string<Values...> format, Values&&... values) {
+  write(Level::kError, fmt::format(format, std::forward<Values>(values)...));
+}
+
+}  // namespace hamlet::log

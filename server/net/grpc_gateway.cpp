@@ -1,0 +1,253 @@
+#include <deque>
+#include <thread>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/core.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
+
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/protobuf.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/server/net/gateways.h"
+#include "hamlet/server/net/line_server.h"
+#include "hamlet/server/net/usher.h"
+#include "hamlet/v1/session.grpc.pb.h"
+
+namespace hamlet {
+namespace {
+
+/// Raw, because a typed stream ends without a word on a message that it cannot parse.
+using Service = v1::World::WithRawMethod_Play<v1::World::Service>;
+
+/// The tag of an operation on the completion queue. It runs on the server's thread.
+using Completion = std::function<void(bool ok)>;
+
+/// Messages that all streams share, so that their memory is reused.
+struct Scratch {
+  v1::AgentMessage in;
+  v1::ServerMessage out;
+};
+
+/// One call of Play.
+class Stream final : public Link {
+ public:
+  Stream(Hub& hub, Scratch& scratch, std::function<void(Stream*)> on_gone)
+      : hub_(hub), scratch_(scratch), on_gone_(std::move(on_gone)) {}
+
+  void await_call(Service& service, grpc::ServerCompletionQueue& queue, Completion& on_call) {
+    service.RequestPlay(&context_, &stream_, &queue, &queue, &on_call);
+  }
+
+  void start() {
+    usher_.emplace(hub_, *this, context_.peer() + " by gRPC");
+    read();
+  }
+
+  void send(const Welcome& welcome) override { enqueue(welcome); }
+  void send(Batch& batch) override { enqueue(batch); }
+  void send(const Error& error) override { enqueue(error); }
+
+  void close(const Farewell& farewell) override {
+    usher_->forget();
+    enqueue(farewell);
+    end();
+  }
+
+  /// Sends what is waiting, then ends the call.
+  void end() {
+    ending_ = true;
+    write_next();
+  }
+
+ private:
+  void read() {
+    reading_ = true;
+    stream_.Read(&received_, &on_read_);
+  }
+
+  void on_read(bool ok) {
+    reading_ = false;
+    if (!ok) {
+      usher_->hang_up("closed its stream");
+      end();
+    } else if (!ending_) {
+      deliver();
+      if (!ending_) read();
+    }
+    vanish_if_idle();
+  }
+
+  void deliver() {
+    try {
+      if (!grpc::SerializationTraits<v1::AgentMessage>::Deserialize(&received_, &scratch_.in)
+               .ok()) {
+        throw ProtocolError(error_code::kSyntax, "not an AgentMessage, or its text is not UTF-8");
+      }
+      AgentMessage message = protobuf::get(scratch_.in);
+      usher_->receive(message);
+    } catch (const ProtocolError& fault) {
+      enqueue(fault.error());
+    }
+  }
+
+  template <class Message>
+  void enqueue(const Message& message) {
+    if (ending_) return;
+    scratch_.out.Clear();
+    protobuf::put(message, scratch_.out);
+    bool owned = false;
+    grpc::SerializationTraits<v1::ServerMessage>::Serialize(scratch_.out, &unsent_.emplace_back(),
+                                                            &owned);
+    const std::size_t bytes = unsent_.back().Length();
+    unsent_bytes_ += bytes;
+    greatest_message_ = std::max(greatest_message_, bytes);
+    if (unsent_bytes_ > LineSocket::kMostUnsentBytes + greatest_message_) {
+      // The read that is under way then fails, and that hangs up.
+      context_.TryCancel();
+      give_up();
+    }
+    write_next();
+  }
+
+  void give_up() {
+    ending_ = true;
+    unsent_.clear();
+    unsent_bytes_ = 0;
+  }
+
+  void write_next() {
+    if (writing_ || finished_ || (unsent_.empty() && !ending_)) return;
+    writing_ = true;
+    if (unsent_.empty()) {
+      finished_ = true;
+      return stream_.Finish(grpc::Status::OK, &on_written_);
+    }
+    unsent_bytes_ -= unsent_.front().Length();
+    sending_.Swap(&unsent_.front());
+    unsent_.pop_front();
+    stream_.Write(sending_, &on_written_);
+  }
+
+  void on_written(bool ok) {
+    writing_ = false;
+    if (!ok) give_up();
+    write_next();
+    vanish_if_idle();
+  }
+
+  void vanish_if_idle() {
+    if (!finished_ || reading_ || writing_) return;
+    usher_->hang_up("lost its connection");
+    on_gone_(this);
+  }
+
+  Hub& hub_;
+  Scratch& scratch_;
+  std::function<void(Stream*)> on_gone_;
+  grpc::ServerContext context_;
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
+  std::optional<Usher> usher_;
+
+  grpc::ByteBuffer received_;
+  Completion on_read_ = [this](bool ok) { on_read(ok); };
+  bool reading_ = false;
+
+  std::deque<grpc::ByteBuffer> unsent_;
+  std::size_t unsent_bytes_ = 0;
+  std::size_t greatest_message_ = 0;
+  grpc::ByteBuffer sending_;
+  Completion on_written_ = [this](bool ok) { on_written(ok); };
+  bool writing_ = false;
+  bool ending_ = false;
+  bool finished_ = false;
+};
+
+class GrpcGateway final : public Gateway {
+ public:
+  GrpcGateway(Hub& hub, const std::string& address, int port) : hub_(hub) {
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    grpc::ServerBuilder builder;
+    const std::string host = address.find(':') == std::string::npos ? address : '[' + address + ']';
+    builder.AddListeningPort(fmt::format("{}:{}", host, port), grpc::InsecureServerCredentials(),
+                             &port_);
+    // Otherwise a second server shares the port in silence.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
+    builder.RegisterService(&service_);
+    queue_ = builder.AddCompletionQueue();
+    server_ = builder.BuildAndStart();
+    poller_ = std::thread([this] { forward_completions(); });
+    if (!server_) {
+      stop_polling();
+      throw std::runtime_error(fmt::format("cannot listen for gRPC on {} port {}", address, port));
+    }
+    await_call();
+  }
+
+  ~GrpcGateway() override {
+    server_->Shutdown(std::chrono::system_clock::now());
+    stop_polling();
+  }
+
+  int port() const override { return port_; }
+  bool drained() const override { return streams_.empty(); }
+
+  void close() override {
+    for (const auto& [key, stream] : streams_) stream->end();
+  }
+
+ private:
+  void forward_completions() {
+    void* tag = nullptr;
+    bool ok = false;
+    while (queue_->Next(&tag, &ok)) hub_.post([tag, ok] { (*static_cast<Completion*>(tag))(ok); });
+  }
+
+  void stop_polling() {
+    queue_->Shutdown();
+    poller_.join();
+  }
+
+  void await_call() {
+    // A stream says that it is gone from inside one of its own calls, so it is erased later.
+    awaited_ = std::make_unique<Stream>(hub_, scratch_, [this](Stream* gone) {
+      hub_.post([this, gone] {
+        streams_.erase(gone);
+        hub_.wake();
+      });
+    });
+    awaited_->await_call(service_, *queue_, on_call_);
+  }
+
+  void on_call(bool ok) {
+    if (!ok) return;
+    Stream* const stream = awaited_.get();
+    streams_.emplace(stream, std::move(awaited_));
+    stream->start();
+    if (hub_.ended()) stream->close({"the session is over"});
+    await_call();
+  }
+
+  Hub& hub_;
+  int port_ = 0;
+  Scratch scratch_;
+  Service service_;
+  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Stream> awaited_;
+  std::unordered_map<Stream*, std::unique_ptr<Stream>> streams_;
+  Completion on_call_ = [this](bool ok) { on_call(ok); };
+  std::thread poller_;
+};
+
+}  // namespace
+
+std::unique_ptr<Gateway> open_grpc_gateway(Hub& hub, const std::string& address, int port) {
+  // gRPC does not say why it cannot listen, so a plain socket tries the port first.
+  if (port != 0) check_port(address, port, "gRPC");
+  return std::make_unique<GrpcGateway>(hub, address, port);
+}
+
+}  // namespace hamlet

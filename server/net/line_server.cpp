@@ -1,0 +1,276 @@
+#include "hamlet/server/net/line_server.h"
+
+#include <unordered_map>
+#include <utility>
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+#include <netinet/tcp.h>
+
+#include "hamlet/proto/gamebots/line.h"
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/server/log.h"
+
+namespace hamlet {
+namespace {
+
+using asio::ip::tcp;
+using namespace std::chrono_literals;
+
+/// Closing a socket with unread input resets it, and the peer may lose our last lines. So it is
+/// read until the peer closes too, or for this long.
+constexpr auto kLinger = 2s;
+constexpr auto kAcceptRetry = 200ms;
+constexpr std::size_t kFirstReadBytes = 1024;
+constexpr std::size_t kMostReadBytes = 16 * 1024;
+
+std::string describe(const tcp::socket& socket) {
+  asio::error_code ignored;
+  const tcp::endpoint end = socket.remote_endpoint(ignored);
+  return fmt::format("{}:{}", end.address().to_string(), end.port());
+}
+
+class Connection final : public LineSocket, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Hub& hub, tcp::socket socket, std::function<void(Connection*)> on_gone)
+      : hub_(hub),
+        socket_(std::move(socket)),
+        peer_(describe(socket_)),
+        on_gone_(std::move(on_gone)),
+        input_(kFirstReadBytes, '\0') {}
+
+  void start(const ProtocolFactory& factory) {
+    asio::error_code ignored;
+    socket_.set_option(tcp::no_delay(true), ignored);
+    socket_.non_blocking(true, ignored);
+    protocol_ = factory(*this);
+    read();
+  }
+
+  const std::string& peer() const override { return peer_; }
+  std::string& out() override { return output_; }
+
+  void flush() override {
+    greatest_message_ = std::max(greatest_message_, output_.size() - flushed_);
+    if (broken_ || half_closed_) {
+      output_.clear();
+    } else if (output_.size() - sent_ > kMostUnsentBytes + greatest_message_) {
+      drop_soon("was dropped: it does not read what it is sent");
+    } else if (!awaits_room_) {
+      write();
+    }
+    flushed_ = output_.size();
+  }
+
+  void close() override {
+    if (linger_ || !socket_.is_open()) return;
+    linger_ = std::make_unique<asio::steady_timer>(hub_.io(), kLinger);
+    linger_->async_wait([self = shared_from_this()](asio::error_code) { self->vanish(); });
+    flush();
+  }
+
+ private:
+  void read() {
+    socket_.async_read_some(asio::buffer(input_),
+                            [self = shared_from_this()](asio::error_code error, std::size_t size) {
+                              self->on_read(error, size);
+                            });
+  }
+
+  void on_read(asio::error_code error, std::size_t size) {
+    if (error == asio::error::eof) return on_end_of_input();
+    if (error) return drop("lost its connection");
+    deliver({input_.data(), size});
+    if (size == input_.size() && size < kMostReadBytes) input_.resize(2 * size);
+    if (!linger_ && protocol_->expects_more()) acknowledge_now();
+    read();
+  }
+
+  void on_end_of_input() {
+    deliver("\n");  // The last line may lack its ending.
+    input_ended_ = true;
+    hang_up("closed its connection");
+    close();
+    if (half_closed_) vanish();
+  }
+
+  void deliver(std::string_view bytes) {
+    lines_.feed(bytes);
+    while (!linger_ && !broken_) {
+      try {
+        const auto line = lines_.next();
+        if (!line) return;
+        protocol_->on_line(*line);
+      } catch (const ProtocolError& fault) {
+        protocol_->on_error(fault.error());
+      }
+    }
+  }
+
+  /// A client on default socket options holds its next small write until this one is
+  /// acknowledged, which the kernel would otherwise put off for 40 ms.
+  void acknowledge_now() {
+#ifdef TCP_QUICKACK
+    const int on = 1;
+    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
+#endif
+  }
+
+  void write() {
+    asio::error_code error;
+    while (sent_ < output_.size() && !error) {
+      sent_ += socket_.write_some(asio::buffer(output_) + sent_, error);
+    }
+    if (error == asio::error::would_block) return await_room();
+    if (error) return drop_soon("lost its connection");
+    output_.clear();
+    if (output_.capacity() > kMostReadBytes * 4) output_.shrink_to_fit();
+    sent_ = flushed_ = 0;
+    if (!linger_) return;
+    half_closed_ = true;
+    socket_.shutdown(tcp::socket::shutdown_send, error);
+    if (input_ended_) linger_->cancel();
+  }
+
+  void await_room() {
+    if (sent_ > output_.size() / 2) output_.erase(0, std::exchange(sent_, 0));
+    flushed_ = output_.size();
+    awaits_room_ = true;
+    socket_.async_wait(tcp::socket::wait_write,
+                       [self = shared_from_this()](asio::error_code error) {
+                         self->awaits_room_ = false;
+                         if (!error && !self->broken_) self->write();
+                       });
+  }
+
+  /// For faults met inside a call from the protocol, which must not be called back.
+  void drop_soon(std::string_view how) {
+    broken_ = true;
+    output_ = {};
+    sent_ = flushed_ = 0;
+    hub_.post([self = shared_from_this(), how] { self->drop(how); });
+  }
+
+  void drop(std::string_view how) {
+    hang_up(how);
+    vanish();
+  }
+
+  void hang_up(std::string_view how) {
+    if (!std::exchange(hung_up_, true)) protocol_->on_hang_up(how);
+  }
+
+  void vanish() {
+    if (!socket_.is_open()) return;
+    hang_up("was disconnected");
+    broken_ = true;
+    asio::error_code ignored;
+    socket_.close(ignored);
+    if (linger_) linger_->cancel();
+    on_gone_(this);
+  }
+
+  Hub& hub_;
+  tcp::socket socket_;
+  std::string peer_;
+  std::function<void(Connection*)> on_gone_;
+  std::unique_ptr<LineProtocol> protocol_;
+  std::unique_ptr<asio::steady_timer> linger_;  ///< Set once it is closing.
+
+  std::string input_;
+  gamebots::LineSplitter lines_{limits::kLineBytes};
+  bool input_ended_ = false;
+  bool hung_up_ = false;
+
+  std::string output_;
+  std::size_t sent_ = 0;
+  std::size_t flushed_ = 0;
+  std::size_t greatest_message_ = 0;
+  bool awaits_room_ = false;
+  bool half_closed_ = false;
+  bool broken_ = false;
+};
+
+class LineServer final : public Gateway {
+ public:
+  LineServer(Hub& hub, tcp::acceptor acceptor, ProtocolFactory factory)
+      : hub_(hub),
+        acceptor_(std::move(acceptor)),
+        port_(acceptor_.local_endpoint().port()),
+        retry_(hub.io()),
+        factory_(std::move(factory)) {
+    accept();
+  }
+
+  int port() const override { return port_; }
+  bool drained() const override { return connections_.empty(); }
+
+  void close() override {
+    acceptor_.close();
+    for (const auto& [key, connection] : connections_) connection->close();
+  }
+
+ private:
+  void accept() {
+    acceptor_.async_accept([this](asio::error_code error, tcp::socket socket) {
+      if (!acceptor_.is_open()) return;
+      if (error) return accept_later(error);
+      failing_ = false;
+      const auto connection =
+          std::make_shared<Connection>(hub_, std::move(socket), [this](Connection* gone) {
+            connections_.erase(gone);
+            hub_.wake();
+          });
+      connections_.emplace(connection.get(), connection);
+      connection->start(factory_);
+      accept();
+    });
+  }
+
+  /// Out of descriptors, accepting again at once would spin.
+  void accept_later(asio::error_code error) {
+    if (!std::exchange(failing_, true)) {
+      log::warning("port {} cannot take a connection for now: {}", port_, error.message());
+    }
+    retry_.expires_after(kAcceptRetry);
+    retry_.async_wait([this](asio::error_code) { accept(); });
+  }
+
+  Hub& hub_;
+  tcp::acceptor acceptor_;
+  int port_;
+  asio::steady_timer retry_;
+  ProtocolFactory factory_;
+  std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
+  bool failing_ = false;
+};
+
+tcp::acceptor listen(asio::io_context& io, const std::string& address, int port,
+                     std::string_view purpose) {
+  try {
+    return {io, tcp::endpoint(asio::ip::make_address(address), static_cast<std::uint16_t>(port))};
+  } catch (const asio::system_error& error) {
+    const bool in_use = error.code() == asio::error::address_in_use;
+    throw std::runtime_error(fmt::format(
+        "cannot listen for {} on {} port {}: {}", purpose, address, port,
+        in_use ? "the port is in use; choose another with --port, or a free one with --port 0"
+               : error.code().message()));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, int port,
+                                          std::string_view purpose, ProtocolFactory factory) {
+  return std::make_unique<LineServer>(hub, listen(hub.io(), address, port, purpose),
+                                      std::move(factory));
+}
+
+void check_port(const std::string& address, int port, std::string_view purpose) {
+  asio::io_context io;
+  listen(io, address, port, purpose);
+}
+
+}  // namespace hamlet

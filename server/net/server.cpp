@@ -1,0 +1,224 @@
+#include "hamlet/server/net/server.h"
+
+#include <list>
+#include <utility>
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+#include <asio/signal_set.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
+#include "hamlet/server/net/gateways.h"
+
+namespace hamlet {
+namespace {
+
+using namespace std::chrono_literals;
+using Instant = Clock::Instant;
+
+constexpr auto kSayWhomWeAwaitAfter = 2s;
+constexpr auto kLongestClosing = 2s;
+
+Instant now() { return std::chrono::steady_clock::now(); }
+
+asio::ip::address resolve(asio::io_context& io, const std::string& host) {
+  asio::error_code error;
+  auto address = asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, error);
+  if (!error) return address;
+  const auto found = asio::ip::tcp::resolver(io).resolve(host, "0", error);
+  if (error || host.empty())
+    throw InputError("cannot listen on " + quote(host) + ": no such address");
+  return found.begin()->endpoint().address();
+}
+
+std::string some_of(std::vector<std::string> names) {
+  constexpr std::size_t kMostNamed = 8;
+  if (names.size() <= kMostNamed) return join(names, ", ");
+  const std::size_t others = names.size() - kMostNamed;
+  names.resize(kMostNamed);
+  return fmt::format("{} and {} more", join(names, ", "), others);
+}
+
+}  // namespace
+
+class Server::Loop final : public Hub {
+ public:
+  Loop(Session& session, const ServerOptions& options)
+      : session_(session),
+        options_(options),
+        address_(resolve(io_, options.listen)),
+        clock_(options.clock) {
+    const auto port = [&](int offset) { return options.port == 0 ? 0 : options.port + offset; };
+    const std::string address = address_.to_string();
+    gateways_.emplace_back("bot", open_bot_gateway(*this, address, port(0)));
+    gateways_.emplace_back("grpc",
+                           open_grpc_gateway(*this, address, port(ServerOptions::kGrpcPortOffset)));
+  }
+
+  asio::io_context& io() override { return io_; }
+  Session& session() override { return session_; }
+  bool ended() const override { return ending_.has_value(); }
+  void post(std::function<void()> work) override { asio::post(io_, std::move(work)); }
+
+  void wake() override {
+    if (std::exchange(awake_, true)) return;
+    asio::post(io_, [this] {
+      awake_ = false;
+      poll();
+    });
+  }
+
+  std::vector<Port> ports() const {
+    std::vector<Port> ports;
+    ports.reserve(gateways_.size());
+    for (const auto& [purpose, gateway] : gateways_) ports.push_back({purpose, gateway->port()});
+    return ports;
+  }
+
+  std::string local_host() const {
+    if (address_.is_unspecified()) return address_.is_v4() ? "127.0.0.1" : "[::1]";
+    return address_.is_v4() ? address_.to_string() : '[' + address_.to_string() + ']';
+  }
+
+  void on_signal(int number, std::function<void()> handler) {
+    await_signal(signals_.emplace_back(io_, number), std::move(handler));
+  }
+
+  Ending run() {
+    const auto keep_running = asio::make_work_guard(io_);
+    waiting_since_ = now();
+    wake();
+    io_.run();
+    return *ending_;
+  }
+
+  void end(Ending ending) {
+    if (ended()) return;
+    ending_ = std::move(ending);
+    session_.finish(ending_->reason);
+    for (const auto& [purpose, gateway] : gateways_) gateway->close();
+    waiting_since_ = now();
+    wake();
+  }
+
+ private:
+  void await_signal(asio::signal_set& signal, std::function<void()> handler) {
+    signal.async_wait([this, &signal, handler = std::move(handler)](asio::error_code error, int) {
+      if (error) return;
+      handler();
+      await_signal(signal, handler);
+    });
+  }
+
+  Clock::Seated seated() const { return {session_.answered(), session_.has_free_runners()}; }
+
+  bool may_start() const {
+    if (options_.wait_for) return session_.connected() >= *options_.wait_for;
+    return session_.absent_names().empty();
+  }
+
+  void poll() {
+    if (ended()) return stop_once_closed();
+    if (session_.tick() == 0 && !may_start()) return keep_waiting();
+    if (session_.at_last_tick() && session_.answered()) return end({true, "time is up"});
+    if (session_.deserted() && !clock_.is_paced(seated()) && !options_.runs_deserted) return;
+    const std::optional<Instant> due = clock_.next_tick(seated());
+    if (!due) return keep_waiting();
+    const Instant time = now();
+    if (time < *due) return wake_by(*due);
+    if (session_.at_last_tick()) return end({true, "time is up"});
+    clock_.ticked(time, seated());
+    waiting_since_ = time;
+    said_whom_we_await_ = false;
+    session_.advance();
+    // Through the queue, so that signals and sockets get their turn between ticks.
+    wake();
+  }
+
+  std::string whom_we_await() const {
+    if (session_.tick() > 0) {
+      return fmt::format("{} to finish tick {}", some_of(session_.awaited_names()),
+                         session_.tick());
+    }
+    if (!options_.wait_for) return some_of(session_.absent_names()) + " to join";
+    return fmt::format("{} more to join", *options_.wait_for - session_.connected());
+  }
+
+  void keep_waiting() {
+    const auto waited = now() - waiting_since_;
+    if (const auto limit = options_.stall_timeout) {
+      if (waited >= *limit) {
+        return end(
+            {false, fmt::format("gave up after waiting {:g} s for {}",
+                                std::chrono::duration<double>(*limit).count(), whom_we_await())});
+      }
+      wake_by(waiting_since_ + *limit);
+    }
+    if (said_whom_we_await_) return;
+    if (waited < kSayWhomWeAwaitAfter) return wake_by(waiting_since_ + kSayWhomWeAwaitAfter);
+    said_whom_we_await_ = true;
+    log::warning("waiting for {}", whom_we_await());
+  }
+
+  void stop_once_closed() {
+    const bool drained =
+        std::ranges::all_of(gateways_, [](const auto& named) { return named.second->drained(); });
+    if (drained || now() >= waiting_since_ + kLongestClosing) return io_.stop();
+    wake_by(waiting_since_ + kLongestClosing);
+  }
+
+  /// An earlier alarm is left as it is: polling too soon is harmless, and setting one is not free.
+  void wake_by(Instant time) {
+    if (alarm_set_ && alarm_.expiry() <= time) return;
+    alarm_set_ = true;
+    alarm_.expires_at(time);
+    alarm_.async_wait([this](asio::error_code error) {
+      if (error) return;
+      alarm_set_ = false;
+      poll();
+    });
+  }
+
+  Session& session_;
+  ServerOptions options_;
+  asio::io_context io_{1};
+  asio::ip::address address_;
+  Clock clock_;
+  asio::steady_timer alarm_{io_};
+  bool alarm_set_ = false;
+  bool awake_ = false;
+  Instant waiting_since_;
+  bool said_whom_we_await_ = false;
+  std::optional<Ending> ending_;
+  std::list<asio::signal_set> signals_;
+  std::vector<std::pair<std::string, std::unique_ptr<Gateway>>> gateways_;
+};
+
+Server::Server(Session& session, const ServerOptions& options)
+    : loop_(std::make_unique<Loop>(session, options)) {}
+
+Server::~Server() = default;
+
+std::vector<Port> Server::ports() const { return loop_->ports(); }
+
+std::string Server::url(std::string_view purpose) const {
+  const std::vector<Port> all = ports();
+  return fmt::format("{}://{}:{}", purpose == "grpc" ? "grpc" : "gamebots", loop_->local_host(),
+                     std::ranges::find(all, purpose, &Port::purpose)->number);
+}
+
+void Server::on_signal(int number, std::function<void()> handler) {
+  loop_->on_signal(number, std::move(handler));
+}
+
+Ending Server::run() { return loop_->run(); }
+
+void Server::stop(Ending ending) {
+  loop_->post([loop = loop_.get(), ending = std::move(ending)] { loop->end(ending); });
+}
+
+}  // namespace hamlet

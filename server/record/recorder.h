@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "hamlet/server/record/header.h"
+#include "hamlet/server/session/frame.h"
+#include "hamlet/worlds/loader/world_spec.h"
+
+namespace hamlet {
+
+/// Call it once all the world's files have been read.
+RecordingHeader describe_session(const WorldSource& source, const WorldSpec& spec,
+                                 std::uint64_t seed, const LossRates& loss);
+
+/// Appends frames to a file. A thread of its own compresses and writes, so no disk stalls a tick.
+class Recorder : public FrameSink {
+ public:
+  enum class IfPresent { kRefuse, kOverwrite, kNumber };
+
+  /// kNumber tries `name-2.ext`, `name-3.ext` and so on. Throws InputError.
+  Recorder(const std::string& path, IfPresent if_present, const RecordingHeader& header);
+  /// Without finish(), what was taken is written, and the recording has no end.
+  ~Recorder() override;
+
+  const std::string& path() const;
+
+  void take(const Frame& frame) override;
+  /// Throws std::runtime_error if any of the recording could not be written.
+  void finish(const Ending& ending);
+
+ private:
+  class Writer;
+
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace hamlet

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "hamlet/proto/session.h"
+
+namespace hamlet {
+
+/// The way to one agent, on any transport. No call may block, or leave the session; a link may
+/// submit its reply before `send` returns.
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  virtual void send(const Welcome& welcome) = 0;
+  /// The link may change the batch.
+  virtual void send(Batch& batch) = 0;
+  virtual void send(const Error& error) = 0;
+  /// The session has let go of the link, and will not call it again.
+  virtual void close(const Farewell& farewell) = 0;
+};
+
+}  // namespace hamlet

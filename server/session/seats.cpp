@@ -1,0 +1,56 @@
+#include "hamlet/server/session/seats.h"
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet {
+
+Seats::Seats(const std::vector<std::string>& reserved, std::int32_t most) : most_(most) {
+  for (const std::string& name : reserved) {
+    Seat& seat = add();
+    if (name.empty()) continue;
+    seat.name = name;
+    seat.reserved = true;
+    by_name_[lower(name)] = seat.id;
+  }
+}
+
+Seat& Seats::add() {
+  return seats_.emplace_back(Seat{.id = static_cast<AgentId>(seats_.size() + 1)});
+}
+
+std::string Seats::unused_name() const {
+  for (std::size_t number = by_name_.size() + 1;; ++number) {
+    std::string name = fmt::format("Guest{}", number);
+    if (!by_name_.contains(lower(name))) return name;
+  }
+}
+
+Seat& Seats::claim(const std::string& name) {
+  if (const auto known = by_name_.find(lower(name)); known != by_name_.end()) {
+    Seat& seat = (*this)[known->second];
+    if (seat.link != nullptr) {
+      throw ProtocolError(error_code::kNameTaken,
+                          fmt::format("{} is already here; choose another name", seat.name));
+    }
+    return seat;
+  }
+  if (free_.empty() && std::ssize(seats_) >= most_) {
+    throw ProtocolError(error_code::kFull, fmt::format("all {} seats are taken", most_));
+  }
+  Seat& seat = free_.empty() ? add() : (*this)[free_.extract(free_.begin()).value()];
+  seat.name = name.empty() ? unused_name() : name;
+  by_name_[lower(seat.name)] = seat.id;
+  return seat;
+}
+
+void Seats::release(Seat& seat) {
+  if (seat.reserved) return;
+  by_name_.erase(lower(seat.name));
+  free_.insert(seat.id);
+  seat = {.id = seat.id};
+}
+
+}  // namespace hamlet

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "hamlet/server/session/link.h"
+#include "hamlet/server/session/post.h"
+
+namespace hamlet {
+
+/// What an agent has sent since the last tick.
+struct Outbox {
+  std::vector<Command> commands;
+  std::size_t speeches = 0;
+  Report report;
+  std::size_t report_bytes = 0;
+  bool told_of_limit = false;
+};
+
+/// A place in the session. It outlives the connections that fill it.
+struct Seat {
+  AgentId id = 0;
+  std::string name;       ///< Empty while the seat is free.
+  bool reserved = false;  ///< It keeps its name when nobody sits in it.
+
+  Link* link = nullptr;
+  Join join;
+  std::uint64_t seed = 0;
+  Outbox outbox;
+  Mailbox mailbox;
+  std::int64_t missed = 0;
+  bool awaited = false;  ///< It has had the open tick's batch, and has not said DONE.
+
+  bool in_world = false;
+  bool departs = false;  ///< Its body leaves in the next tick, after `last_words`.
+  Outbox last_words;
+
+  /// Whether the present link gets batches: one that rejoins waits until the old body has left.
+  bool playing() const { return link != nullptr && in_world && !departs; }
+};
+
+/// Gives out seats and names. Reserved seats come first, so no join order can change them.
+class Seats {
+ public:
+  /// An empty name among `reserved` keeps its number out of use.
+  Seats(const std::vector<std::string>& reserved, std::int32_t most);
+
+  /// The seat for that name, or for a new name if it is empty. Throws ProtocolError.
+  Seat& claim(const std::string& name);
+  /// For a seat with neither a link nor a body.
+  void release(Seat& seat);
+
+  Seat& operator[](AgentId id) { return seats_[static_cast<std::size_t>(id - 1)]; }
+  const Seat& operator[](AgentId id) const { return seats_[static_cast<std::size_t>(id - 1)]; }
+  auto begin() { return seats_.begin(); }
+  auto end() { return seats_.end(); }
+  auto begin() const { return seats_.begin(); }
+  auto end() const { return seats_.end(); }
+
+ private:
+  Seat& add();
+  std::string unused_name() const;
+
+  std::int32_t most_;
+  std::vector<Seat> seats_;
+  std::map<std::string, AgentId> by_name_;  ///< In lower case.
+  std::set<AgentId> free_;
+};
+
+}  // namespace hamlet

@@ -1,0 +1,244 @@
+#include "hamlet/server/session/session.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/random.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet {
+namespace {
+
+bool lists(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::any_of(names,
+                             [&](const auto& other) { return equals_any_case(other, name); });
+}
+
+std::vector<std::string> reserved_names(const WorldSpec& spec, const SessionOptions& options) {
+  std::vector<std::string> names;
+  names.reserve(spec.cast.size() + options.invited.size());
+  for (const CastMember& member : spec.cast) {
+    names.push_back(lists(options.without, member.name) ? "" : member.name);
+  }
+  names.insert(names.end(), options.invited.begin(), options.invited.end());
+  return names;
+}
+
+template <class Element>
+void append(std::vector<Element>& to, std::vector<Element>& from) {
+  std::ranges::move(from, std::back_inserter(to));
+}
+
+/// Once a tick, so that a flood earns no flood of errors.
+void refuse_excess(Seat& seat, std::size_t limit, std::string_view what) {
+  if (std::exchange(seat.outbox.told_of_limit, true)) return;
+  seat.link->send(
+      Error(error_code::kLimit,
+            fmt::format("the limit is {} {} a tick; the rest are dropped", limit, what)));
+}
+
+}  // namespace
+
+std::uint64_t agent_seed(std::uint64_t session_seed, std::string_view name) {
+  return mix(mix(session_seed, "agent"), lower(name)) >> 11U;
+}
+
+Session::Session(const WorldSpec& spec, SessionOptions options)
+    : spec_(spec),
+      options_(std::move(options)),
+      world_(spec, options_.seed),
+      seats_(reserved_names(spec, options_), spec.seats),
+      post_(options_.loss) {}
+
+AgentId Session::join(Link& link, const Join& join) {
+  if (const auto error = check(join)) throw ProtocolError(*error);
+  Seat& seat = seats_.claim(join.name);
+  seat.link = &link;
+  seat.join = join;
+  seat.seed = agent_seed(options_.seed, seat.name);
+  seat.missed = 0;
+  ++connected_;
+  if (join.free_running) ++free_runners_;
+  link.send(Welcome{.id = seat.id,
+                    .name = seat.name,
+                    .world = spec_.name,
+                    .seed = seat.seed,
+                    .loss = options_.loss,
+                    .map = join.skip_map ? nullptr : spec_.map,
+                    .places = spec_.places});
+  return seat.id;
+}
+
+void Session::leave(AgentId agent) {
+  Seat& seat = seats_[agent];
+  const bool leaves_a_trace = seat.in_world || !seat.outbox.commands.empty();
+  if (leaves_a_trace && !seat.departs) {
+    seat.departs = someone_departs_ = true;
+    seat.last_words = std::move(seat.outbox);
+  }
+  seat.outbox = {};
+  seat.mailbox.clear();
+  seat.link = nullptr;
+  set_awaited(seat, false);
+  --connected_;
+  if (seat.join.free_running) --free_runners_;
+  if (!seat.departs) seats_.release(seat);
+}
+
+void Session::set_awaited(Seat& seat, bool awaited) {
+  awaited_ += static_cast<int>(awaited) - static_cast<int>(std::exchange(seat.awaited, awaited));
+}
+
+void Session::accept(Seat& seat, Command& command) {
+  if (const auto error = check(command)) return seat.link->send(*error);
+  Outbox& outbox = seat.outbox;
+  if (outbox.commands.size() == limits::kCommands) {
+    return refuse_excess(seat, limits::kCommands, "commands");
+  }
+  if (std::holds_alternative<Say>(command) && ++outbox.speeches > limits::kSpeeches) {
+    return refuse_excess(seat, limits::kSpeeches, "lines of speech");
+  }
+  outbox.commands.push_back(std::move(command));
+}
+
+void Session::accept(Seat& seat, Report& report) {
+  if (const auto error = check(report)) return seat.link->send(*error);
+  Outbox& outbox = seat.outbox;
+  const std::size_t bytes = outbox.report_bytes + weight(report);
+  if (bytes > limits::kReportBytes) {
+    return refuse_excess(seat, limits::kReportBytes, "bytes of mind report");
+  }
+  outbox.report_bytes = bytes;
+  append(outbox.report.transitions, report.transitions);
+  append(outbox.report.appraisals, report.appraisals);
+  append(outbox.report.levels, report.levels);
+  append(outbox.report.notes, report.notes);
+}
+
+void Session::accept_done(Seat& seat, Tick done) {
+  if (seat.join.free_running) return;
+  if (done == Reply::kOpenTick) done = tick();
+  if (!seat.playing() || done < 1 || done > tick()) {
+    seat.link->send(Error(error_code::kOutOfOrder, "DONE answers a batch that was not sent yet"));
+  } else if (done < tick()) {
+    seat.link->send(Error(error_code::kLate,
+                          fmt::format("the answer to tick {} came in tick {}; its commands apply "
+                                      "at the next tick",
+                                      done, tick())));
+  } else if (!seat.awaited) {
+    seat.link->send(Error(error_code::kOutOfOrder, fmt::format("tick {} is done already", done)));
+  } else {
+    seat.mailbox.clear();
+    set_awaited(seat, false);
+  }
+}
+
+void Session::submit(AgentId agent, Reply& reply) {
+  Seat& seat = seats_[agent];
+  for (Command& command : reply.commands) accept(seat, command);
+  if (!reply.report.empty()) accept(seat, reply.report);
+  bool told = false;
+  for (const MessageId message : reply.lost) {
+    if (seat.mailbox.report_lost(message, frame_.losses) || std::exchange(told, true)) continue;
+    seat.link->send(
+        Error(error_code::kBadValue,
+              fmt::format("message {} cannot be lost: it is in no batch that awaits an answer",
+                          message)));
+  }
+  if (reply.done != 0) accept_done(seat, reply.done);
+}
+
+void Session::close_frame() {
+  if (frame_.tick == 0) return;
+  for (Seat& seat : seats_) {
+    if (!seat.in_world) continue;
+    Report& report = (seat.departs ? seat.last_words : seat.outbox).report;
+    if (!report.empty()) frame_.reports.push_back({seat.id, std::exchange(report, {})});
+  }
+  std::ranges::sort(frame_.losses, {},
+                    [](const Loss& loss) { return std::pair(loss.receiver, loss.message); });
+  for (FrameSink* sink : sinks_) sink->take(frame_);
+  frame_.tick = 0;
+  frame_.inputs = {};
+  frame_.losses.clear();
+  frame_.reports.clear();
+  frame_.misses.clear();
+}
+
+void Session::gather_inputs(Seat& seat) {
+  if (seat.link == nullptr && !seat.departs) return;
+  Inputs& inputs = frame_.inputs;
+  if (!seat.in_world) inputs.arrivals.push_back({seat.id, seat.name, seat.join.shown});
+  Outbox& outbox = seat.departs ? seat.last_words : seat.outbox;
+  for (Command& command : outbox.commands) inputs.orders.push_back({seat.id, std::move(command)});
+  outbox.commands.clear();
+  outbox.speeches = outbox.report_bytes = 0;
+  outbox.told_of_limit = false;
+  seat.in_world = !std::exchange(seat.departs, false);
+  if (seat.in_world) return;
+  inputs.departures.push_back(seat.id);
+  if (seat.link == nullptr) seats_.release(seat);
+}
+
+void Session::send_batch(Seat& seat) {
+  world_.perceive(seat.id, batch_);
+  batch_.last = at_last_tick();
+  batch_.missed = seat.missed;
+  if (seat.join.applies_loss) {
+    post_.hand_over(batch_, seat.mailbox);
+  } else {
+    post_.drop(batch_, seat.seed, frame_.losses);
+  }
+  set_awaited(seat, !seat.join.free_running);
+  seat.link->send(batch_);
+}
+
+void Session::advance() {
+  for (Seat& seat : seats_) {
+    if (!seat.awaited) continue;
+    ++seat.missed;
+    frame_.misses.push_back(seat.id);
+  }
+  close_frame();
+  for (Seat& seat : seats_) gather_inputs(seat);
+  someone_departs_ = false;
+  frame_.results = world_.step(frame_.inputs);
+  frame_.tick = tick();
+  post_.sort(frame_.results.speech);
+  for (Seat& seat : seats_) {
+    if (seat.playing()) send_batch(seat);
+  }
+}
+
+void Session::finish(const std::string& reason) {
+  close_frame();
+  for (Seat& seat : seats_) {
+    Link* const link = seat.link;
+    if (link == nullptr) continue;
+    leave(seat.id);
+    link->close({reason});
+  }
+}
+
+std::vector<std::string> Session::awaited_names() const {
+  std::vector<std::string> names;
+  for (const Seat& seat : seats_) {
+    if (seat.awaited) names.push_back(seat.name);
+  }
+  return names;
+}
+
+std::vector<std::string> Session::absent_names() const {
+  std::vector<std::string> names;
+  for (const Seat& seat : seats_) {
+    if (seat.reserved && seat.link == nullptr) names.push_back(seat.name);
+  }
+  return names;
+}
+
+}  // namespace hamlet

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/server/session/frame.h"
+#include "hamlet/server/session/post.h"
+#include "hamlet/server/session/seats.h"
+#include "hamlet/server/world/world.h"
+
+namespace hamlet {
+
+struct SessionOptions {
+  std::uint64_t seed = 1;
+  Tick ticks = 0;  ///< 0 is no time limit.
+  LossRates loss;
+  std::vector<std::string> without;  ///< Cast members who stay away.
+  std::vector<std::string> invited;  ///< Guests with seats of their own, after the cast's.
+};
+
+/// An agent's own seed, below 2^53 so that any language holds it exactly.
+std::uint64_t agent_seed(std::uint64_t session_seed, std::string_view name);
+
+/// The one door to a world: it turns what agents send into a tick's inputs, and the tick into
+/// batches and a frame. It has no socket, thread or clock; its owner says when to advance.
+class Session {
+ public:
+  /// The spec must outlive the session.
+  Session(const WorldSpec& spec, SessionOptions options);
+
+  /// The sink gets each frame once its tick is answered, and must outlive the last one.
+  void watch(FrameSink& sink) { sinks_.push_back(&sink); }
+
+  /// Welcomes the agent, whose body arrives in the next tick. Throws ProtocolError.
+  AgentId join(Link& link, const Join& join);
+  /// Takes what it needs out of the reply. Each fault goes to the link, and the rest counts.
+  void submit(AgentId agent, Reply& reply);
+  /// Lets go of the link, without calling it. What the agent has sent still takes effect.
+  void leave(AgentId agent);
+
+  /// Closes the open tick, steps the world and sends the batches. Not once at_last_tick().
+  void advance();
+  /// Closes the open tick and every link.
+  void finish(const std::string& reason);
+
+  const WorldSpec& spec() const { return spec_; }
+  const SessionOptions& options() const { return options_; }
+  const Seats& seats() const { return seats_; }
+  Tick tick() const { return world_.state().tick; }
+  bool at_last_tick() const { return options_.ticks != 0 && tick() >= options_.ticks; }
+  int connected() const { return connected_; }
+  bool has_free_runners() const { return free_runners_ > 0; }
+  bool answered() const { return awaited_ == 0; }
+  /// Nobody is here, and nobody has yet to be seen leaving.
+  bool deserted() const { return connected_ == 0 && !someone_departs_; }
+  /// Those who have not answered the open tick.
+  std::vector<std::string> awaited_names() const;
+  /// The cast members and invited guests who are not connected.
+  std::vector<std::string> absent_names() const;
+
+ private:
+  void accept(Seat& seat, Command& command);
+  void accept(Seat& seat, Report& report);
+  void accept_done(Seat& seat, Tick done);
+  void set_awaited(Seat& seat, bool awaited);
+  void close_frame();
+  void gather_inputs(Seat& seat);
+  void send_batch(Seat& seat);
+
+  const WorldSpec& spec_;
+  SessionOptions options_;
+  World world_;
+  Seats seats_;
+  Post post_;
+  std::vector<FrameSink*> sinks_;
+  Frame frame_;  ///< The open tick's; its tick is 0 while none is open.
+  Batch batch_;
+  int connected_ = 0;
+  int free_runners_ = 0;
+  int awaited_ = 0;
+  bool someone_departs_ = false;
+};
+
+}  // namespace hamlet
