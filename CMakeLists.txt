@@ -13,6 +13,7 @@ add_subdirectory(worlds)
 add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(agents)
+add_subdirectory(lab)
 add_subdirectory(cli)
 
 if(HAMLET_BUILD_TESTS)

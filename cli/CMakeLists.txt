@@ -2,11 +2,17 @@ hamlet_program(hamlet
   SOURCES
     affect_command.cpp
     affect_inputs.cpp
+    agent_command.cpp
     command_line.cpp
     main.cpp
+    replay_command.cpp
+    run_command.cpp
+    session_options.cpp
   LIBRARIES
     hamlet::affect
-    hamlet::proto
+    hamlet::client
+    hamlet::replay
+    hamlet::run
     ${CSV_LIBRARY}
     CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES

@@ -21,6 +21,16 @@ int complain(std::string_view message, ExitStatus status) {
   return status;
 }
 
+Subcommand::Parser naming_faults(const std::string& name, Subcommand::Parser parser) {
+  return [name, parser = std::move(parser)](const std::string& text) {
+    try {
+      parser(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+  };
+}
+
 }  // namespace
 
 void Subcommand::flag(const std::string& name, bool& target, const std::string& help) {
@@ -29,14 +39,7 @@ void Subcommand::flag(const std::string& name, bool& target, const std::string& 
 
 void Subcommand::option(const std::string& name, const std::string& value, Parser parser,
                         const std::string& help, Need need) {
-  const auto parse = [name, parser = std::move(parser)](const std::string& text) {
-    try {
-      parser(text);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", name, error.what()));
-    }
-  };
-  app_->add_option_function<std::string>(name, parse, help)
+  app_->add_option_function<std::string>(name, naming_faults(name, std::move(parser)), help)
       ->type_name(value)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->required(need == Need::kRequired);
@@ -45,6 +48,16 @@ void Subcommand::option(const std::string& name, const std::string& value, Parse
 void Subcommand::option(const std::string& name, const std::string& value, std::string& target,
                         const std::string& help, Need need) {
   option(name, value, [&target](const std::string& text) { target = text; }, help, need);
+}
+
+void Subcommand::each(const std::string& name, const std::string& value, Parser parser,
+                      const std::string& help) {
+  const auto parse_all = [parse = naming_faults(name, std::move(parser))](const auto& texts) {
+    for (const std::string& text : texts) parse(text);
+  };
+  app_->add_option_function<std::vector<std::string>>(name, parse_all, help)
+      ->type_name(value)
+      ->allow_extra_args(false);
 }
 
 void Subcommand::list(const std::string& name, const std::string& value,

@@ -31,7 +31,9 @@ class Subcommand {
               const std::string& help, Need need = Need::kOptional);
   void option(const std::string& name, const std::string& value, std::string& target,
               const std::string& help, Need need = Need::kOptional);
-  /// May be given many times.
+  // These two may be given many times.
+  void each(const std::string& name, const std::string& value, Parser parser,
+            const std::string& help);
   void list(const std::string& name, const std::string& value, std::vector<std::string>& target,
             const std::string& help, Need need = Need::kOptional);
 
@@ -49,10 +51,11 @@ class Subcommand {
   /// The action returns the exit status, or throws: InputError exits 2, anything else 1.
   void runs(std::function<int()> action);
 
- private:
+  /// Throws InputError.
   static std::int64_t integer_in_range(const std::string& text, std::int64_t least,
                                        std::int64_t most);
 
+ private:
   template <class Integer>
   static void assign(Integer& target, std::int64_t value) {
     if constexpr (requires { typename Integer::value_type; }) {

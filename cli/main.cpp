@@ -3,6 +3,11 @@
 int main(int argc, char** argv) {
   using namespace hamlet::cli;
   CommandLine line("Hamlet: a networked world for agents with minds.", HAMLET_VERSION);
+  add_run_command(line);
+  add_serve_command(line);
+  add_agent_command(line);
+  add_replay_command(line);
+  add_export_command(line);
   add_affect_command(line);
   return line.run(argc, argv);
 }

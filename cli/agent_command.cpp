@@ -1,0 +1,47 @@
+#include <memory>
+
+#include "hamlet/cli/commands.h"
+#include "hamlet/cli/session_options.h"
+#include "hamlet/client/connection.h"
+#include "hamlet/client/hamlet.h"
+
+namespace hamlet::cli {
+namespace {
+
+struct Arguments {
+  WorldArguments world;
+  RunOptions run;
+  std::uint64_t unused_seed = 0;
+};
+
+int play(const Arguments& arguments) {
+  const lab::Production production = arguments.world.load();
+  const auto bot = production.cast.make_bot(arguments.run.name);
+  try {
+    run_bot(*bot, arguments.run);
+  } catch (const ConnectionError& error) {
+    throw ConnectionError(arguments.run.name + ": " + error.what());
+  }
+  return kSuccess;
+}
+
+}  // namespace
+
+void add_agent_command(CommandLine& line) {
+  const auto arguments = std::make_shared<Arguments>();
+  Subcommand command = line.add("agent", "Play one cast member, on a server that is running");
+  command.option("NAME", "NAME", arguments->run.name, "Which of the cast", Need::kRequired);
+  add_world_options(command, "--world", arguments->world);
+  command.option("--connect", "URL", arguments->run.url,
+                 "gamebots://HOST:PORT or grpc://HOST:PORT (default: " + arguments->run.url + ')');
+  command.option(
+      "--loss", "SPEC",
+      [arguments](const std::string& text) { arguments->run.driver.loss = parse_loss(text); },
+      "Lose messages at these rates instead of the server's");
+  command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
+                  "Changes nothing: the server gives each agent its seed");
+  command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003"});
+  command.runs([arguments] { return play(*arguments); });
+}
+
+}  // namespace hamlet::cli

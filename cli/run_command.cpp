@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+
+#include "hamlet/cli/commands.h"
+#include "hamlet/cli/session_options.h"
+#include "hamlet/lab/run/json.h"
+#include "hamlet/lab/run/story.h"
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
+
+namespace hamlet::cli {
+namespace {
+
+struct Arguments {
+  WorldArguments world;
+  lab::RunPlan plan;
+  bool overwrite = false;
+  bool json = false;
+};
+
+void print_now(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+std::string fresh_recording_name(std::string world, std::uint64_t seed) {
+  std::ranges::replace_if(world, [](char c) { return !is_name_character(c); }, '_');
+  return fmt::format("{}-seed{}.hamlet", world, seed);
+}
+
+bool expects_guests(const lab::RunPlan& plan) {
+  return !plan.starts_cast || plan.listens || plan.server.wait_for ||
+         std::ranges::any_of(plan.castings, [](const lab::Casting& casting) {
+           return casting.command == lab::Casting::kRemote;
+         });
+}
+
+int conclude(const lab::RunResult& result, bool json) {
+  const bool recorded = !result.recording.empty();
+  if (json) {
+    print_now(lab::summary_json(result.summary, recorded
+                                                    ? Attributes{{"recording", result.recording}}
+                                                    : Attributes()) +
+              '\n');
+  } else {
+    print_now(lab::summary_text(result.summary));
+    if (recorded) print_now("Recorded in " + printable(result.recording) + '\n');
+  }
+  if (!result.recording_failure.empty()) throw std::runtime_error(result.recording_failure);
+  if (result.summary.ending.complete) return kSuccess;
+  throw std::runtime_error(fmt::format("the run was cut short at tick {}: {}", result.summary.ticks,
+                                       printable(result.summary.ending.reason)));
+}
+
+int play(Arguments arguments) {
+  const lab::Production production = arguments.world.load();
+  lab::RunPlan& plan = arguments.plan;
+  plan.world = arguments.world.world;
+  plan.handles_signals = true;
+  if (arguments.overwrite) plan.if_present = Recorder::IfPresent::kOverwrite;
+  if (plan.record.empty() && plan.starts_cast) {
+    plan.record = fresh_recording_name(production.spec.name, plan.seed);
+    plan.if_present = Recorder::IfPresent::kNumber;
+  }
+  const bool endless = plan.ticks.value_or(production.spec.ticks) == 0;
+  const bool open = expects_guests(plan) || endless;
+  if (!open) log::set_level(log::Level::kWarning);
+  // A reader that goes away, such as `head`, must not cost the recording its end.
+  std::signal(SIGPIPE, SIG_IGN);
+
+  lab::Storyteller storyteller(production.story, production.spec.places, stdout);
+  lab::RunWatchers watchers;
+  if (plan.starts_cast && !arguments.json) {
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    watchers.sinks.push_back(&storyteller);
+  }
+  watchers.on_listening = [&](const Server& server) {
+    log::info("{} is open at {} and {}{}", production.spec.name, server.url("bot"),
+              server.url("grpc"), endless ? "; Ctrl-C ends it" : "");
+    if (arguments.json && expects_guests(plan)) print_now(lab::ports_json(server.ports()) + '\n');
+  };
+  return conclude(lab::play(production, plan, watchers), arguments.json);
+}
+
+void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& arguments) {
+  add_world_options(command, "WORLD", arguments->world);
+  add_story_options(command, arguments->plan);
+  add_clock_options(command, arguments->plan);
+  add_network_options(command, arguments->plan);
+  command.option("--record", "FILE", arguments->plan.record,
+                 arguments->plan.starts_cast ? "Where to record (default: a fresh name here)"
+                                             : "Record the session");
+  command.flag("--overwrite", arguments->overwrite, "Let --record replace a file");
+  command.flag("--json", arguments->json, "Print JSON, a document a line");
+  command.runs([arguments] { return play(*arguments); });
+}
+
+}  // namespace
+
+void add_run_command(CommandLine& line) {
+  const auto arguments = std::make_shared<Arguments>();
+  arguments->plan.server = {.port = 0, .clock = {ClockOptions::kMaxSpeed, std::nullopt}};
+  Subcommand command = line.add("run", "Play a world with its cast, and tell the story");
+  add_shared_options(command, arguments);
+  add_cast_options(command, arguments->plan);
+  command.examples({"hamlet run town", "hamlet run town --seed 7 --loss 0.2 --transport grpc",
+                    "hamlet run town --cast Bruno=./my_bot --record date.hamlet"});
+}
+
+void add_serve_command(CommandLine& line) {
+  const auto arguments = std::make_shared<Arguments>();
+  arguments->plan.starts_cast = false;
+  Subcommand command = line.add("serve", "Serve a world, for agents that you start yourself");
+  add_shared_options(command, arguments);
+  command.examples({"hamlet serve sandbox",
+                    "hamlet serve sandbox --deadline none --record class.hamlet",
+                    "hamlet serve crowd --port 0 --speed max --wait-for 100 --ticks 1000 --json"});
+}
+
+}  // namespace hamlet::cli

@@ -1,0 +1,123 @@
+#include "hamlet/cli/session_options.h"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::cli {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr double kSecondsInADay = 86'400;
+/// The greatest whole number that JSON readers hold exactly.
+constexpr std::int64_t kGreatestSeed = (std::int64_t{1} << 53) - 1;
+
+/// Nothing for `word`, which stands for no bound at all.
+std::optional<double> number_or(std::string_view word, const std::string& text, double least,
+                                double most) {
+  if (equals_any_case(trim(text), word)) return std::nullopt;
+  const auto number = parse_number(text);
+  if (number && *number >= least && *number <= most) return number;
+  throw InputError(fmt::format("expected '{}' or a number from {} to {}, got {}", word, least, most,
+                               quote(text)));
+}
+
+std::optional<milliseconds> time_or_none(const std::string& text, double unit_milliseconds) {
+  const auto number =
+      number_or("none", text, 1 / unit_milliseconds, kSecondsInADay * 1000 / unit_milliseconds);
+  if (!number) return std::nullopt;
+  return milliseconds(std::llround(*number * unit_milliseconds));
+}
+
+lab::Transport parse_transport(const std::string& text) {
+  if (equals_any_case(text, "text")) return lab::Transport::kText;
+  if (equals_any_case(text, "grpc")) return lab::Transport::kGrpc;
+  if (equals_any_case(text, "inproc")) return lab::Transport::kInproc;
+  throw InputError("expected text, grpc or inproc, got " + quote(text));
+}
+
+lab::Casting parse_casting(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos || trim(text.substr(equals + 1)).empty()) {
+    throw InputError("expected NAME=COMMAND or NAME=remote, got " + quote(text));
+  }
+  return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+}  // namespace
+
+void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments) {
+  command.option(name, "WORLD", arguments.world,
+                 "A world folder, a .toml, a bare map, or one of: " + join(built_in_worlds(), ", "),
+                 Need::kRequired);
+  command.list("--set", "KEY=VALUE", arguments.settings, "Replace one of the world's settings");
+}
+
+void add_story_options(Subcommand& command, lab::RunPlan& plan) {
+  command.integer("--seed", plan.seed, 0, kGreatestSeed,
+                  "What all chance follows from (default: 1)");
+  command.integer("--ticks", plan.ticks, 1, WorldSpec::kMostTicks,
+                  "End after so many ticks of 250 ms (default: the world's own limit)");
+  command.option(
+      "--loss", "SPEC", [&plan](const std::string& text) { plan.loss = parse_loss(text); },
+      "Lose messages on purpose: a rate, or action=R,proposal=R,conversation=R");
+  command.list("--without", "NAME", plan.without, "Leave a cast member out");
+}
+
+void add_cast_options(Subcommand& command, lab::RunPlan& plan) {
+  command.option(
+      "--transport", "text|grpc|inproc",
+      [&plan](const std::string& text) { plan.transport = parse_transport(text); },
+      "How the cast reach the world; inproc needs no processes or sockets");
+  command.each(
+      "--cast", "NAME=COMMAND",
+      [&plan](const std::string& text) { plan.castings.push_back(parse_casting(text)); },
+      "Run your own program in a seat, with HAMLET_URL and HAMLET_NAME set; NAME=remote leaves the "
+      "seat open");
+}
+
+void add_clock_options(Subcommand& command, lab::RunPlan& plan) {
+  ServerOptions& server = plan.server;
+  const bool paced = server.clock.speed != ClockOptions::kMaxSpeed;
+  command.option(
+      "--speed", "N|max",
+      [&server](const std::string& text) {
+        server.clock.speed = number_or("max", text, 0.01, 1e6).value_or(ClockOptions::kMaxSpeed);
+      },
+      fmt::format("At most this multiple of real time (default: {})", paced ? "1" : "max"));
+  command.option(
+      "--deadline", "MS|none",
+      [&server](const std::string& text) { server.clock.deadline = time_or_none(text, 1); },
+      fmt::format("How long a tick waits for answers (default: {})", paced ? "250" : "none"));
+  command.integer("--wait-for", server.wait_for, 0, WorldSpec::kMostSeats,
+                  "Hold the first tick until so many have joined (default: the whole cast)");
+  command.option(
+      "--stall-timeout", "SECONDS|none",
+      [&server](const std::string& text) { server.stall_timeout = time_or_none(text, 1000); },
+      "Fail after waiting this long for a join or an answer");
+}
+
+void add_network_options(Subcommand& command, lab::RunPlan& plan) {
+  command.option(
+      "--port", "P",
+      [&plan](const std::string& text) {
+        constexpr int kGreatest = 65535 - ServerOptions::kGreatestPortOffset;
+        plan.server.port = static_cast<int>(Subcommand::integer_in_range(text, 0, kGreatest));
+        plan.listens = true;
+      },
+      fmt::format("Bots connect to P, and gRPC to P+3; 0 picks free ports (default: {})",
+                  plan.server.port));
+  command.option(
+      "--listen", "ADDRESS",
+      [&plan](const std::string& text) {
+        plan.server.listen = text;
+        plan.listens = true;
+      },
+      "The address to listen on (default: 127.0.0.1, this machine alone)");
+}
+
+}  // namespace hamlet::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hamlet/cli/command_line.h"
+#include "hamlet/lab/run/run.h"
+
+/// Options that several commands share. Each target must outlive the parsing.
+namespace hamlet::cli {
+
+struct WorldArguments {
+  std::string world;
+  std::vector<std::string> settings;
+
+  lab::Production load() const { return lab::load_production(WorldSource::open(world, settings)); }
+};
+
+/// `name` is "WORLD" or "--world". It brings `--set` along.
+void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments);
+/// `--seed`, `--ticks`, `--loss` and `--without`.
+void add_story_options(Subcommand& command, lab::RunPlan& plan);
+/// `--transport` and `--cast`.
+void add_cast_options(Subcommand& command, lab::RunPlan& plan);
+/// `--speed`, `--deadline`, `--wait-for` and `--stall-timeout`.
+void add_clock_options(Subcommand& command, lab::RunPlan& plan);
+/// `--port` and `--listen`.
+void add_network_options(Subcommand& command, lab::RunPlan& plan);
+
+}  // namespace hamlet::cli

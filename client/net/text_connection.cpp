@@ -1,0 +1,92 @@
+#include <array>
+
+#include <asio/connect.hpp>
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/write.hpp>
+#include <poll.h>
+
+#include "hamlet/client/net/transports.h"
+#include "hamlet/proto/gamebots/agent_lines.h"
+#include "hamlet/proto/gamebots/server_lines.h"
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/protocol_error.h"
+
+namespace hamlet {
+namespace {
+
+using asio::ip::tcp;
+
+class TextConnection final : public Connection {
+ public:
+  explicit TextConnection(const Url& url) {
+    asio::error_code error;
+    const auto ends = tcp::resolver(io_).resolve(url.host, std::to_string(url.port), error);
+    if (!error) {
+      error = asio::error::timed_out;
+      asio::async_connect(socket_, ends, [&](asio::error_code result, auto&&) { error = result; });
+      io_.run_for(kGreetingTimeout);
+    }
+    if (error) throw cannot_connect(url, error.message());
+    socket_.set_option(tcp::no_delay(true));
+    // Connecting left it non-blocking, which would cost two more system calls for each batch.
+    socket_.native_non_blocking(false);
+    if (!is_greeted()) throw cannot_connect(url, "it does not say HELLO_BOT");
+  }
+
+  void send(const AgentMessage& message) override {
+    output_.clear();
+    gamebots::encode(message, output_);
+    asio::error_code ignored;
+    asio::write(socket_, asio::buffer(output_), ignored);
+  }
+
+  std::optional<ServerMessage> receive() override {
+    try {
+      do {
+        while (const auto text = lines_.next()) {
+          line_.parse(*text);
+          if (auto message = decoder_.decode(line_)) return message;
+        }
+      } while (!read().empty());
+    } catch (const ProtocolError& fault) {
+      throw ConnectionError(std::string("cannot read what the server sent: ") + fault.what());
+    }
+    return std::nullopt;
+  }
+
+ private:
+  bool is_greeted() {
+    pollfd readable{socket_.native_handle(), POLLIN, 0};
+    const auto timeout = std::chrono::milliseconds(kGreetingTimeout).count();
+    return ::poll(&readable, 1, static_cast<int>(timeout)) != 0 && read().starts_with("HELLO_BOT");
+  }
+
+  /// Empty at the end of the stream.
+  std::string_view read() {
+    asio::error_code error;
+    std::size_t size = 0;
+    do {
+      size = socket_.read_some(asio::buffer(input_), error);
+    } while (error == asio::error::interrupted);
+    const std::string_view bytes(input_.data(), size);
+    lines_.feed(bytes);
+    return bytes;
+  }
+
+  asio::io_context io_{1};
+  tcp::socket socket_{io_};
+  std::array<char, 16 * 1024> input_{};
+  std::string output_;
+  gamebots::LineSplitter lines_{limits::kMessageBytes};
+  gamebots::Line line_;
+  gamebots::ServerDecoder decoder_;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> connect_by_text(const Url& url) {
+  return std::make_unique<TextConnection>(url);
+}
+
+}  // namespace hamlet

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdio>
+#include <optional>
+#include <string>
+
+#include "hamlet/server/session/tally.h"
+
+namespace hamlet::lab {
+
+struct ReplayOptions {
+  bool verify = false;         ///< Runs the recorded inputs through today's rules.
+  std::FILE* story = nullptr;  ///< Where to retell it, if anywhere.
+};
+
+struct ReplayResult {
+  Summary summary;
+  std::string damage;      ///< Where and how the file is damaged, if it is.
+  std::string difference;  ///< The first thing that verifying found to differ, if any.
+};
+
+/// Reads a whole recording. Throws InputError.
+ReplayResult replay(const std::string& path, const ReplayOptions& options);
+
+}  // namespace hamlet::lab

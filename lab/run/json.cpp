@@ -1,0 +1,55 @@
+#include "hamlet/lab/run/json.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace hamlet::lab {
+
+Json json_of(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+Json json_of(const Attributes& attributes) {
+  Json object = Json::object();
+  for (const auto& [name, value] : attributes) object[name] = json_of(value);
+  return object;
+}
+
+std::string line_of(const Json& document) {
+  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string summary_json(const Summary& summary, const Attributes& extra) {
+  // An ordered object finds a key by walking its members, which is too slow for a crowd.
+  Json::object_t agents;
+  for (const auto& [name, agent] : summary.agents) {
+    agents.emplace_back(name, Json{{"pid", agent.pid ? Json(*agent.pid) : Json()},
+                                   {"missed_ticks", agent.missed_ticks},
+                                   {"feelings", agent.feelings},
+                                   {"emotions", agent.emotions}});
+  }
+  Json messages;
+  for (const MessageKind kind : kMessageKinds) {
+    const auto [sent, lost] = summary.messages[static_cast<std::size_t>(kind)];
+    messages[std::string(name_of(kind))] = {{"sent", sent}, {"lost", lost}};
+  }
+  Json document{{"world", summary.world},
+                {"seed", summary.seed},
+                {"ticks", summary.ticks},
+                {"hash", fmt::format("{:016x}", summary.hash)},
+                {"complete", summary.ending.complete},
+                {"reason", summary.ending.reason},
+                {"agents", std::move(agents)},
+                {"messages", std::move(messages)},
+                {"outcome", json_of(summary.ending.outcome)}};
+  document.update(json_of(extra));
+  return line_of(document);
+}
+
+std::string ports_json(const std::vector<Port>& ports) {
+  Json document;
+  for (const auto& [purpose, number] : ports) document["ports"][purpose] = number;
+  return line_of(document);
+}
+
+}  // namespace hamlet::lab

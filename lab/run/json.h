@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "hamlet/lab/run/run.h"
+
+/// The JSON that commands print. Each document is one line, without its ending.
+namespace hamlet::lab {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Value& value);
+Json json_of(const Attributes& attributes);
+/// Bytes that are not UTF-8 are replaced.
+std::string line_of(const Json& document);
+
+/// `extra` holds further members, such as the recording's path.
+std::string summary_json(const Summary& summary, const Attributes& extra = {});
+std::string ports_json(const std::vector<Port>& ports);
+
+}  // namespace hamlet::lab

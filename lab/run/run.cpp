@@ -1,0 +1,230 @@
+#include "hamlet/lab/run/run.h"
+
+#include <algorithm>
+#include <csignal>
+#include <list>
+#include <set>
+
+#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/run/local_agent.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::lab {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTimeToLeave = 2s;
+constexpr auto kTimeToTerminate = 500ms;
+
+SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
+  SessionOptions options{plan.seed, plan.ticks.value_or(world.ticks), plan.loss, plan.without};
+  std::set<std::string> named;
+  for (const std::string& name : plan.without) {
+    if (world.find_member(name) == nullptr) {
+      throw InputError(fmt::format("--without: nobody in the cast is called {}{}", quote(name),
+                                   did_you_mean(name, world.cast_names())));
+    }
+    named.insert(lower(name));
+  }
+  for (const Casting& casting : plan.castings) {
+    if (const auto error = check_name(casting.name)) throw InputError("--cast: " + error->text);
+    if (!named.insert(lower(casting.name)).second) {
+      throw InputError("--cast: " + quote(casting.name) + " is already cast or left out");
+    }
+    if (world.find_member(casting.name) != nullptr) continue;
+    options.invited.push_back(casting.name);
+    if (const std::string hint = did_you_mean(casting.name, world.cast_names()); !hint.empty()) {
+      log::warning("{} is not in the cast, so joins as a guest{}", quote(casting.name), hint);
+    }
+  }
+  if (world.cast.size() + options.invited.size() > static_cast<std::size_t>(world.seats)) {
+    throw InputError(fmt::format("--cast: the world has only {} seats", world.seats));
+  }
+  return options;
+}
+
+/// Notes a request to stop, for a run that has no server to do so.
+class StopSignals {
+ public:
+  StopSignals() {
+    stop_requested = 0;
+    for (std::size_t i = 0; i < kNumbers.size(); ++i) {
+      before_[i] = std::signal(kNumbers[i], [](int) { stop_requested = 1; });
+    }
+  }
+  ~StopSignals() {
+    for (std::size_t i = 0; i < kNumbers.size(); ++i) std::signal(kNumbers[i], before_[i]);
+  }
+
+  static constexpr std::array kNumbers{SIGINT, SIGTERM, SIGHUP};
+  static inline volatile std::sig_atomic_t stop_requested = 0;
+
+ private:
+  std::array<void (*)(int), kNumbers.size()> before_{};
+};
+
+class Run {
+ public:
+  Run(const Production& production, const RunPlan& plan)
+      : production_(production),
+        plan_(plan),
+        session_(production.spec, session_options(production.spec, plan)),
+        tally_(production.spec.name, plan.seed, production.spec.outcomes) {}
+
+  RunResult play(const RunWatchers& watchers) {
+    // The ports come first, so that one in use leaves no empty recording.
+    if (needs_server()) server_.emplace(session_, server_options());
+    if (!plan_.record.empty()) {
+      recorder_.emplace(
+          plan_.record, plan_.if_present,
+          describe_session(production_.source, production_.spec, plan_.seed, plan_.loss));
+      session_.watch(*recorder_);
+    }
+    session_.watch(tally_);
+    for (FrameSink* sink : watchers.sinks) session_.watch(*sink);
+    Ending ending = server_ ? play_served(watchers) : play_alone();
+    see_programs_off(ending);
+    return conclude(ending);
+  }
+
+ private:
+  struct Program {
+    Program(std::string role, const std::vector<std::string>& arguments, const std::string& url)
+        : name(std::move(role)), child(arguments, {"HAMLET_URL=" + url, "HAMLET_NAME=" + name}) {}
+
+    std::string name;
+    Child child;
+  };
+
+  bool needs_server() const {
+    return plan_.listens || !plan_.starts_cast || plan_.transport != Transport::kInproc ||
+           !plan_.castings.empty() || plan_.server.wait_for || session_.options().ticks == 0 ||
+           plan_.server.clock.speed != ClockOptions::kMaxSpeed;
+  }
+
+  ServerOptions server_options() const {
+    ServerOptions options = plan_.server;
+    options.runs_deserted = plan_.starts_cast && session_.options().ticks != 0;
+    return options;
+  }
+
+  /// Stopping is how an open-ended server is meant to end; it cuts a story short.
+  Ending stopped() const {
+    return {!plan_.starts_cast, plan_.starts_cast ? "interrupted" : "the server was stopped"};
+  }
+
+  Ending play_alone() {
+    std::optional<StopSignals> signals;
+    if (plan_.handles_signals) signals.emplace();
+    const auto interrupted = [&] { return signals && StopSignals::stop_requested != 0; };
+    fill_seats();
+    while (!session_.at_last_tick() && !interrupted()) session_.advance();
+    Ending ending = session_.at_last_tick() ? Ending{true, "time is up"} : stopped();
+    session_.finish(ending.reason);
+    return ending;
+  }
+
+  Ending play_served(const RunWatchers& watchers) {
+    if (plan_.handles_signals) {
+      for (const int number : StopSignals::kNumbers) {
+        server_->on_signal(number, [this] { server_->stop(stopped()); });
+      }
+    }
+    server_->on_signal(SIGCHLD, [this] {
+      if (auto failure = first_failure()) server_->stop(std::move(*failure));
+    });
+    fill_seats();
+    if (watchers.on_listening) watchers.on_listening(*server_);
+    return server_->run();
+  }
+
+  void fill_seats() {
+    for (const std::string& name : session_.absent_names()) {
+      const auto casting = std::ranges::find_if(plan_.castings, [&](const Casting& candidate) {
+        return equals_any_case(candidate.name, name);
+      });
+      if (casting != plan_.castings.end()) {
+        if (casting->command != Casting::kRemote) start(name, {"/bin/sh", "-c", casting->command});
+      } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
+        locals_.emplace_back(session_, name, production_.cast.make_bot(name));
+      } else if (plan_.starts_cast) {
+        start(name, cast_member_command(name));
+      }
+    }
+  }
+
+  std::string url() const {
+    return server_->url(plan_.transport == Transport::kGrpc ? "grpc" : "bot");
+  }
+
+  std::vector<std::string> cast_member_command(const std::string& name) const {
+    std::vector<std::string> command{own_program(), "agent", "--world=" + plan_.world,
+                                     "--connect=" + url()};
+    for (const std::string& setting : production_.source.overrides())
+      command.push_back("--set=" + setting);
+    command.insert(command.end(), {"--", name});
+    return command;
+  }
+
+  void start(const std::string& name, const std::vector<std::string>& command) {
+    programs_.emplace_back(name, command, url());
+  }
+
+  /// A program may leave the story in good order, but not before it has begun.
+  std::optional<Ending> first_failure() {
+    for (auto& [name, child] : programs_) {
+      if (!child.has_ended() || (child.succeeded() && session_.tick() > 0)) continue;
+      return Ending{false, fmt::format("{}'s program (process {}) {}{}", name, child.pid(),
+                                       child.how_it_ended(),
+                                       session_.tick() == 0 ? " before the first tick" : "")};
+    }
+    return std::nullopt;
+  }
+
+  void see_programs_off(Ending& ending) {
+    const auto all_end_within = [&](auto time) {
+      const auto limit = std::chrono::steady_clock::now() + time;
+      return std::ranges::all_of(programs_, [&](Program& p) { return p.child.ends_by(limit); });
+    };
+    if (ending.complete) {
+      // At full speed a run can reach its end before word of a death does.
+      all_end_within(kTimeToLeave);
+      if (auto failure = first_failure()) ending = std::move(*failure);
+    }
+    for (Program& program : programs_) program.child.terminate();
+    all_end_within(kTimeToTerminate);
+  }
+
+  RunResult conclude(const Ending& ending) {
+    RunResult result{tally_.summary(ending.complete, ending.reason)};
+    for (const auto& [name, child] : programs_) result.summary.agents[name].pid = child.pid();
+    if (!recorder_) return result;
+    result.recording = recorder_->path();
+    try {
+      recorder_->finish(result.summary.ending);
+    } catch (const std::runtime_error& error) {
+      result.recording_failure = error.what();
+    }
+    return result;
+  }
+
+  const Production& production_;
+  const RunPlan& plan_;
+  Session session_;
+  Tally tally_;
+  std::optional<Recorder> recorder_;
+  std::list<LocalAgent> locals_;
+  std::optional<Server> server_;
+  std::list<Program> programs_;
+};
+
+}  // namespace
+
+RunResult play(const Production& production, const RunPlan& plan, const RunWatchers& watchers) {
+  return Run(production, plan).play(watchers);
+}
+
+}  // namespace hamlet::lab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hamlet/lab/run/production.h"
+#include "hamlet/server/net/server.h"
+#include "hamlet/server/record/recorder.h"
+#include "hamlet/server/session/tally.h"
+
+namespace hamlet::lab {
+
+enum class Transport { kText, kGrpc, kInproc };
+
+/// Hands a seat to the user. A name outside the cast is a guest whom the first tick waits for.
+struct Casting {
+  static constexpr std::string_view kRemote = "remote";
+
+  std::string name;
+  std::string command;  ///< For `sh -c`, or kRemote to leave the seat open.
+};
+
+struct RunPlan {
+  std::uint64_t seed = 1;
+  std::optional<Tick> ticks;  ///< Replaces the world's own limit.
+  LossRates loss;
+  std::vector<std::string> without;
+  std::vector<Casting> castings;
+
+  bool starts_cast = true;  ///< False only serves.
+  Transport transport = Transport::kText;
+  std::string world;  ///< As the user named it, for the cast's own processes.
+
+  ServerOptions server;
+  /// Whether guests must be able to join, though the cast needs no network.
+  bool listens = false;
+  /// Whether SIGINT, SIGTERM and SIGHUP end the run in good order.
+  bool handles_signals = false;
+
+  std::string record;  ///< Empty records nothing.
+  Recorder::IfPresent if_present = Recorder::IfPresent::kRefuse;
+};
+
+struct RunWatchers {
+  std::vector<FrameSink*> sinks;
+  /// Before the first tick, if the run has a server.
+  std::function<void(const Server&)> on_listening;
+};
+
+struct RunResult {
+  Summary summary;
+  std::string recording;          ///< The path that was taken.
+  std::string recording_failure;  ///< Why it is not whole, if it is not.
+};
+
+/// Plays one session to its end, and leaves no process behind. A run that fails has a summary
+/// that says why. Throws InputError for a bad plan, std::runtime_error if it cannot start.
+RunResult play(const Production& production, const RunPlan& plan, const RunWatchers& watchers = {});
+
+}  // namespace hamlet::lab
