@@ -7,6 +7,7 @@ option(HAMLET_BUILD_BENCHMARKS "Build the benchmarks" ${HAMLET_BUILD_TESTS})
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/pages.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(worlds)

@@ -16,6 +16,16 @@ function(hamlet_test name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
+add_test(NAME npm_packages COMMAND ${PROJECT_SOURCE_DIR}/tools/npm-packages --all)
+set_tests_properties(npm_packages PROPERTIES FIXTURES_SETUP npm_packages)
+
+# hamlet_browser_test(name) runs name_test.mjs, a file of node:test cases. See support/browser.mjs.
+function(hamlet_browser_test name)
+  add_test(NAME Browser.${name} COMMAND ${HAMLET_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.mjs)
+  set_tests_properties(Browser.${name} PROPERTIES
+    FIXTURES_REQUIRED npm_packages ENVIRONMENT HAMLET_PROGRAM=$<TARGET_FILE:hamlet>)
+endfunction()
+
 if(HAMLET_BUILD_BENCHMARKS)
   find_package(benchmark CONFIG REQUIRED)
 endif()
