@@ -86,7 +86,8 @@ void add_clock_options(Subcommand& command, lab::RunPlan& plan) {
   command.option(
       "--speed", "N|max",
       [&server](const std::string& text) {
-        server.clock.speed = number_or("max", text, 0.01, 1e6).value_or(ClockOptions::kMaxSpeed);
+        server.clock.speed = number_or("max", text, ClockOptions::kSlowest, ClockOptions::kFastest)
+                                 .value_or(ClockOptions::kMaxSpeed);
       },
       fmt::format("At most this multiple of real time (default: {})", paced ? "1" : "max"));
   command.option(

@@ -11,6 +11,7 @@ hamlet_library(gamebots
 
 # Generated code keeps to its own targets, away from our warnings.
 add_library(hamlet_messages STATIC
+  hamlet/v1/intervention.proto
   hamlet/v1/recording.proto
   hamlet/v1/report.proto
   hamlet/v1/session.proto

@@ -54,6 +54,11 @@ struct Checker {
     }
   }
 
+  void spot(const Spot& value) {
+    if (const auto* place = std::get_if<std::string>(&value)) name("a place's name", *place);
+    if (const auto* point = std::get_if<Vec3>(&value)) location(*point);
+  }
+
   void each_attribute(const Attributes& values) {
     for (const Attribute& attribute : values) {
       name("an attribute's name", attribute.name, limits::kAttributeNameBytes);
@@ -73,10 +78,7 @@ struct Checker {
   }
 
   void operator()(const Move& move) { location(move.location); }
-  void operator()(const GoTo& go) {
-    if (const auto* place = std::get_if<std::string>(&go.goal)) name("a place's name", *place);
-    if (const auto* point = std::get_if<Vec3>(&go.goal)) location(*point);
-  }
+  void operator()(const GoTo& go) { spot(go.goal); }
   void operator()(const Follow& follow) {
     name("a name", follow.name);
     if (follow.distance < 0 || follow.distance > limits::kCoordinate) {
@@ -99,6 +101,22 @@ struct Checker {
     if (!act.target.empty()) name("a name", act.target);
     attributes(act.attributes);
   }
+
+  void operator()(const Cue& cue) {
+    name("a name", cue.agent);
+    name("a cue's name", cue.name);
+    attributes(cue.attributes);
+  }
+  void operator()(const Respawn& respawn) {
+    name("a name", respawn.agent);
+    if (respawn.spot) spot(*respawn.spot);
+  }
+  void operator()(const SpawnItem& spawn) {
+    name("an item's kind", spawn.kind);
+    spot(spawn.spot);
+  }
+  void operator()(const Announce& announce) { text("the message", announce.text); }
+  void operator()(const EndScene& end) { text("the reason", end.reason); }
 };
 
 }  // namespace
@@ -129,6 +147,12 @@ std::optional<Error> check(const Join& join) {
 std::optional<Error> check(const Command& command) {
   Checker checker;
   std::visit(checker, command);
+  return checker.fault;
+}
+
+std::optional<Error> check(const Intervention& intervention) {
+  Checker checker;
+  std::visit(checker, intervention);
   return checker.fault;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "hamlet/proto/interventions.h"
 #include "hamlet/proto/session.h"
 
 namespace hamlet {
@@ -18,6 +19,7 @@ inline constexpr std::size_t kAttributeBytes = 4096;
 inline constexpr std::size_t kLineBytes = 128 * 1024;
 inline constexpr std::size_t kMessageBytes = 1024 * 1024;
 inline constexpr std::int32_t kCoordinate = 100'000'000;
+inline constexpr std::size_t kInterventions = 1024;  ///< In one tick.
 
 // For one agent in one tick.
 inline constexpr std::size_t kCommands = 128;
@@ -36,6 +38,7 @@ std::optional<Error> check_name(std::string_view name);
 std::optional<Error> check(const Attributes& attributes);
 std::optional<Error> check(const Join& join);
 std::optional<Error> check(const Command& command);
+std::optional<Error> check(const Intervention& intervention);
 std::optional<Error> check(const Report& report);
 
 /// What counts against kAttributeBytes and kReportBytes: text, plus 8 a number and 8 an entry.

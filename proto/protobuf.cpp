@@ -20,6 +20,38 @@ Cell cell(const v1::Vec3& from) { return {from.x(), from.y(), from.z()}; }
   throw ProtocolError(error_code::kBadValue, what);
 }
 
+void put_spot(const Spot& from, v1::Intervention::Spot& to) {
+  std::visit(Overloaded{[&](const std::string& place) { to.set_place(place); },
+                        [&](Vec3 location) { put_triple(location, *to.mutable_location()); }},
+             from);
+}
+
+Spot spot(const v1::Intervention::Spot& from) {
+  if (from.has_location()) return vec3(from.location());
+  if (!from.has_place()) missing("a spot needs a place or a location");
+  return from.place();
+}
+
+struct InterventionWriter {
+  v1::Intervention& to;
+
+  void operator()(const Cue& cue) {
+    to.mutable_cue()->set_agent(cue.agent);
+    to.mutable_cue()->set_name(cue.name);
+    put_all(cue.attributes, *to.mutable_cue()->mutable_attributes());
+  }
+  void operator()(const Respawn& respawn) {
+    to.mutable_respawn()->set_agent(respawn.agent);
+    if (respawn.spot) put_spot(*respawn.spot, *to.mutable_respawn()->mutable_spot());
+  }
+  void operator()(const SpawnItem& spawn) {
+    to.mutable_spawn_item()->set_kind(spawn.kind);
+    put_spot(spawn.spot, *to.mutable_spawn_item()->mutable_spot());
+  }
+  void operator()(const Announce& announce) { to.mutable_announce()->set_text(announce.text); }
+  void operator()(const EndScene& end) { to.mutable_end_scene()->set_reason(end.reason); }
+};
+
 struct CommandWriter {
   v1::Command& to;
 
@@ -263,6 +295,10 @@ Command get(const v1::Command& from) {
   throw ProtocolError(error_code::kUnknownCommand, "a command is empty, or of an unknown kind");
 }
 
+void put(const Intervention& from, v1::Intervention& to) {
+  std::visit(InterventionWriter{to}, from);
+}
+
 void put(const Report& from, v1::Report& to) {
   for (const Transition& transition : from.transitions) {
     v1::Transition& out = *to.add_transitions();
@@ -285,6 +321,21 @@ void put(const Report& from, v1::Report& to) {
     out.set_value(level.value);
   }
   put_all(from.notes, *to.mutable_notes());
+}
+
+Intervention get(const v1::Intervention& from) {
+  if (from.has_cue())
+    return Cue{from.cue().agent(), from.cue().name(), get_all(from.cue().attributes())};
+  if (from.has_respawn()) {
+    const auto& respawn = from.respawn();
+    return Respawn{respawn.agent(),
+                   respawn.has_spot() ? std::optional(spot(respawn.spot())) : std::nullopt};
+  }
+  if (from.has_spawn_item())
+    return SpawnItem{from.spawn_item().kind(), spot(from.spawn_item().spot())};
+  if (from.has_announce()) return Announce{from.announce().text()};
+  if (!from.has_end_scene()) missing("an intervention needs a kind");
+  return EndScene{from.end_scene().reason()};
 }
 
 Report get(const v1::Report& from) {

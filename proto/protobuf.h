@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "hamlet/proto/interventions.h"
 #include "hamlet/proto/session.h"
+#include "hamlet/v1/intervention.pb.h"
 #include "hamlet/v1/session.pb.h"
 
 /// Conversions between the value types and their Protocol Buffers form. Each `put` fills a
@@ -17,6 +19,7 @@ void put(const Item& from, v1::Item& to);
 void put(const Speech& from, v1::Speech& to);
 void put(const Event& from, v1::Event& to);
 void put(const Command& from, v1::Command& to);
+void put(const Intervention& from, v1::Intervention& to);
 void put(const Report& from, v1::Report& to);
 void put(const LossRates& from, v1::LossRates& to);
 void put(const AgentMessage& from, v1::AgentMessage& to);
@@ -33,6 +36,7 @@ Item get(const v1::Item& from);
 Speech get(const v1::Speech& from);
 Event get(const v1::Event& from);
 Command get(const v1::Command& from);
+Intervention get(const v1::Intervention& from);
 Report get(const v1::Report& from);
 LossRates get(const v1::LossRates& from);
 AgentMessage get(const v1::AgentMessage& from);

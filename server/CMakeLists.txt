@@ -1,6 +1,7 @@
 hamlet_library(world
   SOURCES
     world/angles.cpp
+    world/interventions.cpp
     world/items.cpp
     world/movement.cpp
     world/neighbourhood.cpp

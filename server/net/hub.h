@@ -23,6 +23,17 @@ class Hub {
   virtual void wake() = 0;
   /// Runs the work on the server's thread, later.
   virtual void post(std::function<void()> work) = 0;
+
+  virtual bool paused() const = 0;
+  /// While it is paused, no tick starts and no deadline or stall timeout runs out.
+  virtual void set_paused(bool paused) = 0;
+  /// Pauses, and lets one more tick start as soon as the clock allows.
+  virtual void step() = 0;
+  /// As ClockOptions has it.
+  virtual double speed() const = 0;
+  virtual void set_speed(double speed) = 0;
+  /// The listener runs after each change of pause or speed, and must outlive the server's run.
+  virtual void on_clock_change(std::function<void()> listener) = 0;
 };
 
 /// A way in: a listening port and its connections.

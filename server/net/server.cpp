@@ -72,6 +72,30 @@ class Server::Loop final : public Hub {
     });
   }
 
+  bool paused() const override { return paused_; }
+  double speed() const override { return clock_.options().speed; }
+
+  void set_paused(bool paused) override {
+    steps_ = 0;
+    if (std::exchange(paused_, paused) != paused) clock_changed();
+  }
+
+  void step() override {
+    if (!paused_) set_paused(true);
+    ++steps_;
+    waiting_since_ = now();
+    wake();
+  }
+
+  void set_speed(double speed) override {
+    clock_.set_speed(speed);
+    clock_changed();
+  }
+
+  void on_clock_change(std::function<void()> listener) override {
+    clock_listeners_.push_back(std::move(listener));
+  }
+
   std::vector<Port> ports() const {
     std::vector<Port> ports;
     ports.reserve(gateways_.size());
@@ -114,6 +138,12 @@ class Server::Loop final : public Hub {
     });
   }
 
+  void clock_changed() {
+    waiting_since_ = now();
+    for (const auto& listener : clock_listeners_) listener();
+    wake();
+  }
+
   Clock::Seated seated() const { return {session_.answered(), session_.has_free_runners()}; }
 
   bool may_start() const {
@@ -123,14 +153,17 @@ class Server::Loop final : public Hub {
 
   void poll() {
     if (ended()) return stop_once_closed();
+    if (paused_ && steps_ == 0) return;
     if (session_.tick() == 0 && !may_start()) return keep_waiting();
     if (session_.at_last_tick() && session_.answered()) return end({true, "time is up"});
-    if (session_.deserted() && !clock_.is_paced(seated()) && !options_.runs_deserted) return;
+    const bool rests = !clock_.is_paced(seated()) && !options_.runs_deserted && !paused_;
+    if (rests && session_.deserted()) return;
     const std::optional<Instant> due = clock_.next_tick(seated());
     if (!due) return keep_waiting();
     const Instant time = now();
     if (time < *due) return wake_by(*due);
     if (session_.at_last_tick()) return end({true, "time is up"});
+    if (paused_) --steps_;
     clock_.ticked(time, seated());
     waiting_since_ = time;
     said_whom_we_await_ = false;
@@ -191,6 +224,9 @@ class Server::Loop final : public Hub {
   asio::steady_timer alarm_{io_};
   bool alarm_set_ = false;
   bool awake_ = false;
+  bool paused_ = false;
+  std::int64_t steps_ = 0;  ///< Ticks that may start though it is paused.
+  std::vector<std::function<void()>> clock_listeners_;
   Instant waiting_since_;
   bool said_whom_we_await_ = false;
   std::optional<Ending> ending_;

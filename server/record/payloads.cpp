@@ -95,6 +95,7 @@ void put_inputs(const Inputs& inputs, v1::Frame& to) {
     entry.set_agent(order.agent);
     put(order.command, *entry.mutable_command());
   }
+  put_all(inputs.interventions, *to.mutable_interventions());
   to.mutable_departures()->Add(inputs.departures.begin(), inputs.departures.end());
 }
 
@@ -106,6 +107,10 @@ Inputs get_inputs(const v1::Frame& from) {
   for (const auto& entry : from.orders()) {
     inputs.orders.push_back({checked_seat(entry.agent()), get(entry.command())});
     if (const auto error = check(inputs.orders.back().command)) throw Damage(error->text);
+  }
+  inputs.interventions = get_all(from.interventions());
+  for (const Intervention& intervention : inputs.interventions) {
+    if (const auto error = check(intervention)) throw Damage(error->text);
   }
   return inputs;
 }

@@ -9,6 +9,8 @@ namespace hamlet {
 
 struct ClockOptions {
   static constexpr double kMaxSpeed = 0;
+  static constexpr double kSlowest = 0.01;
+  static constexpr double kFastest = 1e6;
 
   double speed = 1;  ///< Ticks come no faster than this multiple of real time.
   /// How long a batch may go unanswered. Without one, for ever.
@@ -33,8 +35,9 @@ class Clock {
   /// Call it as each tick's batches go out.
   void ticked(Instant now, Seated seated);
 
+  const ClockOptions& options() const { return options_; }
+  void set_speed(double speed) { options_.speed = speed; }
   bool is_paced(Seated seated) const { return period(seated).count() != 0; }
-  Instant last_tick() const { return sent_; }
 
  private:
   Instant::duration period(Seated seated) const;

@@ -28,9 +28,14 @@ std::string Seats::unused_name() const {
   }
 }
 
+Seat* Seats::find(std::string_view name) {
+  const auto known = by_name_.find(lower(name));
+  return known == by_name_.end() ? nullptr : &(*this)[known->second];
+}
+
 Seat& Seats::claim(const std::string& name) {
-  if (const auto known = by_name_.find(lower(name)); known != by_name_.end()) {
-    Seat& seat = (*this)[known->second];
+  if (Seat* const known = find(name)) {
+    Seat& seat = *known;
     if (seat.link != nullptr) {
       throw ProtocolError(error_code::kNameTaken,
                           fmt::format("{} is already here; choose another name", seat.name));

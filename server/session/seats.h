@@ -50,6 +50,8 @@ class Seats {
 
   /// The seat for that name, or for a new name if it is empty. Throws ProtocolError.
   Seat& claim(const std::string& name);
+  /// In any letter case. Null if no seat has that name.
+  Seat* find(std::string_view name);
   /// For a seat with neither a link nor a body.
   void release(Seat& seat);
 

@@ -10,6 +10,7 @@
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/server/world/interventions.h"
 
 namespace hamlet {
 namespace {
@@ -88,6 +89,31 @@ void Session::leave(AgentId agent) {
   --connected_;
   if (seat.join.free_running) --free_runners_;
   if (!seat.departs) seats_.release(seat);
+}
+
+bool Session::kick(std::string_view name, const std::string& reason) {
+  const Seat* seat = seats_.find(name);
+  Link* const link = seat != nullptr ? seat->link : nullptr;
+  if (link == nullptr) return false;
+  leave(seat->id);
+  link->close({reason});
+  return true;
+}
+
+void Session::intervene(Intervention intervention) {
+  if (const auto error = check(intervention)) throw ProtocolError(*error);
+  if (interventions_.size() == limits::kInterventions) {
+    throw ProtocolError(error_code::kLimit, fmt::format("the limit is {} interventions a tick",
+                                                        limits::kInterventions));
+  }
+  if (const std::string* name = agent_of(intervention);
+      name != nullptr && seats_.find(*name) == nullptr) {
+    throw ProtocolError(error_code::kBadValue, "nobody here is called " + quote(*name));
+  }
+  if (const std::string fault = fault_in(intervention, spec_); !fault.empty()) {
+    throw ProtocolError(error_code::kBadValue, fault);
+  }
+  interventions_.push_back(std::move(intervention));
 }
 
 void Session::set_awaited(Seat& seat, bool awaited) {
@@ -207,6 +233,7 @@ void Session::advance() {
   close_frame();
   for (Seat& seat : seats_) gather_inputs(seat);
   someone_departs_ = false;
+  frame_.inputs.interventions = std::exchange(interventions_, {});
   frame_.results = world_.step(frame_.inputs);
   frame_.tick = tick();
   post_.sort(frame_.results.speech);
@@ -217,12 +244,7 @@ void Session::advance() {
 
 void Session::finish(const std::string& reason) {
   close_frame();
-  for (Seat& seat : seats_) {
-    Link* const link = seat.link;
-    if (link == nullptr) continue;
-    leave(seat.id);
-    link->close({reason});
-  }
+  for (const Seat& seat : seats_) kick(seat.name, reason);
 }
 
 std::vector<std::string> Session::awaited_names() const {

@@ -39,6 +39,10 @@ class Session {
   void submit(AgentId agent, Reply& reply);
   /// Lets go of the link, without calling it. What the agent has sent still takes effect.
   void leave(AgentId agent);
+  /// Sends the agent away with that reason. False if nobody of that name is connected.
+  bool kick(std::string_view name, const std::string& reason);
+  /// It takes effect in the next tick. Throws ProtocolError if it names what is not there.
+  void intervene(Intervention intervention);
 
   /// Closes the open tick, steps the world and sends the batches. Not once at_last_tick().
   void advance();
@@ -53,8 +57,8 @@ class Session {
   int connected() const { return connected_; }
   bool has_free_runners() const { return free_runners_ > 0; }
   bool answered() const { return awaited_ == 0; }
-  /// Nobody is here, and nobody has yet to be seen leaving.
-  bool deserted() const { return connected_ == 0 && !someone_departs_; }
+  /// Nobody is here, and nothing waits to happen.
+  bool deserted() const { return connected_ == 0 && !someone_departs_ && interventions_.empty(); }
   /// Those who have not answered the open tick.
   std::vector<std::string> awaited_names() const;
   /// The cast members and invited guests who are not connected.
@@ -77,6 +81,7 @@ class Session {
   std::vector<FrameSink*> sinks_;
   Frame frame_;  ///< The open tick's; its tick is 0 while none is open.
   Batch batch_;
+  std::vector<Intervention> interventions_;
   int connected_ = 0;
   int free_runners_ = 0;
   int awaited_ = 0;

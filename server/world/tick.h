@@ -6,6 +6,7 @@
 
 #include "hamlet/proto/batch.h"
 #include "hamlet/proto/commands.h"
+#include "hamlet/proto/interventions.h"
 
 namespace hamlet {
 
@@ -33,6 +34,7 @@ struct Inputs {
   std::vector<Arrival> arrivals;
   std::vector<Order> orders;
   std::vector<AgentId> departures;
+  std::vector<Intervention> interventions;  ///< In the order given, after the arrivals.
 
   bool operator==(const Inputs&) const = default;
 };
