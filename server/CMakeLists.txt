@@ -27,9 +27,11 @@ hamlet_library(session
 hamlet_library(record
   SOURCES
     record/blocks.cpp
+    record/keyframe.cpp
     record/payloads.cpp
     record/recorder.cpp
     record/recording.cpp
+    record/scene.cpp
   PUBLIC hamlet::session
   PRIVATE hamlet::log hamlet::protobuf Threads::Threads ZLIB::ZLIB zstd::libzstd_shared)
 set_source_files_properties(record/recorder.cpp PROPERTIES

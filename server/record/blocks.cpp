@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -16,7 +19,11 @@ namespace {
 
 // As in PNG's signature, the high bit and the line ending show up a transfer in text mode.
 constexpr std::string_view kMagic = "\x89HAMLET\r\n\x1a";
-constexpr std::size_t kBlockHeaderBytes = 24;
+// No UTF-8 text holds the first byte, so nothing that an agent says can pass for a head.
+constexpr std::string_view kMarker = "\xffHBK";
+constexpr std::size_t kHeadBytes = Head::kBytes;
+constexpr std::size_t kCheckedHeadBytes = kHeadBytes - 4;
+constexpr std::int64_t kSearchBytes = 16 * 1024;
 constexpr int kCompressionLevel = 3;
 
 template <class Unsigned>
@@ -33,59 +40,96 @@ Unsigned little_endian_at(std::string_view bytes, std::size_t at) {
   return static_cast<Unsigned>(value);
 }
 
-std::uint32_t checksum(std::string_view bytes) {
+std::uint32_t checksum(std::string_view bytes, std::uint32_t so_far = 0) {
   return static_cast<std::uint32_t>(
-      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+      crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string compressed(std::string_view plain) {
-  std::string packed(ZSTD_compressBound(plain.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), kCompressionLevel);
-  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
-  packed.resize(size);
-  return packed;
+/// It covers the offset, so a head is sound only in its own place.
+std::uint32_t head_checksum(std::string_view head, std::int64_t offset) {
+  std::string place;
+  append_little_endian(place, static_cast<std::uint64_t>(offset));
+  return checksum(place, checksum(head.substr(0, kCheckedHeadBytes)));
 }
 
-std::optional<std::string> decompressed(std::string_view packed) {
-  // The values for an unknown size and for an error are both past the limit.
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > kMostBlockBytes) return std::nullopt;
-  std::string plain(size, '\0');
-  if (ZSTD_decompress(plain.data(), size, packed.data(), packed.size()) != size)
+std::string bytes_of(const Head& head) {
+  std::string bytes(kMarker);
+  append_little_endian(bytes, static_cast<std::uint32_t>(head.kind));
+  append_little_endian(bytes, static_cast<std::uint64_t>(head.first_tick));
+  append_little_endian(bytes, static_cast<std::uint64_t>(head.keyframe));
+  append_little_endian(bytes, head.ticks);
+  append_little_endian(bytes, head.body_bytes);
+  append_little_endian(bytes, head.body_checksum);
+  append_little_endian(bytes, head_checksum(bytes, head.offset));
+  return bytes;
+}
+
+/// Nothing unless the bytes start with a sound head.
+std::optional<Head> parse_head(std::string_view bytes, std::int64_t offset) {
+  constexpr std::uint64_t kMostTicks = std::uint64_t{1} << 53U;
+  if (bytes.size() < kHeadBytes || !bytes.starts_with(kMarker) ||
+      head_checksum(bytes, offset) != little_endian_at<std::uint32_t>(bytes, kCheckedHeadBytes)) {
     return std::nullopt;
-  return plain;
+  }
+  const auto first_tick = little_endian_at<std::uint64_t>(bytes, 8);
+  const auto keyframe = little_endian_at<std::uint64_t>(bytes, 16);
+  if (first_tick > kMostTicks || std::cmp_greater(keyframe, offset)) return std::nullopt;
+  return Head{.offset = offset,
+              .kind = static_cast<BlockKind>(little_endian_at<std::uint32_t>(bytes, 4)),
+              .first_tick = static_cast<Tick>(first_tick),
+              .ticks = little_endian_at<std::uint32_t>(bytes, 24),
+              .keyframe = static_cast<std::int64_t>(keyframe),
+              .body_bytes = little_endian_at<std::uint32_t>(bytes, 28),
+              .body_checksum = little_endian_at<std::uint32_t>(bytes, 32)};
 }
 
 }  // namespace
 
-std::string file_signature() {
-  std::string bytes(kMagic);
-  append_little_endian(bytes, kFormatVersion);
-  return bytes;
+BlockPacker::BlockPacker() : compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+  if (!compressor_) throw std::bad_alloc();
 }
 
-std::string pack(const Block& block) {
-  const std::string body = compressed(block.payload);
+std::string BlockPacker::pack(const Block& block) {
+  const std::string& plain = block.payload;
+  if (plain.size() > kMostBlockBytes) throw std::runtime_error("a block would pass 1 GiB");
+  std::string body(ZSTD_compressBound(plain.size()), '\0');
+  const std::size_t size = ZSTD_compressCCtx(compressor_.get(), body.data(), body.size(),
+                                             plain.data(), plain.size(), kCompressionLevel);
+  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
+  body.resize(size);
+
   std::string bytes;
-  append_little_endian(bytes, static_cast<std::uint32_t>(block.kind));
-  append_little_endian(bytes, static_cast<std::uint64_t>(block.first_tick));
-  append_little_endian(bytes, static_cast<std::uint32_t>(body.size()));
-  append_little_endian(bytes, checksum(body));
-  append_little_endian(bytes, checksum(bytes));
-  return bytes + body;
+  if (offset_ == 0) {
+    bytes = kMagic;
+    append_little_endian(bytes, kFormatVersion);
+    offset_ = BlockReader::kFirstOffset;
+  }
+  if (block.kind == BlockKind::kKeyframe) keyframe_ = offset_;
+  const Head head{.offset = offset_,
+                  .kind = block.kind,
+                  .first_tick = block.first_tick,
+                  .ticks = block.ticks,
+                  .keyframe = keyframe_,
+                  .body_bytes = static_cast<std::uint32_t>(size),
+                  .body_checksum = checksum(body)};
+  offset_ = head.end();
+  return bytes.append(bytes_of(head)).append(body);
 }
 
 BlockReader::BlockReader(const std::string& path)
-    : path_(printable(path)), file_(std::fopen(path.c_str(), "rbe"), std::fclose) {
-  if (!file_) throw InputError(fmt::format("{}: {}", path_, std::strerror(errno)));
-  std::string signature;
-  const bool whole = read(signature, file_signature().size());
-  if (!kMagic.starts_with(std::string_view(signature).substr(0, kMagic.size()))) {
+    : path_(printable(path)),
+      file_(nullptr, std::fclose),
+      decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+  if (!decompressor_) throw std::bad_alloc();
+  file_.reset(std::fopen(path.c_str(), "rbe"));
+  if (!file_) fail();
+  const bool whole = read(0, kFirstOffset);
+  if (!kMagic.starts_with(std::string_view(bytes_).substr(0, kMagic.size()))) {
     throw InputError(path_ + ": not a Hamlet recording");
   }
   if (!whole) return;
-  const auto version = little_endian_at<std::uint16_t>(signature, kMagic.size());
+  const auto version = little_endian_at<std::uint16_t>(bytes_, kMagic.size());
+  if (version == 0) throw InputError(path_ + ": damaged at byte 10: no format has version 0");
   if (version > kFormatVersion) {
     throw InputError(
         fmt::format("{}: the recording has format version {}, and this Hamlet reads up to version "
@@ -94,38 +138,97 @@ BlockReader::BlockReader(const std::string& path)
   }
 }
 
-bool BlockReader::read(std::string& bytes, std::size_t count) {
-  // In pieces, so that a size which the file cannot back costs no memory.
-  constexpr std::size_t kPiece = 1U << 20U;
-  bytes.clear();
-  while (bytes.size() < count && std::feof(file_.get()) == 0) {
-    const std::size_t had = bytes.size();
-    bytes.resize(had + std::min(kPiece, count - had));
-    bytes.resize(had + std::fread(&bytes[had], 1, bytes.size() - had, file_.get()));
-    if (std::ferror(file_.get()) != 0) {
-      throw InputError(fmt::format("{}: {}", path_, std::strerror(errno)));
-    }
-  }
-  position_ += std::ssize(bytes);
-  return bytes.size() == count;
+void BlockReader::fail() const {
+  throw InputError(fmt::format("{}: {}", path_, std::strerror(errno)));
 }
 
-std::optional<Block> BlockReader::next() {
-  offset_ = position_;
-  std::string head;
-  if (!read(head, kBlockHeaderBytes)) return std::nullopt;
-  if (checksum(std::string_view(head).substr(0, 20)) != little_endian_at<std::uint32_t>(head, 20)) {
-    throw Damage("its head fails its checksum");
+std::int64_t BlockReader::size() {
+  struct stat facts{};
+  if (::fstat(::fileno(file_.get()), &facts) != 0) fail();
+  if (!S_ISREG(facts.st_mode)) throw InputError(path_ + ": seeking needs a file, not a pipe");
+  return facts.st_size;
+}
+
+bool BlockReader::read(std::int64_t offset, std::size_t count) {
+  std::FILE* const file = file_.get();
+  if (offset != position_ && ::fseeko(file, offset, SEEK_SET) != 0) fail();
+  std::clearerr(file);
+  // In pieces, so that a size which the file cannot back costs no memory.
+  constexpr std::size_t kPiece = 1U << 20U;
+  bytes_.clear();
+  while (bytes_.size() < count && std::feof(file) == 0) {
+    const std::size_t had = bytes_.size();
+    bytes_.resize(had + std::min(kPiece, count - had));
+    bytes_.resize(had + std::fread(&bytes_[had], 1, bytes_.size() - had, file));
+    if (std::ferror(file) != 0) fail();
   }
-  std::string body;
-  if (!read(body, little_endian_at<std::uint32_t>(head, 12))) return std::nullopt;
-  if (checksum(body) != little_endian_at<std::uint32_t>(head, 16)) {
-    throw Damage("it fails its checksum");
+  position_ = offset + std::ssize(bytes_);
+  return bytes_.size() == count;
+}
+
+std::optional<Head> BlockReader::head_at(std::int64_t offset) {
+  if (!read(offset, kHeadBytes)) return std::nullopt;
+  const auto head = parse_head(bytes_, offset);
+  if (!head) throw Damage("its head fails its checksum");
+  return head;
+}
+
+std::optional<Block> BlockReader::block_of(const Head& head) {
+  if (!read(head.offset + Head::kBytes, head.body_bytes)) return std::nullopt;
+  if (checksum(bytes_) != head.body_checksum) throw Damage("it fails its checksum");
+  // The values for an unknown size and for an error are both past the limit.
+  const auto size = ZSTD_getFrameContentSize(bytes_.data(), bytes_.size());
+  if (size > kMostBlockBytes) throw Damage("it cannot be decompressed");
+  Block block{head.kind, head.first_tick, std::string(size, '\0'), head.ticks};
+  if (ZSTD_decompressDCtx(decompressor_.get(), block.payload.data(), size, bytes_.data(),
+                          bytes_.size()) != size) {
+    throw Damage("it cannot be decompressed");
   }
-  auto payload = decompressed(body);
-  if (!payload) throw Damage("it cannot be decompressed");
-  return Block{static_cast<BlockKind>(little_endian_at<std::uint32_t>(head, 0)),
-               static_cast<Tick>(little_endian_at<std::uint64_t>(head, 4)), std::move(*payload)};
+  return block;
+}
+
+std::optional<Head> BlockReader::first_head_in(std::int64_t from, std::int64_t to) {
+  for (; from < to; from += kSearchBytes) {
+    const auto span = static_cast<std::size_t>(std::min(kSearchBytes, to - from));
+    read(from, span + kHeadBytes - 1);
+    for (auto at = bytes_.find(kMarker); at < span; at = bytes_.find(kMarker, at + 1)) {
+      const std::int64_t offset = from + static_cast<std::int64_t>(at);
+      if (const auto head = parse_head(std::string_view(bytes_).substr(at), offset)) return head;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Head> BlockReader::find_tick(Tick tick) {
+  std::optional<Head> best;
+  for (std::int64_t low = kFirstOffset, high = size(); low < high;) {
+    const std::int64_t middle = low + (high - low) / 2;
+    if (const auto head = first_head_in(middle, high); head && head->first_tick <= tick) {
+      best = head;
+      low = head->end();
+    } else {
+      high = middle;
+    }
+  }
+  return best;
+}
+
+std::optional<Head> BlockReader::find_last() {
+  for (std::int64_t to = size(); to > kFirstOffset; to -= kSearchBytes) {
+    std::vector<Head> heads;
+    for (auto head = first_head_in(std::max(to - kSearchBytes, kFirstOffset), to); head;
+         head = first_head_in(head->end(), to)) {
+      heads.push_back(*head);
+    }
+    for (; !heads.empty(); heads.pop_back()) {
+      const Head& head = heads.back();
+      if (read(head.offset + Head::kBytes, head.body_bytes) &&
+          checksum(bytes_) == head.body_checksum) {
+        return head;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace hamlet::record

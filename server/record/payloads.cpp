@@ -1,87 +1,20 @@
 #include "hamlet/server/record/payloads.h"
 
-#include <array>
 #include <utility>
 
+#include <google/protobuf/io/coded_stream.h>
+
 #include "hamlet/proto/limits.h"
-#include "hamlet/proto/protobuf.h"
-#include "hamlet/proto/protocol_error.h"
-#include "hamlet/v1/recording.pb.h"
-#include "hamlet/worlds/loader/world_spec.h"
+#include "hamlet/server/record/codec.h"
+#include "hamlet/server/record/differences.h"
 
 namespace hamlet::record {
 namespace {
-
-using protobuf::get;
-using protobuf::get_all;
-using protobuf::put;
-using protobuf::put_all;
-using Numbers = google::protobuf::RepeatedField<std::int32_t>;
-
-constexpr int kNumbersInAPose = 5;
-
-template <class Message>
-void parse(const Block& block, Message& message) {
-  if (!message.ParseFromString(block.payload)) throw Damage("its contents cannot be parsed");
-}
-
-/// Readers index by seat, so a number that no session gives must not reach them.
-AgentId checked_seat(std::int64_t agent) {
-  if (agent < 1 || agent > WorldSpec::kMostSeats) throw Damage("it names a seat that cannot be");
-  return static_cast<AgentId>(agent);
-}
 
 std::vector<AgentId> checked_seats(const Numbers& agents) {
   for (const AgentId agent : agents) checked_seat(agent);
   return {agents.begin(), agents.end()};
 }
-
-/// Each body's previous pose in a block, from which the next is a small difference.
-class PoseHistory {
- public:
-  void clear() { poses_.clear(); }
-
-  void put(const std::vector<Pose>& poses, Numbers& numbers) {
-    AgentId agent_before = 0;
-    for (const Pose& pose : poses) {
-      const Pose before = std::exchange(of(pose.agent), pose);
-      const Vec3 step = pose.location - before.location;
-      const std::array packed{pose.agent - std::exchange(agent_before, pose.agent), step.x, step.y,
-                              step.z, pose.yaw - before.yaw};
-      numbers.Add(packed.begin(), packed.end());
-    }
-  }
-
-  void get(const Numbers& numbers, std::vector<Pose>& poses) {
-    if (numbers.size() % kNumbersInAPose != 0) throw Damage("it holds part of a pose");
-    poses.clear();
-    AgentId agent = 0;
-    for (int at = 0; at < numbers.size(); at += kNumbersInAPose) {
-      agent = checked_seat(std::int64_t{agent} + numbers[at]);
-      Pose& pose = of(agent);
-      pose.agent = agent;
-      add(pose.location.x, numbers[at + 1]);
-      add(pose.location.y, numbers[at + 2]);
-      add(pose.location.z, numbers[at + 3]);
-      add(pose.yaw, numbers[at + 4]);
-      poses.push_back(pose);
-    }
-  }
-
- private:
-  static void add(std::int32_t& value, std::int64_t difference) {
-    if (std::abs(value + difference) > limits::kCoordinate) throw Damage("a pose is off any map");
-    value = static_cast<std::int32_t>(value + difference);
-  }
-
-  Pose& of(AgentId agent) {
-    const auto seat = static_cast<std::size_t>(agent);
-    if (seat >= poses_.size()) poses_.resize(seat + 1);
-    return poses_[seat];
-  }
-
-  std::vector<Pose> poses_;
-};
 
 void put_inputs(const Inputs& inputs, v1::Frame& to) {
   for (const Arrival& arrival : inputs.arrivals) {
@@ -136,7 +69,7 @@ void get_results(const v1::Frame& from, PoseHistory& history, Results& results) 
   results.hash = from.hash();
 }
 
-void put_answers(const Frame& frame, v1::Frame& to) {
+void put_answers(const Frame& frame, LevelHistory& history, v1::Frame& to) {
   for (const Loss& loss : frame.losses) {
     auto& entry = *to.add_losses();
     entry.set_message(loss.message);
@@ -144,15 +77,11 @@ void put_answers(const Frame& frame, v1::Frame& to) {
     entry.set_kind(static_cast<v1::Frame::Loss::Kind>(loss.kind));
     entry.set_addressed(loss.addressed);
   }
-  for (const MindReport& mind : frame.reports) {
-    auto& entry = *to.add_reports();
-    entry.set_agent(mind.agent);
-    put(mind.report, *entry.mutable_report());
-  }
+  for (const MindReport& mind : frame.reports) history.put(mind, *to.add_reports());
   to.mutable_misses()->Add(frame.misses.begin(), frame.misses.end());
 }
 
-void get_answers(const v1::Frame& from, Frame& frame) {
+void get_answers(const v1::Frame& from, LevelHistory& history, Frame& frame) {
   frame.losses.clear();
   for (const auto& entry : from.losses()) {
     if (!v1::Frame::Loss::Kind_IsValid(entry.kind())) throw Damage("a loss has no known kind");
@@ -160,20 +89,38 @@ void get_answers(const v1::Frame& from, Frame& frame) {
                             static_cast<MessageKind>(entry.kind()), entry.addressed()});
   }
   frame.reports.clear();
-  for (const auto& entry : from.reports()) {
-    frame.reports.push_back({checked_seat(entry.agent()), get(entry.report())});
-  }
+  for (const auto& entry : from.reports()) frame.reports.push_back(history.get(entry));
   frame.misses = checked_seats(from.misses());
 }
 
-template <class Decode>
-auto or_damage(Decode decode) {
-  try {
-    return decode();
-  } catch (const ProtocolError& error) {
-    throw Damage(error.what());
+/// Splits the first frame off a serialised FrameBlock, so that only one is ever parsed at a time.
+std::string_view take_frame(std::string_view& block) {
+  constexpr std::uint32_t kFramesTag = (1U << 3U) | 2U;
+  google::protobuf::io::CodedInputStream in(reinterpret_cast<const std::uint8_t*>(block.data()),
+                                            static_cast<int>(block.size()));
+  int size = 0;
+  if (in.ReadTag() != kFramesTag || !in.ReadVarintSizeAsInt(&size) || !in.Skip(size)) {
+    throw Damage("its contents cannot be parsed");
   }
+  const std::string_view taken = block.substr(0, static_cast<std::size_t>(in.CurrentPosition()));
+  block.remove_prefix(taken.size());
+  return taken.substr(taken.size() - static_cast<std::size_t>(size));
 }
+
+/// Memory for one frame's message. Most frames fit, and so allocate next to nothing.
+class FrameArena {
+ public:
+  /// It ends the life of the message before.
+  template <class Message>
+  Message& fresh() {
+    arena_.Reset();
+    return *google::protobuf::Arena::CreateMessage<Message>(&arena_);
+  }
+
+ private:
+  std::vector<char> memory_ = std::vector<char>(64 * 1024);
+  google::protobuf::Arena arena_{memory_.data(), memory_.size()};
+};
 
 }  // namespace
 
@@ -194,12 +141,12 @@ Block encode(const RecordingHeader& header) {
   put(header.map, *to.mutable_map());
   put_all(header.places, *to.mutable_places());
   put_all(header.items, *to.mutable_items());
-  return {BlockKind::kHeader, 0, to.SerializeAsString()};
+  return {BlockKind::kHeader, 1, to.SerializeAsString()};
 }
 
 RecordingHeader decode_header(const Block& block) {
   v1::RecordingHeader from;
-  parse(block, from);
+  parse(block.payload, from);
   RecordingHeader header = or_damage([&] {
     return RecordingHeader{.hamlet_version = from.hamlet_version(),
                            .rules_version = from.rules_version(),
@@ -216,70 +163,79 @@ RecordingHeader decode_header(const Block& block) {
   return header;
 }
 
-Block encode(const Ending& ending) {
+Block encode(const Ending& ending, Tick last_tick) {
   v1::RecordingEnd to;
   to.set_complete(ending.complete);
   to.set_reason(ending.reason);
   put_all(ending.outcome, *to.mutable_outcome());
-  return {BlockKind::kEnd, 0, to.SerializeAsString()};
+  return {BlockKind::kEnd, last_tick + 1, to.SerializeAsString()};
 }
 
 Ending decode_ending(const Block& block) {
   v1::RecordingEnd from;
-  parse(block, from);
+  parse(block.payload, from);
   return or_damage([&] { return Ending{from.complete(), from.reason(), get_all(from.outcome())}; });
 }
 
 struct FrameEncoder::Scratch {
-  v1::FrameBlock one_frame;
-  PoseHistory history;
+  FrameArena arena;
+  PoseHistory poses;
+  LevelHistory levels;
 };
 
 FrameEncoder::FrameEncoder() : scratch_(std::make_unique<Scratch>()) {}
 FrameEncoder::~FrameEncoder() = default;
 
 void FrameEncoder::add(const Frame& frame) {
-  if (block_.payload.empty()) block_ = {BlockKind::kFrames, frame.tick};
+  if (block_.ticks == 0) block_ = {BlockKind::kFrames, frame.tick};
   // Serialised messages that are put end to end parse as one, with their lists joined.
-  scratch_->one_frame.Clear();
-  v1::Frame& to = *scratch_->one_frame.add_frames();
+  auto& one_frame = scratch_->arena.fresh<v1::FrameBlock>();
+  v1::Frame& to = *one_frame.add_frames();
   put_inputs(frame.inputs, to);
-  put_results(frame.results, scratch_->history, to);
-  put_answers(frame, to);
-  scratch_->one_frame.AppendToString(&block_.payload);
+  put_results(frame.results, scratch_->poses, to);
+  put_answers(frame, scratch_->levels, to);
+  one_frame.AppendToString(&block_.payload);
+  ++block_.ticks;
 }
 
 Block FrameEncoder::seal() {
-  scratch_->history.clear();
+  scratch_->poses.clear();
+  scratch_->levels.clear();
   return std::exchange(block_, {});
 }
 
 struct FrameDecoder::Scratch {
-  v1::FrameBlock block;
-  Tick first_tick = 0;
-  int next = 0;
-  PoseHistory history;
+  Block block;
+  std::string_view unread;
+  std::uint32_t frames_read = 0;
+  FrameArena arena;
+  PoseHistory poses;
+  LevelHistory levels;
 };
 
 FrameDecoder::FrameDecoder() : scratch_(std::make_unique<Scratch>()) {}
 FrameDecoder::~FrameDecoder() = default;
 
-void FrameDecoder::start(const Block& block) {
-  parse(block, scratch_->block);
-  scratch_->first_tick = block.first_tick;
-  scratch_->next = 0;
-  scratch_->history.clear();
+void FrameDecoder::start(Block block) {
+  scratch_->block = std::move(block);
+  scratch_->unread = scratch_->block.payload;
+  scratch_->frames_read = 0;
+  scratch_->poses.clear();
+  scratch_->levels.clear();
 }
 
 bool FrameDecoder::next(Frame& frame) {
   Scratch& at = *scratch_;
-  if (at.next >= at.block.frames_size()) return false;
-  frame.tick = at.first_tick + at.next;
-  const v1::Frame& from = at.block.frames(at.next++);
+  const bool used_up = at.frames_read == at.block.ticks;
+  if (used_up != at.unread.empty()) throw Damage("its head miscounts its frames");
+  if (used_up) return false;
+  auto& from = at.arena.fresh<v1::Frame>();
+  parse(take_frame(at.unread), from);
+  frame.tick = at.block.first_tick + at.frames_read++;
   return or_damage([&] {
     frame.inputs = get_inputs(from);
-    get_results(from, at.history, frame.results);
-    get_answers(from, frame);
+    get_results(from, at.poses, frame.results);
+    get_answers(from, at.levels, frame);
     return true;
   });
 }

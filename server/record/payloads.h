@@ -1,20 +1,22 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "hamlet/server/record/blocks.h"
 #include "hamlet/server/record/header.h"
+#include "hamlet/server/record/scene.h"
 #include "hamlet/server/session/frame.h"
 
 /// What blocks hold, as proto/hamlet/v1/recording.proto has it. Decoding throws Damage.
 namespace hamlet::record {
 
 Block encode(const RecordingHeader& header);
-Block encode(const Ending& ending);
+Block encode(const Ending& ending, Tick last_tick);
+Block encode(const SceneState& scene);
 RecordingHeader decode_header(const Block& block);
 Ending decode_ending(const Block& block);
+SceneState decode_keyframe(const Block& block);
 
 /// Gathers consecutive frames into a block.
 class FrameEncoder {
@@ -24,6 +26,7 @@ class FrameEncoder {
 
   void add(const Frame& frame);
   std::size_t bytes() const { return block_.payload.size(); }
+  Tick ticks() const { return block_.ticks; }
   /// Hands over the block, and starts another that does not depend on it.
   Block seal();
 
@@ -40,7 +43,7 @@ class FrameDecoder {
   FrameDecoder();
   ~FrameDecoder();
 
-  void start(const Block& block);
+  void start(Block block);
   /// False once the block is used up.
   bool next(Frame& frame);
 

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <chrono>
 #include <condition_variable>
+#include <csignal>
 #include <cstring>
 #include <deque>
 #include <mutex>
@@ -22,10 +23,17 @@ namespace {
 
 using record::Block;
 
-constexpr std::size_t kBlockBytes = 256 * 1024;
+// A block ends at either limit: it is what a cut costs. A keyframe follows at either of its own,
+// which bound the work of a seek, but never so often that keyframes outweigh frames.
+constexpr std::size_t kBlockBytes = 64 * 1024;
+constexpr Tick kBlockTicks = 60 * kTicksPerSecond;
+constexpr std::size_t kKeyframeBytes = 256 * 1024;
+constexpr Tick kKeyframeTicks = 300 * kTicksPerSecond;
+constexpr std::size_t kFrameBytesPerKeyframeByte = 4;
+
 constexpr std::size_t kMostQueuedBytes = std::size_t{256} << 20U;
 /// With the open tick's 250 ms, a crash at real time loses under a second.
-constexpr std::chrono::milliseconds kLongestUnwritten{600};
+constexpr std::chrono::milliseconds kLongestUnwritten{550};
 
 std::string numbered(const std::string& path, int number) {
   if (number == 1) return path;
@@ -58,8 +66,8 @@ int create(std::string& path, Recorder::IfPresent if_present) {
 class Recorder::Writer {
  public:
   Writer(std::string path, IfPresent if_present, const RecordingHeader& header)
-      : path_(std::move(path)), file_(create(path_, if_present)) {
-    failure_ = write(record::file_signature() + pack(record::encode(header)));
+      : path_(std::move(path)), scene_(header.items), file_(create(path_, if_present)) {
+    failure_ = write(record::encode(header));
     if (!failure_.empty()) {
       ::close(file_);
       throw std::runtime_error(fmt::format("cannot record to {}: {}", printable(path_), failure_));
@@ -79,7 +87,9 @@ class Recorder::Writer {
     const bool starts_block = encoder_.bytes() == 0;
     if (starts_block) seal_at_ = std::chrono::steady_clock::now() + kLongestUnwritten;
     encoder_.add(frame);
-    if (encoder_.bytes() >= kBlockBytes) seal();
+    scene_.take(frame);
+    if (encoder_.bytes() >= kBlockBytes || encoder_.ticks() >= kBlockTicks) seal();
+    if (keyframe_is_due()) add_keyframe();
     if (queued_bytes_ > kMostQueuedBytes) fail("the disk cannot keep up");
     if (starts_block || !queue_.empty()) work_.notify_one();
   }
@@ -90,7 +100,7 @@ class Recorder::Writer {
     {
       const std::lock_guard lock(mutex_);
       seal();
-      if (ending != nullptr && failure_.empty()) enqueue(record::encode(*ending));
+      if (ending != nullptr && failure_.empty()) enqueue(record::encode(*ending, scene_.tick()));
       closed_ = true;
     }
     work_.notify_one();
@@ -106,7 +116,24 @@ class Recorder::Writer {
   }
 
   void seal() {
-    if (encoder_.bytes() != 0) enqueue(encoder_.seal());
+    if (encoder_.bytes() == 0) return;
+    sealed_since_keyframe_ += encoder_.bytes();
+    enqueue(encoder_.seal());
+  }
+
+  bool keyframe_is_due() const {
+    const std::size_t bytes = sealed_since_keyframe_ + encoder_.bytes();
+    return bytes >= kFrameBytesPerKeyframeByte * keyframe_bytes_ &&
+           (bytes >= kKeyframeBytes || scene_.tick() - keyframe_tick_ >= kKeyframeTicks);
+  }
+
+  void add_keyframe() {
+    seal();
+    Block keyframe = record::encode(scene_.state());
+    sealed_since_keyframe_ = 0;
+    keyframe_bytes_ = keyframe.payload.size();
+    keyframe_tick_ = scene_.tick();
+    enqueue(std::move(keyframe));
   }
 
   void fail(const std::string& cause) {
@@ -116,8 +143,14 @@ class Recorder::Writer {
   }
 
   /// Returns the cause of a failure, if any.
-  std::string write(std::string_view bytes) const {
-    while (!bytes.empty()) {
+  std::string write(const Block& block) {
+    std::string packed;
+    try {
+      packed = packer_.pack(block);
+    } catch (const std::exception& error) {
+      return error.what();
+    }
+    for (std::string_view bytes = packed; !bytes.empty();) {
       const ssize_t written = ::write(file_, bytes.data(), bytes.size());
       if (written < 0 && errno != EINTR) return std::strerror(errno);
       if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
@@ -126,6 +159,11 @@ class Recorder::Writer {
   }
 
   void write_until_closed() {
+    // A size limit or a closed pipe then fails a write, as a full disk does, and kills nobody.
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
     std::unique_lock lock(mutex_);
     while (!closed_ || !queue_.empty()) {
       if (!queue_.empty()) {
@@ -133,7 +171,7 @@ class Recorder::Writer {
         queue_.pop_front();
         queued_bytes_ -= block.payload.size();
         lock.unlock();
-        const std::string cause = write(pack(block));
+        const std::string cause = write(block);
         lock.lock();
         if (!cause.empty()) return fail(cause);
       } else if (encoder_.bytes() == 0) {
@@ -145,11 +183,16 @@ class Recorder::Writer {
   }
 
   std::string path_;
+  Scene scene_;
+  record::BlockPacker packer_;
   int file_;
   std::mutex mutex_;
   std::condition_variable work_;
   record::FrameEncoder encoder_;
   std::chrono::steady_clock::time_point seal_at_;
+  std::size_t sealed_since_keyframe_ = 0;
+  std::size_t keyframe_bytes_ = 0;
+  Tick keyframe_tick_ = 0;
   std::deque<Block> queue_;
   std::size_t queued_bytes_ = 0;
   std::string failure_;

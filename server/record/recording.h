@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -7,13 +8,25 @@
 
 namespace hamlet {
 
-/// Reads a recording from its start, a block at a time, as far as it is whole.
+/// How far a recording reaches.
+struct Extent {
+  Tick last_tick = 0;
+  std::optional<Ending> ending;  ///< Nothing if it was cut, or is still being written.
+};
+
+/// Reads a recording a block at a time, as far as it is whole. The file may still be growing.
+/// One thread at a time; to read in two places, open it twice.
 class Recording {
  public:
   /// Throws InputError if the file has no readable header.
   explicit Recording(const std::string& path);
 
   const RecordingHeader& header() const { return header_; }
+  /// From the file's tail alone, as it is now. It does not disturb next().
+  Extent extent();
+  /// The scene once that tick has happened; next() then goes on from the tick after. Tick 0 is
+  /// before the first. If the file stops or is damaged sooner, so does the scene: see its tick().
+  Scene seek(Tick tick);
   /// False after the last frame.
   bool next(Frame& frame);
 
@@ -24,11 +37,16 @@ class Recording {
   const std::string& damage() const { return damage_; }
 
  private:
+  void restart(std::int64_t offset, Tick last_tick);
+  Scene restart_at_keyframe(Tick tick);
   bool read_frames_block();
 
   record::BlockReader blocks_;
   record::FrameDecoder frames_;
   RecordingHeader header_;
+  std::int64_t header_end_ = 0;
+  std::int64_t block_offset_ = 0;  ///< Of the block in hand.
+  std::int64_t next_offset_ = 0;
   Tick last_tick_ = 0;
   bool over_ = false;
   std::optional<Ending> ending_;

@@ -1,0 +1,3 @@
+hamlet_test(record
+  SOURCES recording_test.cpp
+  LIBRARIES hamlet::record)

@@ -1,0 +1,326 @@
+#include "hamlet/server/record/recording.h"
+
+#include <cmath>
+#include <fstream>
+#include <limits>
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/tests/record/revue.h"
+#include "hamlet/tests/support/files.h"
+
+namespace hamlet::testing {
+namespace {
+
+using record::BlockKind;
+using record::BlockReader;
+using record::Head;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+const Ending kEnding{true, "time is up", {{"kisses", std::int64_t{3}}}};
+
+std::vector<Frame> read_all(Recording& recording) {
+  std::vector<Frame> frames;
+  for (Frame frame; recording.next(frame);) frames.push_back(frame);
+  return frames;
+}
+
+std::vector<Head> heads_of(const std::string& path) {
+  BlockReader reader(path);
+  std::vector<Head> heads;
+  for (auto head = reader.head_at(BlockReader::kFirstOffset); head;
+       head = reader.head_at(head->end())) {
+    heads.push_back(*head);
+  }
+  return heads;
+}
+
+class Recorded : public ::testing::Test {
+ protected:
+  void record(Tick ticks) {
+    Recorder recorder(path_, Recorder::IfPresent::kRefuse, revue_.header());
+    while (std::ssize(frames_) < ticks) recorder.take(frames_.emplace_back(revue_.next()));
+    recorder.finish(kEnding);
+  }
+
+  /// A small file with every kind of block.
+  std::string pack_by_hand() {
+    RecordingHeader header{.world = "small", .map = {{1, 1, 1}, "."}};
+    header.items = revue_.header().items;
+    record::BlockPacker packer;
+    record::FrameEncoder encoder;
+    Scene scene(header.items);
+    std::string bytes = packer.pack(record::encode(header));
+    for (Tick tick = 1; tick <= 9; ++tick) {
+      encoder.add(frames_.emplace_back(revue_.next()));
+      scene.take(frames_.back());
+      if (tick % 3 != 0) continue;
+      bytes += packer.pack(encoder.seal());
+      if (tick < 9) bytes += packer.pack(record::encode(scene.state()));
+    }
+    bytes += packer.pack(record::encode(kEnding, 9));
+    folder_.write("run.hamlet", bytes);
+    return bytes;
+  }
+
+  SceneState scene_at(Tick tick) const {
+    Scene scene(revue_.header().items);
+    for (Tick at = 0; at < tick; ++at) scene.take(frames_[static_cast<std::size_t>(at)]);
+    return scene.state();
+  }
+
+  TempDir folder_;
+  std::string path_ = folder_.path("run.hamlet");
+  Revue revue_{7};
+  std::vector<Frame> frames_;
+};
+
+TEST(Scene, AgreesWithTheWorldAtEveryTick) {
+  Revue revue(3);
+  Scene scene(revue.header().items);
+  int gifts = 0;
+  for (int tick = 0; tick < 3000; ++tick) {
+    const Frame frame = revue.next();
+    scene.take(frame);
+    for (const Event& event : frame.results.events) gifts += event.kind == "give" ? 1 : 0;
+    const WorldState& world = revue.state();
+    for (const Figure& figure : scene.state().figures) {
+      ASSERT_EQ(figure.present, world.is_present(figure.id));
+      ASSERT_EQ(scene.find(figure.name), figure.present ? &figure : nullptr);
+      if (!figure.present) continue;
+      const Body& body = world.actor(figure.id).body;
+      ASSERT_TRUE(std::tie(figure.name, figure.location, figure.yaw, figure.shown) ==
+                  std::tie(body.name, body.location, body.yaw, body.shown))
+          << "at tick " << frame.tick;
+    }
+    for (const auto& [item, holder] : scene.state().props) {
+      ASSERT_EQ(holder, world.item(item.id).holder);
+      ASSERT_TRUE(holder != 0 || item == world.item(item.id).item);
+    }
+  }
+  EXPECT_GT(gifts, 0);
+}
+
+TEST(Scene, KeepsTheLatestOfAMindWithinALimit) {
+  Scene scene(std::vector<Item>{});
+  scene.take({.tick = 1,
+              .inputs = {.arrivals = {{1, "Ada"}}},
+              .reports = {{1,
+                           {.transitions = {{"", "wait", "start"}, {"wait", "walk", "bored"}},
+                            .levels = {{"mood", "pleasure", 0.1}, {"emotion", "joy", 0.2}},
+                            .notes = {{"goal", "park"}, {"companion", "Bo"}}}}}});
+  scene.take({.tick = 2,
+              .reports = {{1, {.levels = {{"emotion", "joy", 0.5}}, .notes = {{"goal", ""}}}}}});
+  const MindState& mind = scene.find("Ada")->mind;
+  EXPECT_EQ(mind, (MindState{{"wait", "walk", "bored"},
+                             1,
+                             {{"emotion", "joy", 0.5}, {"mood", "pleasure", 0.1}},
+                             {{"companion", "Bo"}}}));
+  Report flood;
+  for (int i = 0; i < 2000; ++i) {
+    flood.levels.push_back({"many", std::to_string(i), 1});
+    flood.notes.push_back({std::to_string(i), true});
+  }
+  scene.take({.tick = 3, .reports = {{1, flood}}});
+  EXPECT_EQ(mind.levels.size(), MindState::kMostEntries);
+  EXPECT_EQ(mind.notes.size(), MindState::kMostEntries);
+}
+
+TEST_F(Recorded, GivesBackAllThatWentIn) {
+  record(1500);
+  Recording recording(path_);
+  EXPECT_TRUE(recording.header() == revue_.header());
+  EXPECT_TRUE(read_all(recording) == frames_);
+  EXPECT_EQ(recording.ending(), kEnding);
+  EXPECT_EQ(recording.damage(), "");
+}
+
+TEST_F(Recorded, KeepsLevelsBitForBit) {
+  const std::vector<double> values{0.001, -0.0, 1.0 / 3, 1e300, -999999999.999, 5e-324, 0.001};
+  {
+    Recorder recorder(path_, Recorder::IfPresent::kRefuse, revue_.header());
+    Tick tick = 0;
+    for (const double value : values) {
+      recorder.take({++tick, {}, {}, {}, {{1, {.levels = {{"ab", "c", value}, {"a", "bc", 2}}}}}});
+    }
+  }
+  Recording recording(path_);
+  const std::vector<Frame> frames = read_all(recording);
+  ASSERT_EQ(frames.size(), values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::vector<Level>& levels = frames[i].reports.at(0).report.levels;
+    EXPECT_EQ(levels, (std::vector<Level>{{"ab", "c", values[i]}, {"a", "bc", 2}}));
+    EXPECT_EQ(std::signbit(levels[0].value), std::signbit(values[i]));
+  }
+}
+
+TEST_F(Recorded, KeepsNamesThatAreNotUtf8) {
+  RecordingHeader header = revue_.header();
+  header.world = header.main_file = "caf\xe9";
+  header.files["caf\xe9"] = "\xff";
+  header.overrides = {"name=caf\xe9"};
+  Recorder(path_, Recorder::IfPresent::kRefuse, header).finish({false, "caf\xe9"});
+  Recording recording(path_);
+  EXPECT_TRUE(recording.header() == header);
+  EXPECT_EQ(recording.extent().ending.value().reason, "caf\xe9");
+}
+
+TEST_F(Recorded, SeeksToTheSceneThatReadingFromTheStartGives) {
+  record(4000);
+  std::vector<Tick> ticks{4000, 0, 1, 3999, 777, 2};
+  for (const Head& head : heads_of(path_)) {
+    if (head.kind != BlockKind::kKeyframe) continue;
+    ticks.insert(ticks.end(), {head.first_tick, head.first_tick - 1, head.first_tick - 2});
+  }
+  ASSERT_GE(ticks.size(), 15U);
+  Recording recording(path_);
+  for (const Tick tick : ticks) {
+    EXPECT_TRUE(recording.seek(tick).state() == scene_at(tick)) << tick;
+    EXPECT_EQ(recording.extent().last_tick, 4000);
+    Frame frame;
+    ASSERT_EQ(recording.next(frame), tick < 4000);
+    EXPECT_TRUE(tick == 4000 || frame == frames_[static_cast<std::size_t>(tick)]) << tick;
+  }
+  EXPECT_EQ(recording.seek(std::numeric_limits<Tick>::max()).tick(), 4000);
+  EXPECT_EQ(recording.seek(-5).tick(), 0);
+  EXPECT_EQ(recording.extent().ending, kEnding);
+}
+
+TEST_F(Recorded, ASeekReadsNoFramesBeforeItsKeyframe) {
+  record(1500);
+  std::string bytes = contents_of(path_);
+  bytes[static_cast<std::size_t>(heads_of(path_)[1].end() - 1)] ^= 1;
+  Recording recording(folder_.write("damaged.hamlet", bytes));
+  EXPECT_TRUE(recording.seek(1400).state() == scene_at(1400));
+  EXPECT_EQ(recording.seek(100).tick(), 0);
+  EXPECT_THAT(recording.damage(), HasSubstr("after tick 0"));
+}
+
+TEST_F(Recorded, CutAtAnyByteItOpensUpToItsLastWholeBlock) {
+  const std::string bytes = pack_by_hand();
+  const std::vector<Head> heads = heads_of(path_);
+  for (std::int64_t size = std::ssize(bytes) - 1; size >= 0; --size) {
+    ASSERT_EQ(::truncate(path_.c_str(), size), 0);
+    if (size < heads[0].end()) {
+      ASSERT_THAT([&] { Recording{path_}; }, ThrowsMessage<InputError>(HasSubstr("incomplete")));
+      continue;
+    }
+    Tick whole = 0;
+    for (const Head& head : heads) whole += head.end() <= size ? head.ticks : 0;
+    Recording recording(path_);
+    ASSERT_TRUE(read_all(recording) == std::vector(frames_.begin(), frames_.begin() + whole));
+    ASSERT_FALSE(recording.ending() || recording.extent().ending) << size;
+    ASSERT_EQ(recording.damage(), "") << size;
+    ASSERT_EQ(recording.extent().last_tick, whole) << size;
+    ASSERT_TRUE(recording.seek(9).state() == scene_at(whole)) << size;
+  }
+}
+
+TEST_F(Recorded, DamageToAnyByteIsLocated) {
+  const std::string bytes = pack_by_hand();
+  for (const Head& head : heads_of(path_)) {
+    const std::string place = "the block at byte " + std::to_string(head.offset) + ':';
+    for (std::int64_t at = head.offset; at < head.end(); ++at) {
+      std::string damaged = bytes;
+      damaged[static_cast<std::size_t>(at)] ^= static_cast<char>(1 << (at % 8));
+      std::fstream(path_, std::ios::in | std::ios::out | std::ios::binary) << damaged;
+      if (head.kind == BlockKind::kHeader) {
+        ASSERT_THAT([&] { Recording{path_}; }, ThrowsMessage<InputError>(HasSubstr(place)));
+        continue;
+      }
+      Recording recording(path_);
+      ASSERT_EQ(std::ssize(read_all(recording)), head.first_tick - 1);
+      ASSERT_THAT(recording.damage(), HasSubstr(place));
+      ASSERT_FALSE(recording.ending());
+      const Scene scene = recording.seek(5);
+      ASSERT_TRUE(scene.state() == scene_at(scene.tick()));
+      ASSERT_TRUE(scene.tick() == 5 || !recording.damage().empty());
+    }
+  }
+}
+
+TEST_F(Recorded, NonsenseUnderAGoodChecksumIsDamageOrAFrame) {
+  record::FrameEncoder encoder;
+  for (int tick = 0; tick < 20; ++tick) encoder.add(revue_.next());
+  const record::Block sound = encoder.seal();
+  Random random(1);
+  int refused = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    record::Block block = sound;
+    const int at = random.between(0, static_cast<int>(block.payload.size()) - 1);
+    block.payload[static_cast<std::size_t>(at)] = static_cast<char>(random.between(0, 127));
+    record::FrameDecoder decoder;
+    decoder.start(block);
+    Scene scene(std::vector<Item>{});
+    try {
+      for (Frame frame; decoder.next(frame);) scene.take(frame);
+      ASSERT_EQ(scene.tick(), 20);
+    } catch (const record::Damage&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 0);
+}
+
+TEST_F(Recorded, FollowsAFileThatGrows) {
+  const std::string bytes = pack_by_hand();
+  const auto half = static_cast<std::size_t>(heads_of(path_)[3].offset + 50);
+  Recording recording(folder_.write("growing.hamlet", bytes.substr(0, half)));
+  EXPECT_EQ(recording.extent().last_tick, 3);
+  EXPECT_EQ(recording.seek(8).tick(), 3);
+  std::ofstream(folder_.path("growing.hamlet"), std::ios::app) << bytes.substr(half);
+  EXPECT_EQ(recording.extent().last_tick, 9);
+  EXPECT_TRUE(recording.seek(8).state() == scene_at(8));
+}
+
+TEST_F(Recorded, RefusesANewerVersionAndOtherFilesByName) {
+  std::string bytes = pack_by_hand();
+  bytes[10] = 9;
+  EXPECT_THAT(
+      [&] { Recording{folder_.write("new.hamlet", bytes)}; },
+      ThrowsMessage<InputError>(HasSubstr("new.hamlet: the recording has format version 9")));
+  EXPECT_THAT([&] { Recording{folder_.write("notes.txt", "Dear diary")}; },
+              ThrowsMessage<InputError>(HasSubstr("notes.txt: not a Hamlet recording")));
+  EXPECT_THAT([&] { Recording{folder_.path()}; },
+              ThrowsMessage<InputError>(HasSubstr("Is a directory")));
+}
+
+TEST_F(Recorded, ReplacesAFileOnlyWhenAsked) {
+  folder_.write("run.hamlet", "precious");
+  const RecordingHeader header = revue_.header();
+  EXPECT_THAT([&] { Recorder(path_, Recorder::IfPresent::kRefuse, header); },
+              ThrowsMessage<InputError>(HasSubstr("--overwrite")));
+  EXPECT_EQ(Recorder(path_, Recorder::IfPresent::kNumber, header).path(),
+            folder_.path("run-2.hamlet"));
+  EXPECT_EQ(contents_of(path_), "precious");
+  Recorder(path_, Recorder::IfPresent::kOverwrite, header).finish(kEnding);
+  EXPECT_EQ(Recording(path_).extent().ending, kEnding);
+}
+
+TEST_F(Recorded, WhenTheDiskFillsItSaysSoAndKeepsWhatFitted) {
+  rlimit before{};
+  ASSERT_EQ(::getrlimit(RLIMIT_FSIZE, &before), 0);
+  const rlimit small{30'000, before.rlim_max};
+  ASSERT_EQ(::setrlimit(RLIMIT_FSIZE, &small), 0);
+  std::string failure;
+  try {
+    record(3000);
+  } catch (const std::runtime_error& error) {
+    failure = error.what();
+  }
+  ASSERT_EQ(::setrlimit(RLIMIT_FSIZE, &before), 0);
+  EXPECT_THAT(failure, HasSubstr("is not whole"));
+  Recording recording(path_);
+  const std::vector<Frame> kept = read_all(recording);
+  ASSERT_FALSE(kept.empty());
+  EXPECT_TRUE(std::equal(kept.begin(), kept.end(), frames_.begin()));
+  EXPECT_FALSE(recording.ending());
+  EXPECT_EQ(recording.damage(), "");
+}
+
+}  // namespace
+}  // namespace hamlet::testing
