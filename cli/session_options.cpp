@@ -50,11 +50,19 @@ lab::Casting parse_casting(std::string_view text) {
 
 }  // namespace
 
+void add_walls_option(Subcommand& command, std::vector<std::string>& settings) {
+  command.option(
+      "--walls", "LAYER",
+      [&settings](const std::string& layer) { settings.push_back(text_setting("walls", layer)); },
+      "Take a Tiled map's walls from this layer: every cell of it that is not empty");
+}
+
 void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments) {
   command.option(name, "WORLD", arguments.world,
                  "A world folder, a .toml, a bare map, or one of: " + join(built_in_worlds(), ", "),
                  Need::kRequired);
   command.list("--set", "KEY=VALUE", arguments.settings, "Replace one of the world's settings");
+  add_walls_option(command, arguments.settings);
 }
 
 void add_story_options(Subcommand& command, lab::RunPlan& plan) {

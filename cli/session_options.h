@@ -16,7 +16,9 @@ struct WorldArguments {
   lab::Production load() const { return lab::load_production(WorldSource::open(world, settings)); }
 };
 
-/// `name` is "WORLD" or "--world". It brings `--set` along.
+/// `--walls`, as one more setting.
+void add_walls_option(Subcommand& command, std::vector<std::string>& settings);
+/// `name` is "WORLD" or "--world". It brings `--set` and `--walls` along.
 void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments);
 /// `--seed`, `--ticks`, `--loss` and `--without`.
 void add_story_options(Subcommand& command, lab::RunPlan& plan);

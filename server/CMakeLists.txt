@@ -1,14 +1,21 @@
 hamlet_library(world
   SOURCES
     world/angles.cpp
+    world/display.cpp
     world/interventions.cpp
     world/items.cpp
+    world/jump_table.cpp
     world/movement.cpp
     world/neighbourhood.cpp
     world/path_search.cpp
     world/perception.cpp
+    world/referee.cpp
+    world/rules/modules.cpp
+    world/rules/scoring.cpp
+    world/rules/tag.cpp
     world/sight.cpp
     world/state.cpp
+    world/strides.cpp
     world/tick.cpp
     world/world.cpp
   PUBLIC hamlet::proto hamlet::worlds)

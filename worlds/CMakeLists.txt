@@ -12,11 +12,23 @@ add_custom_command(
 
 hamlet_library(worlds
   SOURCES
+    loader/layout.cpp
+    loader/map_file.cpp
     loader/reader.cpp
+    loader/regions.cpp
     loader/settings.cpp
     loader/source.cpp
     loader/text_map.cpp
+    loader/tiled_document.cpp
+    loader/tiled_map.cpp
+    loader/tiled_objects.cpp
     loader/world_spec.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp
   PUBLIC hamlet::proto
-  PRIVATE tomlplusplus::tomlplusplus)
+  PRIVATE
+    absl::strings
+    nlohmann_json::nlohmann_json
+    pugixml::pugixml
+    tomlplusplus::tomlplusplus
+    ZLIB::ZLIB
+    zstd::libzstd_shared)

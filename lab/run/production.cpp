@@ -1,6 +1,7 @@
 #include "hamlet/lab/run/production.h"
 
 #include "hamlet/proto/text.h"
+#include "hamlet/server/world/rule_module.h"
 
 namespace hamlet::lab {
 
@@ -18,11 +19,12 @@ Production load_production(WorldSource source) {
   const Setting settings = load_settings(source);
   SettingsReader reader(settings);
   WorldSpec spec = read_world_spec(reader.root(), source);
+  read_rule_modules(reader.root().section("rules"), spec);
   cast::Cast cast(reader.root(), spec);
   StoryStyle story = read_story_style(reader.root());
   reader.refuse_unknown_keys();
   reader.throw_faults();
-  return {std::move(source), std::move(spec), std::move(cast), std::move(story)};
+  return {std::move(source), std::move(spec), std::move(cast), std::move(story), reader.doubts()};
 }
 
 }  // namespace hamlet::lab

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "hamlet/agents/cast/cast.h"
 #include "hamlet/worlds/loader/world_spec.h"
@@ -23,6 +24,7 @@ struct Production {
   WorldSpec spec;
   cast::Cast cast;
   StoryStyle story;
+  std::vector<std::string> doubts;  ///< Likely mistakes that do not keep it from running.
 };
 
 /// Throws one InputError with every fault in the world's files and settings.

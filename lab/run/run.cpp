@@ -122,7 +122,8 @@ class Run {
     const auto interrupted = [&] { return signals && StopSignals::stop_requested != 0; };
     fill_seats();
     while (!session_.at_last_tick() && !interrupted()) session_.advance();
-    Ending ending = session_.at_last_tick() ? Ending{true, "time is up"} : stopped();
+    Ending ending =
+        session_.at_last_tick() ? Ending{true, std::string(session_.why_last_tick())} : stopped();
     session_.finish(ending.reason);
     return ending;
   }

@@ -84,6 +84,9 @@ std::string Storyteller::sentence_for(const Event& event) const {
   if (event.kind == kind::kPickUp) return who + " picks up " + item;
   if (event.kind == kind::kDrop) return who + " drops " + item;
   if (event.kind == kind::kGive) return fmt::format("{} gives {} to {}", who, item, event.target);
+  if (event.kind == kind::kAppear) return item + " appears";
+  if (event.kind == kind::kVanish || event.kind == kind::kEnding) return {};
+  if (event.kind == kind::kScored) return who + " scores for the " + in_words(event.detail);
   if (event.kind == kind::kArrived) {
     return event.detail.empty() ? "" : who + " reaches " + in_words(event.detail);
   }

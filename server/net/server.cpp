@@ -155,14 +155,15 @@ class Server::Loop final : public Hub {
     if (ended()) return stop_once_closed();
     if (paused_ && steps_ == 0) return;
     if (session_.tick() == 0 && !may_start()) return keep_waiting();
-    if (session_.at_last_tick() && session_.answered()) return end({true, "time is up"});
+    if (session_.at_last_tick() && session_.answered())
+      return end({true, std::string(session_.why_last_tick())});
     const bool rests = !clock_.is_paced(seated()) && !options_.runs_deserted && !paused_;
     if (rests && session_.deserted()) return;
     const std::optional<Instant> due = clock_.next_tick(seated());
     if (!due) return keep_waiting();
     const Instant time = now();
     if (time < *due) return wake_by(*due);
-    if (session_.at_last_tick()) return end({true, "time is up"});
+    if (session_.at_last_tick()) return end({true, std::string(session_.why_last_tick())});
     if (paused_) --steps_;
     clock_.ticked(time, seated());
     waiting_since_ = time;

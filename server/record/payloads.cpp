@@ -48,6 +48,41 @@ Inputs get_inputs(const v1::Frame& from) {
   return inputs;
 }
 
+void put_display(const DisplayChanges& changes, v1::Frame::Display& to) {
+  for (const FieldChange& field : changes.fields) {
+    auto& entry = *to.add_fields();
+    entry.set_name(field.name);
+    entry.mutable_cells()->Add(field.cells.begin(), field.cells.end());
+    entry.mutable_values()->Add(field.values.begin(), field.values.end());
+  }
+  for (const Mark& mark : changes.marks) {
+    auto& entry = *to.add_marks();
+    entry.set_name(mark.name);
+    entry.set_kind(mark.kind);
+    entry.mutable_location()->set_x(mark.location.x);
+    entry.mutable_location()->set_y(mark.location.y);
+    entry.mutable_location()->set_z(mark.location.z);
+    entry.set_label(mark.label);
+  }
+  put_all(changes.figures, *to.mutable_figures());
+  to.set_ending(changes.ending);
+}
+
+DisplayChanges get_display(const v1::Frame::Display& from) {
+  DisplayChanges changes{.figures = get_all(from.figures()), .ending = from.ending()};
+  for (const auto& entry : from.fields()) {
+    if (entry.cells_size() != entry.values_size()) throw Damage("a field's cells lack values");
+    changes.fields.push_back({entry.name(),
+                              {entry.cells().begin(), entry.cells().end()},
+                              {entry.values().begin(), entry.values().end()}});
+  }
+  for (const auto& entry : from.marks()) {
+    const v1::Vec3& at = entry.location();
+    changes.marks.push_back({entry.name(), entry.kind(), {at.x(), at.y(), at.z()}, entry.label()});
+  }
+  return changes;
+}
+
 void put_results(const Results& results, PoseHistory& history, v1::Frame& to) {
   for (const Utterance& said : results.speech) {
     auto& entry = *to.add_speech();
@@ -57,6 +92,12 @@ void put_results(const Results& results, PoseHistory& history, v1::Frame& to) {
   put_all(results.events, *to.mutable_events());
   history.put(results.poses, *to.mutable_poses());
   to.set_hash(results.hash);
+  for (const Score& score : results.scores) {
+    auto& entry = *to.add_scores();
+    entry.set_agent(score.agent);
+    entry.set_points(score.points);
+  }
+  if (results.display != DisplayChanges{}) put_display(results.display, *to.mutable_display());
 }
 
 void get_results(const v1::Frame& from, PoseHistory& history, Results& results) {
@@ -67,6 +108,11 @@ void get_results(const v1::Frame& from, PoseHistory& history, Results& results) 
   results.events = get_all(from.events());
   history.get(from.poses(), results.poses);
   results.hash = from.hash();
+  results.scores.clear();
+  for (const auto& entry : from.scores()) {
+    results.scores.push_back({checked_seat(entry.agent()), entry.points()});
+  }
+  results.display = get_display(from.display());
 }
 
 void put_answers(const Frame& frame, LevelHistory& history, v1::Frame& to) {

@@ -53,7 +53,12 @@ class Session {
   const SessionOptions& options() const { return options_; }
   const Seats& seats() const { return seats_; }
   Tick tick() const { return world_.state().tick; }
-  bool at_last_tick() const { return options_.ticks != 0 && tick() >= options_.ticks; }
+  bool at_last_tick() const { return !why_last_tick().empty(); }
+  /// Empty unless the world's rules or its time limit end it with this tick.
+  std::string_view why_last_tick() const {
+    if (const std::string& ending = world_.state().display.ending; !ending.empty()) return ending;
+    return options_.ticks != 0 && tick() >= options_.ticks ? "time is up" : "";
+  }
   int connected() const { return connected_; }
   bool has_free_runners() const { return free_runners_ > 0; }
   bool answered() const { return awaited_ == 0; }

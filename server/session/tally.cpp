@@ -58,6 +58,12 @@ void Tally::take(const Frame& frame) {
     if (!is_new) std::erase(departed_, arrival.name);
   }
   for (const Utterance& said : frame.results.speech) count(said);
+  for (const Score& score : frame.results.scores) {
+    summary_.agents[roll_.name(score.agent)].score = score.points;
+  }
+  for (const Attribute& figure : frame.results.display.figures) {
+    set_attribute(figures_, figure.name, figure.value);
+  }
   for (const Loss& loss : frame.losses) {
     if (loss.addressed) ++summary_.messages[static_cast<std::size_t>(loss.kind)].lost;
   }
@@ -77,13 +83,16 @@ bool Tally::feeling_holds(const OutcomeSpec& outcome, std::size_t from) const {
 
 Summary Tally::summary(bool complete, std::string reason) const {
   Summary summary = summary_;
-  summary.ending = {complete, std::move(reason)};
+  summary.ending = {complete, std::move(reason), figures_};
   for (std::size_t i = 0; i < outcomes_.size(); ++i) {
     const OutcomeSpec& outcome = outcomes_[i];
     summary.ending.outcome.push_back(
         {outcome.name, outcome.actions.empty()
                            ? Value(feeling_holds(outcome, 0) && feeling_holds(outcome, 1))
                            : Value(action_counts_[i])});
+  }
+  for (const auto& [name, agent] : summary.agents) {
+    if (agent.score) summary.ending.outcome.push_back({"score." + name, *agent.score});
   }
   return summary;
 }

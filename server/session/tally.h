@@ -18,6 +18,7 @@ struct AgentSummary {
   AgentId seat = 0;
   std::optional<int> pid;  ///< Only if this program started the agent.
   std::int64_t missed_ticks = 0;
+  std::optional<std::int64_t> score;             ///< Only in a world that keeps score.
   std::map<std::string, double> feelings;        ///< As last reported.
   std::map<std::string, std::int64_t> emotions;  ///< How often each was elicited.
 };
@@ -59,6 +60,7 @@ class Tally : public FrameSink {
 
   std::vector<OutcomeSpec> outcomes_;
   std::vector<std::int64_t> action_counts_;  ///< By outcome.
+  Attributes figures_;                       ///< Of the world's rule modules.
   Roll roll_;
   std::deque<std::string> departed_;
   Summary summary_;

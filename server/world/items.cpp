@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "hamlet/server/world/strides.h"
+
 namespace hamlet {
 
 bool Items::in_reach(const Actor& actor, Vec3 location) const {
@@ -19,7 +21,9 @@ bool Items::carries_or_fail(const Actor& actor, std::string_view command, ItemId
 
 Event& Items::take_from(Actor& actor, ItemId item, std::string_view kind) {
   std::erase(actor.carried, item);
-  state_.item(item).item.location = actor.body.location;
+  state_.item(item).item.location = kind == event_kind::kDrop
+                                        ? at_rest(*stage_.spec.map, actor.body.location)
+                                        : actor.body.location;
   Event& event = stage_.happen(kind, actor);
   event.item = state_.item(item).item;
   return event;

@@ -19,6 +19,7 @@ class Items {
   void settle();
   /// Drops all that the actor carries.
   void release(Actor& actor);
+  bool in_reach(const Actor& actor, Vec3 location) const;
 
  private:
   struct Claim {
@@ -26,7 +27,6 @@ class Items {
     AgentId agent;
   };
 
-  bool in_reach(const Actor& actor, Vec3 location) const;
   bool carries_or_fail(const Actor& actor, std::string_view command, ItemId item);
   Event& take_from(Actor& actor, ItemId item, std::string_view kind);
   void hand_to(AgentId agent, ItemId item);

@@ -7,9 +7,6 @@
 
 namespace hamlet {
 
-/// Where a body ends up that tries to move by `step`: it keeps the part that no wall blocks.
-Vec3 slide(const Grid& map, Vec3 from, Vec3 step);
-
 /// Carries out the movement commands. Bodies are points that pass through each other, so only
 /// walls can stop one, and a route never touches a wall.
 class Movement {
@@ -22,6 +19,8 @@ class Movement {
   void obey(Actor& actor, const Stop& stop);
   void obey(Actor& actor, const TurnTo& turn);
 
+  /// Ends the movement command in force.
+  void halt(Actor& actor) { begin(actor, {}); }
   /// Halts the actor, and those who follow it, before it leaves.
   void release(Actor& actor);
   /// Finds routes within the tick's budget, then moves every body.
@@ -29,9 +28,16 @@ class Movement {
 
  private:
   void begin(Actor& actor, Motion motion);
+  /// Where the actor would be if it made for that location: a walker, on the ground below it.
+  Vec3 within_bounds(const Actor& actor, Vec3 location) const;
+  bool can_reach(const Actor& actor, Vec3 goal) const;
+  bool is_falling(const Actor& actor) const;
   void pursue(Actor& follower);
-  void plan_routes();
+  void ask_for_routes();
+  void search_routes();
   void start_search();
+  void move(Actor& actor);
+  void fall(Actor& actor);
   void run_straight(Actor& actor);
   void walk_route(Actor& actor, std::int32_t stride);
   void keep_up(Actor& follower);

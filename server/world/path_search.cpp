@@ -1,29 +1,33 @@
 #include "hamlet/server/world/path_search.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
+#include <limits>
+#include <numbers>
 #include <tuple>
 
 namespace hamlet {
 namespace {
 
-constexpr std::int64_t kStraightCost = 1'000'000'000;
-constexpr std::int64_t kDiagonalCost = 1'414'213'562;
+// Whole numbers, so that equal paths tie exactly on every machine.
+constexpr std::int64_t kOneAxisCost = 10'000'000'000;
+constexpr std::int64_t kTwoAxesCost = 14'142'135'624;
+constexpr std::int64_t kThreeAxesCost = 17'320'508'076;
 
-constexpr std::array<Cell, 8> kSteps{
-    {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
-
-Cell beside(Cell cell, Cell step) { return {cell.x + step.x, cell.y + step.y, cell.z + step.z}; }
-
-bool can_step(const Grid& map, Cell from, Cell to) {
-  return map.is_open(to) && map.is_open({from.x, to.y, to.z}) && map.is_open({to.x, from.y, to.z});
+/// The cost of the shortest path between two cells with nothing in the way.
+std::int64_t free_cost(Cell a, Cell b) {
+  const std::int64_t x = std::abs(a.x - b.x);
+  const std::int64_t y = std::abs(a.y - b.y);
+  const std::int64_t z = std::abs(a.z - b.z);
+  const std::int64_t least = std::min({x, y, z});
+  const std::int64_t most = std::max({x, y, z});
+  const std::int64_t middle = x + y + z - least - most;
+  return least * kThreeAxesCost + (middle - least) * kTwoAxesCost + (most - middle) * kOneAxisCost;
 }
 
-std::int64_t octile_distance(Cell a, Cell b) {
-  const std::int64_t across = std::abs(a.x - b.x);
-  const std::int64_t down = std::abs(a.y - b.y);
-  return std::min(across, down) * kDiagonalCost + std::abs(across - down) * kStraightCost;
+Cell direction_between(Cell from, Cell to) {
+  const auto sign = [](std::int32_t gap) { return std::clamp(gap, -1, 1); };
+  return {sign(to.x - from.x), sign(to.y - from.y), sign(to.z - from.z)};
 }
 
 }  // namespace
@@ -33,51 +37,63 @@ bool PathSearch::Candidate::operator<(const Candidate& other) const {
   return std::tie(other.estimate, cost, other.node) < std::tie(estimate, other.cost, node);
 }
 
-void PathSearch::label_regions() {
-  regions_.assign(map_.cells.size(), 0);
-  std::int32_t region = 0;
-  std::vector<Cell> frontier;
-  for (std::size_t seed = 0; seed < regions_.size(); ++seed) {
-    if (regions_[seed] != 0 || map_.cells[seed] == kWall) continue;
-    regions_[seed] = ++region;
-    frontier.push_back(map_.cell_at(seed));
-    while (!frontier.empty()) {
-      const Cell cell = frontier.back();
-      frontier.pop_back();
-      for (const Cell step : kSteps) {
-        const Cell next = beside(cell, step);
-        if (!can_step(map_, cell, next) || regions_[map_.index_of(next)] != 0) continue;
-        regions_[map_.index_of(next)] = region;
-        frontier.push_back(next);
-      }
-    }
-  }
+PathSearch::PathSearch(const Grid& map) : map_(map), pages_(map.cells.size() / kPageNodes + 1) {
+  if (map.size.z == 1) jumps_.emplace(map);
 }
 
-bool PathSearch::connected(Cell a, Cell b) {
-  if (!map_.is_open(a) || !map_.is_open(b)) return false;
-  if (regions_.empty()) label_regions();
-  return regions_[map_.index_of(a)] == regions_[map_.index_of(b)];
-}
-
-void PathSearch::start(Cell from, Cell to) {
-  if (++search_ == 1 || search_ == 0) {
-    nodes_.assign(map_.cells.size(), {});
+void PathSearch::start(Cell from, Cell to, Travel travel) {
+  if (++search_ == 0) {
+    for (auto& page : pages_) page.reset();
     search_ = 1;
   }
   from_ = from;
   to_ = to;
+  travel_ = travel;
+  work_ = 0;
   open_.clear();
-  reach(from, 0, 0);
+  reach(from, 0, static_cast<std::uint32_t>(map_.index_of(from)));
 }
 
 void PathSearch::reach(Cell cell, std::int64_t cost, std::uint32_t parent) {
   const auto index = static_cast<std::uint32_t>(map_.index_of(cell));
-  Node& node = nodes_[index];
-  if (node.search == search_ && node.cost <= cost) return;
-  node = {cost, search_, parent};
-  open_.push_back({cost + octile_distance(cell, to_), cost, index});
+  std::unique_ptr<Page>& page = pages_[index / kPageNodes];
+  if (!page) page = std::make_unique<Page>();
+  Node& reached = (*page)[index % kPageNodes];
+  if (reached.search == search_ && reached.cost <= cost) return;
+  reached = {cost, search_, parent};
+  open_.push_back({cost + free_cost(cell, to_), cost, index});
   std::push_heap(open_.begin(), open_.end());
+}
+
+void PathSearch::expand_steps(Cell cell, const Candidate& best) {
+  for (const Cell next : steps_from(map_, cell, travel_)) {
+    ++work_;
+    reach(next, best.cost + free_cost(cell, next), best.node);
+  }
+}
+
+void PathSearch::expand_jumps(Cell cell, const Candidate& best) {
+  const auto jump = [&](Cell direction) {
+    const std::int32_t steps = jumps_->jump(cell, direction, to_, work_);
+    const Cell next = cell + Cell{direction.x * steps, direction.y * steps};
+    if (steps != 0) reach(next, best.cost + free_cost(cell, next), best.node);
+  };
+  if (cell == from_) {
+    for (const Cell next : steps_from(map_, cell, travel_)) jump(direction_between(cell, next));
+    return;
+  }
+  const Cell heading = direction_between(map_.cell_at(node(best.node).parent), cell);
+  jump(heading);
+  if (heading.x != 0 && heading.y != 0) {
+    jump({heading.x, 0});
+    jump({0, heading.y});
+    return;
+  }
+  for (const Cell side : {Cell{heading.y, heading.x}, Cell{-heading.y, -heading.x}}) {
+    if (map_.is_open(cell + side + Cell{-heading.x, -heading.y})) continue;
+    jump(side);
+    jump(heading + side);
+  }
 }
 
 bool PathSearch::advance(std::int64_t& budget) {
@@ -85,25 +101,43 @@ bool PathSearch::advance(std::int64_t& budget) {
     std::pop_heap(open_.begin(), open_.end());
     const Candidate best = open_.back();
     open_.pop_back();
-    if (best.cost != nodes_[best.node].cost) continue;
-    --budget;
     const Cell cell = map_.cell_at(best.node);
     if (cell == to_) return true;
-    for (const Cell step : kSteps) {
-      const Cell next = beside(cell, step);
-      if (can_step(map_, cell, next))
-        reach(next, best.cost + octile_distance(cell, next), best.node);
+    const std::int64_t before = work_++;
+    if (best.cost == node(best.node).cost) {
+      jumps_ ? expand_jumps(cell, best) : expand_steps(cell, best);
     }
+    budget -= work_ - before;
   }
   return false;
 }
 
 std::vector<Cell> PathSearch::path_backwards() const {
-  std::vector<Cell> path;
-  for (Cell cell = to_; cell != from_; cell = map_.cell_at(nodes_[map_.index_of(cell)].parent)) {
-    path.push_back(cell);
+  std::vector<Cell> path{to_};
+  while (path.back() != from_) {
+    const Cell parent = map_.cell_at(node(map_.index_of(path.back())).parent);
+    const Cell step = direction_between(path.back(), parent);
+    while (path.back() != parent) path.push_back(path.back() + step);
   }
   return path;
+}
+
+std::vector<Cell> PathSearch::find_backwards(Cell from, Cell to, Travel travel) {
+  std::int64_t budget = std::numeric_limits<std::int64_t>::max();
+  start(from, to, travel);
+  advance(budget);
+  return path_backwards();
+}
+
+double length_of(const std::vector<Cell>& path) {
+  std::array<double, 4> steps_by_axes{};
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const Cell step = direction_between(path[i - 1], path[i]);
+    const int axes = std::abs(step.x) + std::abs(step.y) + std::abs(step.z);
+    ++steps_by_axes[static_cast<std::size_t>(axes)];
+  }
+  return steps_by_axes[1] + steps_by_axes[2] * std::numbers::sqrt2 +
+         steps_by_axes[3] * std::numbers::sqrt3;
 }
 
 }  // namespace hamlet

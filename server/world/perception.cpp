@@ -1,5 +1,7 @@
 #include "hamlet/server/world/perception.h"
 
+#include <cstdlib>
+
 namespace hamlet {
 namespace {
 
@@ -41,26 +43,38 @@ void Perception::index_positions() {
   inboxes_.resize(state_.actors.size());
 }
 
-void Perception::find_onlookers(const Actor& actor) {
-  in_sight_.find(actor.body.location, found_);
+void Perception::find_onlookers(Vec3 spot, AgentId except) {
+  in_sight_.find(spot, found_);
   std::erase_if(found_, [&](AgentId id) {
-    return id == actor.body.id || !stage_.sight.sees(state_.actor(id).body, actor.body.location);
+    return id == except || !stage_.sight.sees(state_.actor(id).body, spot);
   });
 }
 
+void Perception::find_everyone() {
+  found_.clear();
+  for (const Actor& actor : state_.actors) {
+    if (actor.present()) found_.push_back(actor.body.id);
+  }
+}
+
 void Perception::find_listeners(const Actor& speaker) {
-  switch (stage_.spec.senses.hearing) {
+  const Senses& senses = stage_.spec.senses;
+  const Vec3 mouth = speaker.body.location;
+  switch (senses.hearing) {
     case Hearing::kSight:
-      find_onlookers(speaker);
+      find_onlookers(mouth, speaker.body.id);
       return;
     case Hearing::kRange:
-      in_earshot_.find(speaker.body.location, found_);
+      in_earshot_.find(mouth, found_);
+      if (senses.muffling == 0) break;
+      std::erase_if(found_, [&](AgentId id) {
+        const Vec3 ear = state_.actor(id).body.location;
+        const std::int64_t layers = std::abs(cell_of(ear).z - cell_of(mouth).z);
+        return distance(ear, mouth) + layers * senses.muffling > senses.hearing_range;
+      });
       break;
     case Hearing::kGlobal:
-      found_.clear();
-      for (const Actor& actor : state_.actors) {
-        if (actor.present()) found_.push_back(actor.body.id);
-      }
+      find_everyone();
       break;
   }
   std::erase(found_, speaker.body.id);
@@ -68,13 +82,23 @@ void Perception::find_listeners(const Actor& speaker) {
 
 void Perception::spread_event(std::size_t index) {
   const Event& event = stage_.results.events[index];
-  const Actor& actor = *state_.find(event.actor);
-  inbox(actor.body.id).events.push_back(index);
-  if (is_private(event)) return;
-  find_onlookers(actor);
-  const Actor* target = state_.find(event.target);
-  if (target != nullptr && !std::ranges::binary_search(found_, target->body.id)) {
-    found_.push_back(target->body.id);
+  const Actor* actor = state_.find(event.actor);
+  Audience audience{Audience::Kind::kEveryone};
+  if (const auto given = stage_.audiences.find(index); given != stage_.audiences.end()) {
+    audience = given->second;
+  } else if (actor != nullptr) {
+    audience = {is_private(event) ? Audience::Kind::kActor : Audience::Kind::kWatchers,
+                actor->body.location};
+  }
+  found_.clear();
+  if (audience.kind == Audience::Kind::kEveryone) find_everyone();
+  if (audience.kind == Audience::Kind::kWatchers) find_onlookers(audience.spot, 0);
+  const Actor* target =
+      audience.kind == Audience::Kind::kActor ? nullptr : state_.find(event.target);
+  for (const Actor* party : {actor, target}) {
+    if (party != nullptr && std::ranges::count(found_, party->body.id) == 0) {
+      found_.push_back(party->body.id);
+    }
   }
   for (const AgentId witness : found_) inbox(witness).events.push_back(index);
 }
@@ -105,6 +129,8 @@ void Perception::perceive(AgentId agent, Batch& batch) {
   const Place* place = stage_.spec.place_at(self.location);
   batch.place = place != nullptr ? std::string_view(place->name) : "";
   batch.moving = actor.motion.mode != Motion::Mode::kStill;
+  batch.percepts.clear();
+  if (actor.travel == Travel::kFlying) batch.percepts.push_back({"flies", true});
   refill(batch.carried, actor.carried, item);
   for (Item& carried : batch.carried) carried.location = self.location;
 

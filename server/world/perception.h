@@ -27,8 +27,9 @@ class Perception {
 
   Inbox& inbox(AgentId agent) { return inboxes_[static_cast<std::size_t>(agent - 1)]; }
   void index_positions();
-  /// Leaves in found_ those who see the actor, without the actor.
-  void find_onlookers(const Actor& actor);
+  /// Leaves in found_ those who see the spot, but for one.
+  void find_onlookers(Vec3 spot, AgentId except);
+  void find_everyone();
   void find_listeners(const Actor& speaker);
   void spread_event(std::size_t index);
 

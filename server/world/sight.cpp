@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "hamlet/proto/terrain.h"
 #include "hamlet/server/world/angles.h"
 
 namespace hamlet {
@@ -39,6 +40,26 @@ unsigned nearest_borders(const std::array<Axis, 3>& axes) {
   return bits;
 }
 
+bool can_cross(const char* cell, const std::array<Axis, 3>& axes, std::size_t axis) {
+  const std::ptrdiff_t stride = axes[axis].stride;
+  const char next = cell[stride];
+  if (next == kWall) return false;
+  return axis != 2 || (stride > 0 ? is_shaft(*cell, next) : is_shaft(next, *cell));
+}
+
+/// Whether the borders that the ray reaches at once can be crossed in some order.
+bool can_cross_all(const char* cell, const std::array<Axis, 3>& axes, unsigned borders) {
+  for (unsigned bits = borders; bits != 0; bits &= bits - 1) {
+    const auto axis = static_cast<std::size_t>(std::countr_zero(bits));
+    const unsigned rest = borders & ~(1U << axis);
+    if (can_cross(cell, axes, axis) &&
+        (rest == 0 || can_cross_all(cell + axes[axis].stride, axes, rest))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 // The voxel traversal of Amanatides and Woo (1987), in integers.
@@ -49,15 +70,13 @@ bool has_line_of_sight(const Grid& map, Vec3 from, Vec3 to) {
   const char* cell = &map.cells[map.index_of(cell_of(from))];
   const char* const last = &map.cells[map.index_of(cell_of(to))];
   while (cell != last) {
-    const char* const before = cell;
-    bool way_through = false;
-    for (unsigned bits = nearest_borders(axes); bits != 0; bits &= bits - 1) {
+    const unsigned borders = nearest_borders(axes);
+    if (!can_cross_all(cell, axes, borders)) return false;
+    for (unsigned bits = borders; bits != 0; bits &= bits - 1) {
       Axis& axis = axes[static_cast<std::size_t>(std::countr_zero(bits))];
-      way_through |= before[axis.stride] != kWall;
       cell += axis.stride;
       axis.to_border += 2 * kCellSize;
     }
-    if (!way_through || *cell == kWall) return false;
   }
   return true;
 }
@@ -65,7 +84,7 @@ bool has_line_of_sight(const Grid& map, Vec3 from, Vec3 to) {
 Sight::Sight(const WorldSpec& world)
     : map_(*world.map),
       senses_(world.senses),
-      has_walls_(map_.cells.find(kWall) != std::string::npos) {}
+      has_obstacles_(map_.size.z > 1 || map_.cells.find(kWall) != std::string::npos) {}
 
 bool Sight::sees(const Body& observer, Vec3 location) const {
   if (!within(observer.location, location, senses_.sight)) return false;

@@ -5,7 +5,7 @@
 
 namespace hamlet {
 
-/// Whether no wall stands between two locations in open cells. The same in both directions.
+/// Whether no wall or floor lies between two locations in open cells. The same in both directions.
 /// A line may graze a corner, but not pass between two walls that touch.
 bool has_line_of_sight(const Grid& map, Vec3 from, Vec3 to);
 
@@ -15,15 +15,15 @@ class Sight {
   explicit Sight(const WorldSpec& world);
 
   bool is_clear(Vec3 from, Vec3 to) const {
-    return !has_walls_ || has_line_of_sight(map_, from, to);
+    return !has_obstacles_ || has_line_of_sight(map_, from, to);
   }
-  /// In range, in the view cone or very near, and behind no wall.
+  /// In range, in the view cone or very near, and behind no wall or floor.
   bool sees(const Body& observer, Vec3 location) const;
 
  private:
   const Grid& map_;
   Senses senses_;
-  bool has_walls_;
+  bool has_obstacles_;
 };
 
 }  // namespace hamlet

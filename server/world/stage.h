@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -9,12 +10,21 @@
 
 namespace hamlet {
 
+/// Who perceives an event whose kind does not say.
+struct Audience {
+  enum class Kind { kActor, kWatchers, kEveryone };
+
+  Kind kind = Kind::kActor;
+  Vec3 spot;  ///< What the watchers see.
+};
+
 /// What the parts of a step share.
 struct Stage {
   const WorldSpec& spec;
   Sight sight;
   WorldState state;
   Results results;
+  std::map<std::size_t, Audience> audiences;  ///< By index into this tick's events.
 
   /// Records an event, and returns it for the caller to fill in.
   Event& happen(std::string_view kind, const Actor& actor) {

@@ -14,4 +14,10 @@ std::uint64_t WorldState::lot(AgentId id) const {
   return mix(actor(id).luck, static_cast<std::uint64_t>(tick));
 }
 
+Attributes laid_over(Attributes base, const Attributes& changes) {
+  for (const Attribute& change : changes) set_attribute(base, change.name, change.value);
+  std::erase_if(base, [](const Attribute& shown) { return shown.value == Value(std::string()); });
+  return base;
+}
+
 }  // namespace hamlet

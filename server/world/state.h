@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "hamlet/proto/batch.h"
+#include "hamlet/proto/terrain.h"
+#include "hamlet/server/world/display.h"
 
 namespace hamlet {
 
@@ -26,12 +28,30 @@ struct Motion {
   bool operator==(const Motion&) const = default;
 };
 
+/// The held cannot go anywhere or handle items. The dead can do nothing, though they perceive.
+enum class Condition { kFree, kHeld, kDead };
+
+/// The shown attribute that gives a body's condition. Only the rules can set it.
+inline constexpr std::string_view kConditionAttribute = "condition";
+
+constexpr std::string_view name_of(Condition condition) {
+  if (condition == Condition::kFree) return "";
+  return condition == Condition::kHeld ? "held" : "dead";
+}
+
+/// What rule modules remember.
+using Notes = std::map<std::string, Value>;
+
 struct Actor {
   Body body;  ///< Its id is 0 while the seat is empty.
   std::int32_t speed = 0;
   std::uint64_t luck = 0;  ///< From the seed and its name alone, so join order decides nothing.
   Motion motion;
   std::vector<ItemId> carried;
+  Travel travel = Travel::kWalking;
+  Condition condition = Condition::kFree;
+  std::int64_t score = 0;
+  Notes notes;
 
   bool operator==(const Actor&) const = default;
 
@@ -39,8 +59,10 @@ struct Actor {
 };
 
 struct ItemState {
+  static constexpr AgentId kRemoved = -1;
+
   Item item;
-  AgentId holder = 0;
+  AgentId holder = 0;  ///< 0 is the ground.
 
   bool operator==(const ItemState&) const = default;
 };
@@ -56,6 +78,8 @@ struct WorldState {
   std::vector<ItemState> items;            ///< By id.
   std::deque<AgentId> route_queue;
   std::int64_t expansions_spent = 0;  ///< On the search at the head of the queue.
+  Notes notes;
+  Display display;
 
   bool operator==(const WorldState&) const = default;
 
@@ -72,5 +96,8 @@ struct WorldState {
   /// This tick's lot: the lowest wins a contest.
   std::uint64_t lot(AgentId id) const;
 };
+
+/// Shown attributes with changes on top. Empty text removes a name.
+Attributes laid_over(Attributes base, const Attributes& changes);
 
 }  // namespace hamlet

@@ -16,11 +16,16 @@ struct Hasher {
   void add(const Pose& pose) { add_all(pose.agent, pose.location, pose.yaw); }
   void add(const Utterance& said) { add_all(said.speech.from, said.speech.text, said.heard_by); }
 
-  void add(const Attribute& attribute) {
-    add_all(attribute.name, static_cast<std::int64_t>(attribute.value.index()));
+  void add(const Score& score) { add_all(score.agent, score.points); }
+  void add(const Mark& mark) { add_all(mark.name, mark.kind, mark.location, mark.label); }
+  void add(const FieldChange& change) { add_all(change.name, change.cells, change.values); }
+  void add(const Attribute& attribute) { add_named(attribute.name, attribute.value); }
+
+  void add_named(const std::string& name, const Value& any) {
+    add_all(name, static_cast<std::int64_t>(any.index()));
     std::visit(Overloaded{[&](double number) { add(std::bit_cast<std::int64_t>(number)); },
                           [&](const auto& value) { add(value); }},
-               attribute.value);
+               any);
   }
 
   void add(const Event& event) {
@@ -45,6 +50,16 @@ struct Hasher {
 std::uint64_t extend_hash(std::uint64_t hash, const Results& results) {
   Hasher hasher{hash};
   hasher.add_all(results.poses, results.speech, results.events);
+  if (const DisplayChanges& shown = results.display;
+      !results.scores.empty() || shown != DisplayChanges{}) {
+    hasher.add_all(results.scores, shown.fields, shown.marks, shown.figures, shown.ending);
+  }
+  return hasher.hash;
+}
+
+std::uint64_t extend_hash(std::uint64_t hash, const std::map<std::string, Value>& notes) {
+  Hasher hasher{hash};
+  for (const auto& [name, value] : notes) hasher.add_named(name, value);
   return hasher.hash;
 }
 

@@ -1,21 +1,18 @@
 #include "hamlet/server/world/world.h"
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
+#include "hamlet/proto/input_error.h"
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
 namespace {
-
-WorldState initial_state(const WorldSpec& spec, std::uint64_t seed) {
-  WorldState state{.seed = seed};
-  for (const Item& item : spec.items) state.items.push_back({item});
-  return state;
-}
 
 /// Made of the tick, the seat and a count, so that an id tells nothing of speech that was not
 /// heard. It stays below 2^53, for languages whose numbers are doubles.
@@ -25,24 +22,44 @@ MessageId first_message_id(Tick tick, AgentId speaker) {
   return (tick * kSeats + speaker) * static_cast<std::int64_t>(limits::kSpeeches);
 }
 
-/// Empty text removes a name.
-Attributes laid_over(Attributes base, const Attributes& changes) {
-  for (const Attribute& change : changes) set_attribute(base, change.name, change.value);
-  std::erase_if(base, [](const Attribute& shown) { return shown.value == Value(std::string()); });
-  return base;
+/// By the order of Command's alternatives.
+constexpr std::array<std::string_view, std::variant_size_v<Command>> kCommandNames{
+    "move", "go_to", "follow", "stop", "turn_to", "say", "pick_up", "drop", "give", "show", "act"};
+
+template <class... Kinds>
+bool is_one_of(const Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
 }
+
+bool names_condition(const Attribute& shown) { return shown.name == kConditionAttribute; }
 
 Pose pose_of(const Actor& actor) { return {actor.body.id, actor.body.location, actor.body.yaw}; }
 
 }  // namespace
 
+WorldState initial_state(const WorldSpec& spec, std::uint64_t seed) {
+  WorldState state{.seed = seed};
+  for (const Item& item : spec.items) state.items.push_back({item});
+  return state;
+}
+
 World::World(const WorldSpec& spec, std::uint64_t seed) : World(spec, initial_state(spec, seed)) {}
 
 World::World(const WorldSpec& spec, WorldState state)
+    : World(spec, std::move(state), rule_modules_of(spec)) {}
+
+World::World(const WorldSpec& spec, WorldState state, RuleModules modules)
     : stage_{spec, Sight(spec), std::move(state)},
       movement_(stage_),
       items_(stage_),
-      perception_(stage_) {}
+      perception_(stage_),
+      modules_(std::move(modules)),
+      referee_(stage_, movement_, items_),
+      displayed_(stage_.state.display) {
+  if (!spec.regions(Travel::kWalking).mainland()) {
+    throw InputError(fmt::format("every cell of {} is a wall, so nobody can enter", spec.name));
+  }
+}
 
 Actor& World::present(AgentId agent) {
   if (!state().is_present(agent))
@@ -52,16 +69,20 @@ Actor& World::present(AgentId agent) {
 
 Vec3 World::starting_point(const Entrance& entrance, std::uint64_t luck) const {
   const Grid& map = *stage_.spec.map;
-  const Place area =
-      entrance.start.value_or(Place{.to = {map.size.x - 1, map.size.y - 1, map.size.z - 1}});
+  const Regions& regions = stage_.spec.regions(entrance.travel);
+  const Place whole_map{.to = map.size + Cell{-1, -1, -1}, .spot = *regions.mainland()};
+  const Place& area =
+      entrance.starts.empty() ? whole_map : Random(mix(luck, "start")).pick(entrance.starts);
+  const Cell spot = entrance.travel == Travel::kWalking ? landing(map, area.spot) : area.spot;
   Random random(luck);
   constexpr int kTries = 1000;
   for (int i = 0; i < kTries; ++i) {
     const Cell cell{random.between(area.from.x, area.to.x), random.between(area.from.y, area.to.y),
                     random.between(area.from.z, area.to.z)};
-    if (map.is_open(cell)) return centre_of(cell);
+    // Not in some sealed pocket of the area.
+    if (regions.connected(cell, spot)) return centre_of(cell);
   }
-  return centre_of(entrance.start ? area.spot : map.cell_at(map.cells.find(kFloor)));
+  return centre_of(area.spot);
 }
 
 void World::admit(const Arrival& arrival) {
@@ -84,7 +105,10 @@ void World::admit(const Arrival& arrival) {
                     .yaw = entrance.yaw,
                     .shown = laid_over(entrance.shown, arrival.shown)},
            .speed = entrance.speed,
-           .luck = luck};
+           .luck = luck,
+           .travel = entrance.travel};
+  std::erase_if(actor.body.shown, names_condition);
+  for (const auto& module : modules_) module->admit(referee_, actor);
   stage_.happen(event_kind::kJoin, actor).attributes = actor.body.shown;
 }
 
@@ -98,7 +122,9 @@ void World::say(const Actor& actor, const Say& say) {
 
 void World::show(Actor& actor, const Show& show) {
   Attributes shown = laid_over(actor.body.shown, show.attributes);
-  if (const auto error = check(shown)) {
+  if (std::ranges::any_of(show.attributes, names_condition)) {
+    stage_.fail(actor, "show: only the world's rules set a body's condition");
+  } else if (const auto error = check(shown)) {
     stage_.fail(actor, "show: " + error->text);
   } else if (shown != actor.body.shown) {
     actor.body.shown = std::move(shown);
@@ -110,14 +136,51 @@ void World::act(const Actor& actor, const Act& act) {
   const Actor* target =
       act.target.empty() ? nullptr : stage_.seen_or_fail(actor, "act", act.target);
   if (!act.target.empty() && target == nullptr) return;
-  Event& event = stage_.happen(event_kind::kAct, actor);
-  event.detail = act.name;
-  event.attributes = act.attributes;
-  if (target != nullptr) event.target = target->body.name;
+  deeds_.push_back({actor.body.id, target != nullptr ? target->body.id : 0, &act});
+}
+
+void World::settle_deeds() {
+  std::ranges::stable_sort(deeds_, {}, [&](const Deed& deed) { return state().lot(deed.agent); });
+  std::vector<Event>& events = stage_.results.events;
+  for (const Deed& deed : deeds_) {
+    Actor& actor = stage_.state.actor(deed.agent);
+    Actor* target = deed.target == 0 ? nullptr : &stage_.state.actor(deed.target);
+    // The act is told before what comes of it, and taken back if it fails.
+    const std::size_t told = events.size();
+    events.push_back({.kind = std::string(event_kind::kAct),
+                      .actor = actor.body.name,
+                      .target = target != nullptr ? target->body.name : "",
+                      .detail = deed.act->name,
+                      .attributes = deed.act->attributes});
+    std::string cause = actor.condition == Condition::kDead ? "you are dead" : "";
+    for (const auto& module : modules_) {
+      if (cause.empty()) cause = module->act(referee_, actor, *deed.act, target);
+    }
+    if (cause.empty()) continue;
+    events[told] = {.kind = std::string(event_kind::kFailed),
+                    .actor = actor.body.name,
+                    .detail = fmt::format("act: {}: {}", deed.act->name, cause)};
+  }
+}
+
+bool World::permits(const Actor& actor, const Command& command) {
+  std::string cause;
+  if (actor.condition == Condition::kDead ||
+      (actor.condition == Condition::kHeld &&
+       is_one_of<Move, GoTo, Follow, PickUp, Drop, Give>(command))) {
+    cause = fmt::format("you are {}", name_of(actor.condition));
+  }
+  for (const auto& module : modules_) {
+    if (cause.empty()) cause = module->forbids(referee_, actor, command);
+  }
+  if (cause.empty()) return true;
+  stage_.fail(actor, fmt::format("{}: {}", kCommandNames[command.index()], cause));
+  return false;
 }
 
 void World::obey(const Order& order) {
   Actor& actor = present(order.agent);
+  if (!permits(actor, order.command)) return;
   const auto move_or_handle = [&](const auto& command) {
     if constexpr (requires { items_.obey(actor, command); }) {
       items_.obey(actor, command);
@@ -139,6 +202,25 @@ void World::note_poses() {
   }
 }
 
+void World::step_modules() {
+  WorldState& state = stage_.state;
+  Results& results = stage_.results;
+  for (const auto& module : modules_) module->step(referee_);
+  scores_before_.resize(state.actors.size());
+  for (std::size_t seat = 0; seat < scores_before_.size(); ++seat) {
+    const Actor& actor = state.actors[seat];
+    const Score score{actor.body.id, actor.score};
+    if (score != scores_before_[seat]) results.scores.push_back(score);
+    state.hash = extend_hash(state.hash, actor.notes);
+  }
+  state.hash = extend_hash(state.hash, state.notes);
+}
+
+void World::perceive(AgentId agent, Batch& batch) {
+  perception_.perceive(agent, batch);
+  for (const auto& module : modules_) module->perceive(referee_, state().actor(agent), batch);
+}
+
 const Results& World::step(const Inputs& inputs) {
   WorldState& state = stage_.state;
   Results& results = stage_.results;
@@ -146,19 +228,32 @@ const Results& World::step(const Inputs& inputs) {
   results.speech.clear();
   results.events.clear();
   results.poses.clear();
+  results.scores.clear();
+  stage_.audiences.clear();
+  deeds_.clear();
   poses_before_.clear();
-  for (const Actor& actor : state.actors) poses_before_.push_back(pose_of(actor));
+  scores_before_.clear();
+  for (const Actor& actor : state.actors) {
+    poses_before_.push_back(pose_of(actor));
+    scores_before_.push_back({actor.body.id, actor.score});
+  }
 
+  if (state.tick == 1) {
+    for (const auto& module : modules_) module->start(referee_);
+  }
   for (const Arrival& arrival : inputs.arrivals) admit(arrival);
   for (const Order& order : inputs.orders) obey(order);
   items_.settle();
-  for (const AgentId agent : inputs.departures) {
-    Actor& actor = present(agent);
-    movement_.release(actor);
-    items_.release(actor);
-    stage_.happen(event_kind::kLeave, actor);
-  }
+  settle_deeds();
+  for (const AgentId agent : inputs.departures) movement_.release(present(agent));
   movement_.step();
+  if (!modules_.empty()) step_modules();
+  for (const AgentId agent : inputs.departures) {
+    items_.release(state.actor(agent));
+    stage_.happen(event_kind::kLeave, state.actor(agent));
+  }
+  results.display = state.display.changes_since(displayed_);
+  displayed_.apply(results.display, stage_.spec.map->cells.size());
   note_poses();
   perception_.spread();
   for (const AgentId agent : inputs.departures) {

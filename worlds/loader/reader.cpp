@@ -30,15 +30,30 @@ std::string Section::path_of(std::string_view key) const {
   return path_ + (path_.empty() || key.empty() ? "" : ".") + std::string(key);
 }
 
-void Section::fault(std::string_view key, std::string_view cause) const {
+const std::string& Section::origin(std::string_view key) const {
   const Setting* setting = key.empty() ? nullptr : table_->find(key);
   const Setting& nearest = setting != nullptr ? *setting : *table_;
-  const std::string& origin = nearest.origin.empty() ? reader_->root_.origin : nearest.origin;
-  std::string line = printable(fmt::format("{}: {}: {}", origin, path_of(key), cause));
-  if (std::ranges::find(reader_->faults_, line) == reader_->faults_.end()) {
-    reader_->faults_.push_back(std::move(line));
+  return nearest.origin.empty() ? reader_->root_.origin : nearest.origin;
+}
+
+void Section::fault(std::string_view key, std::string_view cause) const {
+  const std::string path = path_of(key);
+  relay(printable(fmt::format("{}: {}{}{}", origin(key), path, path.empty() ? "" : ": ", cause)));
+}
+
+void Section::relay(std::string_view faults) const {
+  constexpr std::size_t kMostFaults = 200;
+  std::vector<std::string>& noted = reader_->faults_;
+  if (noted.size() < kMostFaults && std::ranges::find(noted, faults) == noted.end()) {
+    noted.emplace_back(faults);
   }
 }
+
+void Section::doubt(const std::string& origin, std::string_view cause) const {
+  reader_->doubts_.push_back(printable(fmt::format("{}: {}", origin, cause)));
+}
+
+void Section::throw_faults() const { reader_->throw_faults(); }
 
 void Section::expected(std::string_view key, const Setting& setting, std::string_view what) const {
   fault(key, fmt::format("expected {}, got {}", what, describe(setting)));
@@ -224,7 +239,10 @@ void SettingsReader::refuse_unknown_keys(const Section& section) {
 }
 
 void SettingsReader::throw_faults() const {
-  if (!faults_.empty()) throw InputError(join(faults_, "\n"));
+  if (faults_.empty()) return;
+  std::vector<std::string> lines = faults_;
+  lines.insert(lines.end(), doubts_.begin(), doubts_.end());
+  throw InputError(join(lines, "\n"));
 }
 
 }  // namespace hamlet

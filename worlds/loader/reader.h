@@ -52,6 +52,14 @@ class Section {
 
   /// Notes a fault at that key, or at this table if the key is empty or missing.
   void fault(std::string_view key, std::string_view cause) const;
+  /// Notes faults, a line each, that say themselves where they are.
+  void relay(std::string_view faults) const;
+  /// Notes a likely mistake that does not keep the world from running. `hamlet check` reports it.
+  void doubt(const std::string& origin, std::string_view cause) const;
+  /// Where that key was written, or this table if the key is empty or missing.
+  const std::string& origin(std::string_view key = {}) const;
+  /// For when there is no use in reading on.
+  void throw_faults() const;
 
  private:
   friend class SettingsReader;
@@ -82,8 +90,10 @@ class SettingsReader {
 
   /// Notes a fault for each key that nobody has asked for. Call it when all have read their parts.
   void refuse_unknown_keys();
-  /// Throws one InputError with every fault noted, a line each, if there are any.
+  /// Throws one InputError with every fault noted, a line each, if there are any. The doubts
+  /// follow them.
   void throw_faults() const;
+  const std::vector<std::string>& doubts() const { return doubts_; }
 
  private:
   friend class Section;
@@ -94,6 +104,7 @@ class SettingsReader {
   std::set<const Setting*> read_;
   std::map<const Setting*, std::vector<std::string>> asked_;
   std::vector<std::string> faults_;
+  std::vector<std::string> doubts_;
 };
 
 }  // namespace hamlet

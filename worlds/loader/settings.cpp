@@ -12,6 +12,7 @@ namespace hamlet {
 namespace {
 
 constexpr std::size_t kMostTomlBytes = std::size_t{1} << 20U;
+constexpr std::size_t kMostKeysInTable = 4096;
 /// toml++ bounds the nesting of values but not of dotted keys, and recurses over both.
 constexpr std::ptrdiff_t kMostDotsInKey = 64;
 
@@ -30,6 +31,10 @@ Setting convert(std::string_view key, const toml::node& node, const Origin& orig
 void convert_table(const toml::table& table, const Origin& origin, Setting& setting) {
   std::vector<std::pair<const toml::key*, const toml::node*>> entries;
   for (const auto& [key, child] : table) entries.emplace_back(&key, &child);
+  if (entries.size() > kMostKeysInTable) {
+    throw InputError(
+        fmt::format("{}: the limit is {} keys in a table", setting.origin, kMostKeysInTable));
+  }
   std::ranges::stable_sort(
       entries, [](auto a, auto b) { return a.first->source().begin < b.first->source().begin; });
   for (const auto& [key, child] : entries) {
@@ -165,6 +170,15 @@ const Setting* Setting::find(std::string_view child_key) const {
     if (equals_any_case(child.key, child_key)) return &child;
   }
   return nullptr;
+}
+
+std::string text_setting(std::string_view key, std::string_view text) {
+  std::string assignment = std::string(key) + "=\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') assignment += '\\';
+    assignment += c;
+  }
+  return assignment + '"';
 }
 
 Setting load_settings(WorldSource& source) {

@@ -30,4 +30,7 @@ struct Setting {
 /// Throws InputError.
 Setting load_settings(WorldSource& source);
 
+/// An override whose value stays text, even if it looks like a number or a list.
+std::string text_setting(std::string_view key, std::string_view text);
+
 }  // namespace hamlet

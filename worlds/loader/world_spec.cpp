@@ -7,13 +7,13 @@
 
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"
-#include "hamlet/worlds/loader/text_map.h"
+#include "hamlet/worlds/loader/layout.h"
 
 namespace hamlet {
 namespace {
 
 constexpr std::int32_t kRunningSpeed = 440;
-constexpr std::size_t kMostItems = 4096;
+constexpr std::int64_t kMostPoints = 1'000'000'000;
 constexpr double kAnyFeeling = 1e9;
 
 template <class Named>
@@ -54,87 +54,20 @@ std::string checked_name(const Section& section) {
   return section.name();
 }
 
-std::optional<Cell> read_cell(const Section& section, std::string_view key, const Grid& map) {
-  std::vector<double> parts = section.numbers(key, -limits::kCoordinate, limits::kCoordinate);
-  if (parts.size() == 2) parts.push_back(0);
-  if (parts.size() != 3 ||
-      !std::ranges::all_of(parts, [](double x) { return x == std::floor(x); })) {
-    section.fault(key, "expected a cell: [column, row] or [column, row, layer]");
-    return std::nullopt;
-  }
-  const Cell cell{static_cast<std::int32_t>(parts[0]), static_cast<std::int32_t>(parts[1]),
-                  static_cast<std::int32_t>(parts[2])};
-  if (map.contains(cell)) return cell;
-  section.fault(key, fmt::format("outside the map, whose last cell is [{}, {}, {}]", map.size.x - 1,
-                                 map.size.y - 1, map.size.z - 1));
-  return std::nullopt;
-}
-
-Cell read_open_cell(const Section& section, std::string_view key, const Grid& map) {
-  const auto cell = read_cell(section, key, map);
-  if (cell && !map.is_open(*cell)) section.fault(key, "this cell is a wall");
-  return cell.value_or(Cell{});
-}
-
-Grid read_map(const Section& root, WorldSource& source) {
-  if (root.has("size") && !root.has("map")) {
-    const std::int32_t side = read_int(root, "size", 1, kMostCellsASide, {});
-    return {{side, side, 1}, std::string(static_cast<std::size_t>(side * side), kFloor)};
-  }
-  const std::string file = root.text("map", "");
-  if (!file.empty()) return parse_text_map(source.read(file), source.display_path(file));
-  root.fault("map", "name the map's file here, or give the size of an open square");
-  return {};
-}
-
 Senses read_senses(const Section& section) {
   return {.sight = read_range(section, "sight", 25),
           .field_of_view = read_angle(section, "field_of_view", 360),
           .all_round = read_range(section, "all_round", 1.5),
           .hearing = static_cast<Hearing>(section.choice(
               "hearing", {"sight", "range", "global"}, static_cast<std::size_t>(Hearing::kGlobal))),
-          .hearing_range = read_range(section, "hearing_range", 8)};
+          .hearing_range = read_range(section, "hearing_range", 8),
+          .muffling = read_range(section, "muffling", 0)};
 }
 
-std::optional<Cell> most_central_open_cell(const Place& place, const Grid& map) {
-  const Vec3 corners = centre_of(place.from) + centre_of(place.to);
-  const Vec3 middle{corners.x / 2, corners.y / 2, corners.z / 2};
-  std::optional<Cell> best;
-  for (Cell cell = place.from; cell.z <= place.to.z; ++cell.z) {
-    for (cell.y = place.from.y; cell.y <= place.to.y; ++cell.y) {
-      for (cell.x = place.from.x; cell.x <= place.to.x; ++cell.x) {
-        if (map.is_open(cell) && (!best || distance_squared(centre_of(cell), middle) <
-                                               distance_squared(centre_of(*best), middle))) {
-          best = cell;
-        }
-      }
-    }
-  }
-  return best;
-}
-
-Place read_place(const Section& section, const Grid& map) {
-  Place place{.name = checked_name(section)};
-  const auto a = read_cell(section, "from", map);
-  const auto b = read_cell(section, "to", map);
-  if (!a || !b) return place;
-  place.from = {std::min(a->x, b->x), std::min(a->y, b->y), std::min(a->z, b->z)};
-  place.to = {std::max(a->x, b->x), std::max(a->y, b->y), std::max(a->z, b->z)};
-  const auto spot = most_central_open_cell(place, map);
-  if (!spot) section.fault("", "every cell of this place is a wall");
-  place.spot = spot.value_or(Cell{});
-  return place;
-}
-
-Entrance read_entrance(const Section& section, const WorldSpec& world, Entrance entrance) {
-  if (const Setting* start = section.raw("start"); start != nullptr && start->is_list()) {
-    const Cell cell = read_open_cell(section, "start", *world.map);
-    entrance.start = Place{.from = cell, .to = cell, .spot = cell};
-  } else if (start != nullptr) {
-    for (const std::size_t index : section.choices("start", world.place_names())) {
-      entrance.start = world.places[index];
-    }
-  }
+Entrance read_entrance(const Section& section, const LayoutReader& layout, Entrance entrance) {
+  const bool flies = section.flag("flies", entrance.travel == Travel::kFlying);
+  entrance.travel = flies ? Travel::kFlying : Travel::kWalking;
+  entrance.starts = layout.read_starts(section, entrance.travel);
   entrance.yaw = read_angle(section, "facing", 0) % kFullTurn;
   entrance.speed = read_int(section, "speed", kTicksPerSecond, 20 * kRunningSpeed, entrance.speed);
   entrance.shown = section.section("shown").attributes();
@@ -142,17 +75,46 @@ Entrance read_entrance(const Section& section, const WorldSpec& world, Entrance 
   return entrance;
 }
 
-void read_items(const Section& root, WorldSpec& world) {
-  for (const Section& section : root.sections("items")) {
-    const Item item{.id = static_cast<ItemId>(world.items.size() + 1),
-                    .kind = section.text("kind"),
-                    .location = centre_of(read_open_cell(section, "at", *world.map))};
-    if (const auto error = check_name(item.kind)) section.fault("kind", error->text);
-    world.items.push_back(item);
+std::string read_item_kind(const Section& section, std::string_view key, const WorldSpec& world) {
+  std::string kind = section.text(key);
+  std::vector<std::string> kinds;
+  for (const Item& item : world.items) {
+    if (equals_any_case(item.kind, kind)) return kind;
+    kinds.push_back(item.kind);
   }
-  if (world.items.size() > kMostItems) {
-    root.fault("items", fmt::format("the limit is {} items", kMostItems));
+  // A rule module may still make one.
+  if (world.rules.children.empty()) {
+    section.doubt(section.origin(key),
+                  "no item is of the kind " + quote(kind) + did_you_mean(kind, kinds));
   }
+  return kind;
+}
+
+ScoreRule read_score(const Section& section, const WorldSpec& world) {
+  ScoreRule rule{.points = section.integer("points", -kMostPoints, kMostPoints, 1)};
+  const Place* place = nullptr;
+  if (section.has("pick_up")) {
+    rule.item = read_item_kind(section, "pick_up", world);
+    rule.consumes = section.flag("consume", false);
+  } else if (section.has("deliver")) {
+    rule.item = read_item_kind(section, "deliver", world);
+    rule.consumes = section.flag("consume", true);
+    place = read_place_name(section, "to", world);
+  } else if (section.has("reach")) {
+    place = read_place_name(section, "reach", world);
+    rule.first_only = section.flag("first_only", false);
+  }
+  if (place != nullptr) rule.place = *place;
+  if (rule.item.empty() && !section.has("reach")) {
+    section.fault("", "say what scores: pick_up = KIND, deliver = KIND, or reach = PLACE");
+  }
+  return rule;
+}
+
+EndingRule read_ending(const Section& section) {
+  EndingRule ending{.figures = section.section("figures").attributes()};
+  if (section.has("score")) ending.score = section.integer("score", 1, kMostPoints);
+  return ending;
 }
 
 OutcomeSpec read_outcome(const Section& section, const WorldSpec& world) {
@@ -198,26 +160,28 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   world.name = printable(root.text("name", source.name()));
   world.ticks = root.integer("ticks", 0, WorldSpec::kMostTicks, 0);
   world.seats = read_int(root, "seats", 1, WorldSpec::kMostSeats, 1000);
-  world.map = std::make_shared<const Grid>(read_map(root, source));
+  const LayoutReader layout(root, source, world);
   world.senses = read_senses(root.section("senses"));
   world.reach = read_range(root, "reach", 1.5);
   world.search_budget = read_int(root, "search_budget", 1, 100'000'000, 200'000);
-  for (const Section& section : root.sections("places")) {
-    world.places.push_back(read_place(section, *world.map));
-  }
-  read_items(root, world);
-
   const Entrance usual{
-      .speed = read_int(root, "speed", kTicksPerSecond, 20 * kRunningSpeed, kRunningSpeed)};
-  world.guests = read_entrance(root.section("guests"), world, usual);
+      .speed = read_int(root, "speed", kTicksPerSecond, 20 * kRunningSpeed, kRunningSpeed),
+      .travel = layout.usual_travel()};
+  world.guests = read_entrance(root.section("guests"), layout, usual);
   for (const Section& section : root.sections("cast")) {
-    world.cast.push_back(
-        {checked_name(section), lower(section.text("mind")), read_entrance(section, world, usual)});
+    world.cast.push_back({checked_name(section), lower(section.text("mind")),
+                          read_entrance(section, layout, usual)});
   }
   if (std::ssize(world.cast) > world.seats) root.fault("seats", "there are fewer than the cast");
   for (const Section& section : root.sections("outcome")) {
     world.outcomes.push_back(read_outcome(section, world));
   }
+  if (const Setting* rules = root.raw("rules")) world.rules.children.push_back(*rules);
+  for (const Section& section : root.sections("scores")) {
+    world.scores.push_back(read_score(section, world));
+  }
+  world.ending = read_ending(root.section("ending"));
+  layout.check_reach();
   return world;
 }
 

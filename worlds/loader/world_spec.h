@@ -11,6 +11,7 @@
 #include "hamlet/proto/batch.h"
 #include "hamlet/proto/space.h"
 #include "hamlet/worlds/loader/reader.h"
+#include "hamlet/worlds/loader/regions.h"
 
 namespace hamlet {
 
@@ -23,14 +24,16 @@ struct Senses {
   std::int32_t all_round = 0;  ///< Within this range the view cone does not matter.
   Hearing hearing = Hearing::kGlobal;
   std::int32_t hearing_range = 0;
+  std::int32_t muffling = 0;  ///< The range of hearing that is lost for each layer between.
 };
 
 /// How a body enters the world.
 struct Entrance {
-  std::optional<Place> start;  ///< Any open cell of it; without one, of the whole map.
+  std::vector<Place> starts;  ///< Any cell of one of them; with none, of the largest region.
   std::int32_t yaw = 0;
   std::int32_t speed = 0;  ///< Units a second.
   Attributes shown;
+  Travel travel = Travel::kWalking;
 };
 
 struct CastMember {
@@ -47,6 +50,21 @@ struct OutcomeSpec {
   std::vector<std::string> between;
   double above = 0;
   double below = 0;
+};
+
+/// Points for being in a place, for carrying an item, or for both at once: a delivery.
+struct ScoreRule {
+  std::string item;  ///< A kind.
+  std::optional<Place> place;
+  std::int64_t points = 0;
+  bool consumes = false;    ///< The item vanishes.
+  bool first_only = false;  ///< A place pays the first to reach it, and not each agent once.
+};
+
+/// What ends a world before its time limit.
+struct EndingRule {
+  std::optional<std::int64_t> score;  ///< An agent has this many points.
+  Attributes figures;                 ///< Any of these figures of rule modules has its value.
 };
 
 /// What the server knows of a world.
@@ -66,6 +84,15 @@ struct WorldSpec {
   std::vector<CastMember> cast;
   Entrance guests;
   std::vector<OutcomeSpec> outcomes;
+  std::vector<ScoreRule> scores;
+  EndingRule ending;
+  Setting rules;  ///< A table that holds only `rules`, for the rule modules to read.
+  std::shared_ptr<const Regions> walking;
+  std::shared_ptr<const Regions> flying;
+
+  const Regions& regions(Travel travel) const {
+    return travel == Travel::kWalking ? *walking : *flying;
+  }
 
   // Names match in any letter case. Each gives null if there is no such thing.
   const Place* find_place(std::string_view place) const;
@@ -77,7 +104,14 @@ struct WorldSpec {
   std::vector<std::string> cast_names() const;
 };
 
-/// Reads the server's part of the settings. Faults go to the reader; an unreadable map throws.
+// For whoever reads a table of the world's. A fault goes to the section's reader, and gives
+// nothing.
+std::optional<Cell> read_cell(const Section& section, std::string_view key, const Grid& map);
+std::optional<Cell> read_open_cell(const Section& section, std::string_view key, const Grid& map);
+const Place* read_place_name(const Section& section, std::string_view key, const WorldSpec& world);
+
+/// Reads the server's part of the settings. Faults go to the reader. If the map cannot be read,
+/// it has no cells.
 WorldSpec read_world_spec(const Section& root, WorldSource& source);
 
 /// For those who need no minds: the spec alone, with the other settings left unchecked.

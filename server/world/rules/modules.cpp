@@ -1,0 +1,44 @@
+#include "hamlet/server/world/rules/modules.h"
+
+#include <array>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet {
+namespace {
+
+struct KnownModule {
+  std::string_view name;
+  std::unique_ptr<RuleModule> (*read)(const Section&, const WorldSpec&);
+};
+
+constexpr std::array kModules{
+    KnownModule{"tag", read_tag},
+};
+
+}  // namespace
+
+RuleModules read_rule_modules(const Section& rules, const WorldSpec& world) {
+  RuleModules modules;
+  // Asking for each lets the reader suggest the right name for a misspelt one.
+  for (const KnownModule& known : kModules) rules.has(known.name);
+  for (const std::string& key : rules.keys()) {
+    for (const KnownModule& known : kModules) {
+      if (equals_any_case(key, known.name)) {
+        modules.push_back(known.read(rules.section(key), world));
+      }
+    }
+  }
+  return modules;
+}
+
+RuleModules rule_modules_of(const WorldSpec& world) {
+  SettingsReader reader(world.rules);
+  RuleModules modules = read_rule_modules(reader.root().section("rules"), world);
+  reader.refuse_unknown_keys();
+  reader.throw_faults();
+  if (!modules.empty() || !world.scores.empty()) modules.push_back(make_scoring(world));
+  return modules;
+}
+
+}  // namespace hamlet

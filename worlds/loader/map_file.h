@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/proto/terrain.h"
+#include "hamlet/worlds/loader/source.h"
+
+namespace hamlet {
+
+inline constexpr std::int32_t kMostCellsASide = 4096;
+inline constexpr std::int64_t kMostCells = std::int64_t{kMostCellsASide} * kMostCellsASide;
+
+/// Something that a map editor has put on the map.
+struct MapObject {
+  enum class Kind { kPlace, kStart, kItem };
+
+  Kind kind = Kind::kPlace;
+  std::string name;  ///< An item's is its kind. A start may have none.
+  Cell from;
+  Cell to;  ///< Included. Either corner may lie outside the map.
+  std::string origin;
+  bool guessed = false;  ///< Nothing says that it is meant for Hamlet, so it raises no complaint.
+  bool sealed = false;   ///< It is out of reach on purpose.
+};
+
+struct MapFile {
+  Grid grid;
+  std::vector<MapObject> objects;
+  Travel travel = Travel::kWalking;  ///< What the format is made for.
+};
+
+/// Reads a map in any format of docs/maps.md. `walls` names the layers of a Tiled map that are
+/// walls. Throws InputError, with a line for each fault.
+MapFile load_map(WorldSource& source, const std::string& file,
+                 const std::vector<std::string>& walls = {});
+
+// The formats. `path` is for messages.
+Grid parse_text_map(std::string_view text, const std::string& path);
+Grid parse_moving_ai_map(std::string_view text, const std::string& path);
+Grid parse_voxel_map(std::string_view text, const std::string& path);
+MapFile load_tiled_map(WorldSource& source, const std::string& file,
+                       const std::vector<std::string>& walls);
+
+/// Gathers a file's faults, so that they can be mended in one go.
+class MapFaults {
+ public:
+  /// Throws at once when there are too many to be of use.
+  void add(std::string fault);
+  void throw_any() const;
+
+ private:
+  std::vector<std::string> faults_;
+};
+
+/// A map of one kind of cell. Throws InputError, beginning with `where`, if it is past the limits.
+Grid uniform_grid(std::int64_t columns, std::int64_t rows, std::int64_t layers, char kind,
+                  const std::string& where);
+
+/// Opens the floor above stairs and ladders, and notes a fault for stairs that lead nowhere.
+void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of,
+                     MapFaults& faults);
+
+/// As a world's files write it: "[column, row]", with the layer if it is not the ground.
+std::string to_string(Cell cell);
+
+}  // namespace hamlet

@@ -1,0 +1,282 @@
+#include "hamlet/worlds/loader/tiled_document.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include <absl/strings/escaping.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+#include <zlib.h>
+#include <zstd.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::tiled {
+namespace {
+
+using nlohmann::json;
+
+constexpr int kMostDepth = 64;
+constexpr std::size_t kMostElements = 1'000'000;
+
+/// Builds the elements of one file, within the limits.
+class Builder {
+ public:
+  Builder(std::string path, std::string_view text) : path_(std::move(path)), text_(text) {}
+
+  Element from_xml() {
+    pugi::xml_document document;
+    const pugi::xml_parse_result parsed =
+        document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (!parsed) {
+      throw InputError(fmt::format("{}: broken XML: {}", at(parsed.offset), parsed.description()));
+    }
+    return convert(document.document_element(), 0);
+  }
+
+  Element from_json() {
+    try {
+      const json document = json::parse(text_);
+      return convert(document.value("type", "map"), document, 0);
+    } catch (const json::parse_error& error) {
+      const std::string_view what = error.what();
+      throw InputError(fmt::format("{}: broken JSON: {}", at(std::ptrdiff_t(error.byte) - 1),
+                                   printable(what.substr(what.find(": ") + 2, 120))));
+    } catch (const json::exception& error) {
+      throw InputError(fmt::format("{}: not as Tiled writes it: {}", path_, error.what()));
+    }
+  }
+
+ private:
+  /// Offsets must not go backwards.
+  std::string at(std::ptrdiff_t offset) {
+    offset = std::clamp(offset, counted_, std::ssize(text_));
+    line_ += std::count(text_.begin() + counted_, text_.begin() + offset, '\n');
+    counted_ = offset;
+    return fmt::format("{}:{}", path_, line_);
+  }
+
+  Element begin(std::string tag, std::string origin, int depth) {
+    Element element{.tag = std::move(tag), .origin = std::move(origin)};
+    if (depth > kMostDepth || ++elements_ > kMostElements) {
+      element.refuse(fmt::format("the limit is {} elements, {} deep", kMostElements, kMostDepth));
+    }
+    return element;
+  }
+
+  Element convert(pugi::xml_node node, int depth) {
+    Element element = begin(node.name(), at(node.offset_debug()), depth);
+    for (const pugi::xml_attribute attribute : node.attributes()) {
+      element.attributes[attribute.name()] = attribute.value();
+    }
+    const bool holds_tiles = element.tag == "data" || element.tag == "chunk";
+    for (const pugi::xml_node child : node.children()) {
+      if (child.type() != pugi::node_element) {
+        element.content += child.value();
+      } else if (holds_tiles && std::strcmp(child.name(), "tile") == 0) {
+        // The oldest encoding, an element for each tile, reads as CSV.
+        (element.content += child.attribute("gid").as_string("0")) += ',';
+      } else {
+        element.children.push_back(convert(child, depth + 1));
+      }
+    }
+    return element;
+  }
+
+  static std::string plain(const json& value) {
+    if (value.is_string()) return value.get<std::string>();
+    return value.is_primitive() ? value.dump() : "?";
+  }
+
+  Element convert(const std::string& tag, const json& node, int depth) {
+    Element element = begin(tag == "tilelayer" ? "layer" : tag, path_, depth);
+    if (!node.is_object()) element.refuse(fmt::format("each {} must be an object", quote(tag)));
+    for (const auto& [key, value] : node.items()) {
+      if (key != "data" && value.is_primitive()) element.attributes[key] = plain(value);
+    }
+    if (depth > 0) {
+      const std::string_view name = element.text("name");
+      element.origin += fmt::format(": {} {}", printable(element.tag),
+                                    name.empty() ? printable(element.text("id")) : quote(name));
+    }
+    for (const auto& [key, value] : node.items()) add_part(element, key, value, depth + 1);
+    if (element.tag == "layer") gather_data(element);
+    return element;
+  }
+
+  void add_part(Element& element, const std::string& key, const json& value, int depth) {
+    if (key == "layers") {
+      for (const json& layer : value) {
+        element.children.push_back(convert(layer.value("type", "tilelayer"), layer, depth));
+      }
+    } else if (key == "tilesets" || key == "objects" || key == "chunks" ||
+               (key == "tiles" && value.is_array())) {
+      const std::string tag = key.substr(0, key.size() - 1);
+      for (const json& part : value) element.children.push_back(convert(tag, part, depth));
+    } else if (key == "object" || key == "tileset") {
+      element.children.push_back(convert(key, value, depth));
+    } else if (key == "data") {
+      for (const json& part : value) element.content += plain(part) + (value.is_array() ? "," : "");
+    } else if (key == "properties") {
+      Element& properties = element.children.emplace_back(Element{.tag = key});
+      // Before Tiled 1.2, properties were an object and not a list.
+      for (const auto& [name, part] : value.items()) {
+        properties.children.push_back(
+            convert("property",
+                    value.is_array() ? part : json{{"name", name}, {"value", plain(part)}}, depth));
+      }
+    } else if (key == "polygon" || key == "polyline") {
+      std::string points;
+      for (const json& point : value)
+        points += plain(point.at("x")) + ',' + plain(point.at("y")) + ' ';
+      element.children.push_back({key, element.origin, {{"points", points}}});
+    } else if ((key == "ellipse" && value == true) || key == "text") {
+      element.children.push_back({key});
+    }
+  }
+
+  /// Moves a JSON layer's tiles into a `data` element.
+  static void gather_data(Element& layer) {
+    Element data{"data", layer.origin, layer.attributes, std::move(layer.content)};
+    for (Element& chunk : layer.children) {
+      if (chunk.tag != "chunk") continue;
+      chunk.origin = layer.origin;
+      data.children.push_back(std::exchange(chunk, {}));
+    }
+    layer.children.push_back(std::move(data));
+  }
+
+  std::string path_;
+  std::string_view text_;
+  std::ptrdiff_t counted_ = 0;
+  std::ptrdiff_t line_ = 1;
+  std::size_t elements_ = 0;
+};
+
+/// Never makes more than `size` bytes, whatever the data claims.
+std::string unpack(const Element& holder, std::string_view compression, std::string packed,
+                   std::size_t size) {
+  if (compression.empty()) return packed;
+  std::string bytes(size, '\0');
+  bool whole = false;
+  if (compression == "zstd") {
+    const std::size_t made = ZSTD_decompress(bytes.data(), size, packed.data(), packed.size());
+    whole = ZSTD_isError(made) == 0;
+    bytes.resize(whole ? made : 0);
+  } else if (compression == "zlib" || compression == "gzip") {
+    constexpr int kEitherHeader = MAX_WBITS + 32;
+    z_stream stream{.next_in = reinterpret_cast<Bytef*>(packed.data()),
+                    .avail_in = static_cast<uInt>(packed.size()),
+                    .next_out = reinterpret_cast<Bytef*>(bytes.data()),
+                    .avail_out = static_cast<uInt>(size)};
+    whole =
+        inflateInit2(&stream, kEitherHeader) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    bytes.resize(stream.total_out);
+    inflateEnd(&stream);
+  } else {
+    holder.refuse(fmt::format("the compression is {}, not zlib, gzip or zstd", quote(compression)));
+  }
+  if (!whole) {
+    holder.refuse(fmt::format("the {} data is broken, or inflates past the {} bytes of its tiles",
+                              compression, size));
+  }
+  return bytes;
+}
+
+std::vector<std::uint32_t> decode_csv(const Element& holder) {
+  std::vector<std::uint32_t> tiles;
+  for (std::string_view rest = trim(holder.content); !rest.empty();) {
+    const std::string_view digits = rest.substr(0, rest.find(','));
+    const auto tile = parse_integer(digits);
+    if (!tile || *tile < 0 || *tile > UINT32_MAX) {
+      holder.refuse(fmt::format("{} is not a tile's number", quote(trim(digits))));
+    }
+    tiles.push_back(static_cast<std::uint32_t>(*tile));
+    rest.remove_prefix(std::min(rest.size(), digits.size() + 1));
+  }
+  return tiles;
+}
+
+std::vector<std::uint32_t> decode_base64(const Element& data, const Element& holder,
+                                         std::size_t count) {
+  std::string packed;
+  if (!absl::Base64Unescape(holder.content, &packed)) holder.refuse("the data is not base64");
+  const std::string bytes = unpack(holder, data.text("compression"), std::move(packed), 4 * count);
+  if (bytes.size() % 4 != 0) holder.refuse("the data ends in the middle of a tile");
+  std::vector<std::uint32_t> tiles(bytes.size() / 4);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    tiles[i / 4] |= std::uint32_t{static_cast<unsigned char>(bytes[i])} << (i % 4 * 8);
+  }
+  return tiles;
+}
+
+}  // namespace
+
+std::string_view Element::text(std::string_view attribute) const {
+  const auto found = attributes.find(attribute);
+  return found == attributes.end() ? std::string_view() : found->second;
+}
+
+double Element::number(std::string_view attribute, double fallback) const {
+  if (text(attribute).empty()) return fallback;
+  const auto value = parse_number(text(attribute));
+  if (!value || std::abs(*value) > UINT32_MAX) {
+    refuse(fmt::format("{} must be a number of at most 32 bits, not {}", attribute,
+                       quote(text(attribute))));
+  }
+  return *value;
+}
+
+std::int64_t Element::integer(std::string_view attribute, std::int64_t fallback) const {
+  return std::llround(number(attribute, static_cast<double>(fallback)));
+}
+
+const Element* Element::child(std::string_view child_tag) const {
+  const auto found = std::ranges::find(children, child_tag, &Element::tag);
+  return found == children.end() ? nullptr : &*found;
+}
+
+std::string_view Element::property(std::string_view name) const {
+  if (const Element* properties = child("properties")) {
+    for (const Element& entry : properties->children) {
+      if (equals_any_case(entry.text("name"), name)) {
+        return trim(entry.content.empty() ? entry.text("value") : entry.content);
+      }
+    }
+  }
+  return {};
+}
+
+void Element::refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{}: {}", origin, cause));
+}
+
+Element read_document(WorldSource& source, const std::string& file) {
+  const std::string_view text = without_bom(source.read(file));
+  Builder builder(printable(source.display_path(file)), text);
+  return trim(text).starts_with('{') ? builder.from_json() : builder.from_xml();
+}
+
+std::string beside(const std::string& file, std::string_view relative) {
+  const std::size_t folder = relative.starts_with('/') ? 0 : file.rfind('/') + 1;
+  return file.substr(0, folder) + std::string(relative);
+}
+
+std::vector<std::uint32_t> decode_tiles(const Element& data, const Element& holder,
+                                        std::size_t count) {
+  const std::string_view encoding = data.text("encoding");
+  if (!encoding.empty() && encoding != "csv" && encoding != "base64") {
+    holder.refuse(fmt::format("the encoding is {}, not csv or base64", quote(encoding)));
+  }
+  auto tiles = encoding == "base64" ? decode_base64(data, holder, count) : decode_csv(holder);
+  if (tiles.size() != count) {
+    holder.refuse(fmt::format("there are {} tiles here, and room for {}", tiles.size(), count));
+  }
+  for (std::uint32_t& tile : tiles) tile &= kTileBits;
+  return tiles;
+}
+
+}  // namespace hamlet::tiled

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/worlds/loader/source.h"
+
+namespace hamlet::tiled {
+
+/// An element of a Tiled file. The JSON formats are brought into the shape of the XML ones.
+struct Element {
+  std::string tag;
+  std::string origin;  ///< "file:line", or for JSON the file and what the element is.
+  std::map<std::string, std::string, std::less<>> attributes;
+  std::string content;
+  std::vector<Element> children;
+
+  /// Empty if it is missing.
+  std::string_view text(std::string_view attribute) const;
+  /// Throws InputError unless it is missing, or a number that a map can hold.
+  double number(std::string_view attribute, double fallback = 0) const;
+  std::int64_t integer(std::string_view attribute, std::int64_t fallback = 0) const;
+  const Element* child(std::string_view child_tag) const;
+  /// The value of a custom property, whose name may have any letter case. Empty if it is missing.
+  std::string_view property(std::string_view name) const;
+  /// The class, which most versions of Tiled call the type.
+  std::string_view kind() const { return text("type").empty() ? text("class") : text("type"); }
+
+  [[noreturn]] void refuse(std::string_view cause) const;
+};
+
+/// A map, a tileset or a template, in XML or JSON. Throws InputError.
+Element read_document(WorldSource& source, const std::string& file);
+
+/// The path of a file that another one names.
+std::string beside(const std::string& file, std::string_view relative);
+
+/// The `count` tile numbers of a layer's `data`, or of a chunk of it, without their flip bits.
+std::vector<std::uint32_t> decode_tiles(const Element& data, const Element& holder,
+                                        std::size_t count);
+
+inline constexpr std::uint32_t kTileBits = 0x0FFFFFFF;
+
+}  // namespace hamlet::tiled
