@@ -5,6 +5,7 @@ hamlet_library(run
     run/production.cpp
     run/run.cpp
     run/story.cpp
+    run/story_style.cpp
   PUBLIC
     hamlet::bot hamlet::cast hamlet::log hamlet::net hamlet::record nlohmann_json::nlohmann_json)
 

@@ -25,17 +25,20 @@ struct Acquaintance {
   bool rival = false;  ///< A person of one's own gender.
   bool in_sight = false;
   bool walking = false;
-  bool missed = true;  ///< Their going has been felt, so their coming will be.
+  bool receding = false;  ///< Walking away from us.
+  bool missed = true;     ///< Their going has been felt, so their coming will be.
   Vec3 location;
   Tick seen_at = kLongAgo;
 
   double feeling = 0;
+  double bond = 0;    ///< The lasting part of the feeling, before any grudge.
   double grudge = 0;  ///< The trace that hostile acts have left.
   double ceiling = std::numeric_limits<double>::infinity();  ///< How far a hurt has healed.
   Tick provoked_at = kLongAgo;
 
   bool in_company = false;
   bool greeted = false;
+  bool has_spoken = false;         ///< To us, in this meeting.
   Tick unanswered_since = kNever;  ///< Since when they have had a claim on our attention.
   int unanswered_lines = 0;        ///< Ours, since they last spoke.
   Tick gives_up_at = kNever;       ///< Unless they speak before then.
@@ -43,10 +46,15 @@ struct Acquaintance {
   Tick apart_until = kLongAgo;     ///< No dealings at all before then.
   Tick goodbye_at = kNever;
   std::string goodbye_reason;
+  int parting_shots = 0;
 
   std::vector<Tick> action_due;         ///< By ActionRule::index.
   std::vector<Tick> proposal_due;       ///< By ProposalRule::index.
   const ProposalRule* asked = nullptr;  ///< Our proposal that they have yet to answer.
+  int times_asked = 0;
+
+  /// Then they have done with us, though we may not have heard them say so.
+  bool walks_off() const { return in_sight && receding && has_spoken; }
 };
 
 /// Everyone whom a character has come across.

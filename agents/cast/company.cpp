@@ -23,6 +23,8 @@ void Company::admit(Acquaintance& other, bool sought) {
   }
   other.in_company = true;
   other.greeted = false;
+  other.has_spoken = false;
+  other.parting_shots = 0;
   other.unanswered_lines = 0;
   other.unanswered_since = self_.now();
   other.gives_up_at = self_.after(self_.manners.patience);
@@ -32,6 +34,10 @@ void Company::release_companion() {
   companion_ = nullptr;
   outing_.reset();
   silent_until_ = kLongAgo;
+  // Nothing is left to quarrel over.
+  for (Acquaintance* other : interrupters_) {
+    if (!suits(*other)) plan_goodbye(*other, 2 * kBeat);
+  }
 }
 
 void Company::drop(Acquaintance& other, std::string why) {
@@ -50,6 +56,18 @@ void Company::plan_goodbye(Acquaintance& other, Tick delay, std::string why) {
   other.goodbye_reason = std::move(why);
 }
 
+void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
+  if (other.goodbye_at != kNever) return;
+  plan_goodbye(other, delay, std::move(why));
+  for (Acquaintance* third : self_.people.all()) {
+    if (other.attractive && third->rival && third->in_sight &&
+        within(third->location, other.location, 2 * self_.manners.earshot)) {
+      self_.feel({event::kPassedOver, &other, third});
+      return;
+    }
+  }
+}
+
 void Company::dismiss_all_but(const Acquaintance* kept) {
   if (companion_ != nullptr && companion_ != kept) plan_goodbye(*companion_, 1);
   for (Acquaintance* other : interrupters_) {
@@ -64,6 +82,8 @@ void Company::check_on(Acquaintance& other) {
   }
   if (self_.now() - other.seen_at > self_.manners.out_of_sight.least) {
     drop(other, "lost sight of " + other.name);
+  } else if (other.walks_off() && !self_.in_earshot(other) && !(outing_ && &other == companion_)) {
+    left_by(other, 0, other.name + " walked off");
   } else if (self_.now() >= other.gives_up_at) {
     plan_goodbye(other, 0, "no answer from " + other.name);
   }

@@ -8,6 +8,9 @@
 
 namespace hamlet::cast {
 
+/// The pause before a reply in kind.
+inline constexpr Tick kBeat = kTicksPerSecond;
+
 /// A walk that two have agreed on.
 struct Outing {
   const ProposalRule* proposal = nullptr;
@@ -34,6 +37,8 @@ class Company {
   void drop(Acquaintance& other, std::string why);
   /// Has the goodbye said in `delay` ticks, unless one is due sooner.
   void plan_goodbye(Acquaintance& other, Tick delay, std::string why = {});
+  /// They have ended the meeting, which hurts if they stay with a rival.
+  void left_by(Acquaintance& other, Tick delay, std::string why);
   void dismiss_all_but(const Acquaintance* kept);
   /// Drops those who are gone or silent, and changes the companion as feelings change.
   void review();

@@ -8,8 +8,8 @@
 namespace hamlet::cast {
 namespace {
 
-constexpr Tick kBeat = kTicksPerSecond;
 constexpr int kLinesBeforeFeelingIgnored = 3;
+constexpr int kMostTimesAsked = 4;
 constexpr double kFriendship = 1;
 
 }  // namespace
@@ -37,12 +37,15 @@ void Conversation::respond_to(const Remark& remark) {
   other.unanswered_since = std::min(other.unanswered_since, self_.now());
   other.gives_up_at = self_.after(self_.manners.patience);
   if (remark.action != nullptr && remark.action->farewell) {
-    company_.plan_goodbye(other, kBeat, other.name + " left");
-    if (!other.in_company) other.apart_until = self_.after(self_.manners.apart);
-    action_due_ = self_.now();  // A parting shot, if one is deserved.
+    if (other.in_company) {
+      company_.left_by(other, kBeat, other.name + " left");
+    } else {
+      other.apart_until = self_.after(self_.manners.apart);
+    }
     return;
   }
   company_.admit(other, false);
+  other.has_spoken = true;
   if (remark.heard->chat.kind == ChatKind::kProposal) {
     answer(*remark.heard, other);
   } else if (remark.action != nullptr && remark.action->mutual && other.asked != nullptr &&
@@ -51,9 +54,17 @@ void Conversation::respond_to(const Remark& remark) {
   }
 }
 
-/// Whoever has words with our companion interrupts us too.
+/// Whoever has words with our companion interrupts us too, and whom our companion sends away, we
+/// let go too: a meeting of three that ended pair by pair would start again (Bída, 2009, 7.4.1).
 void Conversation::overhear(const Remark& remark) {
-  if (remark.action != nullptr && remark.action->farewell) return;
+  if (remark.action != nullptr && remark.action->farewell) {
+    if (remark.from == company_.companion()) company_.plan_goodbye(*remark.to, 2 * kBeat);
+    return;
+  }
+  if (remark.from == company_.companion() && remark.to->rival && self_.shuns(*remark.to) &&
+      remark.heard->chat.kind == ChatKind::kProposal) {
+    company_.left_by(*remark.from, 0, remark.from->name + " chose " + remark.to->name);
+  }
   if (remark.to == company_.companion()) company_.admit(*remark.from, false);
   if (remark.from == company_.companion()) company_.admit(*remark.to, false);
 }
@@ -79,13 +90,11 @@ bool Conversation::possible(const ProposalRule& proposal, const Acquaintance& ot
 void Conversation::answer(const Heard& heard, Acquaintance& other) {
   // An answer repeats the subject, so one that is no name might not fit in a message.
   if (self_.shuns(other) || company_.silent() || check_name(heard.chat.subject)) return;
-  // A leader who asks something new has not heard our last answer.
-  if (&other == company_.companion() && company_.outing() && !company_.outing()->leading) {
-    company_.end_outing(other.name + " has not set off");
-  }
   const ProposalRule* proposal = find_named(self_.rules.proposals, heard.chat.subject);
+  // A leader who asks again has not heard our answer, and we stand by it.
+  const bool agreed = company_.outing() && company_.outing()->proposal == proposal;
   if (proposal == nullptr || !possible(*proposal, other, false) ||
-      !self_.inclined(1 - self_.manners.hesitation, Tone::kKind)) {
+      !(agreed || self_.inclined(1 - self_.manners.hesitation, Tone::kKind))) {
     self_.turn().reject(heard);
     return;
   }
@@ -98,13 +107,20 @@ void Conversation::settle(Acquaintance& other, Answer outcome) {
   if (proposal == nullptr) return;
   other.proposal_due[proposal->index] = self_.now() + proposal->retry;
   proposal_due_ = self_.after(self_.manners.propose_every);
+  // Much can happen between question and answer, but a walk is off only if the two have parted.
+  const bool stands = proposal->action == nullptr
+                          ? &other == company_.companion() && company_.suits(other)
+                          : possible(*proposal, other, true);
   if (outcome == Answer::kIgnored) {
     self_.feel({event::kProposalIgnore, &other});
+    // They may have agreed, and be waiting for us to lead the way.
+    if (!proposal->go_to.empty() && other.times_asked < kMostTimesAsked && stands) {
+      ask(*proposal, other);
+    }
     return;
   }
   const bool accepted = outcome == Answer::kAccepted;
-  // Much can happen between question and answer.
-  if (accepted && possible(*proposal, other, true)) carry_out(*proposal, other, true);
+  if (accepted && stands) carry_out(*proposal, other, true);
   self_.feel(
       {event::kProposalResponse, &other, nullptr, accepted ? fact::kAccepted : fact::kRejected});
 }
@@ -119,12 +135,19 @@ void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, 
     company_.set_out(proposal, *place, proposed);
   }
   if (proposal.dismisses_others) company_.dismiss_all_but(&other);
-  if (proposal.ends_visit && proposed) {
-    company_.plan_goodbye(other, self_.after(self_.manners.propose_every) - self_.now());
+  if (proposal.ends_visit) {
+    if (proposed) company_.plan_goodbye(other, proposal_due_ - self_.now());
+    proposal_due_ = self_.after(self_.manners.patience);
   }
 }
 
 void Conversation::say_goodbye(Acquaintance& other) {
+  // One has more to say to a lover.
+  while (other.parting_shots++ < (other.attractive ? 3 : 1)) {
+    if (!self_.act_on_impulse(other, true)) continue;
+    other.goodbye_at = self_.now() + kBeat;
+    return;
+  }
   std::string why = std::move(other.goodbye_reason);
   bool stormed_off = false;
   for (const ActionRule* action : self_.character.actions) {
@@ -135,6 +158,7 @@ void Conversation::say_goodbye(Acquaintance& other) {
   }
   if (why.empty()) why = (stormed_off ? "walked out on " : "parted from ") + other.name;
   company_.drop(other, std::move(why));
+  if (!other.animal) reply_due_ = self_.now() + 4 * kBeat;
 }
 
 void Conversation::take_a_breath() {
@@ -150,16 +174,26 @@ const std::vector<std::string>& Conversation::phrases_for(const Acquaintance& ot
   return other.feeling > kFriendship ? phrases.warm : phrases.plain;
 }
 
+const std::string& Conversation::fresh_phrase(const std::vector<std::string>& phrases) {
+  std::size_t choice = self_.turn().random().below(phrases.size());
+  for (std::size_t tried = 0;
+       tried < phrases.size() && std::ranges::count(recent_phrases_, &phrases[choice]) > 0;
+       ++tried) {
+    choice = (choice + 1) % phrases.size();
+  }
+  std::shift_right(recent_phrases_.begin(), recent_phrases_.end(), 1);
+  recent_phrases_[0] = &phrases[choice];
+  return phrases[choice];
+}
+
 void Conversation::talk(Acquaintance& other) {
   if (!other.in_sight || (other.greeted && self_.now() < talk_due_)) return;
   if (other.unanswered_lines++ == kLinesBeforeFeelingIgnored) {
     self_.feel({event::kConversationIgnoreBy, &other});
   }
   const std::vector<std::string>& phrases = phrases_for(other);
-  std::size_t choice = self_.turn().random().below(phrases.size());
-  if (&phrases[choice] == last_phrase_) choice = (choice + 1) % phrases.size();
-  last_phrase_ = &phrases[choice];
-  self_.turn().say_to(other.name, *last_phrase_ + smilies_text(self_.heart.smilies_for(other)));
+  self_.turn().say_to(other.name,
+                      fresh_phrase(phrases) + smilies_text(self_.heart.smilies_for(other)));
   other.greeted = true;
   other.unanswered_since = kNever;
   // The aroused talk faster, and those who get no reply leave longer gaps.
@@ -184,9 +218,9 @@ bool Conversation::give_gift(const Acquaintance& other) {
 }
 
 void Conversation::act(Acquaintance& other) {
-  if (self_.now() < action_due_ || other.asked != nullptr) return;
+  if (self_.now() < action_due_ || other.asked != nullptr || other.goodbye_at != kNever) return;
   action_due_ = self_.after(self_.manners.act_every);
-  if (!give_gift(other)) self_.act_on_impulse(other, other.goodbye_at != kNever);
+  if (!give_gift(other)) self_.act_on_impulse(other, false);
 }
 
 void Conversation::propose(Acquaintance& other) {
@@ -200,10 +234,16 @@ void Conversation::propose(Acquaintance& other) {
         !self_.inclined(proposal->chance, Tone::kKind)) {
       continue;
     }
-    const Tick patience = self_.manners.answer_within.draw(self_.turn().random());
-    if (self_.turn().propose(other.name, proposal->name, patience)) other.asked = proposal;
+    other.times_asked = 0;
+    ask(*proposal, other);
     return;
   }
+}
+
+void Conversation::ask(const ProposalRule& proposal, Acquaintance& other) {
+  const Tick patience = self_.manners.answer_within.draw(self_.turn().random());
+  if (self_.turn().propose(other.name, proposal.name, patience)) other.asked = &proposal;
+  ++other.times_asked;
 }
 
 }  // namespace hamlet::cast

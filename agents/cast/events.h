@@ -9,7 +9,8 @@ namespace hamlet::cast {
 
 using EventId = std::size_t;
 
-/// The emotion events of Bída (2009, section 6.2.3). Those of each action and outing follow them.
+/// The emotion events of Bída (2009, section 6.2.3), and one of ours. Those of each action and
+/// outing follow them.
 namespace event {
 enum : EventId {
   kAlone,
@@ -38,6 +39,7 @@ enum : EventId {
   kWaitAgentNotReturned,
   kWaitAgentReturned,
   kWaitInProgress,
+  kPassedOver,
   kCount,
 };
 
@@ -67,7 +69,8 @@ inline constexpr std::array<std::string_view, kCount> kNames{
     "polymorph_like",
     "wait_agent_not_returned",
     "wait_agent_returned",
-    "wait_in_progress"};
+    "wait_in_progress",
+    "passed_over"};
 }  // namespace event
 
 /// What is true of one event, as a set of bits. The appraisal table's conditions test them.

@@ -55,6 +55,7 @@ Heart::Heart(const Rules& rules, const Character& character, Acquaintances& peop
     Acquaintance* other = people.meet(relation.name);
     if (other == nullptr) continue;
     feelings_.preset(relation.name, relation.feeling);
+    other->bond = relation.feeling;
     refresh(*other);
     for (const ProposalRule* done : relation.just_did)
       other->proposal_due[done->index] = done->again;
@@ -89,7 +90,7 @@ Heart::Triangle Heart::triangle_of(const Occurrence& occurrence) const {
                                   Triangle{occurrence.target, occurrence.cause}}) {
     // By the lasting feeling, since a fit of anger does not end jealousy.
     if (triangle.beloved->attractive && triangle.rival->rival &&
-        feelings_.lasting(triangle.beloved->name) > character_.manners.jealous_above) {
+        triangle.beloved->bond > character_.manners.jealous_above) {
       return triangle;
     }
   }
@@ -142,9 +143,12 @@ void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reac
   turn.report().appraisal(std::move(appraisal));
 }
 
-void Heart::elicit(const affect::Eec& eec, const Acquaintance* about, Attributes& emotions) {
+void Heart::elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions) {
   const auto elicited = model_->appraise(eec, about != nullptr ? about->name : std::string_view());
-  if (about != nullptr) feelings_.remember(about->name, elicited);
+  if (about != nullptr) {
+    feelings_.remember(about->name, elicited);
+    about->bond = feelings_.lasting(about->name);
+  }
   for (const affect::Felt& felt : elicited) {
     set_attribute(emotions, affect::name_of(felt.emotion), rounded(felt.intensity, 1000));
   }

@@ -44,7 +44,7 @@ class Heart {
   Triangle triangle_of(const Occurrence& occurrence) const;
   void react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,
              Acquaintance* about, double feeling);
-  void elicit(const affect::Eec& eec, const Acquaintance* about, Attributes& emotions);
+  void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
   void refresh(Acquaintance& other) const;
 
   const Rules& rules_;

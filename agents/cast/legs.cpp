@@ -50,7 +50,8 @@ void Legs::follow(const Acquaintance& other) {
 void Legs::attend(const Acquaintance& other) {
   // Once under way we go well within reach, so as not to start and stop at its edge.
   const std::int32_t close = gait_ == Gait::kToSpot ? self_.rules.reach * 2 / 3 : self_.rules.reach;
-  if (within(self_.location(), other.location, close) || !self_.may_enter(other.location)) {
+  if (within(self_.location(), other.location, close) || !self_.may_enter(other.location) ||
+      other.walks_off()) {
     face(other);
   } else {
     go_to(other.location);
@@ -73,6 +74,10 @@ void Legs::look_round() {
   halt();
   begin(Gait::kLooking);
   self_.turn().send(TurnTo{(self_.turn().self().yaw + kFullTurn / 3) % kFullTurn});
+}
+
+void Legs::stop_at_doors() {
+  if (gait_ == Gait::kToSpot && self_.on_doorstep_of(spot_)) halt();
 }
 
 void Legs::halt() {

@@ -15,13 +15,16 @@ class Legs {
   bool go_to(const Place& place);
   bool go_to(Vec3 spot);
   void follow(const Acquaintance& other);
-  /// Walks up to them unless they are in a home that we may not enter, then faces them.
+  /// Walks up to them, unless they are walking off or in a home that we may not enter, and faces
+  /// them.
   void attend(const Acquaintance& other);
   /// Stands, and turns to where they are or were.
   void face(const Acquaintance& other);
   /// Stands, and turns a little now and then.
   void look_round();
   void halt();
+  /// Ends a walk to a spot in another's home at the door.
+  void stop_at_doors();
 
   /// Still on the way to where someone or something was seen.
   bool on_a_detour() const { return gait_ == Gait::kToSpot && !done(); }

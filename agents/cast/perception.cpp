@@ -54,6 +54,8 @@ void Perception::look() {
     size_up(*other, body);
     other->in_sight = true;
     other->walking = body.velocity != Vec3{};
+    other->receding = distance_squared(self_.location(), body.location + body.velocity) >
+                      distance_squared(self_.location(), body.location);
     other->location = body.location;
     other->seen_at = now;
   }

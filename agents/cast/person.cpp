@@ -42,6 +42,7 @@ class Person final : public Bot {
     company_.review();
     mind_appointments();
     machine_.tick(turn.tick() * kTickMilliseconds);
+    legs_.stop_at_doors();
     muse();
     report(turn);
   }
@@ -86,15 +87,22 @@ class Person final : public Bot {
   }
 
   void be_alone() {
+    if (conversation_.awaits_reply()) return;
     Diary::Entry* date = diary_.due(self_.now());
     if (approach_someone(date == nullptr && !self_.character.goes_home) || fetch_item()) return;
     if (date != nullptr) {
+      restless_at_ = kNever;
       if (!legs_.go_to(date->appointment->place)) return;
       date->gives_up = self_.after(date->appointment->waits);
       company_.reason = "expecting " + date->appointment->with;
     } else if (!self_.character.goes_home) {
       explore();
-    } else if (legs_.go_to(*self_.character.home) && time_is_up(self_.manners.at_home)) {
+    } else if (legs_.go_to(*self_.character.home)) {
+      // A caller at the door does not put off the time to go out.
+      if (restless_at_ == kNever) restless_at_ = self_.after(self_.manners.at_home);
+      if (self_.now() < restless_at_ || diary_.due(self_.now() + self_.manners.search.least))
+        return;
+      restless_at_ = kNever;
       searches_until_ = self_.after(self_.manners.search);
       company_.reason = "tired of sitting at home";
     }
@@ -144,16 +152,17 @@ class Person final : public Bot {
     if (time_is_up(self_.manners.linger)) haunt_ = nullptr;
   }
 
-  /// Someone who has just provoked us, whom we expect, or, if we are `sociable`, whom we like best.
+  /// Someone who has just provoked us, whom we expect, or whom we like: anywhere in sight if we are
+  /// `sociable`, and otherwise only close by.
   Acquaintance* quarry(bool sociable) {
     const Diary::Entry* date = diary_.due(self_.now());
     Acquaintance* best = nullptr;
     for (Acquaintance* other : self_.people.all()) {
       if (!other->in_sight || self_.shuns(*other)) continue;
-      if (!self_.in_earshot(*other) && !self_.may_enter(other->location)) continue;
-      const bool wanted = (sociable && company_.suits(*other)) ||
-                          (date != nullptr && date->appointment->with == other->name) ||
-                          self_.now() - other->provoked_at < self_.manners.sulk.least;
+      const bool provoked = self_.now() - other->provoked_at < self_.manners.sulk.least;
+      if (!provoked && !self_.in_earshot(*other) && !self_.may_enter(other->location)) continue;
+      const bool wanted = ((sociable || self_.in_earshot(*other)) && company_.suits(*other)) ||
+                          (date != nullptr && date->appointment->with == other->name) || provoked;
       if (wanted && (best == nullptr || other->feeling > best->feeling)) best = other;
     }
     return best;
@@ -216,6 +225,7 @@ class Person final : public Bot {
   // With a companion.
 
   void settle_in() {
+    restless_at_ = kNever;
     searches_until_ = kLongAgo;
     moves_on_at_ = kNever;
     conversation_.take_a_breath();
@@ -250,6 +260,7 @@ class Person final : public Bot {
   }
 
   void lead() {
+    if (conversation_.awaits_reply()) return;
     Acquaintance& companion = *company_.companion();
     const Place& place = *company_.outing()->place;
     conversation_.talk(companion);
@@ -273,7 +284,8 @@ class Person final : public Bot {
     const Place& place = *company_.outing()->place;
     const bool there = place.contains(companion.location);
     if (companion.walking) moves_on_at_ = kNever;
-    if (there && !companion.walking && self_.in_reach(companion)) {
+    const bool under_way = machine_.time_in_state_ms() > kBeat * kTickMilliseconds;
+    if (there && under_way && !companion.walking && self_.in_reach(companion)) {
       arrive();
     } else if (!there && !self_.may_enter(companion.location)) {
       company_.end_outing("not invited in there");
@@ -289,7 +301,6 @@ class Person final : public Bot {
   // With interrupters.
 
   void break_off() {
-    searches_until_ = kLongAgo;
     pastime_ = nullptr;
     moves_on_at_ = kNever;
     focus_due_ = kLongAgo;
@@ -316,24 +327,28 @@ class Person final : public Bot {
       focus_ = focus->name;
       focus_due_ = self_.now() + kShortestFocus;
     }
+    const auto& home = self_.character.home;
+    if (!focus->animal && !(home && home->contains(self_.location()))) searches_until_ = kLongAgo;
     legs_.attend(*focus);
     conversation_.talk(*focus);
     conversation_.act(*focus);
-    if (focus == company_.companion()) conversation_.propose(*focus);
+    const bool torn = std::ranges::any_of(
+        company_.interrupters(), [&](const auto* other) { return company_.suits(*other); });
+    if (focus == company_.companion() && !torn) conversation_.propose(*focus);
     if (time_is_up(self_.manners.longest_interruption)) {
       moves_on_at_ = kNever;
       company_.dismiss_all_but(favourite());
     }
   }
 
-  /// Whom to stay with when an interruption has gone on long enough.
+  /// Whom to stay with when an interruption has gone on long enough. The glow of the moment always
+  /// favours the companion, so only what lasts is weighed.
   const Acquaintance* favourite() {
     const Acquaintance* best = company_.companion();
     for (const Acquaintance* other : company_.interrupters()) {
-      if (best != nullptr && company_.suits(*other) && other->feeling > best->feeling &&
-          self_.chance(self_.manners.fickleness)) {
-        best = other;
-      }
+      if (best == nullptr || !company_.suits(*other)) continue;
+      const double lead = (other->bond - other->grudge) - (best->bond - best->grudge);
+      if (self_.chance(self_.manners.fickleness * (1 + lead))) best = other;
     }
     return best;
   }
@@ -376,6 +391,7 @@ class Person final : public Bot {
   fsm::Machine<State> machine_{State::kAlone};
 
   Tick moves_on_at_ = kNever;  ///< The present state's own timer.
+  Tick restless_at_ = kNever;
   Tick searches_until_ = kLongAgo;
   Tick chase_ends_at_ = kNever;
   Tick muse_due_ = kLongAgo;

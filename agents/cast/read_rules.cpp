@@ -28,7 +28,7 @@ constexpr std::array kTimers{
     Timer{"propose_every", &Manners::propose_every, seconds(5, 10)},
     Timer{"muse_every", &Manners::muse_every, seconds(15, 25)},
     Timer{"answer_within", &Manners::answer_within, seconds(5, 5)},
-    Timer{"patience", &Manners::patience, seconds(20, 25)},
+    Timer{"patience", &Manners::patience, seconds(22, 26)},
     Timer{"out_of_sight", &Manners::out_of_sight, seconds(6, 6)},
     Timer{"absence", &Manners::absence, seconds(20, 20)},
     Timer{"longest_stay", &Manners::longest_stay, seconds(60, 80)},

@@ -1,6 +1,7 @@
 #include "hamlet/agents/cast/self.h"
 
 #include <algorithm>
+#include <array>
 
 namespace hamlet::cast {
 namespace {
@@ -60,6 +61,13 @@ bool Self::may_enter(Vec3 spot) const {
   return std::ranges::none_of(rules.characters, [&](const Character& resident) {
     return resident.home && resident.home->contains(spot) && !resident.home->contains(location());
   });
+}
+
+bool Self::on_doorstep_of(Vec3 spot) const {
+  if (may_enter(spot)) return false;
+  constexpr std::array<Vec3, 4> kSteps{
+      {{kCellSize, 0}, {-kCellSize, 0}, {0, kCellSize}, {0, -kCellSize}}};
+  return std::ranges::any_of(kSteps, [&](Vec3 step) { return !may_enter(location() + step); });
 }
 
 bool Self::fits(const ActionRule& action, const Acquaintance& other) const {

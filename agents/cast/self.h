@@ -39,6 +39,8 @@ class Self {
   const Place* home_of(std::string_view name) const;
   /// False inside another's home, unless we are in it already.
   bool may_enter(Vec3 spot) const;
+  /// Whether the spot is in a home that we may not enter, and one more cell would take us in.
+  bool on_doorstep_of(Vec3 spot) const;
 
   /// Whether the action is fitting between us two, here and with our feeling for them.
   bool fits(const ActionRule& action, const Acquaintance& other) const;

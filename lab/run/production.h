@@ -1,22 +1,13 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include "hamlet/agents/cast/cast.h"
+#include "hamlet/lab/run/story_style.h"
 #include "hamlet/worlds/loader/world_spec.h"
 
 namespace hamlet::lab {
-
-/// How a world's story is told: its `[story]` table.
-struct StoryStyle {
-  bool small_talk = true;                        ///< False tells only that there was talk.
-  std::map<std::string, std::string> actions;    ///< KISS: "kisses"
-  std::map<std::string, std::string> proposals;  ///< cinema: "go to the cinema"
-};
-
-StoryStyle read_story_style(const Section& root);
 
 /// A world with all its parts read and checked. Threads may share it.
 struct Production {

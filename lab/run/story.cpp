@@ -9,8 +9,19 @@
 namespace hamlet::lab {
 namespace {
 
-/// Talk between the same two after a shorter silence is the same conversation.
-constexpr Tick kConversationGap = 30 * kTicksPerSecond;
+/// After a shorter silence, it is still the same conversation or the same scene.
+constexpr Tick kMemory = 30 * kTicksPerSecond;
+constexpr Tick kParagraphGap = 15 * kTicksPerSecond;
+
+const std::string* find_words(const StoryStyle::Words& words, std::string_view key) {
+  const auto found = words.find(lower(key));
+  return found == words.end() ? nullptr : &found->second;
+}
+
+/// Words with blanks are a whole sentence, and others take their place in the `usual` one.
+std::string sentence_of(const std::string& words, std::string_view usual) {
+  return words.find('{') != std::string::npos ? words : fill(usual, {{"words", words}});
+}
 
 std::string in_words(std::string name) {
   std::ranges::replace(name, '_', ' ');
@@ -62,24 +73,52 @@ std::string clock_time(Tick tick) {
   return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-void Storyteller::tell(Tick tick, const std::string& sentence) const {
+void Storyteller::tell(const std::string& sentence) {
   if (sentence.empty()) return;
-  std::fputs(fmt::format("{:>6}  {}\n", clock_time(tick), printable(sentence)).c_str(), out_);
+  if (!style_.small_talk && last_told_ > 0 && now_ - last_told_ > kParagraphGap) {
+    std::fputc('\n', out_);
+  }
+  last_told_ = now_;
+  std::fputs(fmt::format("{:>6}  {}\n", clock_time(now_), printable(sentence)).c_str(), out_);
 }
 
+bool Storyteller::is_news(std::string what, std::vector<std::string> names) {
+  std::ranges::sort(names);
+  names.push_back(std::move(what));
+  return recent_.insert_or_assign(std::move(names), now_).second;
+}
+
+/// With a blank in front, or nothing.
 std::string Storyteller::where(const std::string& name) const {
-  const auto known = locations_.find(name);
-  if (known == locations_.end()) return {};
-  const auto place =
-      std::ranges::find_if(places_, [&](const Place& p) { return p.contains(known->second); });
-  return place == places_.end() ? "" : " (" + in_words(place->name) + ')';
+  const auto known = figures_.find(name);
+  if (known == figures_.end()) return {};
+  const auto place = std::ranges::find_if(
+      places_, [&](const Place& p) { return p.contains(known->second.location); });
+  if (place == places_.end()) return {};
+  const std::string* words = find_words(style_.places, place->name);
+  return words != nullptr ? ' ' + *words : " (" + in_words(place->name) + ')';
+}
+
+std::string Storyteller::arrival(const Event& event) const {
+  if (event.detail.empty()) return {};
+  const auto figure = figures_.find(event.actor);
+  const bool alone = figure == figures_.end() || figure->second.companion.empty();
+  if (alone && !style_.small_talk) return {};
+  const std::string who = alone ? event.actor : event.actor + " and " + figure->second.companion;
+  if (const std::string* words = find_words(style_.places, event.detail)) {
+    return who + (alone ? " arrives " : " arrive ") + *words;
+  }
+  return who + (alone ? " reaches " : " reach ") + in_words(event.detail);
 }
 
 std::string Storyteller::sentence_for(const Event& event) const {
   namespace kind = event_kind;
   const std::string& who = event.actor;
   const std::string item = event.item ? "the " + in_words(event.item->kind) : "";
-  if (event.kind == kind::kJoin) return who + " enters" + where(who);
+  if (event.kind == kind::kJoin) {
+    if (style_.places.empty() || where(who).empty()) return who + " enters" + where(who);
+    return who + (now_ == 1 ? " is" : " appears") + where(who);
+  }
   if (event.kind == kind::kLeave) return who + " leaves the world";
   if (event.kind == kind::kPickUp) return who + " picks up " + item;
   if (event.kind == kind::kDrop) return who + " drops " + item;
@@ -87,37 +126,43 @@ std::string Storyteller::sentence_for(const Event& event) const {
   if (event.kind == kind::kAppear) return item + " appears";
   if (event.kind == kind::kVanish || event.kind == kind::kEnding) return {};
   if (event.kind == kind::kScored) return who + " scores for the " + in_words(event.detail);
-  if (event.kind == kind::kArrived) {
-    return event.detail.empty() ? "" : who + " reaches " + in_words(event.detail);
-  }
-  if (event.kind == kind::kShow || event.kind == kind::kBump || event.kind == kind::kFailed)
+  if (event.kind == kind::kArrived) return arrival(event);
+  if (event.kind == kind::kShow || event.kind == kind::kBump || event.kind == kind::kFailed) {
     return {};
+  }
   const bool is_act = event.kind == kind::kAct;
-  const auto verb = style_.actions.find(upper(is_act ? event.detail : event.kind));
-  std::vector<std::string> words{who,
-                                 verb != style_.actions.end() ? verb->second
-                                 : is_act                     ? "does " + event.detail
-                                                              : in_words(event.kind),
-                                 is_act ? "" : event.detail, event.target, item};
+  std::string verb = is_act ? "does " + event.detail : in_words(event.kind);
+  if (const std::string* words = find_words(style_.actions, is_act ? event.detail : event.kind)) {
+    if (words->find('{') != std::string::npos) {
+      return fill(*words, {{"who", who}, {"whom", event.target}, {"where", where(who)}});
+    }
+    verb = *words;
+  }
+  std::vector<std::string> words{who, verb, is_act ? "" : event.detail, event.target, item};
   std::erase(words, "");
   return join(words, " ");
 }
 
-std::string Storyteller::sentence_for(const Speech& speech, const Chat& chat, Tick tick) {
+std::string Storyteller::sentence_for(const Speech& speech, const Chat& chat) {
   const std::string& who = speech.from;
   const std::string whom = chat.to ? listed(*chat.to) : "everyone";
+  const auto filled = [&](const std::string& words, std::string_view usual) {
+    return fill(sentence_of(words, usual), {{"who", who}, {"whom", whom}, {"where", where(who)}});
+  };
   switch (chat.kind) {
     case ChatKind::kAction: {
-      const auto verb = style_.actions.find(chat.subject);
-      if (verb != style_.actions.end()) return fmt::format("{} {} {}", who, verb->second, whom);
-      return fmt::format("{} does {} to {}", who, chat.subject, whom);
+      const bool once = std::ranges::count(style_.once, lower(chat.subject)) > 0;
+      if (once && !is_news(chat.subject, {who, whom})) return {};
+      const std::string* verb = find_words(style_.actions, chat.subject);
+      if (verb == nullptr) return fmt::format("{} does {} to {}", who, chat.subject, whom);
+      return filled(*verb, "{who} {words} {whom}");
     }
     case ChatKind::kProposal: {
-      const auto what = style_.proposals.find(chat.subject);
-      if (what == style_.proposals.end()) {
+      const std::string* what = find_words(style_.proposals, chat.subject);
+      if (what == nullptr) {
         return fmt::format("{} proposes {} to {}", who, in_words(chat.subject), whom);
       }
-      return fmt::format("{} asks {} to {}{}", who, whom, what->second, where(who));
+      return filled(*what, "{who} asks {whom} to {words}{where}");
     }
     case ChatKind::kAccepted:
       return fmt::format("{} says yes to {}", who, whom);
@@ -126,13 +171,40 @@ std::string Storyteller::sentence_for(const Speech& speech, const Chat& chat, Ti
     case ChatKind::kTalk:
       break;
   }
-  if (style_.small_talk) {
-    return fmt::format("{}{}: \"{}\"", who, chat.to ? " to " + whom : "", chat.body);
+  if (!style_.small_talk && !is_news("", {who, whom})) return {};
+  return fmt::format("{}{}{}: \"{}\"", who, chat.to ? " to " + whom : "",
+                     style_.small_talk ? "" : where(who), chat.body);
+}
+
+void Storyteller::tell_feeling(const std::string& who, const Level& level) {
+  const auto line = std::ranges::find_if(style_.feelings, [&](const FeelingLine& candidate) {
+    return level.value > candidate.above && level.value < candidate.below;
+  });
+  // Only towards those who are present, since an agent may report any number of names.
+  if (line == style_.feelings.end() || !figures_.contains(level.name)) return;
+  if (std::exchange(figures_[who].feelings[level.name], &*line) == &*line) return;
+  tell(fill(line->text, {{"who", who}, {"whom", level.name}}));
+}
+
+void Storyteller::tell_mind(const std::string& who, const Report& report) {
+  for (const Appraisal& felt : report.appraisals) {
+    const std::string* sentence = find_words(style_.events, felt.event);
+    if (sentence == nullptr || !is_news(felt.event, {who, felt.cause, felt.target})) continue;
+    tell(fill(
+        *sentence,
+        {{"who", who}, {"cause", felt.cause}, {"target", felt.target}, {"where", where(who)}}));
   }
-  std::erase_if(last_talk_,
-                [&](const auto& talk) { return talk.second < tick - kConversationGap; });
-  const bool begins = last_talk_.insert_or_assign(std::minmax(who, whom), tick).second;
-  return begins ? fmt::format("{} talks with {}{}", who, whom, where(who)) : "";
+  for (const Transition& move : report.transitions) {
+    if (const std::string* sentence = find_words(style_.transitions, move.from + '.' + move.to)) {
+      tell(fill(*sentence, {{"who", who}, {"reason", move.reason}, {"where", where(who)}}));
+    }
+  }
+  for (const Level& level : report.levels) {
+    if (level.group == level_group::kFeeling) tell_feeling(who, level);
+  }
+  if (const auto* companion = find_attribute<std::string>(report.notes, "companion")) {
+    figures_[who].companion = *companion;
+  }
 }
 
 std::string Storyteller::lost_note(const Frame& frame, MessageId message) const {
@@ -145,14 +217,27 @@ std::string Storyteller::lost_note(const Frame& frame, MessageId message) const 
 
 void Storyteller::take(const Frame& frame) {
   roll_.update(frame);
-  for (const Pose& pose : frame.results.poses) locations_[roll_.name(pose.agent)] = pose.location;
-  for (const Event& event : frame.results.events) tell(frame.tick, sentence_for(event));
-  for (const Utterance& said : frame.results.speech) {
-    const std::string sentence =
-        sentence_for(said.speech, parse_chat(said.speech.text), frame.tick);
-    if (!sentence.empty()) tell(frame.tick, sentence + lost_note(frame, said.speech.id));
+  now_ = frame.tick;
+  if (now_ == 1 && !style_.opening.empty()) {
+    for (const std::string_view line : split_lines(style_.opening)) {
+      std::fputs((printable(line) + '\n').c_str(), out_);
+    }
+    std::fputc('\n', out_);
   }
-  for (const AgentId agent : frame.inputs.departures) locations_.erase(roll_.name(agent));
+  std::erase_if(recent_, [&](const auto& told) { return told.second < now_ - kMemory; });
+  for (const Pose& pose : frame.results.poses) {
+    figures_[roll_.name(pose.agent)].location = pose.location;
+  }
+  for (const Event& event : frame.results.events) tell(sentence_for(event));
+  for (const Utterance& said : frame.results.speech) {
+    const std::string sentence = sentence_for(said.speech, parse_chat(said.speech.text));
+    if (!sentence.empty()) tell(sentence + lost_note(frame, said.speech.id));
+  }
+  for (const MindReport& mind : frame.reports) tell_mind(roll_.name(mind.agent), mind.report);
+  for (const AgentId agent : frame.inputs.departures) {
+    figures_.erase(roll_.name(agent));
+    for (auto& [name, figure] : figures_) figure.feelings.erase(roll_.name(agent));
+  }
 }
 
 std::string summary_text(const Summary& summary) {

@@ -24,9 +24,21 @@ class Storyteller : public FrameSink {
   void take(const Frame& frame) override;
 
  private:
-  void tell(Tick tick, const std::string& sentence) const;
+  /// What the story so far says of an agent who is present.
+  struct Figure {
+    Vec3 location;
+    std::string companion;
+    std::map<std::string, const FeelingLine*> feelings;  ///< The last one told, by whom it is for.
+  };
+
+  void tell(const std::string& sentence);
+  /// False if the same has passed among the same agents, in any order, within the last half minute.
+  bool is_news(std::string what, std::vector<std::string> names);
   std::string sentence_for(const Event& event) const;
-  std::string sentence_for(const Speech& speech, const Chat& chat, Tick tick);
+  std::string arrival(const Event& event) const;
+  std::string sentence_for(const Speech& speech, const Chat& chat);
+  void tell_mind(const std::string& who, const Report& report);
+  void tell_feeling(const std::string& who, const Level& level);
   std::string lost_note(const Frame& frame, MessageId message) const;
   std::string where(const std::string& name) const;
 
@@ -34,8 +46,10 @@ class Storyteller : public FrameSink {
   std::vector<Place> places_;
   std::FILE* out_;
   Roll roll_;
-  std::map<std::string, Vec3> locations_;
-  std::map<std::pair<std::string, std::string>, Tick> last_talk_;
+  Tick now_ = 0;
+  Tick last_told_ = 0;
+  std::map<std::string, Figure> figures_;
+  std::map<std::vector<std::string>, Tick> recent_;
 };
 
 /// The closing lines: everyone's feelings, the outcome, the messages and the hash.

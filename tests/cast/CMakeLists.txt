@@ -1,1 +1,7 @@
-hamlet_test(cast SOURCES mind_test.cpp stage.cpp LIBRARIES hamlet::cast)
+# A library, so that it is optimised: the tests play hundreds of whole runs.
+hamlet_library(cast_stories
+  SOURCES findings.cpp stage.cpp story.cpp
+  PUBLIC hamlet::cast
+  PRIVATE hamlet::session)
+
+hamlet_test(cast SOURCES mind_test.cpp town_test.cpp LIBRARIES hamlet::cast_stories)

@@ -57,7 +57,7 @@ constexpr Spoken kSpoken[] = {
     {"action_kiss_by", "Bruno", "To:Anne, ACTION KISS", "love"},
     {"action_kiss_by", "Dora", "to: anne action kiss", "anger"},
     {"action_kiss_other", "Bruno", "To:Clementine, ACTION KISS", "anger"},
-    {"action_slap_by", "Clementine", "To:Anne, ACTION SLAP", "hate"},
+    {"action_slap_by", "Clementine", "To:Anne, ACTION SLAP", "anger"},
     {"action_slap_other", "Clementine", "To:Bruno, ACTION SLAP", "anger"},
     {"action_kick_other", "Bruno", "To:Emohawk, ACTION KICK", "anger"},
     {"action_bye_by", "Bruno", "To:Anne, ACTION BYE", "distress"},
@@ -209,6 +209,7 @@ TEST(Proposal, TheFilmIsWatchedInSilence) {
   EXPECT_EQ(anne.state, "follow_agent_with");
   EXPECT_EQ(anne.note("destination"), "cinema");
   EXPECT_THAT(anne.commands, Contains(Command(Follow{"Bruno"})));
+  anne.wait(2);
   anne.move_all_to("cinema");
   anne.tick();
   EXPECT_EQ(anne.state, "with_somebody");
@@ -217,6 +218,16 @@ TEST(Proposal, TheFilmIsWatchedInSilence) {
   EXPECT_THAT(anne.lines, testing::IsEmpty());
   EXPECT_TRUE(anne.wait_to_say("To:Bruno", 3, "Bruno"));
   EXPECT_TRUE(anne.felt("outing_cinema"));
+}
+
+TEST(Proposal, AWalkThatGetsNoAnswerIsProposedAgainAndThenDropped) {
+  Stage bruno("Bruno", "park",
+              {"cast.Bruno.proposals=home", "cast.Bruno.manners.longest_stay=99",
+               "proposals.home.retry=99"});
+  bruno.show("Anne");
+  bruno.wait(65, "Anne");
+  EXPECT_EQ(bruno.said("making proposal home"), 4);
+  EXPECT_EQ(bruno.state, "with_somebody");
 }
 
 TEST(Proposal, AFollowerWhoseAnswerWasLostStopsWaiting) {
@@ -306,27 +317,50 @@ TEST(State, ACompanionWhoVanishesIsGivenUp) {
   EXPECT_EQ(anne.reason, "lost sight of Bruno");
 }
 
+TEST(State, SheAnswersBeingPassedOverBeforeSheGoes) {
+  Date anne(2.4, "park", "actions.SLAP.chance=1");
+  anne.show("Clementine", 2);
+  anne.hear("Bruno", "To:Anne, ACTION BYE");
+  EXPECT_TRUE(anne.felt("passed_over"));
+  ASSERT_TRUE(anne.wait_to_say("To:Bruno, ACTION LEAVE", 5));
+  EXPECT_EQ(anne.said("To:Bruno, ACTION SLAP"), 1);
+  EXPECT_EQ(anne.state, "agent_alone");
+}
+
+TEST(State, ACompanionWhoWalksOffIsNotChased) {
+  Date anne;
+  anne.commands.clear();
+  for (int cells = 2; cells <= 7; ++cells) {
+    anne.show("Bruno", cells);
+    anne.batch.agents[0].velocity = {300};
+    anne.tick();
+  }
+  EXPECT_EQ(anne.reason, "Bruno walked off");
+  EXPECT_THAT(anne.commands, testing::Not(Contains(testing::VariantWith<GoTo>(testing::_))));
+}
+
 // Feelings.
 
-/// Seconds from her last feeling below -1 to her first above 1, as Bruno begs after two slaps.
+/// Seconds from her last feeling below -1 to her first above 1, after a fierce but brief anger.
 double seconds_to_forgive(const std::string& rule) {
-  Date anne(2.4, "park", "feelings.forgiveness=" + rule);
+  Stage anne(
+      "Anne", "park",
+      {feels("Anne", "Bruno", 1.5), "feelings.forgiveness=" + rule, "affect.emotion_decay_ms=20000",
+       "cast.Anne.actions=[]", "cast.Anne.proposals=[]",
+       "appraisal.action_slap_by=[{desirability=-1, praiseworthiness=-1}, {desirability=-1}]"});
+  anne.show("Bruno", 12);
   anne.hear("Bruno", "To:Anne, ACTION SLAP");
-  anne.hear("Bruno", "To:Anne, ACTION SLAP #!");
-  anne.hear("Bruno", "To:Anne, so there #!#!#!#!#! :-(:-(:-(:-(:-( >:@>:@>:@>:@>:@");
-  double low_at = 0;
-  while (anne.feeling("Bruno") <= 1 && anne.batch.tick < 1000) {
-    if (anne.feeling("Bruno") < -1) low_at = seconds_of(anne.batch.tick);
-    anne.hear("Bruno", "To:Anne, ACTION COMPLIMENT");
-    anne.happen({.kind = "give", .actor = "Bruno", .target = "Anne"});
-  }
-  EXPECT_GT(low_at, 0);
-  return seconds_of(anne.batch.tick) - low_at;
+  anne.hide("Bruno");
+  EXPECT_LT(anne.feeling("Bruno"), -1);
+  anne.wait(300, "", [&] { return anne.feeling("Bruno") >= -1; });
+  const Tick low_at = anne.batch.tick;
+  EXPECT_TRUE(anne.wait(300, "", [&] { return anne.feeling("Bruno") > 1; }));
+  return seconds_of(anne.batch.tick - low_at);
 }
 
 TEST(Feeling, ForgivenessIsSlowUnlessThePapersRuleIsChosen) {
   EXPECT_GT(seconds_to_forgive("slow"), 60);
-  EXPECT_LT(seconds_to_forgive("paper"), 60);
+  EXPECT_LT(seconds_to_forgive("paper"), 30);
 }
 
 TEST(Feeling, AHostileLeavingLeavesATrace) {

@@ -1,0 +1,71 @@
+#include "hamlet/lab/run/story_style.h"
+
+#include <algorithm>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet::lab {
+namespace {
+
+constexpr double kAnyFeeling = 100;
+
+using Names = std::vector<std::string>;
+
+std::string read_sentence(const Section& section, std::string_view key, const Names& blanks) {
+  std::string text = section.text(key);
+  std::string rest = text;
+  for (const std::string& name : blanks) rest = fill(rest, {{name, ""}});
+  if (const std::size_t brace = rest.find('{'); brace != std::string::npos) {
+    const std::string unknown = rest.substr(brace, rest.find('}', brace) - brace + 1);
+    section.fault(key, "cannot fill " + quote(unknown.empty() ? "{" : unknown) +
+                           "; the blanks here are {" + join(blanks, "}, {") + '}');
+  }
+  return text;
+}
+
+void read_sentences(const Section& section, const Names& blanks, StoryStyle::Words& words,
+                    const std::string& prefix = "") {
+  for (const std::string& key : section.keys()) {
+    words[lower(prefix + key)] = read_sentence(section, key, blanks);
+  }
+}
+
+}  // namespace
+
+std::string fill(std::string_view sentence, std::initializer_list<Blank> blanks) {
+  std::string text;
+  while (!sentence.empty()) {
+    const std::size_t close = sentence.front() == '{' ? sentence.find('}') : std::string::npos;
+    const Blank* blank =
+        close == std::string::npos
+            ? blanks.end()
+            : std::ranges::find(blanks, sentence.substr(1, close - 1), &Blank::name);
+    const bool known = blank != blanks.end();
+    text += known ? blank->text : sentence.substr(0, 1);
+    sentence.remove_prefix(known ? close + 1 : 1);
+  }
+  return text;
+}
+
+StoryStyle read_story_style(const Section& root) {
+  const Section story = root.section("story");
+  StoryStyle style{.small_talk = story.flag("small_talk", true),
+                   .opening = story.text("opening", "")};
+  for (const std::string& action : story.texts("once")) style.once.push_back(lower(action));
+  read_sentences(story.section("actions"), {"who", "whom", "where"}, style.actions);
+  read_sentences(story.section("proposals"), {"who", "whom", "where"}, style.proposals);
+  read_sentences(story.section("events"), {"who", "cause", "target", "where"}, style.events);
+  for (const Section& from : story.sections("transitions")) {
+    read_sentences(from, {"who", "reason", "where"}, style.transitions, from.name() + '.');
+  }
+  const Section places = story.section("places");
+  for (const std::string& key : places.keys()) style.places[lower(key)] = places.text(key);
+  for (const Section& line : story.sections("feelings")) {
+    style.feelings.push_back({line.number("above", -kAnyFeeling, kAnyFeeling, -kAnyFeeling),
+                              line.number("below", -kAnyFeeling, kAnyFeeling, kAnyFeeling),
+                              read_sentence(line, "text", {"who", "whom"})});
+  }
+  return style;
+}
+
+}  // namespace hamlet::lab
