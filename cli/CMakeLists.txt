@@ -3,6 +3,7 @@ hamlet_program(hamlet
     affect_command.cpp
     affect_inputs.cpp
     agent_command.cpp
+    batch_command.cpp
     command_line.cpp
     main.cpp
     replay_command.cpp
@@ -10,6 +11,7 @@ hamlet_program(hamlet
     session_options.cpp
   LIBRARIES
     hamlet::affect
+    hamlet::batch
     hamlet::client
     hamlet::replay
     hamlet::run

@@ -68,6 +68,8 @@ void Subcommand::list(const std::string& name, const std::string& value,
       ->required(need == Need::kRequired);
 }
 
+bool Subcommand::was_given(const std::string& name) const { return app_->count(name) != 0; }
+
 void Subcommand::examples(const std::vector<std::string>& lines) {
   app_->footer("Examples:\n  " + join(lines, "\n  "));
 }

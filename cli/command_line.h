@@ -47,6 +47,9 @@ class Subcommand {
     option(name, "N", parser, help, need);
   }
 
+  /// Once the arguments have been parsed.
+  bool was_given(const std::string& name) const;
+
   void examples(const std::vector<std::string>& lines);
   /// The action returns the exit status, or throws: InputError exits 2, anything else 1.
   void runs(std::function<int()> action);

@@ -13,3 +13,16 @@ hamlet_library(replay
   SOURCES replay/export.cpp replay/replay.cpp
   PUBLIC hamlet::run
   PRIVATE ${CSV_LIBRARY})
+
+hamlet_library(batch
+  SOURCES
+    batch/folder.cpp
+    batch/ledger.cpp
+    batch/output.cpp
+    batch/plan.cpp
+    batch/progress.cpp
+    batch/slurm.cpp
+    batch/workers.cpp
+  PUBLIC hamlet::run)
+set_source_files_properties(batch/folder.cpp PROPERTIES
+  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")

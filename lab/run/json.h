@@ -18,6 +18,7 @@ std::string line_of(const Json& document);
 
 /// `extra` holds further members, such as the recording's path.
 std::string summary_json(const Summary& summary, const Attributes& extra = {});
+std::string attributes_json(const Attributes& attributes);
 std::string ports_json(const std::vector<Port>& ports);
 
 }  // namespace hamlet::lab

@@ -113,7 +113,7 @@ class Run {
 
   /// Stopping is how an open-ended server is meant to end; it cuts a story short.
   Ending stopped() const {
-    return {!plan_.starts_cast, plan_.starts_cast ? "interrupted" : "the server was stopped"};
+    return {!plan_.starts_cast, plan_.starts_cast ? kInterrupted : "the server was stopped"};
   }
 
   Ending play_alone() {
@@ -223,6 +223,10 @@ class Run {
 };
 
 }  // namespace
+
+void check_plan(const Production& production, const RunPlan& plan) {
+  session_options(production.spec, plan);
+}
 
 RunResult play(const Production& production, const RunPlan& plan, const RunWatchers& watchers) {
   return Run(production, plan).play(watchers);

@@ -56,6 +56,12 @@ struct RunResult {
   std::string recording_failure;  ///< Why it is not whole, if it is not.
 };
 
+/// The reason of a run that a signal cut short.
+inline constexpr const char* kInterrupted = "interrupted";
+
+/// Throws InputError if the plan does not fit the world.
+void check_plan(const Production& production, const RunPlan& plan);
+
 /// Plays one session to its end, and leaves no process behind. A run that fails has a summary
 /// that says why. Throws InputError for a bad plan, std::runtime_error if it cannot start.
 RunResult play(const Production& production, const RunPlan& plan, const RunWatchers& watchers = {});

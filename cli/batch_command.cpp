@@ -1,0 +1,178 @@
+#include <cstdio>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "hamlet/cli/commands.h"
+#include "hamlet/cli/session_options.h"
+#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/batch/slurm.h"
+#include "hamlet/lab/run/json.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::cli {
+namespace {
+
+constexpr int kMostJobs = 1024;
+constexpr std::chrono::seconds kUsualStallTimeout{60};
+
+struct Arguments {
+  WorldArguments world;
+  lab::BatchPlan plan;
+  bool no_recordings = false;
+  std::string out;
+  int jobs = lab::usable_cores();
+  bool retry = false;
+  bool slurm = false;
+  lab::SlurmOptions slurm_options;
+  std::string task;
+  bool json = false;
+};
+
+/// WORLD names a batch: it goes on as it was planned, in its own folder or afresh in another.
+lab::BatchFolder take_up(const Subcommand& command, const Arguments& arguments) {
+  for (const char* option :
+       {"--set", "--vary", "--seed", "--ticks", "--loss", "--without", "--cast", "--transport",
+        "--speed", "--deadline", "--wait-for", "--stall-timeout", "--no-recordings"}) {
+    if (!command.was_given(option)) continue;
+    throw InputError(fmt::format("{}: {} is a batch, which has its own options", option,
+                                 quote(arguments.world.world)));
+  }
+  lab::BatchFolder present = lab::BatchFolder::open(arguments.world.world);
+  lab::BatchPlan plan = present.plan();
+  if (arguments.plan.seeds != 0) plan.seeds = arguments.plan.seeds;
+  if (arguments.out.empty() && plan.seeds == present.plan().seeds) return present;
+  return lab::BatchFolder::prepare(arguments.out.empty() ? present.path() : arguments.out,
+                                   present.world(), plan);
+}
+
+lab::BatchFolder begin(const Subcommand& command, const Arguments& arguments) {
+  lab::BatchPlan plan = arguments.plan;
+  if (plan.seeds == 0 || arguments.out.empty()) {
+    throw InputError("a new batch needs --runs and --out (see 'hamlet batch --help')");
+  }
+  plan.settings = arguments.world.settings;
+  plan.records = !arguments.no_recordings;
+  if (!command.was_given("--transport") && plan.first.castings.empty()) {
+    plan.first.transport = lab::Transport::kInproc;
+  }
+  return lab::BatchFolder::prepare(arguments.out, arguments.world.world, std::move(plan));
+}
+
+void play_missing(const lab::BatchFolder& folder, const Arguments& arguments, lab::Ledger& ledger,
+                  lab::Interruption& interruption) {
+  const std::vector<std::size_t> missing = ledger.missing();
+  if (missing.empty() || interruption.came()) return;
+  folder.check_unchanged();
+  if (const std::size_t all = folder.plan().runs(); missing.size() < all) {
+    std::fputs(fmt::format("{} of {} runs are done already\n", all - missing.size(), all).c_str(),
+               stderr);
+  }
+  if (arguments.slurm) {
+    lab::play_on_slurm(folder, arguments.slurm_options, ledger, interruption);
+    return;
+  }
+  lab::Journal journal(folder, "local-");
+  lab::play_runs(folder, missing, arguments.jobs, journal, interruption);
+  ledger.refresh();
+}
+
+int conclude(const lab::BatchFolder& folder, const lab::Ledger& ledger, bool json) {
+  const std::size_t all = folder.plan().runs();
+  const std::size_t missing = ledger.missing().size();
+  const std::string table = folder.path("runs.csv");
+  const std::string word = lab::shell_word(folder.path());
+  if (json) {
+    const auto count = [](std::size_t number) { return static_cast<std::int64_t>(number); };
+    std::puts(lab::attributes_json({{"runs", count(all)},
+                                    {"complete", count(ledger.complete())},
+                                    {"failed", count(ledger.failed())},
+                                    {"missing", count(missing)},
+                                    {"table", table}})
+                  .c_str());
+  } else {
+    std::puts(
+        printable(fmt::format("{} of {} runs are complete: {}", ledger.complete(), all, table))
+            .c_str());
+  }
+  if (missing != 0) {
+    throw std::runtime_error(
+        fmt::format("stopped with {} runs to go; 'hamlet batch {}' goes on", missing, word));
+  }
+  if (ledger.failed() != 0) {
+    throw std::runtime_error(fmt::format(
+        "{} runs failed, as the table tells; 'hamlet batch {} --retry' plays them again",
+        ledger.failed(), word));
+  }
+  return kSuccess;
+}
+
+int run_batch(const Subcommand& command, const Arguments& arguments) {
+  for (const char* option : {"--sbatch", "--runs-per-task"}) {
+    if (command.was_given(option) && !arguments.slurm) {
+      throw InputError(fmt::format("{} needs --slurm", option));
+    }
+  }
+  const lab::BatchFolder folder = lab::BatchFolder::is_at(arguments.world.world)
+                                      ? take_up(command, arguments)
+                                      : begin(command, arguments);
+  lab::Interruption interruption;
+  if (!arguments.task.empty()) {
+    folder.check_unchanged();
+    lab::play_slurm_task(folder, arguments.task, arguments.jobs, interruption);
+    return interruption.came() ? kFailure : kSuccess;
+  }
+  const lab::FolderLock lock(folder.path());
+  lab::Ledger ledger(folder);
+  lab::await_slurm_job(folder, ledger, interruption);
+  if (arguments.retry) ledger.forget_failures();
+  play_missing(folder, arguments, ledger, interruption);
+  lab::write_runs_table(folder, ledger);
+  return conclude(folder, ledger, arguments.json);
+}
+
+}  // namespace
+
+void add_batch_command(CommandLine& line) {
+  const auto arguments = std::make_shared<Arguments>();
+  lab::BatchPlan& plan = arguments->plan;
+  plan.first.server.clock = {ClockOptions::kMaxSpeed, std::nullopt};
+  plan.first.server.stall_timeout = kUsualStallTimeout;
+
+  Subcommand command =
+      line.add("batch", "Play many seeds and settings, here or on a Slurm cluster");
+  add_world_options(command, "WORLD", arguments->world);
+  command.integer("--runs", plan.seeds, 1, lab::BatchPlan::kMostRuns,
+                  "How many seeds to play under each combination, from --seed on");
+  command.option("--out", "DIR", arguments->out,
+                 "The batch's folder. Give it as WORLD later, to go on with it or to repeat it");
+  command.each(
+      "--vary", "KEY=A,B",
+      [&plan](const std::string& text) { plan.sweeps.push_back(lab::parse_sweep(text)); },
+      "Sweep one of the world's settings, loss, or loss.KIND; several make a grid");
+  command.integer("--jobs", arguments->jobs, 1, kMostJobs,
+                  "How many runs to play at once (default: one a core)");
+  command.flag("--no-recordings", arguments->no_recordings, "Keep only each run's figures");
+  command.flag("--retry", arguments->retry, "Play the failed runs again");
+  add_story_options(command, plan.first);
+  add_cast_options(command, plan.first);
+  add_clock_options(command, plan.first);
+  command.flag("--slurm", arguments->slurm, "Submit the runs as a job array, and wait for it");
+  command.list("--sbatch", "OPTION", arguments->slurm_options.sbatch,
+               "Pass an option on to sbatch, as in --sbatch=--time=10");
+  command.integer("--runs-per-task", arguments->slurm_options.runs_per_task, 1,
+                  lab::BatchPlan::kMostRuns,
+                  "How many runs a task of the array plays (default: 50)");
+  command.option("--task", "ARRAY-INDEX", arguments->task,
+                 "Play one task of a job array; the array's script gives this");
+  command.flag("--json", arguments->json, "Print the counts as JSON");
+  command.examples({"hamlet batch town --runs 357 --out study",
+                    "hamlet batch town --runs 100 --vary loss=0,0.25,0.5 --out loss",
+                    "hamlet batch town --runs 5000 --out big --slurm --sbatch=--partition=short",
+                    "hamlet batch study               # go on after Ctrl-C",
+                    "hamlet batch study --out again   # repeat it"});
+  command.runs([command, arguments] { return run_batch(command, *arguments); });
+}
+
+}  // namespace hamlet::cli

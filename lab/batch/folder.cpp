@@ -1,0 +1,269 @@
+#include "hamlet/lab/batch/folder.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/run/json.h"
+#include "hamlet/proto/files.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/random.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::lab {
+namespace {
+
+namespace fs = std::filesystem;
+using std::chrono::milliseconds;
+
+constexpr const char* kManifest = "batch.json";
+constexpr const char* kFormat = "hamlet-batch";
+constexpr std::size_t kMostManifestBytes = std::size_t{4} << 20U;
+constexpr std::array<std::string_view, 3> kTransports{"text", "grpc", "inproc"};
+
+/// Every file that any combination reads.
+struct WorldCopy {
+  std::string name;
+  std::string main_file;
+  WorldSource::Files files;
+
+  std::string digest() const {
+    std::uint64_t hash = 0;
+    for (const auto& [file, text] : files) {
+      for (const char c : file + '\0' + text) hash = mix(hash, static_cast<unsigned char>(c));
+    }
+    return fmt::format("{:016x}", hash);
+  }
+
+  /// Deep enough that a file named through `..` still lands inside `world`.
+  std::string folder() const {
+    std::ptrdiff_t climbs = 0;
+    for (const auto& [file, text] : files) {
+      const fs::path path = fs::path(file).lexically_normal();
+      climbs = std::max(climbs, std::count(path.begin(), path.end(), ".."));
+    }
+    std::string path = "world/";
+    for (; climbs > 1; --climbs) path += "_/";
+    return path + name + '/';
+  }
+
+  void write_under(const std::string& top) const {
+    for (const auto& [file, text] : files) {
+      if (fs::path(file).is_absolute()) continue;
+      const fs::path path = fs::path(top) / folder() / file;
+      make_folder(path.parent_path());
+      write_whole_file(path, text);
+    }
+  }
+};
+
+WorldCopy load_every_combination(const std::string& world, const BatchPlan& plan) {
+  WorldCopy copy;
+  for (std::size_t combination = 0; combination < plan.combinations(); ++combination) {
+    const Production production =
+        load_production(WorldSource::open(world, plan.overrides(combination)));
+    check_plan(production, plan.first);
+    if (plan.first.ticks.value_or(production.spec.ticks) == 0) {
+      throw InputError(quote(world) + " has no time limit, so a batch of it needs --ticks");
+    }
+    copy.name = production.source.name();
+    copy.main_file = production.source.main_file();
+    copy.files.insert(production.source.files().begin(), production.source.files().end());
+  }
+  return copy;
+}
+
+template <class Type>
+Json or_null(const std::optional<Type>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::optional<milliseconds>& time) {
+  return time ? Json(time->count()) : Json();
+}
+
+template <class Type, class Stored = Type>
+std::optional<Type> unless_null(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(Type(value.get<Stored>()));
+}
+
+/// Each key is the name of the option that gives it.
+Json options_of(const BatchPlan& plan) {
+  const RunPlan& run = plan.first;
+  Json vary = Json::array();
+  for (const auto& [key, values] : plan.sweeps) vary.push_back({{"key", key}, {"values", values}});
+  Json cast = Json::array();
+  for (const auto& [name, command] : run.castings) {
+    cast.push_back({{"name", name}, {"command", command}});
+  }
+  const double speed = run.server.clock.speed;
+  return {{"runs", plan.seeds},
+          {"seed", run.seed},
+          {"set", plan.settings},
+          {"vary", vary},
+          {"ticks", or_null(run.ticks)},
+          {"loss", to_string(run.loss)},
+          {"without", run.without},
+          {"cast", cast},
+          {"transport", kTransports.at(static_cast<std::size_t>(run.transport))},
+          {"speed", speed == ClockOptions::kMaxSpeed ? Json() : Json(speed)},
+          {"deadline", or_null(run.server.clock.deadline)},
+          {"wait-for", or_null(run.server.wait_for)},
+          {"stall-timeout", or_null(run.server.stall_timeout)},
+          {"no-recordings", !plan.records}};
+}
+
+BatchPlan plan_of(const Json& options) {
+  BatchPlan plan{.settings = options.at("set"),
+                 .seeds = options.at("runs"),
+                 .records = !options.at("no-recordings").get<bool>()};
+  for (const Json& sweep : options.at("vary")) {
+    plan.sweeps.push_back({sweep.at("key"), sweep.at("values")});
+  }
+  RunPlan& run = plan.first;
+  run.seed = options.at("seed");
+  run.ticks = unless_null<Tick>(options.at("ticks"));
+  run.loss = parse_loss(options.at("loss").get<std::string>());
+  run.without = options.at("without");
+  for (const Json& casting : options.at("cast")) {
+    run.castings.push_back({casting.at("name"), casting.at("command")});
+  }
+  const auto* const transport =
+      std::ranges::find(kTransports, options.at("transport").get<std::string>());
+  if (transport == kTransports.end()) throw InputError("its transport is unknown");
+  run.transport = static_cast<Transport>(transport - kTransports.begin());
+  run.server.port = 0;
+  run.server.clock.speed =
+      unless_null<double>(options.at("speed")).value_or(ClockOptions::kMaxSpeed);
+  run.server.clock.deadline = unless_null<milliseconds, std::int64_t>(options.at("deadline"));
+  run.server.wait_for = unless_null<int>(options.at("wait-for"));
+  run.server.stall_timeout = unless_null<milliseconds, std::int64_t>(options.at("stall-timeout"));
+  plan.check();
+  return plan;
+}
+
+}  // namespace
+
+std::string absolute_path(const std::string& path) { return fs::absolute(path); }
+
+bool BatchFolder::is_at(const std::string& path) { return path_exists(path + '/' + kManifest); }
+
+BatchFolder BatchFolder::open(const std::string& path) {
+  if (!is_at(path)) {
+    throw InputError(fmt::format("{} is not a batch: it has no {}", quote(path), kManifest));
+  }
+  BatchFolder folder;
+  folder.path_ = path.substr(0, path.find_last_not_of('/') + 1);
+  const std::string file = folder.path(kManifest);
+  const std::string text = read_text_file(file, kMostManifestBytes);
+  try {
+    const Json manifest = Json::parse(text);
+    if (manifest.at("format") != kFormat) throw InputError("it is not a batch's manifest");
+    if (const int version = manifest.at("version"); version > kVersion) {
+      throw InputError(fmt::format("its format is version {}, and this Hamlet reads up to {}",
+                                   version, kVersion));
+    }
+    folder.plan_ = plan_of(manifest.at("options"));
+    folder.world_file_ = manifest.at("world");
+    folder.world_digest_ = manifest.at("world_digest");
+    folder.working_directory_ = manifest.at("working_directory");
+    folder.hamlet_version_ = manifest.at("hamlet_version");
+    folder.rules_version_ = manifest.at("rules_version");
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}", printable(file), error.what()));
+  }
+  return folder;
+}
+
+std::string BatchFolder::manifest() const {
+  const Json document{{"format", kFormat},
+                      {"version", kVersion},
+                      {"hamlet_version", hamlet_version_},
+                      {"rules_version", rules_version_},
+                      {"world", world_file_},
+                      {"world_digest", world_digest_},
+                      {"working_directory", working_directory_},
+                      {"options", options_of(plan_)}};
+  try {
+    return document.dump(2) + '\n';
+  } catch (const Json::type_error&) {
+    throw InputError("a batch's options and paths must be UTF-8");
+  }
+}
+
+BatchFolder BatchFolder::prepare(const std::string& path, const std::string& world,
+                                 BatchPlan plan) {
+  plan.check();
+  const WorldCopy copy = load_every_combination(world, plan);
+  BatchFolder wanted;
+  wanted.path_ = path;
+  wanted.plan_ = std::move(plan);
+  wanted.world_file_ = copy.folder() + copy.main_file;
+  wanted.world_digest_ = copy.digest();
+  wanted.working_directory_ = fs::current_path();
+  wanted.hamlet_version_ = HAMLET_VERSION;
+  wanted.rules_version_ = kRulesVersion;
+
+  if (is_at(path)) {
+    const BatchFolder present = open(path);
+    present.refuse_unless_extended_by(wanted);
+    wanted.working_directory_ = present.working_directory_;
+  } else if (!names_in(path).empty() && !path_exists(wanted.path(".lock"))) {
+    throw InputError(quote(path) + " holds other files; --out needs a new or an empty folder");
+  }
+  const std::string manifest = wanted.manifest();
+  make_folder(path);
+  const FolderLock lock(path);
+  copy.write_under(path);
+  write_whole_file(wanted.path(kManifest), manifest);
+  return open(path);
+}
+
+void BatchFolder::refuse_unless_extended_by(const BatchFolder& wanted) const {
+  std::vector<std::string> differences;
+  if (world_digest_ != wanted.world_digest_) differences.emplace_back("the world's files");
+  if (hamlet_version_ != wanted.hamlet_version_ || rules_version_ != wanted.rules_version_) {
+    differences.emplace_back("Hamlet's version");
+  }
+  const Json ours = options_of(plan_);
+  const Json theirs = options_of(wanted.plan_);
+  for (const auto& option : ours.items()) {
+    const bool may_differ = option.key() == "stall-timeout" ||
+                            (option.key() == "runs" && wanted.plan_.seeds > plan_.seeds);
+    if (may_differ || option.value() == theirs.at(option.key())) continue;
+    differences.push_back(fmt::format("--{} (it has {})", option.key(), line_of(option.value())));
+  }
+  if (differences.empty()) return;
+  throw InputError(fmt::format("{} holds a batch that differs in {}; choose another --out",
+                               quote(path_), join(differences, ", ")));
+}
+
+void BatchFolder::check_unchanged() const {
+  if (hamlet_version_ != HAMLET_VERSION || rules_version_ != kRulesVersion) {
+    throw InputError(
+        fmt::format("{} was begun by Hamlet {} with rules {}, so this one cannot add to it; repeat "
+                    "it with --out",
+                    quote(path_), hamlet_version_, rules_version_));
+  }
+  if (load_every_combination(world(), plan_).digest() != world_digest_) {
+    throw InputError(quote(world()) + " has changed since the batch began; repeat it with --out");
+  }
+}
+
+FolderLock::FolderLock(const std::string& folder)
+    : file_(::open((folder + "/.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  // This kind of lock does not pass to children. A file system that has none goes unguarded.
+  if (::lockf(file_, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN)) {
+    ::close(file_);
+    throw InputError("another hamlet batch is at work in " + quote(folder));
+  }
+}
+
+FolderLock::~FolderLock() { ::close(file_); }
+
+}  // namespace hamlet::lab

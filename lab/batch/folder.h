@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+
+#include "hamlet/lab/batch/plan.h"
+
+namespace hamlet::lab {
+
+/// A batch on disk. docs/batches.md describes the format, which every later release must open.
+class BatchFolder {
+ public:
+  static constexpr int kVersion = 1;
+
+  static bool is_at(const std::string& path);
+  /// Throws InputError.
+  static BatchFolder open(const std::string& path);
+  /// Checks every combination, then makes the folder or takes up the same batch in it, perhaps
+  /// with more seeds. Throws InputError if it holds anything else.
+  static BatchFolder prepare(const std::string& path, const std::string& world, BatchPlan plan);
+
+  const std::string& path() const { return path_; }
+  std::string path(const std::string& name) const { return path_ + '/' + name; }
+  const BatchPlan& plan() const { return plan_; }
+  /// The folder's own copy of the world, as a WORLD argument.
+  std::string world() const { return path(world_file_); }
+  /// Where the user's programs were started from.
+  const std::string& working_directory() const { return working_directory_; }
+  /// From the folder's top.
+  std::string recording_of(std::size_t run) const {
+    return "runs/" + plan_.name_of_run(run) + ".hamlet";
+  }
+
+  /// Throws InputError unless new runs would be played as the old ones were.
+  void check_unchanged() const;
+
+ private:
+  std::string manifest() const;
+  void refuse_unless_extended_by(const BatchFolder& wanted) const;
+
+  std::string path_;
+  BatchPlan plan_;
+  std::string world_file_;
+  std::string world_digest_;
+  std::string working_directory_;
+  std::string hamlet_version_;
+  std::int32_t rules_version_ = 0;
+};
+
+/// Keeps other `hamlet batch` commands out of a folder. Throws InputError if one is in it.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::string& folder);
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int file_;
+};
+
+std::string absolute_path(const std::string& path);
+
+}  // namespace hamlet::lab

@@ -1,0 +1,290 @@
+#include "hamlet/lab/batch/ledger.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <sys/stat.h>
+
+#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/run/json.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::lab {
+namespace {
+
+constexpr std::string_view kJournalExtension = ".jsonl";
+
+Value value_of(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  return json.is_string() ? json.get<std::string>() : line_of(json);
+}
+
+/// Nothing for a line that is damaged or is not of this batch.
+std::optional<RunRecord> parse_line(const BatchPlan& plan, const std::string& line) {
+  try {
+    const Json json = Json::parse(line);
+    RunRecord record{.figures = json.at("figures"), .recording_bytes = json.at("recording_bytes")};
+    Summary& summary = record.summary;
+    summary.seed = json.at("seed");
+    const std::size_t combination = json.at("setting").get<std::size_t>() - 1;
+    const std::uint64_t nth_seed = summary.seed - plan.first.seed;
+    if (combination >= plan.combinations() || nth_seed >= plan.seeds) return std::nullopt;
+    record.run = (combination * plan.seeds) + nth_seed;
+    summary.world = json.at("world");
+    summary.ticks = json.at("ticks");
+    const std::string hash = json.at("hash");
+    std::from_chars(hash.data(), hash.data() + hash.size(), summary.hash, 16);
+    summary.ending = {json.at("complete"), json.at("reason")};
+    for (const auto& outcome : json.at("outcome").items()) {
+      summary.ending.outcome.push_back({outcome.key(), value_of(outcome.value())});
+    }
+    for (const auto& agent : json.at("emotions").items()) {
+      summary.agents[agent.key()].emotions = agent.value();
+    }
+    for (const MessageKind kind : kMessageKinds) {
+      const Json& count = json.at("messages").at(std::string(name_of(kind)));
+      summary.messages[static_cast<std::size_t>(kind)] = {count.at("sent"), count.at("lost")};
+    }
+    return record;
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+std::string cell_of(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : line_of(json_of(value));
+}
+
+/// The columns that depend on what the runs gave.
+struct OpenColumns {
+  std::vector<std::string> outcomes;
+  std::set<std::string> figures;
+
+  void add(const RunRecord& record) {
+    for (const Attribute& outcome : record.summary.ending.outcome) {
+      if (std::ranges::count(outcomes, outcome.name) == 0) outcomes.push_back(outcome.name);
+    }
+    for (const auto& [name, value] : record.figures) {
+      if (figures.size() < ReportedFigures::kMost) figures.insert(name);
+    }
+  }
+};
+
+std::vector<std::string> header_of(const BatchPlan& plan, const OpenColumns& columns) {
+  std::vector<std::string> header{"seed", "hash"};
+  const std::vector<std::string> last{"complete", "ticks", "failure", "recording"};
+  // A world may have a setting or an outcome called `ticks`, say.
+  const auto add = [&](const std::string& name, const std::string& family) {
+    const bool taken = std::ranges::count(header, name) + std::ranges::count(last, name) != 0;
+    header.push_back(taken ? family + '.' + name : name);
+  };
+  for (const Sweep& sweep : plan.sweeps) add(sweep.key, "vary");
+  for (const std::string& name : columns.outcomes) add(name, "outcome");
+  for (const std::string& name : columns.figures) add(name, "figure");
+  for (const MessageKind kind : kMessageKinds) {
+    for (const char* count : {"sent", "lost"}) {
+      add(fmt::format("{}.{}", count, name_of(kind)), "messages");
+    }
+  }
+  header.insert(header.end(), last.begin(), last.end());
+  return header;
+}
+
+std::vector<std::string> row_of(const BatchFolder& folder, const OpenColumns& columns,
+                                const RunRecord& record) {
+  const Summary& summary = record.summary;
+  const Ending& ending = summary.ending;
+  std::vector<std::string> row = folder.plan().values(folder.plan().combination_of(record.run));
+  row.insert(row.begin(), {std::to_string(summary.seed), fmt::format("{:016x}", summary.hash)});
+  const std::size_t first_result = row.size();
+  for (const std::string& name : columns.outcomes) {
+    const auto found = std::ranges::find(ending.outcome, name, &Attribute::name);
+    row.push_back(found == ending.outcome.end() ? "" : cell_of(found->value));
+  }
+  for (const std::string& name : columns.figures) {
+    const auto found = record.figures.find(name);
+    row.push_back(found == record.figures.end() ? "" : fmt::format("{}", found->second));
+  }
+  for (const auto& [sent, lost] : summary.messages) {
+    row.insert(row.end(), {std::to_string(sent), std::to_string(lost)});
+  }
+  if (!ending.complete) {
+    // Half a run's figures would slip into a mean unnoticed.
+    row[1].clear();
+    std::fill(row.begin() + static_cast<std::ptrdiff_t>(first_result), row.end(), "");
+  }
+  row.insert(row.end(), {ending.complete ? "true" : "false", std::to_string(summary.ticks),
+                         ending.complete ? "" : ending.reason,
+                         record.recording_bytes == 0 ? "" : folder.recording_of(record.run)});
+  return row;
+}
+
+}  // namespace
+
+std::int64_t size_of_file(const std::string& path) {
+  struct stat facts{};
+  return ::stat(path.c_str(), &facts) == 0 ? facts.st_size : 0;
+}
+
+void ReportedFigures::set(std::string name, double value) {
+  if (figures_.size() < kMost || figures_.contains(name)) figures_[std::move(name)] = value;
+}
+
+void ReportedFigures::take(const Frame& frame) {
+  roll_.update(frame);
+  for (const auto& [agent, report] : frame.reports) {
+    const std::string& who = roll_.name(agent);
+    for (const auto& [group, name, value] : report.levels) {
+      using namespace level_group;
+      if (group == kEmotion || group == kMood || group == kPersonality) continue;
+      set(fmt::format("{}.{}.{}", who, group, name), value);
+    }
+    for (const Attribute& note : report.notes) {
+      if (note.name.starts_with("flare.")) continue;
+      const auto keep = [&]<class Held>(const Held& held) {
+        if constexpr (std::is_arithmetic_v<Held>) {
+          set(who + '.' + note.name, static_cast<double>(held));
+        }
+      };
+      std::visit(keep, note.value);
+    }
+  }
+}
+
+std::string journal_line(const BatchPlan& plan, const RunRecord& record) {
+  const Summary& summary = record.summary;
+  Json messages;
+  for (const MessageKind kind : kMessageKinds) {
+    const auto [sent, lost] = summary.messages[static_cast<std::size_t>(kind)];
+    messages[std::string(name_of(kind))] = {{"sent", sent}, {"lost", lost}};
+  }
+  Json::object_t emotions;
+  for (const auto& [name, agent] : summary.agents) emotions.emplace_back(name, agent.emotions);
+  return line_of({{"setting", plan.combination_of(record.run) + 1},
+                  {"seed", plan.seed_of(record.run)},
+                  {"world", summary.world},
+                  {"complete", summary.ending.complete},
+                  {"reason", summary.ending.reason},
+                  {"ticks", summary.ticks},
+                  {"hash", fmt::format("{:016x}", summary.hash)},
+                  {"outcome", json_of(summary.ending.outcome)},
+                  {"figures", record.figures},
+                  {"emotions", std::move(emotions)},
+                  {"messages", std::move(messages)},
+                  {"recording_bytes", record.recording_bytes}}) +
+         '\n';
+}
+
+Journal::Journal(const BatchFolder& folder, const std::string& prefix) {
+  make_folder(folder.path("results"));
+  for (int number = 1; file_ == nullptr; ++number) {
+    path_ = folder.path(fmt::format("results/{}{:03}{}", prefix, number, kJournalExtension));
+    file_ = std::fopen(path_.c_str(), "wxe");
+    if (file_ == nullptr && errno != EEXIST) {
+      throw std::runtime_error(
+          fmt::format("cannot write {}: {}", printable(path_), std::strerror(errno)));
+    }
+  }
+}
+
+Journal::~Journal() { std::fclose(file_); }
+
+void Journal::append(const std::string& line) {
+  if (std::fputs(line.c_str(), file_) < 0 || std::fflush(file_) != 0) {
+    throw std::runtime_error(
+        fmt::format("cannot write {}: {}", printable(path_), std::strerror(errno)));
+  }
+}
+
+Ledger::Ledger(const BatchFolder& folder, std::string prefix)
+    : folder_(folder), prefix_(std::move(prefix)), entries_(folder.plan().runs()) {
+  refresh();
+}
+
+void Ledger::refresh() {
+  for (const std::string& name : names_in(folder_.path("results"))) {
+    if (!name.starts_with(prefix_) || !name.ends_with(kJournalExtension)) continue;
+    const std::string path = folder_.path("results/" + name);
+    if (std::ranges::count(journals_, path, &Source::path) == 0) journals_.push_back({path});
+  }
+  for (std::uint32_t journal = 0; journal < journals_.size(); ++journal) read_on(journal);
+}
+
+void Ledger::read_on(std::uint32_t journal) {
+  Source& source = journals_[journal];
+  std::ifstream file(source.path, std::ios::binary);
+  file.seekg(source.bytes_read);
+  for (std::string line; std::getline(file, line) && !file.eof();) {
+    const std::int64_t offset = source.bytes_read;
+    source.bytes_read += std::ssize(line) + 1;
+    const auto record = parse_line(folder_.plan(), line);
+    if (!record) continue;
+    const bool complete = record->summary.ending.complete;
+    if (complete && record->recording_bytes != 0 &&
+        record->recording_bytes != size_of_file(folder_.path(folder_.recording_of(record->run)))) {
+      continue;
+    }
+    Entry& entry = entries_[record->run];
+    if (complete || !entry.complete) entry = {offset, journal, complete};
+  }
+}
+
+void Ledger::forget_failures() {
+  for (Entry& entry : entries_) {
+    if (!entry.complete) entry = {};
+  }
+}
+
+std::vector<std::size_t> Ledger::missing() const {
+  std::vector<std::size_t> runs;
+  for (std::size_t run = 0; run < entries_.size(); ++run) {
+    if (!has(run)) runs.push_back(run);
+  }
+  return runs;
+}
+
+std::size_t Ledger::complete() const {
+  return static_cast<std::size_t>(std::ranges::count(entries_, true, &Entry::complete));
+}
+
+std::size_t Ledger::failed() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      entries_, [](const Entry& entry) { return entry.offset >= 0 && !entry.complete; }));
+}
+
+void Ledger::for_each(const std::function<void(const RunRecord&)>& visit) const {
+  std::ifstream file;
+  std::optional<std::uint32_t> open_journal;
+  std::string line;
+  for (const Entry& entry : entries_) {
+    if (entry.offset < 0) continue;
+    const std::string& path = journals_[entry.journal].path;
+    if (open_journal != entry.journal) file = std::ifstream(path, std::ios::binary);
+    open_journal = entry.journal;
+    std::getline(file.seekg(entry.offset), line);
+    const auto record = parse_line(folder_.plan(), line);
+    if (!file || !record) throw std::runtime_error(printable(path) + " changed while it was read");
+    visit(*record);
+  }
+}
+
+void write_runs_table(const BatchFolder& folder, const Ledger& ledger) {
+  OpenColumns columns;
+  ledger.for_each([&](const RunRecord& record) { columns.add(record); });
+  WholeFile table(folder.path("runs.csv"));
+  table.write(csv_line(header_of(folder.plan(), columns)));
+  ledger.for_each(
+      [&](const RunRecord& record) { table.write(csv_line(row_of(folder, columns, record))); });
+  table.commit();
+}
+
+}  // namespace hamlet::lab

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "hamlet/lab/batch/folder.h"
+
+namespace hamlet::lab {
+
+/// The figures that agents report, each as it last stood: `Anne.feeling.Bruno` for a level and
+/// `Anne.weighed` for a note that is a number. Emotions, mood, personality and the flare are left
+/// out.
+class ReportedFigures : public FrameSink {
+ public:
+  static constexpr std::size_t kMost = 1000;
+
+  void take(const Frame& frame) override;
+  const std::map<std::string, double>& figures() const { return figures_; }
+
+ private:
+  void set(std::string name, double value);
+
+  Roll roll_;
+  std::map<std::string, double> figures_;
+};
+
+/// What a batch keeps of one run beside its recording.
+struct RunRecord {
+  std::size_t run = 0;
+  Summary summary;  ///< Of the agents, only their names and emotions.
+  std::map<std::string, double> figures;
+  std::int64_t recording_bytes = 0;  ///< 0 if there is no recording.
+};
+
+/// One line of a journal, with its ending.
+std::string journal_line(const BatchPlan& plan, const RunRecord& record);
+
+/// A new file under `results`. Each writer has its own, so that a shared disk needs no locks.
+class Journal {
+ public:
+  Journal(const BatchFolder& folder, const std::string& prefix);
+  ~Journal();
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+
+  void append(const std::string& line);
+
+ private:
+  std::string path_;
+  std::FILE* file_ = nullptr;
+};
+
+/// Which runs the journals hold. A line that is cut short, or whose recording is, does not count.
+class Ledger {
+ public:
+  /// Reads the journals whose names start with `prefix`.
+  explicit Ledger(const BatchFolder& folder, std::string prefix = "");
+
+  /// Reads what has been added since.
+  void refresh();
+  /// Counts the failed runs as missing until they are written anew.
+  void forget_failures();
+
+  bool has(std::size_t run) const { return entries_[run].offset >= 0; }
+  std::vector<std::size_t> missing() const;
+  std::size_t complete() const;
+  std::size_t failed() const;
+
+  /// In the order of their runs.
+  void for_each(const std::function<void(const RunRecord&)>& visit) const;
+
+ private:
+  struct Entry {
+    std::int64_t offset = -1;
+    std::uint32_t journal = 0;
+    bool complete = false;
+  };
+  struct Source {
+    std::string path;
+    std::int64_t bytes_read = 0;
+  };
+
+  void read_on(std::uint32_t journal);
+
+  const BatchFolder& folder_;
+  std::string prefix_;
+  std::vector<Source> journals_;
+  std::vector<Entry> entries_;
+};
+
+/// Writes `runs.csv`: a row for each run in the ledger.
+void write_runs_table(const BatchFolder& folder, const Ledger& ledger);
+
+/// The file's size, or 0 if there is none.
+std::int64_t size_of_file(const std::string& path);
+
+}  // namespace hamlet::lab

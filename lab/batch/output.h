@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// What the lab writes for people and their tools.
+namespace hamlet::lab {
+
+/// A file that appears whole or not at all. Its methods throw std::runtime_error.
+class WholeFile {
+ public:
+  explicit WholeFile(std::string path);
+  ~WholeFile();
+  WholeFile(const WholeFile&) = delete;
+  WholeFile& operator=(const WholeFile&) = delete;
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  std::string draft_;
+  std::FILE* file_ = nullptr;
+};
+
+void write_whole_file(const std::string& path, std::string_view bytes);
+/// With its parents, if need be. Throws InputError.
+void make_folder(const std::string& path);
+bool path_exists(const std::string& path);
+/// The names in a folder, sorted; none if there is no such folder.
+std::vector<std::string> names_in(const std::string& folder);
+
+/// With its line ending. Text that a spreadsheet would run as a formula gets a leading `'`.
+std::string csv_line(const std::vector<std::string>& cells);
+/// One word for `sh`, in quotes only if it needs them.
+std::string shell_word(std::string_view text);
+
+}  // namespace hamlet::lab

@@ -1,0 +1,136 @@
+#include "hamlet/lab/batch/plan.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::lab {
+namespace {
+
+constexpr std::string_view kLossOfKind = "loss.";
+
+std::vector<std::string> split_values(std::string_view text) {
+  std::vector<std::string> values(1);
+  int depth = 0;
+  bool quoted = false;
+  for (const char c : text) {
+    if (c == '"') quoted = !quoted;
+    if (!quoted && (c == '[' || c == '{')) ++depth;
+    if (!quoted && (c == ']' || c == '}')) --depth;
+    if (c == ',' && depth == 0 && !quoted) {
+      values.emplace_back();
+    } else {
+      values.back() += c;
+    }
+  }
+  if (depth != 0 || quoted) throw InputError("a bracket or a quote is left open in " + quote(text));
+  for (std::string& value : values) value = std::string(trim(value));
+  return values;
+}
+
+bool is_all_loss(const Sweep& sweep) { return equals_any_case(sweep.key, "loss"); }
+bool is_loss_of_kind(const Sweep& sweep) { return lower(sweep.key).starts_with(kLossOfKind); }
+
+void set_loss_of_kind(LossRates& rates, const Sweep& sweep, const std::string& value) {
+  const std::string kind_name = sweep.key.substr(kLossOfKind.size());
+  const LossRates given = parse_loss(kind_name + '=' + value);
+  for (const MessageKind kind : kMessageKinds) {
+    if (equals_any_case(name_of(kind), kind_name)) rates[kind] = given[kind];
+  }
+}
+
+}  // namespace
+
+Sweep parse_sweep(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos || trim(text.substr(0, equals)).empty()) {
+    throw InputError("expected KEY=A,B, got " + quote(text));
+  }
+  Sweep sweep{std::string(trim(text.substr(0, equals))), split_values(text.substr(equals + 1))};
+  if (equals_any_case(sweep.key, "seed")) throw InputError("--seed and --runs choose the seeds");
+  std::set<std::string> seen;
+  for (const std::string& value : sweep.values) {
+    if (value.empty()) throw InputError("a value is empty in " + quote(text));
+    if (!seen.insert(value).second) throw InputError(quote(value) + " is given twice");
+    LossRates rates;
+    if (is_all_loss(sweep)) parse_loss(value);
+    if (is_loss_of_kind(sweep)) set_loss_of_kind(rates, sweep, value);
+  }
+  return sweep;
+}
+
+void BatchPlan::check() const {
+  std::set<std::string> keys;
+  std::size_t count = 1;
+  for (const Sweep& sweep : sweeps) {
+    if (!keys.insert(lower(sweep.key)).second) {
+      throw InputError("--vary: " + quote(sweep.key) + " is varied twice");
+    }
+    count *= sweep.values.size();
+    if (count == 0 || count > kMostCombinations) {
+      throw InputError(fmt::format("--vary: a batch has 1 to {} combinations", kMostCombinations));
+    }
+  }
+  if (seeds == 0 || seeds > kMostRuns / count) {
+    throw InputError(fmt::format("--runs: a batch has 1 to {} runs in all", kMostRuns));
+  }
+  for (const Casting& casting : first.castings) {
+    if (casting.command == Casting::kRemote) {
+      throw InputError("--cast: a batch starts every program itself, so no seat can be remote");
+    }
+  }
+}
+
+std::size_t BatchPlan::combinations() const {
+  std::size_t count = 1;
+  for (const Sweep& sweep : sweeps) count *= sweep.values.size();
+  return count;
+}
+
+std::vector<std::string> BatchPlan::values(std::size_t combination) const {
+  std::vector<std::string> chosen(sweeps.size());
+  for (std::size_t i = sweeps.size(); i-- > 0;) {
+    chosen[i] = sweeps[i].values[combination % sweeps[i].values.size()];
+    combination /= sweeps[i].values.size();
+  }
+  return chosen;
+}
+
+std::string BatchPlan::label(std::size_t combination) const {
+  std::vector<std::string> pieces = values(combination);
+  for (std::size_t i = 0; i < sweeps.size(); ++i) pieces[i].insert(0, sweeps[i].key + '=');
+  return join(pieces, " ");
+}
+
+std::vector<std::string> BatchPlan::overrides(std::size_t combination) const {
+  std::vector<std::string> all = settings;
+  const std::vector<std::string> chosen = values(combination);
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    if (is_all_loss(sweeps[i]) || is_loss_of_kind(sweeps[i])) continue;
+    all.push_back(sweeps[i].key + '=' + chosen[i]);
+  }
+  return all;
+}
+
+LossRates BatchPlan::loss(std::size_t combination) const {
+  LossRates rates = first.loss;
+  const std::vector<std::string> chosen = values(combination);
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    if (is_all_loss(sweeps[i])) rates = parse_loss(chosen[i]);
+  }
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    if (is_loss_of_kind(sweeps[i])) set_loss_of_kind(rates, sweeps[i], chosen[i]);
+  }
+  return rates;
+}
+
+std::string BatchPlan::name_of_run(std::size_t run) const {
+  if (sweeps.empty()) return fmt::format("seed{}", seed_of(run));
+  return fmt::format("setting{}-seed{}", combination_of(run) + 1, seed_of(run));
+}
+
+}  // namespace hamlet::lab
