@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::cli {
@@ -46,6 +47,28 @@ lab::Casting parse_casting(std::string_view text) {
     throw InputError("expected NAME=COMMAND or NAME=remote, got " + quote(text));
   }
   return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+void add_token_options(Subcommand& command, const std::string& name, const char* variable,
+                       std::string& token, std::string_view purpose) {
+  token = token_from_environment(variable);
+  command.option(name, "TOKEN", token, fmt::format("{} (default: ${})", purpose, variable));
+  command.option(
+      name + "-file", "FILE", [&token](const std::string& path) { token = read_token_file(path); },
+      "Read it from a file, which keeps it out of the list of processes");
+}
+
+void add_access_options(Subcommand& command, AccessOptions& access) {
+  add_token_options(command, "--token", "HAMLET_TOKEN", access.token,
+                    "What agents must give to join");
+  add_token_options(command, "--control-token", "HAMLET_CONTROL_TOKEN", access.control_token,
+                    "What controllers, observers and viewers must give");
+  command.each(
+      "--allow", "ADDRESS[/BITS]",
+      [&access](const std::string& text) {
+        for (const std::string_view range : split(text, ',')) access.allowed.emplace_back(range);
+      },
+      "Let agents from there join without a token, as Pogamut bots must");
 }
 
 }  // namespace
@@ -127,6 +150,7 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
         plan.listens = true;
       },
       "The address to listen on (default: 127.0.0.1, this machine alone)");
+  add_access_options(command, plan.server.access);
 }
 
 }  // namespace hamlet::cli

@@ -26,7 +26,7 @@ void add_story_options(Subcommand& command, lab::RunPlan& plan);
 void add_cast_options(Subcommand& command, lab::RunPlan& plan);
 /// `--speed`, `--deadline`, `--wait-for` and `--stall-timeout`.
 void add_clock_options(Subcommand& command, lab::RunPlan& plan);
-/// `--port` and `--listen`.
+/// `--port`, `--listen`, and who may come in.
 void add_network_options(Subcommand& command, lab::RunPlan& plan);
 
 }  // namespace hamlet::cli

@@ -9,6 +9,7 @@
 #include "hamlet/client/hamlet.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/limits.h"
+#include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
@@ -27,7 +28,10 @@ ServerMessage next_message(Connection& connection) {
 }
 
 Welcome be_welcomed(Connection& connection, const RunOptions& options) {
-  const Join join{.name = options.name, .shown = options.shown, .applies_loss = true};
+  const Join join{.name = options.name,
+                  .shown = options.shown,
+                  .applies_loss = true,
+                  .token = token_from_environment("HAMLET_TOKEN")};
   if (const auto error = check(join)) throw InputError(error->text);
   connection.send(join);
   ServerMessage answer = next_message(connection);

@@ -113,6 +113,9 @@ void put_join(const Join& from, v1::Join& to) {
   to.set_applies_loss(from.applies_loss);
   to.set_free_running(from.free_running);
   to.set_skip_map(from.skip_map);
+  to.set_token(from.token);
+  to.set_resumable(from.resumable);
+  to.set_secret(from.secret);
 }
 
 Join get_join(const v1::Join& from) {
@@ -121,7 +124,10 @@ Join get_join(const v1::Join& from) {
           .shown = get_all(from.shown()),
           .applies_loss = from.applies_loss(),
           .free_running = from.free_running(),
-          .skip_map = from.skip_map()};
+          .skip_map = from.skip_map(),
+          .token = from.token(),
+          .resumable = from.resumable(),
+          .secret = from.secret()};
 }
 
 void put_reply(const Reply& from, v1::Reply& to) {
@@ -145,7 +151,9 @@ Welcome get_welcome(const v1::Welcome& from) {
           .seed = from.seed(),
           .loss = get(from.loss()),
           .map = from.has_map() ? std::make_shared<const Grid>(get(from.map())) : nullptr,
-          .places = get_all(from.places())};
+          .places = get_all(from.places()),
+          .secret = from.secret(),
+          .grace = from.grace()};
 }
 
 Batch get_batch(const v1::Batch& from) {
@@ -387,6 +395,8 @@ void put(const Welcome& from, v1::ServerMessage& to) {
   put(from.loss, *out.mutable_loss());
   if (from.map) put(*from.map, *out.mutable_map());
   put_all(from.places, *out.mutable_places());
+  out.set_secret(from.secret);
+  out.set_grace(from.grace);
 }
 
 void put(const Batch& from, v1::ServerMessage& to) {

@@ -24,6 +24,9 @@ struct Join {
   bool applies_loss = false;  ///< It drops and reports lost messages itself.
   bool free_running = false;  ///< It never says DONE, so the clock does not wait for it.
   bool skip_map = false;
+  std::string token;
+  bool resumable = false;  ///< If its connection drops, its seat is held for the grace time.
+  std::string secret;      ///< From an earlier Welcome, to take up that seat again.
 
   bool operator==(const Join&) const = default;
 };
@@ -37,6 +40,8 @@ struct Welcome {
   LossRates loss;
   std::shared_ptr<const Grid> map;  ///< Null if the agent asked to skip it.
   std::vector<Place> places;
+  std::string secret;  ///< Empty unless the seat can be resumed.
+  double grace = 0;    ///< For how many seconds after a drop.
 };
 
 /// Commands and a report, with or without the word that a tick is done.
@@ -65,6 +70,9 @@ inline constexpr std::string_view kOutOfOrder = "out_of_order";
 inline constexpr std::string_view kVersion = "version";
 inline constexpr std::string_view kNameTaken = "name_taken";
 inline constexpr std::string_view kFull = "full";
+inline constexpr std::string_view kDenied = "denied";
+inline constexpr std::string_view kSeatLost = "seat_lost";
+inline constexpr std::string_view kWrongPort = "wrong_port";
 inline constexpr std::string_view kLate = "late";
 }  // namespace error_code
 

@@ -25,7 +25,8 @@ hamlet_library(log SOURCES log.cpp PUBLIC fmt::fmt PRIVATE hamlet::proto spdlog:
 hamlet_library(session
   SOURCES
     session/clock.cpp
-    session/post.cpp
+    session/mailbox.cpp
+    session/network.cpp
     session/seats.cpp
     session/session.cpp
     session/tally.cpp
@@ -46,6 +47,7 @@ set_source_files_properties(record/recorder.cpp PROPERTIES
 
 hamlet_library(net
   SOURCES
+    net/access.cpp
     net/bot_gateway.cpp
     net/grpc_gateway.cpp
     net/line_server.cpp

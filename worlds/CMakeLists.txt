@@ -14,6 +14,7 @@ hamlet_library(worlds
   SOURCES
     loader/layout.cpp
     loader/map_file.cpp
+    loader/network_spec.cpp
     loader/reader.cpp
     loader/regions.cpp
     loader/settings.cpp

@@ -92,8 +92,11 @@ class Run {
 
  private:
   struct Program {
-    Program(std::string role, const std::vector<std::string>& arguments, const std::string& url)
-        : name(std::move(role)), child(arguments, {"HAMLET_URL=" + url, "HAMLET_NAME=" + name}) {}
+    Program(std::string role, const std::vector<std::string>& arguments, const std::string& url,
+            const std::string& token)
+        : name(std::move(role)),
+          child(arguments, {"HAMLET_URL=" + url, "HAMLET_NAME=" + name, "HAMLET_TOKEN=" + token,
+                            "HAMLET_CONTROL_TOKEN="}) {}
 
     std::string name;
     Child child;
@@ -171,7 +174,7 @@ class Run {
   }
 
   void start(const std::string& name, const std::vector<std::string>& command) {
-    programs_.emplace_back(name, command, url());
+    programs_.emplace_back(name, command, url(), plan_.server.access.token);
   }
 
   /// A program may leave the story in good order, but not before it has begun.

@@ -95,6 +95,8 @@ void encode_join(const Join& join, std::string& out) {
   if (join.applies_loss) line.flag("AppliesLoss", true);
   if (join.free_running) line.flag("FreeRunning", true);
   if (join.skip_map) line.flag("SkipMap", true);
+  if (join.resumable) line.flag("Resumable", true);
+  line.optional_text("Token", join.token).optional_text("Secret", join.secret);
   line.attributes(join.shown);
 }
 
@@ -110,12 +112,16 @@ AgentMessage read_init(const Line& line) {
   // The version comes first: a later protocol may have keys that this one does not know.
   const std::int32_t protocol = line.integer32("Protocol");
   if (protocol != kProtocolVersion) return Join{.protocol = protocol};
-  line.allow_only({"Name", "Protocol", "AppliesLoss", "FreeRunning", "SkipMap", "Team", "@"});
+  line.allow_only({"Name", "Protocol", "AppliesLoss", "FreeRunning", "SkipMap", "Token",
+                   "Resumable", "Secret", "Team", "@"});
   return Join{.name = line.word("Name", ""),
               .shown = line.attributes(),
               .applies_loss = line.flag("AppliesLoss"),
               .free_running = line.flag("FreeRunning"),
-              .skip_map = line.flag("SkipMap")};
+              .skip_map = line.flag("SkipMap"),
+              .token = line.word("Token", ""),
+              .resumable = line.flag("Resumable"),
+              .secret = line.word("Secret", "")};
 }
 
 AgentMessage read_leave(const Line& line) {

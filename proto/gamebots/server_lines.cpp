@@ -67,13 +67,16 @@ void encode(const Welcome& welcome, std::string& out) {
       .integer("BotId", welcome.id)
       .text("Name", welcome.name)
       .number("VisionTime", seconds_of(1));
-  LineWriter(out, "INITED")
-      .integer("BotId", welcome.id)
-      .text("Name", welcome.name)
-      .integer("Protocol", kProtocolVersion)
-      .text("World", welcome.world)
-      .integer("Seed", static_cast<std::int64_t>(welcome.seed))
-      .text("Loss", to_string(welcome.loss));
+  {
+    LineWriter line(out, "INITED");
+    line.integer("BotId", welcome.id)
+        .text("Name", welcome.name)
+        .integer("Protocol", kProtocolVersion)
+        .text("World", welcome.world)
+        .integer("Seed", static_cast<std::int64_t>(welcome.seed))
+        .text("Loss", to_string(welcome.loss));
+    if (!welcome.secret.empty()) line.text("Secret", welcome.secret).number("Grace", welcome.grace);
+  }
   if (welcome.map) {
     LineWriter(out, "MAP")
         .triple("Size", as_triple(welcome.map->size))
@@ -164,7 +167,9 @@ void ServerDecoder::add_to_welcome(const Line& line) {
                 .name = line.text("Name"),
                 .world = line.text("World"),
                 .seed = static_cast<std::uint64_t>(line.integer("Seed")),
-                .loss = parse_loss(line.text("Loss"))};
+                .loss = parse_loss(line.text("Loss")),
+                .secret = line.text("Secret", ""),
+                .grace = line.has("Grace") ? line.number("Grace") : 0};
   } else if (line.is("MAP")) {
     map_ = {.size = read_cell(line, "Size")};
   } else if (line.is("ROW")) {

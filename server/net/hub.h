@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "hamlet/server/net/access.h"
 #include "hamlet/server/session/session.h"
 
 namespace asio {
@@ -11,13 +12,15 @@ class io_context;
 
 namespace hamlet {
 
-/// What a gateway needs of the server. All but `post` belong to the server's one thread.
+/// What a gateway needs of the server. All but `post` and `access` belong to the server's one
+/// thread.
 class Hub {
  public:
   virtual ~Hub() = default;
 
   virtual asio::io_context& io() = 0;
   virtual Session& session() = 0;
+  virtual const Access& access() const = 0;
   virtual bool ended() const = 0;
   /// Something has changed that may let the clock move, or the server finish closing.
   virtual void wake() = 0;

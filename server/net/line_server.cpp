@@ -29,7 +29,8 @@ constexpr std::size_t kMostReadBytes = 16 * 1024;
 std::string describe(const tcp::socket& socket) {
   asio::error_code ignored;
   const tcp::endpoint end = socket.remote_endpoint(ignored);
-  return fmt::format("{}:{}", end.address().to_string(), end.port());
+  const std::string address = end.address().to_string();
+  return fmt::format("{}:{}", end.address().is_v6() ? '[' + address + ']' : address, end.port());
 }
 
 class Connection final : public LineSocket, public std::enable_shared_from_this<Connection> {

@@ -51,6 +51,7 @@ class Server::Loop final : public Hub {
       : session_(session),
         options_(options),
         address_(resolve(io_, options.listen)),
+        access_(options.access, address_.to_string()),
         clock_(options.clock) {
     const auto port = [&](int offset) { return options.port == 0 ? 0 : options.port + offset; };
     const std::string address = address_.to_string();
@@ -61,6 +62,7 @@ class Server::Loop final : public Hub {
 
   asio::io_context& io() override { return io_; }
   Session& session() override { return session_; }
+  const Access& access() const override { return access_; }
   bool ended() const override { return ending_.has_value(); }
   void post(std::function<void()> work) override { asio::post(io_, std::move(work)); }
 
@@ -221,6 +223,7 @@ class Server::Loop final : public Hub {
   ServerOptions options_;
   asio::io_context io_{1};
   asio::ip::address address_;
+  Access access_;
   Clock clock_;
   asio::steady_timer alarm_{io_};
   bool alarm_set_ = false;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "hamlet/server/net/access.h"
 #include "hamlet/server/session/clock.h"
 #include "hamlet/server/session/session.h"
 
@@ -25,6 +26,7 @@ struct ServerOptions {
   std::optional<std::chrono::milliseconds> stall_timeout;
   /// At the greatest speed the clock rests while nobody is connected, unless this is set.
   bool runs_deserted = false;
+  AccessOptions access;
 };
 
 struct Port {

@@ -10,11 +10,19 @@ namespace hamlet {
 void Usher::admit(const Join& join) {
   if (seated()) return link_.send(Error(error_code::kOutOfOrder, "you have joined already"));
   try {
+    // A later protocol may carry its token in another way, so its fault is the version.
+    if (join.protocol == kProtocolVersion) {
+      if (const auto denial = hub_.access().check(Role::kAgent, join.token, peer_)) {
+        throw ProtocolError(*denial);
+      }
+    }
     agent_ = hub_.session().join(link_, join);
     log::info("{} joined from {}", hub_.session().seats()[agent_].name, peer_);
   } catch (const ProtocolError& refusal) {
     log::warning("refused {}: {}", peer_, refusal.what());
     link_.send(refusal.error());
+    // One guess a connection.
+    if (refusal.error().code == error_code::kDenied) link_.close({"access is denied"});
   }
 }
 

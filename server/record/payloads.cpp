@@ -123,6 +123,12 @@ void put_answers(const Frame& frame, LevelHistory& history, v1::Frame& to) {
     entry.set_kind(static_cast<v1::Frame::Loss::Kind>(loss.kind));
     entry.set_addressed(loss.addressed);
   }
+  for (const Delay& delay : frame.delays) {
+    auto& entry = *to.add_delays();
+    entry.set_message(delay.message);
+    entry.set_receiver(delay.receiver);
+    entry.set_ticks(delay.ticks);
+  }
   for (const MindReport& mind : frame.reports) history.put(mind, *to.add_reports());
   to.mutable_misses()->Add(frame.misses.begin(), frame.misses.end());
 }
@@ -133,6 +139,10 @@ void get_answers(const v1::Frame& from, LevelHistory& history, Frame& frame) {
     if (!v1::Frame::Loss::Kind_IsValid(entry.kind())) throw Damage("a loss has no known kind");
     frame.losses.push_back({entry.message(), checked_seat(entry.receiver()),
                             static_cast<MessageKind>(entry.kind()), entry.addressed()});
+  }
+  frame.delays.clear();
+  for (const auto& entry : from.delays()) {
+    frame.delays.push_back({entry.message(), checked_seat(entry.receiver()), entry.ticks()});
   }
   frame.reports.clear();
   for (const auto& entry : from.reports()) frame.reports.push_back(history.get(entry));

@@ -18,6 +18,15 @@ struct Loss {
   bool operator==(const Loss&) const = default;
 };
 
+/// One copy of a message that comes late or twice. It is listed in the tick that it was said in.
+struct Delay {
+  MessageId message = 0;
+  AgentId receiver = 0;
+  Tick ticks = 0;
+
+  bool operator==(const Delay&) const = default;
+};
+
 struct MindReport {
   AgentId agent = 0;
   Report report;
@@ -33,6 +42,7 @@ struct Frame {
   std::vector<Loss> losses;
   std::vector<MindReport> reports;
   std::vector<AgentId> misses;
+  std::vector<Delay> delays;
 
   bool operator==(const Frame&) const = default;
 };

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "hamlet/server/session/link.h"
-#include "hamlet/server/session/post.h"
+#include "hamlet/server/session/mailbox.h"
 
 namespace hamlet {
 

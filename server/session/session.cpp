@@ -54,7 +54,7 @@ Session::Session(const WorldSpec& spec, SessionOptions options)
       options_(std::move(options)),
       world_(spec, options_.seed),
       seats_(reserved_names(spec, options_), spec.seats),
-      post_(options_.loss) {}
+      network_(spec.network, options_.loss) {}
 
 AgentId Session::join(Link& link, const Join& join) {
   if (const auto error = check(join)) throw ProtocolError(*error);
@@ -192,6 +192,7 @@ void Session::close_frame() {
   frame_.tick = 0;
   frame_.inputs = {};
   frame_.losses.clear();
+  frame_.delays.clear();
   frame_.reports.clear();
   frame_.misses.clear();
 }
@@ -215,10 +216,11 @@ void Session::send_batch(Seat& seat) {
   world_.perceive(seat.id, batch_);
   batch_.last = at_last_tick();
   batch_.missed = seat.missed;
+  if (!seat.join.applies_loss || !network_.is_plain()) network_.deliver(batch_, seat.seed, frame_);
   if (seat.join.applies_loss) {
-    post_.hand_over(batch_, seat.mailbox);
-  } else {
-    post_.drop(batch_, seat.seed, frame_.losses);
+    for (const Speech& speech : batch_.speech) {
+      seat.mailbox.expect(network_.loss_of(speech, batch_.self));
+    }
   }
   set_awaited(seat, !seat.join.free_running);
   seat.link->send(batch_);
@@ -236,7 +238,7 @@ void Session::advance() {
   frame_.inputs.interventions = std::exchange(interventions_, {});
   frame_.results = world_.step(frame_.inputs);
   frame_.tick = tick();
-  post_.sort(frame_.results.speech);
+  network_.open_tick(frame_.results.speech);
   for (Seat& seat : seats_) {
     if (seat.playing()) send_batch(seat);
   }

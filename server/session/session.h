@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "hamlet/server/session/frame.h"
-#include "hamlet/server/session/post.h"
+#include "hamlet/server/session/network.h"
 #include "hamlet/server/session/seats.h"
 #include "hamlet/server/world/world.h"
 
@@ -82,7 +82,7 @@ class Session {
   SessionOptions options_;
   World world_;
   Seats seats_;
-  Post post_;
+  Network network_;
   std::vector<FrameSink*> sinks_;
   Frame frame_;  ///< The open tick's; its tick is 0 while none is open.
   Batch batch_;

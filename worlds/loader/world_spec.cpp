@@ -162,6 +162,7 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   world.seats = read_int(root, "seats", 1, WorldSpec::kMostSeats, 1000);
   const LayoutReader layout(root, source, world);
   world.senses = read_senses(root.section("senses"));
+  world.network = read_network_spec(root.section("network"));
   world.reach = read_range(root, "reach", 1.5);
   world.search_budget = read_int(root, "search_budget", 1, 100'000'000, 200'000);
   const Entrance usual{

@@ -10,6 +10,7 @@
 #include "hamlet/proto/attributes.h"
 #include "hamlet/proto/batch.h"
 #include "hamlet/proto/space.h"
+#include "hamlet/worlds/loader/network_spec.h"
 #include "hamlet/worlds/loader/reader.h"
 #include "hamlet/worlds/loader/regions.h"
 
@@ -83,6 +84,7 @@ struct WorldSpec {
   std::vector<Item> items;
   std::vector<CastMember> cast;
   Entrance guests;
+  NetworkSpec network;
   std::vector<OutcomeSpec> outcomes;
   std::vector<ScoreRule> scores;
   EndingRule ending;

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/proto/session.h"
+
+namespace hamlet {
+
+struct AccessOptions {
+  std::string token;          ///< For agents.
+  std::string control_token;  ///< For controlling and observing.
+  /// Addresses, or ranges such as 192.168.1.0/24, whose agents need no token.
+  std::vector<std::string> allowed;
+  // Paths of PEM files. With them, gRPC from other machines must use TLS.
+  std::string tls_certificate;
+  std::string tls_key;
+};
+
+enum class Role { kAgent, kControl };
+
+/// Says who may come in, on every port. It never changes, so any thread may ask it.
+///
+/// A `peer` is an address, with or without a port or a description after a blank: `10.0.0.7`,
+/// `[::1]:4711 by text`, or gRPC's `ipv4:10.0.0.7:4711`.
+class Access {
+ public:
+  /// Throws InputError for a bad token or range, and if `listen` is beyond loopback with neither a
+  /// token nor an allow-list.
+  Access(AccessOptions options, std::string_view listen);
+
+  /// Why the peer is refused, in words fit for it and for the log; nothing if it may come in.
+  /// A role that has no token is open to this machine alone.
+  std::optional<Error> check(Role role, std::string_view token, std::string_view peer) const;
+  /// Whether to ask that peer for a password.
+  bool needs_token(Role role, std::string_view peer) const;
+  bool is_this_machine(std::string_view peer) const;
+
+  const AccessOptions& options() const { return options_; }
+
+ private:
+  using Address = std::array<std::uint8_t, 16>;  ///< IPv4 is mapped into IPv6.
+
+  struct Range {
+    Address address;
+    std::size_t bits;
+
+    bool contains(const Address& other) const;
+  };
+
+  static Range read_range(std::string_view text);
+  static bool any_contains(const std::vector<Range>& ranges, std::string_view peer);
+
+  AccessOptions options_;
+  std::vector<Range> this_machine_;
+  std::vector<Range> allowed_;
+};
+
+}  // namespace hamlet
