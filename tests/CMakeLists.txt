@@ -26,6 +26,18 @@ function(hamlet_browser_test name)
     FIXTURES_REQUIRED npm_packages ENVIRONMENT HAMLET_PROGRAM=$<TARGET_FILE:hamlet>)
 endfunction()
 
+# The system's own comes first, since that is the one that the packages of ./dev are for.
+find_program(HAMLET_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# hamlet_python_test(name) runs name_test.py with pytest. See support/harness.py.
+function(hamlet_python_test name)
+  add_test(NAME Python.${name}
+    COMMAND ${HAMLET_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(Python.${name} PROPERTIES
+    ENVIRONMENT HAMLET_PROGRAM=$<TARGET_FILE:hamlet>
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+endfunction()
+
 if(HAMLET_BUILD_BENCHMARKS)
   find_package(benchmark CONFIG REQUIRED)
 endif()

@@ -1,0 +1,29 @@
+"""Write bots for Hamlet: subclass Bot, define think(turn), and hand it to bot_main."""
+
+from .chance import Random
+from .chat import Chat, ChatKind, Smilies, addressed, chat_body, parse_chat, smilies_text
+from .client import Client
+from .commands import Act, Command, Drop, Follow, Give, GoTo, Move, PickUp, Say, Show, Stop, TurnTo
+from .driver import Bot, BotDriver
+from .errors import CannotConnect, ConnectionLost, HamletError, InputError, Refused
+from .local_server import LocalServer
+from .loss import LossRates, is_lost, parse_loss
+from .memory import Memory, Sighting
+from .messages import Batch, Body, Error, Event, Item, Reply, Speech, Welcome
+from .proposals import Answer, Heard, Proposal, Proposals, SettledProposal
+from .run import bot_main, run_bot
+from .space import CELL_SIZE, FULL_TURN, TICKS_PER_SECOND, Cell, Grid, Place, Vec3
+from .turn import Turn
+from .values import Attributes, Value
+
+__all__ = [
+    "CELL_SIZE", "FULL_TURN", "TICKS_PER_SECOND",
+    "Act", "Answer", "Attributes", "Batch", "Body", "Bot", "BotDriver", "CannotConnect", "Cell",
+    "Chat", "ChatKind", "Client", "Command", "ConnectionLost", "Drop", "Error", "Event", "Follow",
+    "Give", "GoTo", "Grid", "HamletError", "Heard", "InputError", "Item", "LocalServer",
+    "LossRates", "Memory", "Move", "PickUp", "Place", "Proposal", "Proposals", "Random", "Refused",
+    "Reply", "Say", "SettledProposal", "Show", "Sighting", "Smilies", "Speech", "Stop", "Turn",
+    "TurnTo", "Value", "Vec3", "Welcome",
+    "addressed", "bot_main", "chat_body", "is_lost", "parse_chat", "parse_loss", "run_bot",
+    "smilies_text",
+]

@@ -1,0 +1,162 @@
+"""What passes between an agent and the server, on either transport."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Union
+
+from .commands import Command
+from .loss import LossRates
+from .space import Grid, Place, Vec3
+from .values import Attributes
+
+PROTOCOL_VERSION = 1
+
+
+@dataclass
+class Body:
+    """An agent as it can be seen."""
+
+    id: int = 0
+    name: str = ""
+    location: Vec3 = Vec3()
+    velocity: Vec3 = Vec3()
+    yaw: int = 0
+    shown: Attributes = field(default_factory=dict)
+    """What anyone can tell by looking, such as `gender`."""
+
+
+@dataclass
+class Item:
+    id: int
+    kind: str
+    location: Vec3
+
+
+@dataclass
+class Speech:
+    id: int
+    speaker: str
+    text: str
+
+
+@dataclass
+class Event:
+    kind: str
+    actor: str = ""
+    target: str = ""
+    detail: str = ""
+    item: Item | None = None
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass
+class Batch:
+    """All that one agent perceives in one tick."""
+
+    tick: int = 0
+    last: bool = False
+    """The world ends after the answer to this batch."""
+    missed: int = 0
+    """How many deadlines this agent has missed so far."""
+    me: Body = field(default_factory=Body)
+    place: str = ""
+    moving: bool = False
+    carried: list[Item] = field(default_factory=list)
+    agents: list[Body] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    speech: list[Speech] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    percepts: Attributes = field(default_factory=dict)
+    """Senses that a world's own rules add."""
+
+
+@dataclass
+class Transition:
+    source: str
+    to: str
+    reason: str = ""
+
+
+@dataclass
+class Appraisal:
+    event: str
+    cause: str = ""
+    target: str = ""
+    variables: Attributes = field(default_factory=dict)
+    emotions: Attributes = field(default_factory=dict)
+
+
+@dataclass
+class Level:
+    group: str
+    name: str
+    value: float
+
+
+@dataclass
+class Report:
+    """What an agent tells of its mind. It is recorded and shown, and never changes the world."""
+
+    transitions: list[Transition] = field(default_factory=list)
+    appraisals: list[Appraisal] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
+    notes: Attributes = field(default_factory=dict)
+
+
+@dataclass
+class Join:
+    name: str = ""
+    shown: Attributes = field(default_factory=dict)
+    applies_loss: bool = False
+    skip_map: bool = False
+    resumable: bool = False
+    token: str = field(default="", repr=False)
+    secret: str = field(default="", repr=False)
+    protocol: int = PROTOCOL_VERSION
+
+
+@dataclass
+class Welcome:
+    id: int = 0
+    name: str = ""
+    world: str = ""
+    seed: int = 0
+    """This agent's own, for its choices and its losses."""
+    loss: LossRates = LossRates()
+    map: Grid = Grid()
+    places: list[Place] = field(default_factory=list)
+    secret: str = field(default="", repr=False)
+    grace: float = 0.0
+    """For how many seconds the seat is held after a drop."""
+
+
+@dataclass
+class Reply:
+    done: int = 0
+    """The tick that this finishes answering, or 0 if more is to come."""
+    commands: list[Command] = field(default_factory=list)
+    report: Report = field(default_factory=Report)
+    lost: list[int] = field(default_factory=list)
+
+
+@dataclass
+class Leave:
+    pass
+
+
+@dataclass
+class Error:
+    """The server's answer to a bad message. The agent keeps its seat."""
+
+    code: str
+    text: str
+
+
+@dataclass
+class Farewell:
+    reason: str
+
+
+AgentMessage = Union[Join, Reply, Leave]
+ServerMessage = Union[Welcome, Batch, Error, Farewell]

@@ -1,0 +1,1 @@
+"""The two transports, and what they share."""

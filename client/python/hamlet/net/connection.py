@@ -1,0 +1,86 @@
+"""URLs, and the words for a connection that cannot be made."""
+
+from __future__ import annotations
+
+import re
+import socket
+from typing import NamedTuple, Protocol
+
+from ..errors import CannotConnect, InputError, printable
+from ..messages import AgentMessage, ServerMessage
+
+GREETING_TIMEOUT = 10.0
+"""How long a server may take to accept a connection, and then to answer."""
+
+_USUAL_PORTS = {"gamebots": 3000, "grpc": 3003, "grpcs": 3003}
+_URL = re.compile(r"(\w+)://(?:\[([\w:.%]+)\]|([^\s/@:\[\]]+))(?::([0-9]{1,5}))?/?")
+_WRONG_PORT = re.compile(r"ERR \{Code wrong_port\} \{Text ([^}]*)\}")
+_OTHER_PORTS = {"HELLO_CONTROL": "control", "HELLO_OBSERVER": "observer", "HTTP/": "web"}
+
+
+class Url(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    @property
+    def is_grpc(self) -> bool:
+        return self.scheme != "gamebots"
+
+    @property
+    def authority(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def parse_url(text: str) -> Url:
+    if (found := _URL.fullmatch(text.strip())) and (scheme := found[1].lower()) in _USUAL_PORTS:
+        port = int(found[4] or _USUAL_PORTS[scheme])
+        if 0 < port < 65536:
+            return Url(scheme, found[2] or found[3], port)
+    raise InputError(f"expected gamebots://HOST:PORT or grpc://HOST:PORT, not {text!r}")
+
+
+class Connection(Protocol):
+    def send(self, message: AgentMessage) -> None:
+        """A broken connection shows in receive(), after all that the server had sent."""
+
+    def receive(self, timeout: float | None = None) -> ServerMessage:
+        """Raises ConnectionLost or TimeoutError. After a timeout, only close() is of use."""
+
+    def close(self) -> None:
+        """Sends nothing more."""
+
+
+def cannot_connect(url: Url, cause: str, advice: str = "",
+                   nobody_listens: bool = False) -> CannotConnect:
+    advice = advice or "check the host and the port against what the server printed at its start"
+    return CannotConnect(printable(f"cannot connect to {url.authority}: {cause}; {advice}"),
+                         nobody_listens)
+
+
+def open_socket(url: Url) -> socket.socket:
+    try:
+        return socket.create_connection((url.host, url.port), GREETING_TIMEOUT)
+    except ConnectionRefusedError:
+        raise cannot_connect(url, "nothing listens there", "start a server with 'hamlet serve "
+                             "sandbox', or check the port and the server's --listen",
+                             True) from None
+    except (socket.gaierror, UnicodeError):
+        raise cannot_connect(url, "no such host is known") from None
+    except OSError as error:
+        raise cannot_connect(url, error.strerror or "it does not answer") from None
+
+
+def wrong_port(url: Url, greeting: bytes) -> CannotConnect | None:
+    """The fault, if a port's first words show which other one it is."""
+    text = greeting.decode(errors="replace")
+    if url.is_grpc and text.startswith("HELLO_BOT"):
+        return cannot_connect(url, "that is the text port", f"use gamebots://{url.authority}")
+    if told := _WRONG_PORT.search(text):
+        cause, _, advice = told[1].partition("; ")
+        return cannot_connect(url, cause, advice)
+    for start, purpose in _OTHER_PORTS.items():
+        if text.startswith(start):
+            return cannot_connect(url, f"that is a {purpose} port",
+                                  "use one of the URLs that the server printed at its start")
+    return None

@@ -1,0 +1,36 @@
+"""The .proto files, compiled to a descriptor set.
+
+Generated Python code is tied to one range of protobuf's versions. A descriptor set is plain data,
+which any version turns into classes. The build loads this file alone, so it imports no neighbour.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+PACKAGED = Path(__file__).with_name("schema.binpb")
+_MAIN_FILE = "hamlet/v1/session.proto"
+
+
+def descriptor_set() -> bytes:
+    """The copy that was packaged; in a checkout, which has none, a fresh one."""
+    if PACKAGED.exists():
+        return PACKAGED.read_bytes()
+    sources = (Path(__file__).resolve().parent / "../../../../proto").resolve()
+    if not (sources / _MAIN_FILE).exists():
+        raise ImportError(f"{sources} lacks {_MAIN_FILE}; upgrade pip, and install from a whole "
+                          "checkout of Hamlet")
+    compilers = [[sys.executable, "-m", "grpc_tools.protoc"]]
+    if protoc := shutil.which("protoc"):
+        compilers.append([protoc])
+    with tempfile.TemporaryDirectory() as folder:
+        target = Path(folder, PACKAGED.name)
+        for compiler in compilers:
+            run = subprocess.run([*compiler, "--proto_path=.", "--include_imports",
+                                  f"--descriptor_set_out={target}", _MAIN_FILE],
+                                 cwd=sources, capture_output=True, text=True, check=False)
+            if run.returncode == 0:
+                return target.read_bytes()
+    raise ImportError(f"compiling {_MAIN_FILE} takes grpcio-tools or protoc: {run.stderr.strip()}")

@@ -1,0 +1,2 @@
+hamlet_python_test(install)
+hamlet_python_test(sdk)

@@ -1,0 +1,90 @@
+"""What the Python tests share. By hand, they find the programs of ./dev build."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import hamlet
+
+ROOT = Path(__file__).resolve().parents[2]
+HAMLET = Path(os.environ.setdefault("HAMLET_PROGRAM", str(ROOT / "build/bin/hamlet")))
+os.environ["PYTHONPATH"] = str(ROOT / "client/python")
+for variable in ("URL", "NAME", "TOKEN", "CONTROL_TOKEN", "CA"):
+    os.environ.pop(f"HAMLET_{variable}", None)
+
+GREETERS = {"cpp": [str(HAMLET.with_name("greeter"))],
+            "python": [sys.executable, str(ROOT / "client/python/examples/greeter.py")]}
+LOCKSTEP = ("--speed=max", "--deadline=none")
+PATIENCE = 60
+
+both_transports = pytest.mark.parametrize("transport", ["text", "grpc"])
+both_sdks = pytest.mark.parametrize("sdk", GREETERS)
+slow = pytest.mark.skipif("HAMLET_FULL_TESTS" not in os.environ, reason="set HAMLET_FULL_TESTS")
+
+
+def serve(*arguments, world="sandbox"):
+    return hamlet.LocalServer("serve", world, *arguments)
+
+
+def url_of(server, transport):
+    return server.grpc_url if transport == "grpc" else server.url
+
+
+def run(*command, **options):
+    return subprocess.run([str(word) for word in command], capture_output=True, text=True,
+                          timeout=PATIENCE, **options)
+
+
+def await_log(server, text, count=1):
+    """The log is a file, which gives no sign of growing, so this looks again and again."""
+    deadline = time.monotonic() + PATIENCE
+    while server.log.count(text) < count:
+        assert time.monotonic() < deadline, f"no {text!r} in:\n{server.log}"
+        time.sleep(0.005)
+
+
+class Scripted(hamlet.Bot):
+    """Keeps its batches, and lets a function act on each turn."""
+
+    def __init__(self, act=lambda turn: None):
+        self.act = act
+        self.batches = []
+
+    def think(self, turn):
+        self.batches.append(turn.batch)
+        self.act(turn)
+
+
+class Raw:
+    """A plain socket with default options, as a first client in any language would have."""
+
+    def __init__(self, port):
+        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE)
+        self._lines = self.socket.makefile(encoding="utf-8", errors="replace")
+
+    def send(self, *lines):
+        for line in lines:
+            self.socket.sendall(line.encode() + b"\r\n")
+
+    def until(self, word):
+        """The pairs of the next line of that type."""
+        for line in self._lines:
+            if line.split()[:1] == [word]:
+                return dict(re.findall(r"\{(\S+) ([^}]*)\}", line))
+        raise AssertionError(f"the connection closed with no {word}")
+
+    def close(self):
+        self._lines.close()
+        self.socket.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *fault):
+        self.close()
