@@ -46,7 +46,8 @@ class Revue {
     WorldSpec spec = load_world_spec(source);
     spec.map = std::make_shared<Grid>(Grid{{3, 3, 1}, std::string(9, kFloor)});
     spec.places.clear();
-    spec.guests.start.reset();
+    spec.walking = spec.flying = std::make_shared<Regions>(*spec.map, Travel::kWalking);
+    spec.guests.starts.clear();
     spec.items = {{1, "rose", {100, 100, 100}}, {2, "ring", {300, 300, 100}}};
     return spec;
   }
