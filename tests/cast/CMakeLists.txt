@@ -1,7 +1,11 @@
-# A library, so that it is optimised: the tests play hundreds of whole runs.
+# A library, so that it is optimised: the tests play many whole runs.
 hamlet_library(cast_stories
   SOURCES findings.cpp stage.cpp story.cpp
   PUBLIC hamlet::cast
   PRIVATE hamlet::session)
 
-hamlet_test(cast SOURCES mind_test.cpp town_test.cpp LIBRARIES hamlet::cast_stories)
+hamlet_test(cast
+  SOURCES mind_test.cpp telling_test.cpp town_test.cpp
+  LIBRARIES hamlet::cast_stories hamlet::run)
+
+hamlet_benchmark(cast SOURCES cast_bench.cpp LIBRARIES hamlet::cast_stories)

@@ -49,7 +49,19 @@ std::size_t Story::seat_of(std::string_view name) const {
   return static_cast<std::size_t>(found - roles.begin());
 }
 
-Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss) {
+Welcome welcome_to(const WorldSpec& spec, std::size_t seat, std::uint64_t seed,
+                   const LossRates& loss) {
+  const std::string& name = spec.cast[seat].name;
+  return {.id = static_cast<AgentId>(seat + 1),
+          .name = name,
+          .seed = agent_seed(seed, name),
+          .loss = loss,
+          .map = spec.map,
+          .places = spec.places};
+}
+
+Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss,
+           const std::function<void(std::size_t, const Batch&)>& on_batch) {
   const WorldSpec& spec = town.world;
   Story story;
   Inputs inputs;
@@ -58,12 +70,7 @@ Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss) {
   for (const CastMember& member : spec.cast) {
     const auto id = static_cast<AgentId>(bots.size() + 1);
     bots.push_back(town.cast->make_bot(member.name));
-    drivers.emplace_back(*bots.back(), Welcome{.id = id,
-                                               .name = member.name,
-                                               .seed = agent_seed(seed, member.name),
-                                               .loss = loss,
-                                               .map = spec.map,
-                                               .places = spec.places});
+    drivers.emplace_back(*bots.back(), welcome_to(spec, drivers.size(), seed, loss));
     inputs.arrivals.push_back({id, member.name});
     story.roles.push_back({member.name});
     story.roles.back().moments.reserve(static_cast<std::size_t>(spec.ticks));
@@ -77,6 +84,7 @@ Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss) {
       const auto id = static_cast<AgentId>(seat + 1);
       world.perceive(id, batch);
       batch.last = tick == spec.ticks;
+      if (on_batch) on_batch(seat, batch);
       const Reply& reply = drivers[seat].answer(batch);
       for (const Command& command : reply.commands) inputs.orders.push_back({id, command});
       take_down(batch, reply, story, story.roles[seat]);

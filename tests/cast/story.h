@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,11 @@ struct Story {
   }
 };
 
-Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss);
+/// What a session would tell that member of the cast, so that a seed tells the same story here.
+Welcome welcome_to(const WorldSpec& spec, std::size_t seat, std::uint64_t seed,
+                   const LossRates& loss);
+
+Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss,
+           const std::function<void(std::size_t seat, const Batch&)>& on_batch = {});
 
 }  // namespace hamlet::cast

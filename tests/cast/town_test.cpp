@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "hamlet/lab/run/run.h"
 #include "hamlet/tests/cast/findings.h"
 
 namespace hamlet::cast {
@@ -47,6 +48,12 @@ TEST(Town, KeepsItsMannersWithNoLossAndWithHalfLost) {
     expect_no_defects(runs);
     EXPECT_GT(runs.percent("Bruno KISS Anne"), 0) << loss;
   }
+}
+
+TEST(Town, IsPlayedHereAsASessionPlaysIt) {
+  const lab::RunPlan plan{.seed = 3, .loss = kPapersLoss, .transport = lab::Transport::kInproc};
+  EXPECT_EQ(play(Loaded(WorldSource::open("town")), plan.seed, plan.loss).hash,
+            lab::play(lab::load_production(WorldSource::open("town")), plan).summary.hash);
 }
 
 TEST(Town, ASeedRepeatsItsStoryThoughTheCastIsShared) {

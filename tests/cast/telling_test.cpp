@@ -1,0 +1,110 @@
+#include <cstdio>
+
+#include <gmock/gmock.h>
+
+#include "hamlet/lab/run/story.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/tests/support/files.h"
+
+namespace hamlet::lab {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// Tells made-up frames in a world's style. Bruno and Anne stand in the town's cinema.
+class Telling {
+ public:
+  explicit Telling(const std::string& world = "town", std::vector<std::string> settings = {})
+      : production_(load_production(WorldSource::open(world, std::move(settings)))) {
+    Frame& first = at(0.25);
+    first.inputs.arrivals = {{1, "Bruno"}, {2, "Anne"}};
+    first.results.poses = {{1, centre_of({16, 4})}, {2, centre_of({17, 4})}};
+  }
+
+  Frame& at(double seconds) {
+    return frames_.emplace_back(Frame{.tick = static_cast<Tick>(seconds * kTicksPerSecond)});
+  }
+  void say(double seconds, const std::string& from, const std::string& text) {
+    at(seconds).results.speech.push_back({{.id = 7, .from = from, .text = text}});
+  }
+  void anne_reports(double seconds, Report report) {
+    at(seconds).reports.push_back({2, std::move(report)});
+  }
+  Frame& last() { return frames_.back(); }
+
+  std::string text() const {
+    const testing::TempDir folder;
+    std::FILE* out = std::fopen(folder.path("story").c_str(), "w");
+    if (out == nullptr) return {};
+    Storyteller teller(production_.story, production_.spec.places, out);
+    for (const Frame& frame : frames_) teller.take(frame);
+    std::fclose(out);
+    return testing::contents_of(folder.path("story"));
+  }
+
+ private:
+  Production production_;
+  std::vector<Frame> frames_;
+};
+
+TEST(Telling, GivesDeedsTheirReasonsAndLeavesOutRepeats) {
+  Telling town("town", {"story.opening=Dusk."});
+  town.say(1, "Bruno", "To:Anne, Hello!");
+  town.say(2, "Anne", "To:Bruno, Fine weather.");
+  town.say(3, "Bruno", "To:Anne, making proposal home");
+  town.last().losses.push_back({.message = 7, .receiver = 2, .addressed = true});
+  town.say(4, "Anne", "To:Bruno, ACTION EMBRACE");
+  town.say(5, "Bruno", "To:Anne, ACTION EMBRACE");
+  town.anne_reports(6, {.levels = {{"feeling", "Bruno", 2.1}}, .notes = {{"companion", "Bruno"}}});
+  town.anne_reports(7, {.levels = {{"feeling", "Bruno", 1.9}}});
+  town.anne_reports(8, {.levels = {{"feeling", "Bruno", 2.2}}});
+  town.at(9).results.events = {{.kind = "arrived", .actor = "Anne", .detail = "park"},
+                               {.kind = "arrived", .actor = "Bruno", .detail = "lawn"}};
+  const Appraisal seen{.event = "action_kiss_other", .cause = "Bruno", .target = "Clementine"};
+  town.anne_reports(60, {.appraisals = {seen, seen}, .levels = {{"feeling", "Bruno", -2}}});
+  town.say(61, "Anne", "To:Bruno, ACTION SLAP");
+  town.say(62, "Anne", "To:Bruno, ACTION SLAP");
+  town.anne_reports(63, {.transitions = {{"agent_alone", "wait", "expecting Sam"}}});
+  EXPECT_EQ(town.text(), R"(Dusk.
+
+  0:01  Bruno to Anne at the cinema: "Hello!"
+  0:03  Bruno offers to walk Anne home  [never reaches Anne]
+  0:04  Anne and Bruno embrace
+  0:06  Anne is in love with Bruno
+  0:09  Anne and Bruno arrive in the park
+
+  1:00  Anne sees Bruno kiss Clementine
+  1:00  Anne is furious with Bruno
+  1:01  Anne slaps Bruno
+  1:02  Anne slaps Bruno
+  1:03  Anne stands at the cinema, expecting Sam
+)");
+}
+
+TEST(Telling, AWorldWithNoStyleGetsEveryLine) {
+  Telling sandbox("sandbox");
+  sandbox.say(1, "Bruno", "hi");
+  sandbox.say(2, "Bruno", "To:Anne, hi again");
+  sandbox.say(3, "Anne", "To:Bruno, ACTION WAVE");
+  EXPECT_EQ(sandbox.text(), R"(  0:01  Bruno: "hi"
+  0:02  Bruno to Anne: "hi again"
+  0:03  Anne does WAVE to Bruno
+)");
+}
+
+TEST(Telling, WhatAnAgentReportsStaysText) {
+  Telling town;
+  town.anne_reports(1, {.appraisals = {{"passed_over", "{target}\x1b[2J", "Sam"}}});
+  EXPECT_THAT(town.text(), HasSubstr("Anne is stung: {target}"));
+  EXPECT_THAT(town.text(), Not(HasSubstr("\x1b")));
+}
+
+TEST(Telling, ABlankThatCannotBeFilledIsAFault) {
+  EXPECT_THAT([] { Telling("town", {"story.events.alone='{whom} sighs'"}); },
+              ::testing::ThrowsMessage<InputError>(HasSubstr(
+                  "story.events.alone: cannot fill '{whom}'; the blanks here are {who}")));
+}
+
+}  // namespace
+}  // namespace hamlet::lab
