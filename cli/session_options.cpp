@@ -141,7 +141,8 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
         plan.server.port = static_cast<int>(Subcommand::integer_in_range(text, 0, kGreatest));
         plan.listens = true;
       },
-      fmt::format("Bots connect to P, and gRPC to P+3; 0 picks free ports (default: {})",
+      fmt::format("Bots connect to P, control to P+1, observers to P+2 and gRPC to P+3; 0 picks "
+                  "free ports (default: {})",
                   plan.server.port));
   command.option(
       "--listen", "ADDRESS",

@@ -12,6 +12,7 @@ hamlet_library(gamebots
 
 # Generated code keeps to its own targets, away from our warnings.
 add_library(hamlet_messages STATIC
+  hamlet/v1/control.proto
   hamlet/v1/intervention.proto
   hamlet/v1/recording.proto
   hamlet/v1/report.proto
@@ -21,7 +22,7 @@ protobuf_generate(TARGET hamlet_messages LANGUAGE cpp IMPORT_DIRS ${CMAKE_CURREN
 target_include_directories(hamlet_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hamlet_messages PUBLIC protobuf::libprotobuf)
 
-add_library(hamlet_services STATIC hamlet/v1/session.proto)
+add_library(hamlet_services STATIC hamlet/v1/control.proto hamlet/v1/session.proto)
 protobuf_generate(TARGET hamlet_services LANGUAGE grpc IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR}
   GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")

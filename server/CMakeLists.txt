@@ -49,6 +49,17 @@ hamlet_library(net
   SOURCES
     net/access.cpp
     net/bot_gateway.cpp
+    net/classic/bot.cpp
+    net/classic/lines.cpp
+    net/classic/lobby.cpp
+    net/classic/nav_graph.cpp
+    net/classic/overseers.cpp
+    net/classic/pilot.cpp
+    net/classic/probes.cpp
+    net/classic/settings.cpp
+    net/control/desk.cpp
+    net/control/grpc_services.cpp
+    net/control/text_ports.cpp
     net/grpc_gateway.cpp
     net/line_server.cpp
     net/server.cpp

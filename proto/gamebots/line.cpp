@@ -74,6 +74,7 @@ bool has_prefix(std::string_view key, std::string_view prefix) {
 
 void Line::parse(std::string_view text) {
   pairs_.clear();
+  escapes_ = true;
   std::size_t at = 0;
   const auto skip_while = [&](auto wanted) {
     const std::size_t start = at;
@@ -100,6 +101,28 @@ void Line::parse(std::string_view text) {
     if (at >= text.size()) fail("the value of " + quote(key) + " has no closing brace");
     pairs_.push_back({key, text.substr(start, at++ - start)});
   }
+}
+
+void Line::parse_classic(std::string_view text) {
+  constexpr std::size_t kMostPairs = 32;
+  const auto take_until = [](std::string_view& rest, std::string_view ends) {
+    const std::string_view taken = rest.substr(0, rest.find_first_of(ends));
+    rest.remove_prefix(taken.size());
+    return taken;
+  };
+  pairs_.clear();
+  escapes_ = false;
+  text = trim(text);
+  type_ = take_until(text, " \t{");
+  for (take_until(text, "{"); !text.empty() && pairs_.size() < kMostPairs; take_until(text, "{")) {
+    std::string_view pair = take_until(text, "}").substr(1);
+    const std::string_view key = take_until(pair, " ");
+    pairs_.push_back({key, pair.substr(pair.empty() ? 0 : 1)});
+  }
+}
+
+std::string Line::read_text(std::string_view value) const {
+  return escapes_ ? unescape(value) : std::string(value);
 }
 
 bool Line::is(std::string_view type) const { return equals_any_case(type_, type); }
@@ -139,11 +162,11 @@ void Line::bad_value(std::string_view key, std::string_view wanted) const {
 }
 
 std::string Line::text(std::string_view key, std::optional<std::string_view> fallback) const {
-  return fallback && !has(key) ? std::string(*fallback) : unescape(value_of(key));
+  return fallback && !has(key) ? std::string(*fallback) : read_text(value_of(key));
 }
 
 std::string Line::word(std::string_view key, std::optional<std::string_view> fallback) const {
-  return fallback && !has(key) ? std::string(*fallback) : unescape(trim(value_of(key)));
+  return fallback && !has(key) ? std::string(*fallback) : read_text(trim(value_of(key)));
 }
 
 std::int64_t Line::integer(std::string_view key, std::optional<std::int64_t> fallback) const {

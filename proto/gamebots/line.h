@@ -19,6 +19,9 @@ class Line {
  public:
   /// The text must outlive the reading of its values.
   void parse(std::string_view text);
+  /// As the original server reads: no escapes, a value ends at the first `}`, and what stands
+  /// between pairs is passed over. It never fails.
+  void parse_classic(std::string_view text);
 
   /// Empty for a blank line.
   std::string_view type() const { return type_; }
@@ -49,10 +52,12 @@ class Line {
 
   const Pair* find(std::string_view key) const;
   std::string_view value_of(std::string_view key) const;
+  std::string read_text(std::string_view value) const;
   [[noreturn]] void bad_value(std::string_view key, std::string_view wanted) const;
 
   std::string_view type_;
   std::vector<Pair> pairs_;
+  bool escapes_ = true;
 };
 
 /// Cuts a stream of bytes into lines, ended by LF or CR LF.

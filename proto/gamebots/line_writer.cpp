@@ -45,6 +45,13 @@ LineWriter& LineWriter::text(std::string_view key, std::string_view value) {
   return *this;
 }
 
+LineWriter& LineWriter::plain(std::string_view key, std::string_view value) {
+  open(key);
+  for (const char c : value) out_ += c == '}' || c == '\r' || c == '\n' ? '_' : c;
+  out_ += '}';
+  return *this;
+}
+
 LineWriter& LineWriter::optional_text(std::string_view key, std::string_view value) {
   return value.empty() ? *this : text(key, value);
 }

@@ -21,6 +21,8 @@ class LineWriter {
 
   /// With the native dialect's backslash escapes.
   LineWriter& text(std::string_view key, std::string_view value);
+  /// For the classic dialect, which has no escapes: `}`, CR and LF become `_`.
+  LineWriter& plain(std::string_view key, std::string_view value);
   /// Left out if empty.
   LineWriter& optional_text(std::string_view key, std::string_view value);
   LineWriter& integer(std::string_view key, std::int64_t value);

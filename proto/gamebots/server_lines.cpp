@@ -12,22 +12,9 @@ Cell read_cell(const Line& line, std::string_view key) {
   return {triple.x, triple.y, triple.z};
 }
 
-void write_body(LineWriter& line, const Body& body) {
-  line.integer("Id", body.id)
-      .text("Name", body.name)
-      .triple("Location", body.location)
-      .triple("Rotation", {0, body.yaw, 0})
-      .triple("Velocity", body.velocity)
-      .attributes(body.shown);
-}
-
 Body read_body(const Line& line) {
   return {line.integer32("Id"),    line.text("Name"),         line.triple("Location"),
           line.triple("Velocity"), line.triple("Rotation").y, line.attributes()};
-}
-
-void write_item(LineWriter& line, const Item& item) {
-  line.integer("Id", item.id).text("Type", item.kind).triple("Location", item.location);
 }
 
 void write_items(std::string& out, std::string_view type, const std::vector<Item>& items) {
@@ -41,16 +28,6 @@ Item read_item(const Line& line) {
   return {line.integer32("Id"), line.text("Type"), line.triple("Location")};
 }
 
-void write_event(std::string& out, const Event& event) {
-  LineWriter line(out, "EVT");
-  line.text("Kind", event.kind)
-      .optional_text("Actor", event.actor)
-      .optional_text("Target", event.target)
-      .optional_text("Detail", event.detail);
-  if (event.item) write_item(line, *event.item);
-  line.attributes(event.attributes);
-}
-
 Event read_event(const Line& line) {
   return {.kind = line.text("Kind"),
           .actor = line.text("Actor", ""),
@@ -61,6 +38,36 @@ Event read_event(const Line& line) {
 }
 
 }  // namespace
+
+void write_body(LineWriter& line, const Body& body) {
+  line.integer("Id", body.id)
+      .text("Name", body.name)
+      .triple("Location", body.location)
+      .triple("Rotation", {0, body.yaw, 0})
+      .triple("Velocity", body.velocity)
+      .attributes(body.shown);
+}
+
+void write_item(LineWriter& line, const Item& item) {
+  line.integer("Id", item.id).text("Type", item.kind).triple("Location", item.location);
+}
+
+void encode(const Event& event, std::string& out) {
+  LineWriter line(out, "EVT");
+  line.text("Kind", event.kind)
+      .optional_text("Actor", event.actor)
+      .optional_text("Target", event.target)
+      .optional_text("Detail", event.detail);
+  if (event.item) write_item(line, *event.item);
+  line.attributes(event.attributes);
+}
+
+void encode(const Speech& speech, std::string& out) {
+  LineWriter(out, "VMS")
+      .text("Name", speech.from)
+      .text("Text", speech.text)
+      .integer("Message", speech.id);
+}
 
 void encode(const Welcome& welcome, std::string& out) {
   LineWriter(out, "CONFCH")
@@ -115,13 +122,8 @@ void encode(const Batch& batch, std::string& out) {
     write_body(line, body);
   }
   write_items(out, "INV", batch.items);
-  for (const Speech& speech : batch.speech) {
-    LineWriter(out, "VMS")
-        .text("Name", speech.from)
-        .text("Text", speech.text)
-        .integer("Message", speech.id);
-  }
-  for (const Event& event : batch.events) write_event(out, event);
+  for (const Speech& speech : batch.speech) encode(speech, out);
+  for (const Event& event : batch.events) encode(event, out);
   for (const Attribute& percept : batch.percepts) LineWriter(out, "PERCEPT").attribute(percept);
   LineWriter(out, "END").number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
 }

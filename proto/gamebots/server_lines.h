@@ -15,6 +15,12 @@ void encode(const Batch& batch, std::string& out);
 void encode(const Error& error, std::string& out);
 void encode(const Farewell& farewell, std::string& out);
 
+// Parts of a batch, which control connections are sent too.
+void encode(const Speech& speech, std::string& out);
+void encode(const Event& event, std::string& out);
+void write_body(LineWriter& line, const Body& body);
+void write_item(LineWriter& line, const Item& item);
+
 /// Puts lines back together. Unknown lines and keys are passed over: a later server may add some.
 class ServerDecoder {
  public:

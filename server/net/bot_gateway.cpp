@@ -1,6 +1,7 @@
 #include "hamlet/proto/gamebots/agent_lines.h"
 #include "hamlet/proto/gamebots/server_lines.h"
-#include "hamlet/proto/protocol_error.h"
+#include "hamlet/server/net/classic/dialect.h"
+#include "hamlet/server/net/classic/lobby.h"
 #include "hamlet/server/net/gateways.h"
 #include "hamlet/server/net/line_server.h"
 #include "hamlet/server/net/usher.h"
@@ -14,15 +15,12 @@ using gamebots::LineWriter;
 class NativeBot final : public LineProtocol, public Link {
  public:
   NativeBot(Hub& hub, LineSocket& socket)
-      : hub_(hub), socket_(socket), usher_(hub, *this, socket.peer() + " by text") {
-    write_word("HELLO_BOT");
-  }
+      : hub_(hub), socket_(socket), usher_(hub, *this, socket.peer() + " by text") {}
 
   void on_line(std::string_view text) override {
     line_.parse(text);
     if (line_.type().empty()) return;
     if (line_.is("PING")) return write_word("PONG");
-    if (!usher_.seated() && handles_before_joining()) return;
     AgentMessage message = gamebots::decode_agent_line(line_);
     usher_.receive(message);
   }
@@ -42,21 +40,6 @@ class NativeBot final : public LineProtocol, public Link {
   }
 
  private:
-  bool handles_before_joining() {
-    if (line_.is("READY")) {
-      LineWriter{socket_.out(), "SHS"};
-      LineWriter(socket_.out(), "NFO")
-          .text("Gametype", "BotDeathMatch")
-          .text("Level", hub_.session().spec().name);
-      write_word("EHS");
-      return true;
-    }
-    if (line_.is("INIT") && !line_.has("Protocol")) {
-      throw ProtocolError(error_code::kVersion, "add {Protocol 1} to INIT");
-    }
-    return line_.is("CONF");
-  }
-
   void write_word(std::string_view type) {
     LineWriter{socket_.out(), type};
     socket_.flush();
@@ -74,11 +57,72 @@ class NativeBot final : public LineProtocol, public Link {
   gamebots::Line line_;
 };
 
+/// A connection to the bot port. Its INIT says which dialect it speaks.
+class Newcomer final : public LineProtocol {
+ public:
+  Newcomer(Hub& hub, std::shared_ptr<classic::Lobby> lobby, LineSocket& socket)
+      : hub_(hub),
+        lobby_(std::move(lobby)),
+        socket_(socket),
+        speaker_(std::make_unique<NativeBot>(hub, socket)) {
+    LineWriter{socket_.out(), "HELLO_BOT"};
+    socket_.flush();
+  }
+
+  void on_line(std::string_view text) override {
+    if (decided_ || is_for_speaker(text)) speaker_->on_line(text);
+  }
+
+  void on_error(const Error& error) override {
+    if (!may_be_classic_) speaker_->on_error(error);
+  }
+
+  void on_hang_up(std::string_view how) override { speaker_->on_hang_up(how); }
+  bool expects_more() const override { return speaker_->expects_more(); }
+
+ private:
+  bool is_for_speaker(std::string_view text) {
+    gamebots::Line line;
+    line.parse_classic(text);
+    const bool native = line.has("Protocol");
+    if (line.is("READY")) {
+      may_be_classic_ = !native;
+      shake_hands();
+      return false;
+    }
+    decided_ = line.is("INIT");
+    if (decided_ && !native) speaker_ = classic::make_bot(lobby_, socket_);
+    if (decided_ || native) may_be_classic_ = false;
+    if (may_be_classic_ && (line.is("DISCONNECT") || line.is("QUIT"))) socket_.close();
+    return !may_be_classic_ && !line.is("CONF");
+  }
+
+  void shake_hands() {
+    std::string& out = socket_.out();
+    if (may_be_classic_ && !hub_.access().check(Role::kAgent, "", socket_.peer())) {
+      lobby_->level().write_handshake(hub_, out);
+    } else {
+      classic::write_word("SHS", out);
+      classic::write_game_info(hub_, out);
+      classic::write_word("EHS", out);
+    }
+    socket_.flush();
+  }
+
+  Hub& hub_;
+  std::shared_ptr<classic::Lobby> lobby_;
+  LineSocket& socket_;
+  std::unique_ptr<LineProtocol> speaker_;
+  bool decided_ = false;
+  bool may_be_classic_ = false;  ///< Then any word before its INIT could end it.
+};
+
 }  // namespace
 
 std::unique_ptr<Gateway> open_bot_gateway(Hub& hub, const std::string& address, int port) {
-  return listen_for_lines(hub, address, port, "bots", [&hub](LineSocket& socket) {
-    return std::make_unique<NativeBot>(hub, socket);
+  const auto lobby = std::make_shared<classic::Lobby>(hub);
+  return listen_for_lines(hub, address, port, "bots", [&hub, lobby](LineSocket& socket) {
+    return std::make_unique<Newcomer>(hub, lobby, socket);
   });
 }
 

@@ -10,6 +10,7 @@
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protobuf.h"
 #include "hamlet/proto/protocol_error.h"
+#include "hamlet/server/net/control/grpc_services.h"
 #include "hamlet/server/net/gateways.h"
 #include "hamlet/server/net/line_server.h"
 #include "hamlet/server/net/usher.h"
@@ -176,6 +177,7 @@ class GrpcGateway final : public Gateway {
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
     builder.RegisterService(&service_);
+    control_.register_with(builder);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     poller_ = std::thread([this] { forward_completions(); });
@@ -192,7 +194,7 @@ class GrpcGateway final : public Gateway {
   }
 
   int port() const override { return port_; }
-  bool drained() const override { return streams_.empty(); }
+  bool drained() const override { return streams_.empty() && control_.drained(); }
 
   void close() override {
     for (const auto& [key, stream] : streams_) stream->end();
@@ -234,6 +236,7 @@ class GrpcGateway final : public Gateway {
   int port_ = 0;
   Scratch scratch_;
   Service service_;
+  ControlServices control_{hub_};
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Stream> awaited_;

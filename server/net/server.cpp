@@ -12,6 +12,7 @@
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/log.h"
+#include "hamlet/server/net/control/desk.h"
 #include "hamlet/server/net/gateways.h"
 
 namespace hamlet {
@@ -56,12 +57,16 @@ class Server::Loop final : public Hub {
     const auto port = [&](int offset) { return options.port == 0 ? 0 : options.port + offset; };
     const std::string address = address_.to_string();
     gateways_.emplace_back("bot", open_bot_gateway(*this, address, port(0)));
+    gateways_.emplace_back("control", open_control_gateway(*this, address, port(1)));
+    gateways_.emplace_back("observer", open_observer_gateway(*this, address, port(2)));
     gateways_.emplace_back("grpc",
                            open_grpc_gateway(*this, address, port(ServerOptions::kGrpcPortOffset)));
+    desk_.open();
   }
 
   asio::io_context& io() override { return io_; }
   Session& session() override { return session_; }
+  Desk& desk() override { return desk_; }
   const Access& access() const override { return access_; }
   bool ended() const override { return ending_.has_value(); }
   void post(std::function<void()> work) override { asio::post(io_, std::move(work)); }
@@ -126,6 +131,7 @@ class Server::Loop final : public Hub {
     if (ended()) return;
     ending_ = std::move(ending);
     session_.finish(ending_->reason);
+    desk_.close(ending_->reason);
     for (const auto& [purpose, gateway] : gateways_) gateway->close();
     waiting_since_ = now();
     wake();
@@ -221,6 +227,7 @@ class Server::Loop final : public Hub {
 
   Session& session_;
   ServerOptions options_;
+  Desk desk_{*this};
   asio::io_context io_{1};
   asio::ip::address address_;
   Access access_;

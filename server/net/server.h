@@ -30,7 +30,7 @@ struct ServerOptions {
 };
 
 struct Port {
-  std::string purpose;  ///< "bot" or "grpc".
+  std::string purpose;  ///< "bot", "control", "observer" or "grpc".
   int number = 0;
 };
 

@@ -223,6 +223,7 @@ void Session::send_batch(Seat& seat) {
     }
   }
   set_awaited(seat, !seat.join.free_running);
+  if (onlooker_ != nullptr) onlooker_->see(batch_);
   seat.link->send(batch_);
 }
 
@@ -242,6 +243,7 @@ void Session::advance() {
   for (Seat& seat : seats_) {
     if (seat.playing()) send_batch(seat);
   }
+  if (onlooker_ != nullptr) onlooker_->see(frame_);
 }
 
 void Session::finish(const std::string& reason) {

@@ -23,6 +23,16 @@ struct SessionOptions {
 /// An agent's own seed, below 2^53 so that any language holds it exactly.
 std::uint64_t agent_seed(std::uint64_t session_seed, std::string_view name);
 
+/// Sees what the agents are sent, as they are sent it. No call may leave the session.
+class Onlooker {
+ public:
+  virtual ~Onlooker() = default;
+
+  virtual void see(const Batch& batch) = 0;
+  /// After the tick's batches. The frame has no reports or misses yet.
+  virtual void see(const Frame& frame) = 0;
+};
+
 /// The one door to a world: it turns what agents send into a tick's inputs, and the tick into
 /// batches and a frame. It has no socket, thread or clock; its owner says when to advance.
 class Session {
@@ -32,6 +42,8 @@ class Session {
 
   /// The sink gets each frame once its tick is answered, and must outlive the last one.
   void watch(FrameSink& sink) { sinks_.push_back(&sink); }
+  /// There is room for one, which must outlive the last tick.
+  void show_to(Onlooker& onlooker) { onlooker_ = &onlooker; }
 
   /// Welcomes the agent, whose body arrives in the next tick. Throws ProtocolError.
   AgentId join(Link& link, const Join& join);
@@ -52,6 +64,7 @@ class Session {
   const WorldSpec& spec() const { return spec_; }
   const SessionOptions& options() const { return options_; }
   const Seats& seats() const { return seats_; }
+  const WorldState& state() const { return world_.state(); }
   Tick tick() const { return world_.state().tick; }
   bool at_last_tick() const { return !why_last_tick().empty(); }
   /// Empty unless the world's rules or its time limit end it with this tick.
@@ -84,6 +97,7 @@ class Session {
   Seats seats_;
   Network network_;
   std::vector<FrameSink*> sinks_;
+  Onlooker* onlooker_ = nullptr;
   Frame frame_;  ///< The open tick's; its tick is 0 while none is open.
   Batch batch_;
   std::vector<Intervention> interventions_;

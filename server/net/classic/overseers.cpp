@@ -1,0 +1,290 @@
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
+#include "hamlet/server/net/classic/dialect.h"
+#include "hamlet/server/net/classic/lines.h"
+#include "hamlet/server/net/control/desk.h"
+
+namespace hamlet::classic {
+namespace {
+
+using gamebots::Line;
+using gamebots::LineWriter;
+
+/// What control and observer connections share: the password, and the way out.
+class Overseer : public LineProtocol, public Watcher {
+ public:
+  Overseer(Hub& hub, LineSocket& socket) : hub_(hub), out_(socket.out()), socket_(socket) {}
+
+  void on_line(std::string_view text) final {
+    line_.parse_classic(text);
+    if (line_.is("QUIT")) return on_end("");
+    if (admitted_) {
+      obey(line_);
+    } else if (line_.is("READY") && hub_.access().needs_token(Role::kControl, socket_.peer())) {
+      LineWriter(out_, "PASSWORD").plain("BlockedByIp", socket_.peer());
+    } else if (line_.is("READY") || line_.is("PASSWORD")) {
+      admit();
+    }
+    flush();
+  }
+
+  void on_error(const Error& error) final {
+    log::warning("passed over a classic command from {}: {}", socket_.peer(), error.text);
+  }
+  void on_hang_up(std::string_view /*how*/) final { hub_.desk().remove(*this); }
+  bool expects_more() const final { return true; }
+
+  void on_clock_change() final {
+    write_pause(hub_, paused_, out_);
+    flush();
+  }
+
+  void on_end(const std::string& /*reason*/) final {
+    hub_.desk().remove(*this);
+    write_word("FIN", out_);
+    socket_.close();
+  }
+
+ protected:
+  virtual void write_handshake() = 0;
+  virtual void obey(const Line& line) = 0;
+
+  void flush() { socket_.flush(); }
+
+  Hub& hub_;
+  std::string& out_;
+
+ private:
+  void admit() {
+    const std::string password = line_.word("Password", "");
+    if (const auto denial = hub_.access().check(Role::kControl, password, socket_.peer())) {
+      log::warning("refused {}: {}", socket_.peer(), denial->text);
+      write_word("PASSWDWRONG", out_);
+      return socket_.close();
+    }
+    if (line_.is("PASSWORD")) write_word("PASSWDOK", out_);
+    admitted_ = true;
+    paused_ = hub_.paused();
+    write_handshake();
+    hub_.desk().add(*this);
+  }
+
+  LineSocket& socket_;
+  Line line_;
+  bool admitted_ = false;
+  bool paused_ = false;  ///< As it was last told.
+};
+
+class Controller final : public Overseer {
+ public:
+  Controller(Hub& hub, std::shared_ptr<Level> level, LineSocket& socket)
+      : Overseer(hub, socket), level_(std::move(level)) {}
+
+  void on_tick(const Frame& frame) override {
+    write_traffic(frame, 0, out_);
+    for (const Utterance& said : frame.results.speech) write_speech(hub_, said.speech, out_);
+    // By the wall clock, so that a fast session does not drown the client.
+    constexpr auto kLeastInterval = std::chrono::milliseconds(100);
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_round_ >= kLeastInterval || hub_.paused()) {
+      last_round_ = now;
+      write_round(frame.tick);
+    }
+    flush();
+  }
+
+ private:
+  void write_handshake() override { level_->write_handshake(hub_, out_); }
+
+  void write_round(Tick tick) {
+    write_time("ALIVE", tick, out_);
+    if (!lists_players_) return;
+    write_time("BEG", tick, out_);
+    for (const Body& body : bodies()) write_player(body, out_);
+    write_time("END", tick, out_);
+  }
+
+  std::vector<Body> bodies() {
+    std::vector<Body> bodies;
+    for (AgentStatus& agent : hub_.desk().status().agents) bodies.push_back(std::move(agent.body));
+    return bodies;
+  }
+
+  void obey(const Line& line) override {
+    if (level_->answer(hub_, line, {}, bodies(), out_)) return;
+    if (line.is("GETMAPS")) {
+      write_word("SMAP", out_);
+      LineWriter(out_, "IMAP").plain("Name", as_word(hub_.session().spec().name));
+      write_word("EMAP", out_);
+    } else if (line.is("STARTPLRS") || line.is("ENDPLRS")) {
+      lists_players_ = line.is("STARTPLRS");
+      write_round(hub_.session().tick());
+    } else if (line.is("PAUSE")) {
+      hub_.desk().set_paused(line.flag("PauseAll") || line.flag("PauseBots"));
+    } else if (line.is("STEP")) {
+      hub_.desk().step(line.integer("Ticks", 1));
+    } else if (line.is("SETGAMESPEED")) {
+      hub_.desk().set_speed(std::clamp(line.number("Speed"), 0.01, 50.0));
+    } else if (line.is("KICK")) {
+      hub_.desk().kick(name_of(line, "Id"), "");
+    } else {
+      intervene(line);
+    }
+  }
+
+  std::string name_of(const Line& line, std::string_view key) {
+    const Body* body = find_body(hub_, line.word(key));
+    return body != nullptr ? body->name : line.word(key);
+  }
+
+  void intervene(const Line& line) {
+    Desk& desk = hub_.desk();
+    if (line.is("RESPAWN") || line.is("KILL")) {
+      Respawn respawn{name_of(line, "Id"), std::nullopt};
+      if (line.has("StartLocation")) respawn.spot = line.triple("StartLocation");
+      desk.intervene(std::move(respawn));
+    } else if (line.is("SPAWNACTOR")) {
+      desk.intervene(SpawnItem{kind_of_type(line.word("Type")), line.triple("Location")});
+    } else if (line.is("MESSAGE")) {
+      desk.intervene(Announce{fitted(line.text("Text"), limits::kTextBytes)});
+    } else if (line.is("SENDCTRLMSG") && line.flag("SendAll")) {
+      for (const Body& body : bodies()) desk.intervene(read_cue(line, body.name));
+    } else if (line.is("SENDCTRLMSG")) {
+      desk.intervene(read_cue(line, name_of(line, "BotId")));
+    }
+  }
+
+  static Cue read_cue(const Line& line, const std::string& agent) {
+    Cue cue{agent, line.word("Type"), {}};
+    for (int slot = 1; slot <= 3; ++slot) {
+      const auto take = [&](std::string_view prefix, auto read) {
+        const std::string key = id_of(prefix, slot);
+        if (line.has(key)) cue.attributes.push_back({key, read(key)});
+      };
+      take("PS",
+           [&](const std::string& key) { return fitted(line.text(key), limits::kTextBytes); });
+      take("PI", [&](const std::string& key) { return line.integer(key); });
+      take("PF", [&](const std::string& key) { return line.number(key); });
+      take("PB", [&](const std::string& key) { return line.flag(key); });
+    }
+    return cue;
+  }
+
+  std::shared_ptr<Level> level_;
+  bool lists_players_ = true;
+  std::chrono::steady_clock::time_point last_round_;
+};
+
+class Observer final : public Overseer {
+ public:
+  using Overseer::Overseer;
+
+  void on_batch(const Batch& batch) override {
+    if (batch.self.name != subject_) return;
+    seen_ = batch;
+    if (news_) write_news(hub_, batch, out_);
+    if (ticks_a_batch_ != 0 && batch.tick % ticks_a_batch_ == 0) write_batch(self_, sight_);
+    flush();
+  }
+
+  void on_tick(const Frame& frame) override {
+    write_traffic(frame, 0, out_);
+    if (!subject_.empty() && !hub_.desk().has_seat(subject_)) lose_subject();
+    flush();
+  }
+
+ private:
+  void write_handshake() override {
+    write_word("SHS", out_);
+    write_game_info(hub_, out_);
+    write_players(hub_, out_);
+    write_word("EHS", out_);
+  }
+
+  void obey(const Line& line) override {
+    if (line.is("INIT")) {
+      attach(line.word(line.has("Id") ? "Id" : "Name"));
+    } else if (line.is("DISC")) {
+      subject_.clear();
+    } else if (line.is("CONF")) {
+      configure(line);
+    } else if (line.is("PING")) {
+      write_time("PONG", hub_.session().tick(), out_);
+    } else if (line.is("GETPLRS")) {
+      write_players(hub_, out_);
+    } else if (line.is("GAME")) {
+      write_game_info(hub_, out_);
+    } else if (line.is("SELF") || line.is("SEE") || line.is("ALL")) {
+      write_batch(!line.is("SEE"), !line.is("SELF"));
+    }
+  }
+
+  void attach(const std::string& id_or_name) {
+    const Body* body = find_body(hub_, id_or_name);
+    seen_ = {};
+    try {
+      subject_ = hub_.desk().welcome_of(body != nullptr ? body->name : id_or_name).name;
+    } catch (const ProtocolError&) {
+      lose_subject();
+      throw;
+    }
+  }
+
+  void lose_subject() {
+    subject_.clear();
+    write_word("LOSTCHILD", out_);
+    flush();
+  }
+
+  void configure(const Line& line) {
+    const auto take = [&](std::string_view key, bool& flag) {
+      if (line.has(key)) flag = line.flag(key);
+    };
+    take("All", self_);
+    take("All", sight_);
+    take("Self", self_);
+    take("See", sight_);
+    take("Async", news_);
+    for (const std::string_view key : {"UpdateTime", "Update"}) {
+      if (!line.has(key)) continue;
+      constexpr double kLongest = 3600;
+      const double seconds = std::clamp(line.number(key), 0.0, kLongest);
+      ticks_a_batch_ = static_cast<Tick>(std::ceil(seconds * kTicksPerSecond));
+    }
+  }
+
+  void write_batch(bool self, bool sight) {
+    if (seen_.tick == 0 || subject_.empty()) return;
+    write_time("BEG", seen_.tick, out_);
+    if (self) write_self(seen_.self, subject_, false, out_);
+    if (sight) write_seen(hub_.session().spec(), seen_, out_);
+    write_time("END", seen_.tick, out_);
+  }
+
+  std::string subject_;
+  Batch seen_;
+  Tick ticks_a_batch_ = 1;  ///< 0 is only when asked.
+  bool self_ = true;
+  bool sight_ = true;
+  bool news_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<LineProtocol> make_controller(Hub& hub, std::shared_ptr<Level> level,
+                                              LineSocket& socket) {
+  return std::make_unique<Controller>(hub, std::move(level), socket);
+}
+
+std::unique_ptr<LineProtocol> make_observer(Hub& hub, LineSocket& socket) {
+  return std::make_unique<Observer>(hub, socket);
+}
+
+}  // namespace hamlet::classic

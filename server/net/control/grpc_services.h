@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "hamlet/server/net/hub.h"
+
+namespace grpc {
+class ServerBuilder;
+}
+
+namespace hamlet {
+
+/// The Control and Observer services of proto/hamlet/v1/control.proto.
+class ControlServices {
+ public:
+  explicit ControlServices(Hub& hub);
+  /// Only after the gRPC server has shut down.
+  ~ControlServices();
+
+  void register_with(grpc::ServerBuilder& builder);
+  /// Whether no call is under way.
+  bool drained() const;
+
+ private:
+  struct Parts;
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hamlet
