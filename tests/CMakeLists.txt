@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 hamlet_library(test_support
-  SOURCES support/files.cpp support/process.cpp
+  SOURCES support/files.cpp support/process.cpp support/served.cpp
   PUBLIC hamlet::proto GTest::gmock)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
   "HAMLET_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";HAMLET_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")

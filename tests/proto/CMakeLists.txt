@@ -1,0 +1,3 @@
+hamlet_test(proto
+  SOURCES chat_test.cpp codec_test.cpp
+  LIBRARIES hamlet::bot hamlet::gamebots hamlet::protobuf)

@@ -1,0 +1,202 @@
+// Text and protobuf are two encodings of one schema: each must carry every value exactly.
+
+#include <bit>
+#include <cmath>
+
+#include <gmock/gmock.h>
+
+#include "hamlet/proto/gamebots/agent_lines.h"
+#include "hamlet/proto/gamebots/server_lines.h"
+#include "hamlet/proto/limits.h"
+#include "hamlet/proto/protobuf.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/random.h"
+
+namespace hamlet {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr int kCases = 300;
+
+/// Seeded values that lean towards what breaks an encoding.
+struct Arbitrary {
+  Random random;
+
+  template <class Make>
+  auto some(Make make) {
+    std::vector<decltype((this->*make)())> list;
+    for (int left = random.between(0, 3); left > 0; --left) list.push_back((this->*make)());
+    return list;
+  }
+
+  std::string text() {
+    static const std::vector<std::string> kPieces{
+        "a", " ", "}", "{", "\\", "\r", "\n", "\"", "1", "true", "[1]", "1.5", "\t", "é", "日本", "😀",
+        std::string(1, '\0'), "\r\nDONE"};
+    std::string made;
+    for (int left = random.between(0, 5); left > 0; --left) made += random.pick(kPieces);
+    return made;
+  }
+  std::string name() { return random.pick(std::vector<std::string>{"Ada", "b.c", "Žofie", "7", "x-y_z"}); }
+  std::int32_t whole() { return random.between(-limits::kCoordinate, limits::kCoordinate); }
+  Vec3 point() { return {whole(), whole(), whole()}; }
+  double number() {
+    const auto any = std::bit_cast<double>(random.next());
+    return random.chance(0.3) || !std::isfinite(any) ? random.between(-2, 2) : any;
+  }
+  Attribute attribute() {
+    const std::vector<Value> values{random.chance(0.5), static_cast<std::int64_t>(random.next()),
+                                    number(), text(), some(&Arbitrary::whole)};
+    return {name(), random.pick(values)};
+  }
+  Attributes attributes() { return some(&Arbitrary::attribute); }
+  Body body() { return {whole(), name(), point(), point(), random.between(0, 65535), attributes()}; }
+  Item item() { return {whole(), name(), point()}; }
+  Speech speech() { return {whole(), name(), text()}; }
+  Event event() {
+    return {name(), name(), text(), text(), random.chance(0.5) ? std::optional(item()) : std::nullopt, attributes()};
+  }
+  Batch batch() {
+    return {.tick = random.between(1, 1 << 30),
+            .last = random.chance(0.5),
+            .missed = random.between(0, 2),
+            .self = body(),
+            .place = name(),
+            .moving = random.chance(0.5),
+            .carried = some(&Arbitrary::item),
+            .agents = some(&Arbitrary::body),
+            .items = some(&Arbitrary::item),
+            .speech = some(&Arbitrary::speech),
+            .events = some(&Arbitrary::event),
+            .percepts = attributes()};
+  }
+  Command command() {
+    return random.pick(std::vector<Command>{
+        Move{point()}, GoTo{name()}, GoTo{point()}, Follow{name(), random.between(0, 999)}, Stop{},
+        TurnTo{name()}, TurnTo{point()}, TurnTo{whole()}, Say{text()}, PickUp{whole()}, Drop{whole()},
+        Give{whole(), name()}, Show{attributes()}, Act{name(), name(), attributes()}});
+  }
+  Transition transition() { return {text(), text(), text()}; }
+  Appraisal appraisal() { return {text(), text(), text(), attributes(), attributes()}; }
+  Level level() { return {name(), name(), number()}; }
+  MessageId message() { return whole(); }
+  Reply reply() {
+    return {.done = random.between(-1, 3),
+            .commands = some(&Arbitrary::command),
+            .report = {some(&Arbitrary::transition), some(&Arbitrary::appraisal), some(&Arbitrary::level), attributes()},
+            .lost = some(&Arbitrary::message)};
+  }
+};
+
+/// Fed in pieces of random sizes, as a socket would give them.
+std::vector<std::string> lines_of(std::string_view bytes, Random& random) {
+  std::vector<std::string> lines;
+  gamebots::LineSplitter splitter(limits::kLineBytes);
+  while (!bytes.empty()) {
+    const std::string_view piece = bytes.substr(0, 1 + random.below(90));
+    bytes.remove_prefix(piece.size());
+    splitter.feed(piece);
+    while (const auto line = splitter.next()) lines.emplace_back(*line);
+  }
+  return lines;
+}
+
+AgentMessage decoded(std::string_view text) {
+  gamebots::Line line;
+  line.parse(text);
+  return gamebots::decode_agent_line(line);
+}
+
+template <class Element>
+void append(std::vector<Element>& to, const std::vector<Element>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+TEST(Codecs, CarryEveryBatchExactly) {
+  Arbitrary make{Random(1)};
+  for (int i = 0; i < kCases; ++i) {
+    const Batch batch = make.batch();
+    std::string text;
+    gamebots::encode(batch, text);
+    gamebots::ServerDecoder decoder;
+    std::vector<ServerMessage> messages;
+    for (const std::string& each : lines_of(text, make.random)) {
+      gamebots::Line line;
+      line.parse(each);
+      if (auto message = decoder.decode(line)) messages.push_back(std::move(*message));
+    }
+    ASSERT_EQ(messages.size(), 1U) << text;
+    ASSERT_TRUE(std::get<Batch>(messages[0]) == batch) << text;
+
+    v1::ServerMessage wire;
+    protobuf::put(batch, wire);
+    ASSERT_TRUE(wire.ParseFromString(wire.SerializeAsString()));
+    ASSERT_TRUE(std::get<Batch>(*protobuf::get(wire)) == batch) << text;
+  }
+}
+
+TEST(Codecs, CarryEveryReplyExactly) {
+  Arbitrary make{Random(2)};
+  for (int i = 0; i < kCases; ++i) {
+    const Reply reply = make.reply();
+    std::string text;
+    gamebots::encode(AgentMessage(reply), text);
+    Reply joined;
+    for (const std::string& line : lines_of(text, make.random)) {
+      const Reply part = std::get<Reply>(decoded(line));
+      joined.done = part.done;
+      append(joined.commands, part.commands);
+      append(joined.lost, part.lost);
+      append(joined.report.transitions, part.report.transitions);
+      append(joined.report.appraisals, part.report.appraisals);
+      append(joined.report.levels, part.report.levels);
+      append(joined.report.notes, part.report.notes);
+    }
+    ASSERT_TRUE(joined == reply) << text;
+
+    v1::AgentMessage wire;
+    protobuf::put(AgentMessage(reply), wire);
+    ASSERT_TRUE(wire.ParseFromString(wire.SerializeAsString()));
+    ASSERT_TRUE(std::get<Reply>(protobuf::get(wire)) == reply) << text;
+  }
+}
+
+TEST(TextCodec, ReadsWhatAPersonTypes) {
+  EXPECT_THAT(std::get<Reply>(decoded("  move{location 10.4, -20}  ")).commands,
+              ElementsAre(Command(Move{{10, -20, 0}})));
+  EXPECT_EQ(std::get<Reply>(decoded("done")).done, Reply::kOpenTick);
+}
+
+TEST(TextCodec, NamesTheCodeAndCauseOfEachFault) {
+  const auto expect = [](const char* line, std::string_view code, const char* cause) {
+    try {
+      decoded(line);
+      ADD_FAILURE() << line << " was accepted";
+    } catch (const ProtocolError& fault) {
+      EXPECT_EQ(fault.error().code, code) << line;
+      EXPECT_THAT(fault.what(), HasSubstr(cause));
+    }
+  };
+  expect("MOEV {Location 1,2}", error_code::kUnknownCommand, "did you mean 'MOVE'");
+  expect("MESSAGE {Text hello", error_code::kSyntax, "no closing brace");
+  expect("MESSAGE hello", error_code::kSyntax, "column 9");
+  expect("MESSAGE {Txet hello}", error_code::kSyntax, "did you mean 'Text'");
+  expect("MESSAGE {Text a\\qb}", error_code::kSyntax, "unknown escape");
+  expect("MOVE {Location nan,0,0}", error_code::kBadValue, "x,y,z");
+  expect("MOVE {Location 1e30,0,0}", error_code::kBadValue, "x,y,z");
+  expect("PICK", error_code::kBadValue, "needs the key Id");
+  expect("DONE {Tick 0}", error_code::kBadValue, "1 or more");
+}
+
+TEST(TextCodec, RefusesAnEndlessLineOnceAndGoesOn) {
+  gamebots::LineSplitter splitter(8);
+  splitter.feed("123456789");
+  EXPECT_THROW(splitter.next(), ProtocolError);
+  splitter.feed("more of it\nSTOP\r\n");
+  EXPECT_EQ(splitter.next(), "STOP");
+}
+
+}  // namespace
+}  // namespace hamlet

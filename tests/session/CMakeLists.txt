@@ -1,0 +1,1 @@
+hamlet_test(session SOURCES session_test.cpp LIBRARIES hamlet::session)
