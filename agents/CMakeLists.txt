@@ -20,6 +20,7 @@ hamlet_library(cast
     cast/company.cpp
     cast/conversation.cpp
     cast/creature.cpp
+    cast/cues.cpp
     cast/heart.cpp
     cast/legs.cpp
     cast/perception.cpp

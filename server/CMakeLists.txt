@@ -27,6 +27,8 @@ hamlet_library(session
     session/clock.cpp
     session/mailbox.cpp
     session/network.cpp
+    session/director.cpp
+    session/post.cpp
     session/seats.cpp
     session/session.cpp
     session/tally.cpp

@@ -15,6 +15,7 @@ hamlet_library(worlds
     loader/layout.cpp
     loader/map_file.cpp
     loader/network_spec.cpp
+    loader/directions.cpp
     loader/reader.cpp
     loader/regions.cpp
     loader/settings.cpp

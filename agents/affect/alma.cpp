@@ -82,6 +82,15 @@ Alma::Alma(const AlmaSettings& settings)
   for (const Emotion e : kEmotions) personality_gain_[e] = gain(e, settings.personality);
 }
 
+void Alma::set(std::string_view key, std::string_view value) {
+  AlmaSettings changed = settings_;
+  changed.set(key, value);
+  settings_ = checked(changed);
+  history_.configure(settings_);
+  default_mood_ = default_mood(settings_.personality);
+  for (const Emotion e : kEmotions) personality_gain_[e] = gain(e, settings_.personality);
+}
+
 std::span<const Felt> Alma::appraise(const Eec& input, std::string_view elicitor) {
   input.check();
   require_between("an elicitor's length in bytes", static_cast<double>(elicitor.size()), 0,

@@ -29,6 +29,8 @@ class Alma final : public AffectModel {
   std::optional<Felt> dominant() const override;
   Pad mood() const override { return mood_; }
   const Personality& personality() const override { return settings_.personality; }
+  /// Takes the keys of AlmaSettings. Emotions that are already felt keep their span of life.
+  void set(std::string_view key, std::string_view value) override;
 
   /// Throws InputError if an axis is out of range.
   void set_mood(const Pad& mood);

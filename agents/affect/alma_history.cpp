@@ -21,14 +21,15 @@ void History::Leader::challenge(const Felt& rival, std::uint64_t rival_record) {
   }
 }
 
-History::History(const AlmaSettings& settings)
-    : function_(settings.decay_function),
-      full_life_(std::floor(static_cast<double>(settings.emotion_decay_ms) / settings.period_ms)),
-      limit_(static_cast<std::size_t>(settings.history_limit)) {}
+void History::configure(const AlmaSettings& settings) {
+  function_ = settings.decay_function;
+  full_life_ = std::floor(static_cast<double>(settings.emotion_decay_ms) / settings.period_ms);
+  limit_ = static_cast<std::size_t>(settings.history_limit);
+}
 
 void History::append(std::span<const Felt> elicited, std::string_view elicitor,
                      const ByEmotion<double>& resting) {
-  if (size() == limit_) drop_oldest();
+  while (size() >= limit_) drop_oldest();
   const std::uint64_t record = oldest_ + size();
   resting_.push_back(resting);
   for (const Emotion e : kEmotions)

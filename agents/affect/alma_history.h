@@ -25,7 +25,8 @@ class History {
     std::string elicitor;
   };
 
-  explicit History(const AlmaSettings& settings);
+  explicit History(const AlmaSettings& settings) { configure(settings); }
+  void configure(const AlmaSettings& settings);
 
   /// `resting` holds 0 for each emotion that is among `elicited`.
   void append(std::span<const Felt> elicited, std::string_view elicitor,
@@ -54,9 +55,9 @@ class History {
   void drop_oldest();
   void find_strongest();
 
-  DecayFunction function_;
-  double full_life_;  ///< In steps.
-  std::size_t limit_;
+  DecayFunction function_{};
+  double full_life_ = 0;  ///< In steps.
+  std::size_t limit_ = 0;
   std::uint64_t oldest_ = 0;               ///< Records are numbered in order.
   std::deque<ByEmotion<double>> resting_;  ///< One for each record.
   std::vector<Instance> instances_;        ///< Oldest first.

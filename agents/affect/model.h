@@ -73,6 +73,10 @@ class AffectModel {
   virtual std::optional<Felt> dominant() const = 0;
   virtual Pad mood() const = 0;
   virtual const Personality& personality() const = 0;
+
+  /// Changes a trait or another setting from now on. Throws InputError with the cause, and then
+  /// changes nothing.
+  virtual void set(std::string_view key, std::string_view value) = 0;
 };
 
 }  // namespace hamlet::affect

@@ -2,10 +2,12 @@
 
 #include <array>
 
+#include "hamlet/agents/cast/cues.h"
 #include "hamlet/agents/cast/minds.h"
 #include "hamlet/agents/cast/reading.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/worlds/loader/directions.h"
 
 namespace hamlet::cast {
 namespace {
@@ -19,6 +21,25 @@ struct Mind {
 constexpr std::array kMinds{Mind{"fsm", read_person, make_person},
                             Mind{"creature", read_creature, make_creature}};
 
+/// Other minds, and guests, make of a cue what they will.
+void check_cues(const Section& root, const Rules& rules) {
+  for (const Section& direction : root.sections("director")) {
+    for (const Section& step : one_or_many(direction, "do")) {
+      if (!step.has("cue") || !step.has("agent")) continue;
+      const Cue cue = read_cue(step);
+      const Character* character = find_named(rules.characters, cue.agent);
+      if (character == nullptr) continue;
+      const auto make = kMinds[character->mind].make;
+      try {
+        if (make == make_person || make == make_creature)
+          understand(cue.name, cue.attributes, rules);
+      } catch (const InputError& error) {
+        for (const std::string_view fault : split_lines(error.what())) step.fault("", fault);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Cast::Cast(const Section& root, const WorldSpec& world) {
@@ -30,6 +51,7 @@ Cast::Cast(const Section& root, const WorldSpec& world) {
     kMinds[character.mind].read(section, world, *rules, character);
     rules->characters.push_back(std::move(character));
   }
+  check_cues(root, *rules);
   rules_ = rules;
 }
 

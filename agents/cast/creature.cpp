@@ -31,6 +31,7 @@ class Creature final : public Bot {
 
   void think(Turn& turn) override {
     self_.begin(turn);
+    self_.take_cues();  // It keeps no appointments.
     for (const Remark& remark : perception_.take_in(nullptr)) {
       if (remark.to == nullptr) respond_to(remark);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
+#include <deque>
 
 #include "hamlet/agents/cast/self.h"
 
@@ -10,8 +10,11 @@ namespace hamlet::cast {
 /// A person's appointments, each with its times drawn for this run.
 class Diary {
  public:
+  /// Past this many, a new one is turned down.
+  static constexpr std::size_t kCapacity = 32;
+
   struct Entry {
-    const Appointment* appointment = nullptr;
+    Appointment appointment;
     Tick sets_out = 0;
     Tick breaks_off = kNever;
     Tick gives_up = kNever;  ///< Set when the waiting begins.
@@ -19,11 +22,12 @@ class Diary {
     bool waiting() const { return gives_up != kNever; }
   };
 
-  void open(const std::vector<Appointment>& appointments, Random& random) {
-    for (const Appointment& appointment : appointments) {
-      entries_.push_back({&appointment, appointment.sets_out.draw(random),
-                          appointment.breaks_off ? appointment.breaks_off->draw(random) : kNever});
-    }
+  void add(const Appointment& appointment, Tick now, Random& random) {
+    if (entries_.size() == kCapacity) return;
+    const auto drawn = [&](Span span) { return now - 1 + span.draw(random); };
+    Entry entry{appointment, drawn(appointment.sets_out)};
+    if (appointment.breaks_off) entry.breaks_off = drawn(*appointment.breaks_off);
+    entries_.push_back(std::move(entry));
   }
 
   /// The first one whose time has come, or null.
@@ -35,11 +39,11 @@ class Diary {
   }
 
   void strike_out(const Entry& entry) {
-    entries_.erase(entries_.begin() + (&entry - entries_.data()));
+    entries_.erase(std::ranges::find(entries_, &entry, [](const Entry& each) { return &each; }));
   }
 
  private:
-  std::vector<Entry> entries_;
+  std::deque<Entry> entries_;
 };
 
 }  // namespace hamlet::cast

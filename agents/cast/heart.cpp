@@ -53,12 +53,7 @@ Heart::Heart(const Rules& rules, const Character& character, Acquaintances& peop
       feelings_(rules.feelings) {
   for (const Relation& relation : character.relations) {
     Acquaintance* other = people.meet(relation.name);
-    if (other == nullptr) continue;
-    feelings_.preset(relation.name, relation.feeling);
-    other->bond = relation.feeling;
-    refresh(*other);
-    for (const ProposalRule* done : relation.just_did)
-      other->proposal_due[done->index] = done->again;
+    if (other != nullptr) set_feeling(*other, relation.feeling);
   }
 }
 
@@ -75,6 +70,14 @@ void Heart::advance(Tick now) {
     other->ceiling += rules_.forgiveness.recovery * static_cast<double>(passed);
     if (stepped) refresh(*other);
   }
+}
+
+void Heart::set_feeling(Acquaintance& other, double feeling) {
+  feelings_.preset(other.name, feeling);
+  other.bond = feeling;
+  other.grudge = 0;
+  other.ceiling = Acquaintance().ceiling;
+  refresh(other);
 }
 
 void Heart::refresh(Acquaintance& other) const {

@@ -30,6 +30,10 @@ class Heart {
   /// Reports the levels and the flare, if they are due.
   void report(Turn& turn) const;
 
+  /// Replaces the lasting feeling, and wipes out the trace of hostile acts.
+  void set_feeling(Acquaintance& other, double feeling);
+  affect::AffectModel& model() { return *model_; }
+
   affect::Pad mood() const { return model_->mood(); }
   /// What its talk to `other` gives away.
   Smilies smilies_for(const Acquaintance& other) const;

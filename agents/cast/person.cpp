@@ -34,10 +34,8 @@ class Person final : public Bot {
 
   void think(Turn& turn) override {
     self_.begin(turn);
-    if (muse_due_ == kLongAgo) {
-      diary_.open(self_.character.appointments, turn.random());
-      muse_due_ = self_.after(self_.manners.muse_every);
-    }
+    for (const Appointment& date : self_.take_cues()) diary_.add(date, turn.tick(), turn.random());
+    if (muse_due_ == kLongAgo) muse_due_ = self_.after(self_.manners.muse_every);
     conversation_.respond(perception_.take_in(company_.companion()));
     company_.review();
     mind_appointments();
@@ -92,9 +90,10 @@ class Person final : public Bot {
     if (approach_someone(date == nullptr && !self_.character.goes_home) || fetch_item()) return;
     if (date != nullptr) {
       restless_at_ = kNever;
-      if (!legs_.go_to(date->appointment->place)) return;
-      date->gives_up = self_.after(date->appointment->waits);
-      company_.reason = "expecting " + date->appointment->with;
+      if (!legs_.go_to(*date->appointment.place)) return;
+      date->gives_up = self_.after(date->appointment.waits);
+      company_.reason =
+          date->appointment.with.empty() ? "as agreed" : "expecting " + date->appointment.with;
     } else if (!self_.character.goes_home) {
       explore();
     } else if (legs_.go_to(*self_.character.home)) {
@@ -121,14 +120,17 @@ class Person final : public Bot {
   void wait() {
     if (approach_someone(false)) return;
     const Diary::Entry& date = *diary_.due(self_.now());
-    if (self_.now() >= date.gives_up) {
-      self_.feel({event::kWaitAgentNotReturned, self_.people.meet(date.appointment->with)});
-      company_.reason = date.appointment->with + " did not come";
+    if (self_.now() >= date.gives_up && date.appointment.with.empty()) {
+      company_.reason = "has stayed long enough";
       diary_.strike_out(date);
-    } else if (date.appointment->place.contains(self_.location())) {
+    } else if (self_.now() >= date.gives_up) {
+      self_.feel({event::kWaitAgentNotReturned, self_.people.meet(date.appointment.with)});
+      company_.reason = date.appointment.with + " did not come";
+      diary_.strike_out(date);
+    } else if (date.appointment.place->contains(self_.location())) {
       legs_.look_round();
     } else {
-      legs_.go_to(date.appointment->place);
+      legs_.go_to(*date.appointment.place);
     }
   }
 
@@ -162,7 +164,7 @@ class Person final : public Bot {
       const bool provoked = self_.now() - other->provoked_at < self_.manners.sulk.least;
       if (!provoked && !self_.in_earshot(*other) && !self_.may_enter(other->location)) continue;
       const bool wanted = ((sociable || self_.in_earshot(*other)) && company_.suits(*other)) ||
-                          (date != nullptr && date->appointment->with == other->name) || provoked;
+                          (date != nullptr && date->appointment.with == other->name) || provoked;
       if (wanted && (best == nullptr || other->feeling > best->feeling)) best = other;
     }
     return best;
@@ -207,8 +209,8 @@ class Person final : public Bot {
   void mind_appointments() {
     const Diary::Entry* date = diary_.due(self_.now());
     if (date == nullptr) return;
-    const std::string& name = date->appointment->with;
-    if (machine_.state() == State::kApproach) company_.reason = "time to meet " + name;
+    const std::string& name = date->appointment.with;
+    if (machine_.state() == State::kApproach) company_.reason = date->appointment.purpose();
     if (Acquaintance* other = self_.people.find(name); other != nullptr && other->in_company) {
       company_.reason = "met " + name;
       if (date->waiting()) self_.feel({event::kWaitAgentReturned, other});
@@ -217,7 +219,7 @@ class Person final : public Bot {
       Acquaintance* companion = company_.companion();
       if (companion != nullptr && companion->goodbye_at == kNever && companion->asked == nullptr &&
           !company_.silent()) {
-        company_.plan_goodbye(*companion, 1, "time to meet " + name);
+        company_.plan_goodbye(*companion, 1, date->appointment.purpose());
       }
     }
   }
@@ -358,7 +360,7 @@ class Person final : public Bot {
   void muse() {
     if (self_.now() < muse_due_) return;
     muse_due_ = self_.after(self_.manners.muse_every);
-    if (const Appointment* date = awaited()) {
+    if (const Appointment* date = awaited(); date != nullptr && !date->with.empty()) {
       self_.feel({event::kWaitInProgress, self_.people.meet(date->with)});
     } else if (company_.companion() != nullptr) {
       self_.feel({event::kPlayerTogether, company_.companion()});
@@ -368,7 +370,7 @@ class Person final : public Bot {
   }
 
   const Appointment* awaited() {
-    return machine_.state() == State::kWait ? diary_.due(self_.now())->appointment : nullptr;
+    return machine_.state() == State::kWait ? &diary_.due(self_.now())->appointment : nullptr;
   }
 
   void report(Turn& turn) {

@@ -27,13 +27,11 @@ std::vector<const Rule*> read_rows(const Section& section, std::string_view key,
 std::vector<Relation> read_relations(const Section& section, const WorldSpec& world,
                                      const Rules& rules) {
   const Section feelings = section.section("feelings");
-  const Section just_did = section.section("just_did");
   std::vector<Relation> relations;
   for (const CastMember& other : world.cast) {
     if (other.name == section.name()) continue;
-    if (!feelings.has(other.name) && !just_did.has(other.name)) continue;
-    relations.push_back({other.name, feelings.number(other.name, -kAnyFeeling, kAnyFeeling, 0),
-                         read_rows(just_did, other.name, rules.proposals)});
+    if (!feelings.has(other.name)) continue;
+    relations.push_back({other.name, feelings.number(other.name, -kAnyFeeling, kAnyFeeling, 0)});
     try {
       affect::Feelings(rules.feelings).preset(other.name, relations.back().feeling);
     } catch (const InputError& error) {
@@ -46,19 +44,6 @@ std::vector<Relation> read_relations(const Section& section, const WorldSpec& wo
 Place read_place(const Section& section, std::string_view key, const WorldSpec& world) {
   const std::size_t index = section.choice(key, world.place_names());
   return index < world.places.size() ? world.places[index] : Place{};
-}
-
-Appointment read_appointment(const Section& section, const WorldSpec& world,
-                             const std::string& own_name) {
-  std::vector<std::string> others = world.cast_names();
-  std::erase(others, own_name);
-  const std::size_t other = section.choice("with", others);
-  Appointment appointment{.with = other < others.size() ? others[other] : "",
-                          .place = read_place(section, "place", world),
-                          .sets_out = read_span(section, "sets_out", {}),
-                          .waits = read_span(section, "waits", seconds(60, 60))};
-  if (section.has("breaks_off")) appointment.breaks_off = read_span(section, "breaks_off", {});
-  return appointment;
 }
 
 }  // namespace
@@ -93,9 +78,6 @@ void read_person(const Section& section, const WorldSpec& world, const Rules& ru
   character.goes_home = section.choice("when_alone", {"explore", "go_home"}, 0) == 1;
   if (character.goes_home && !character.home) {
     section.fault("when_alone", "this character has no `home` to go to");
-  }
-  for (const Section& entry : section.sections("appointments")) {
-    character.appointments.push_back(read_appointment(entry, world, character.name));
   }
 }
 

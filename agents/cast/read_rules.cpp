@@ -216,6 +216,7 @@ Phrases read_phrases(const Section& section, Phrases usual) {
 
 void read_rules(const Section& root, const WorldSpec& world, Rules& rules) {
   rules.reach = world.reach;
+  rules.places = world.places;
   rules.manners = read_manners(root.section("manners"), usual_manners());
   rules.phrases = read_phrases(
       root.section("phrases"),

@@ -123,17 +123,18 @@ struct Phrases {
 };
 
 struct Appointment {
-  std::string with;
-  Place place;
+  std::string with;  ///< Empty if it is only to be there.
+  const Place* place = nullptr;
   Span sets_out;
   std::optional<Span> breaks_off;
   Span waits;
+
+  std::string purpose() const { return with.empty() ? "time to go" : "time to meet " + with; }
 };
 
 struct Relation {
   std::string name;
   double feeling = 0;
-  std::vector<const ProposalRule*> just_did;
 };
 
 /// The script of a creature.
@@ -156,7 +157,6 @@ struct Character {
   std::optional<Place> home;
   bool goes_home = false;
   std::vector<std::string> collects;
-  std::vector<Appointment> appointments;
   Instincts instincts;
 };
 
@@ -170,6 +170,7 @@ struct Rules {
   affect::FeelingSettings feelings;
   Forgiveness forgiveness;
   std::int32_t reach = 0;
+  std::vector<Place> places;
   Manners manners;
   Phrases phrases;
   std::vector<ActionRule> actions;

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "hamlet/agents/cast/cues.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/interventions.h"
+
 namespace hamlet::cast {
 namespace {
 
@@ -25,6 +29,37 @@ bool belongs_to(Audience audience, const Acquaintance& other) {
 void Self::begin(Turn& turn) {
   turn_ = &turn;
   heart.advance(turn.tick());
+}
+
+std::vector<Appointment> Self::take_cues() {
+  std::vector<Appointment> appointments;
+  const auto someone = [&](const std::string& name) {
+    return name.empty() || equals_any_case(name, character.name) ? nullptr : people.meet(name);
+  };
+  const Overloaded obey{
+      [&](const Appointment& appointment) { appointments.push_back(appointment); },
+      [&](const SetFeeling& change) {
+        if (Acquaintance* other = someone(change.towards)) heart.set_feeling(*other, change.value);
+      },
+      [&](const SetAffect& change) { apply(change, heart.model()); },
+      [&](const Appraise& event) {
+        feel({event.event, someone(event.cause), someone(event.target)});
+      },
+      [&](const SayLine& line) { turn_->say(line.text); },
+      [&](const JustDid& past) {
+        Acquaintance* other = someone(past.with);
+        if (other != nullptr)
+          other->proposal_due[past.proposal->index] = now() - 1 + past.proposal->again;
+      }};
+  for (const Event& event : turn_->events()) {
+    if (event.kind != event_kind::kCue) continue;
+    try {
+      std::visit(obey, understand(event.detail, event.attributes, rules));
+    } catch (const InputError& error) {
+      turn_->report().note("cue_fault", std::string(split_lines(error.what()).front()));
+    }
+  }
+  return appointments;
 }
 
 bool Self::inclined(double probability, Tone tone) const {

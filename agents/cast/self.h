@@ -17,6 +17,9 @@ class Self {
   Self& operator=(const Self&) = delete;
 
   void begin(Turn& turn);
+  /// Obeys this turn's cues, but for the appointments, which it returns. A cue that it cannot
+  /// follow is reported as the note `cue_fault`.
+  std::vector<Appointment> take_cues();
 
   Turn& turn() const { return *turn_; }
   Tick now() const { return turn_->tick(); }

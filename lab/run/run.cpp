@@ -165,8 +165,8 @@ class Run {
   }
 
   std::vector<std::string> cast_member_command(const std::string& name) const {
-    std::vector<std::string> command{own_program(), "agent", "--world=" + plan_.world,
-                                     "--connect=" + url()};
+    std::vector<std::string> command{plan_.program.empty() ? own_program() : plan_.program, "agent",
+                                     "--world=" + plan_.world, "--connect=" + url()};
     for (const std::string& setting : production_.source.overrides())
       command.push_back("--set=" + setting);
     command.insert(command.end(), {"--", name});

@@ -32,7 +32,8 @@ struct RunPlan {
 
   bool starts_cast = true;  ///< False only serves.
   Transport transport = Transport::kText;
-  std::string world;  ///< As the user named it, for the cast's own processes.
+  std::string world;    ///< As the user named it, for the cast's own processes.
+  std::string program;  ///< The `hamlet` that those run, if it is not this program.
 
   ServerOptions server;
   /// Whether guests must be able to join, though the cast needs no network.

@@ -126,6 +126,9 @@ std::string Storyteller::sentence_for(const Event& event) const {
   if (event.kind == kind::kAppear) return item + " appears";
   if (event.kind == kind::kVanish || event.kind == kind::kEnding) return {};
   if (event.kind == kind::kScored) return who + " scores for the " + in_words(event.detail);
+  if (event.kind == kind::kAnnounce) return event.detail;
+  if (event.kind == kind::kRespawn) return who + " is suddenly elsewhere" + where(who);
+  if (event.kind == kind::kCue) return {};
   if (event.kind == kind::kArrived) return arrival(event);
   if (event.kind == kind::kShow || event.kind == kind::kBump || event.kind == kind::kFailed) {
     return {};

@@ -102,7 +102,7 @@ bool Session::kick(std::string_view name, const std::string& reason) {
 
 void Session::intervene(Intervention intervention) {
   if (const auto error = check(intervention)) throw ProtocolError(*error);
-  if (interventions_.size() == limits::kInterventions) {
+  if (interventions_.size() >= limits::kInterventions) {
     throw ProtocolError(error_code::kLimit, fmt::format("the limit is {} interventions a tick",
                                                         limits::kInterventions));
   }
@@ -189,6 +189,7 @@ void Session::close_frame() {
   std::ranges::sort(frame_.losses, {},
                     [](const Loss& loss) { return std::pair(loss.receiver, loss.message); });
   for (FrameSink* sink : sinks_) sink->take(frame_);
+  director_.direct(frame_, world_.state(), interventions_);
   frame_.tick = 0;
   frame_.inputs = {};
   frame_.losses.clear();
@@ -233,6 +234,7 @@ void Session::advance() {
     ++seat.missed;
     frame_.misses.push_back(seat.id);
   }
+  if (tick() == 0) director_.direct({}, world_.state(), interventions_);
   close_frame();
   for (Seat& seat : seats_) gather_inputs(seat);
   someone_departs_ = false;

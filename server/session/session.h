@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hamlet/server/session/director.h"
 #include "hamlet/server/session/frame.h"
 #include "hamlet/server/session/network.h"
 #include "hamlet/server/session/seats.h"
@@ -94,6 +95,7 @@ class Session {
   const WorldSpec& spec_;
   SessionOptions options_;
   World world_;
+  Director director_{spec_, options_.seed};
   Seats seats_;
   Network network_;
   std::vector<FrameSink*> sinks_;

@@ -47,7 +47,7 @@ struct Inputs {
   std::vector<Arrival> arrivals;
   std::vector<Order> orders;
   std::vector<AgentId> departures;
-  std::vector<Intervention> interventions;  ///< In the order given, after the arrivals.
+  std::vector<Intervention> interventions;  ///< In the order given, after the orders.
 
   bool operator==(const Inputs&) const = default;
 };

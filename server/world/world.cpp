@@ -10,9 +10,13 @@
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/server/world/interventions.h"
 
 namespace hamlet {
 namespace {
+
+/// Past this many, no more are spawned from outside.
+constexpr std::size_t kMostItemsEver = 100'000;
 
 /// Made of the tick, the seat and a count, so that an id tells nothing of speech that was not
 /// heard. It stays below 2^53, for languages whose numbers are doubles.
@@ -85,6 +89,49 @@ Vec3 World::starting_point(const Entrance& entrance, std::uint64_t luck) const {
   return centre_of(area.spot);
 }
 
+const Entrance& World::entrance_of(std::string_view name) const {
+  const CastMember* member = stage_.spec.find_member(name);
+  return member != nullptr ? member->entrance : stage_.spec.guests;
+}
+
+void World::intervene(const Intervention& intervention) {
+  const WorldSpec& spec = stage_.spec;
+  if (const std::string fault = fault_in(intervention, spec); !fault.empty()) {
+    throw std::invalid_argument(fault);
+  }
+  const std::string* name = agent_of(intervention);
+  Actor* const actor = name != nullptr ? referee_.find(*name) : nullptr;
+  if (name != nullptr && actor == nullptr) return;  // It has left, or has never come.
+  const auto location_of = [&](const Spot& spot) {
+    const auto* place = std::get_if<std::string>(&spot);
+    return centre_of(place != nullptr ? spec.find_place(*place)->spot
+                                      : cell_of(std::get<Vec3>(spot)));
+  };
+  std::visit(Overloaded{[&](const Cue& cue) {
+                          Event& event = referee_.tell(event_kind::kCue, *actor);
+                          event.detail = cue.name;
+                          event.attributes = cue.attributes;
+                        },
+                        [&](const Respawn& respawn) {
+                          referee_.teleport(*actor,
+                                            respawn.spot
+                                                ? location_of(*respawn.spot)
+                                                : starting_point(entrance_of(*name), actor->luck));
+                          referee_.happen(event_kind::kRespawn, *actor);
+                        },
+                        [&](const SpawnItem& spawn) {
+                          if (state().items.size() < kMostItemsEver)
+                            referee_.add_item(spawn.kind, location_of(spawn.spot));
+                        },
+                        [&](const Announce& word) {
+                          referee_.announce(event_kind::kAnnounce).detail = word.text;
+                        },
+                        [&](const EndScene& end) {
+                          referee_.end(end.reason.empty() ? "the scene was ended" : end.reason);
+                        }},
+             intervention);
+}
+
 void World::admit(const Arrival& arrival) {
   WorldState& state = stage_.state;
   if (arrival.agent < 1 || arrival.agent > stage_.spec.seats || state.is_present(arrival.agent) ||
@@ -95,8 +142,7 @@ void World::admit(const Arrival& arrival) {
   if (arrival.agent > std::ssize(state.actors)) {
     state.actors.resize(static_cast<std::size_t>(arrival.agent));
   }
-  const CastMember* member = stage_.spec.find_member(arrival.name);
-  const Entrance& entrance = member != nullptr ? member->entrance : stage_.spec.guests;
+  const Entrance& entrance = entrance_of(arrival.name);
   const std::uint64_t luck = mix(mix(state.seed, "luck"), lower(arrival.name));
   Actor& actor = state.actor(arrival.agent);
   actor = {.body = {.id = arrival.agent,
@@ -245,6 +291,7 @@ const Results& World::step(const Inputs& inputs) {
   for (const Order& order : inputs.orders) obey(order);
   items_.settle();
   settle_deeds();
+  for (const Intervention& intervention : inputs.interventions) intervene(intervention);
   for (const AgentId agent : inputs.departures) movement_.release(present(agent));
   movement_.step();
   if (!modules_.empty()) step_modules();

@@ -47,6 +47,8 @@ class World {
   Actor& present(AgentId agent);
   void admit(const Arrival& arrival);
   Vec3 starting_point(const Entrance& entrance, std::uint64_t luck) const;
+  const Entrance& entrance_of(std::string_view name) const;
+  void intervene(const Intervention& intervention);
   bool permits(const Actor& actor, const Command& command);
   void obey(const Order& order);
   void say(const Actor& actor, const Say& say);

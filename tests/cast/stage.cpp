@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "hamlet/proto/limits.h"
+#include "hamlet/server/session/director.h"
 
 namespace hamlet::cast {
 namespace {
@@ -39,6 +40,12 @@ Stage::Stage(const std::string& name, const std::string& place, std::vector<std:
       driver_(*bot_, {.name = name, .seed = 1, .map = town_.world.map}, {.level_period = 1}) {
   batch.self = {.name = name, .shown = town_.world.find_member(name)->entrance.shown};
   move_all_to(place);
+  std::vector<Intervention> set_up;
+  Director(town_.world, 1).direct({}, {}, set_up);
+  for (const Intervention& intervention : set_up) {
+    const Cue& cue = std::get<Cue>(intervention);
+    if (cue.agent == name) batch.events.push_back({"cue", name, "", cue.name, {}, cue.attributes});
+  }
 }
 
 void Stage::show(const std::string& name, int cells, const std::string& gender) {

@@ -76,8 +76,10 @@ Story play(const Loaded& town, std::uint64_t seed, const LossRates& loss,
     story.roles.back().moments.reserve(static_cast<std::size_t>(spec.ticks));
   }
   World world(spec, seed);
+  Director director(spec, seed);
   Batch batch;
   for (Tick tick = 1; tick <= spec.ticks; ++tick) {
+    director.direct({}, world.state(), inputs.interventions);
     story.hash = world.step(inputs).hash;
     inputs = {};
     for (std::size_t seat = 0; seat < drivers.size(); ++seat) {

@@ -45,7 +45,8 @@ class Conformance : public ::testing::TestWithParam<std::string> {
       agents.emplace_back(session, name, production_.cast.make_bot(name));
     }
     for (const char* name : {"Wanda", "Walt"}) {
-      if (std::ssize(agents) < spec().seats) agents.emplace_back(session, name, std::make_unique<Wanderer>());
+      if (std::ssize(agents) < spec().seats)
+        agents.emplace_back(session, name, std::make_unique<Wanderer>());
     }
     while (!session.at_last_tick()) session.advance();
     session.finish("over");
@@ -81,20 +82,26 @@ TEST_P(Conformance, NobodyLearnsWhatItCannotPerceive) {
       if (!actor.present()) continue;
       Batch batch;
       world.perceive(actor.body.id, batch);
-      const auto sees = [&](Vec3 spot) { return within(spot, actor.body.location, spec().senses.sight) && sight.sees(actor.body, spot); };
+      const auto sees = [&](Vec3 spot) {
+        return within(spot, actor.body.location, spec().senses.sight) &&
+               sight.sees(actor.body, spot);
+      };
       for (const Body& other : batch.agents) ASSERT_TRUE(sees(other.location));
       for (const Item& item : batch.items) ASSERT_TRUE(sees(item.location));
       for (const Speech& speech : batch.speech) {
         const Vec3 mouth = world.state().find(speech.from)->body.location;
         const Senses& senses = spec().senses;
         ASSERT_TRUE(senses.hearing != Hearing::kSight || sees(mouth));
-        ASSERT_TRUE(senses.hearing != Hearing::kRange || within(mouth, actor.body.location, senses.hearing_range));
+        ASSERT_TRUE(senses.hearing != Hearing::kRange ||
+                    within(mouth, actor.body.location, senses.hearing_range));
       }
       for (const Event& event : batch.events) {
         if (event.actor.empty() || event.actor == actor.body.name) continue;
         ASSERT_NE(event.kind, event_kind::kFailed);
         ASSERT_NE(event.kind, event_kind::kCue);
-        ASSERT_TRUE(event.target == actor.body.name || sees(world.state().find(event.actor)->body.location)) << event.kind;
+        ASSERT_TRUE(event.target == actor.body.name ||
+                    sees(world.state().find(event.actor)->body.location))
+            << event.kind;
       }
       ++sightings;
     }
@@ -103,13 +110,16 @@ TEST_P(Conformance, NobodyLearnsWhatItCannotPerceive) {
 }
 
 TEST_P(Conformance, ItsRecordingVerifiesAndGivesTheSameSummary) {
-  Process run(hamlet_command({"run", GetParam(), "--transport=inproc", "--ticks", std::to_string(kTicks),
-                              "--loss=0.1", "--record=it.hamlet", "--json"}));
+  Process run(
+      hamlet_command({"run", GetParam(), "--transport=inproc", "--ticks", std::to_string(kTicks),
+                      "--loss=0.1", "--record=it.hamlet", "--json"}));
   const Finished played = run.finish();
   ASSERT_EQ(played.status, 0) << played.err;
-  const Finished replayed = run_hamlet({"replay", run.folder().path("it.hamlet"), "--verify", "--json"});
+  const Finished replayed =
+      run_hamlet({"replay", run.folder().path("it.hamlet"), "--verify", "--json"});
   ASSERT_EQ(replayed.status, 0) << replayed.err;
-  EXPECT_THAT(replayed.out, ::testing::StartsWith(played.out.substr(0, played.out.find(",\"recording\""))));
+  EXPECT_THAT(replayed.out,
+              ::testing::StartsWith(played.out.substr(0, played.out.find(",\"recording\""))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Worlds, Conformance, ::testing::ValuesIn(built_in_worlds()),

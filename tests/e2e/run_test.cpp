@@ -55,7 +55,8 @@ TEST(Run, OneSeedGivesOneStoryOnEveryTransport) {
   std::set<std::string> hashes;
   for (const char* loss : {"0", "0.3"}) {
     const auto play = [&](const char* transport) {
-      Json summary = summary_of({"run", "town", "--ticks=600", "--loss", loss, "--transport", transport});
+      Json summary =
+          summary_of({"run", "town", "--ticks=600", "--loss", loss, "--transport", transport});
       std::set<Json> pids;
       for (Json& agent : summary["agents"]) pids.insert(std::exchange(agent["pid"], {}));
       EXPECT_EQ(pids.size(), transport == std::string("inproc") ? 1U : 4U);
@@ -66,16 +67,19 @@ TEST(Run, OneSeedGivesOneStoryOnEveryTransport) {
     EXPECT_EQ(play("grpc"), inproc);
     hashes.insert(inproc["hash"].get<std::string>());
   }
-  hashes.insert(summary_of({"run", "town", "--ticks=600", "--seed=2", "--transport=inproc"})["hash"].get<std::string>());
+  hashes.insert(summary_of({"run", "town", "--ticks=600", "--seed=2", "--transport=inproc"})["hash"]
+                    .get<std::string>());
   EXPECT_EQ(hashes.size(), 3U);
 }
 
 TEST(Run, LosesMessagesAtTheRatesAskedForAndStillEnds) {
-  const std::map<std::string, double> rates{{"action", 0.5}, {"proposal", 0.5}, {"conversation", 0.2}};
+  const std::map<std::string, double> rates{
+      {"action", 0.5}, {"proposal", 0.5}, {"conversation", 0.2}};
   std::map<std::string, std::pair<double, double>> lost_of_sent;
   for (int seed = 1; seed <= 6; ++seed) {
-    const Json summary = summary_of({"run", "town", "--transport=inproc", "--seed", std::to_string(seed),
-                                     "--loss=action=0.5,proposal=0.5,conversation=0.2"});
+    const Json summary =
+        summary_of({"run", "town", "--transport=inproc", "--seed", std::to_string(seed),
+                    "--loss=action=0.5,proposal=0.5,conversation=0.2"});
     EXPECT_EQ(summary["ticks"], 2400);
     for (const auto& [kind, count] : summary["messages"].items()) {
       lost_of_sent[kind].first += count["lost"].get<double>();
@@ -99,14 +103,16 @@ TEST(Run, CtrlCLeavesARecordingAndNoProcess) {
 }
 
 TEST(Run, ADeathEndsTheRunAndSaysWhoDied) {
-  Process run(hamlet_command({"run", "town", "--json", "--cast", "Anne=sleep 600 & echo $!; kill -SEGV $$"}));
+  Process run(hamlet_command(
+      {"run", "town", "--json", "--cast", "Anne=sleep 600 & echo $!; kill -SEGV $$"}));
   const int grandchild = std::stoi(run.await_log(""));
   expect_cut_short_cleanly(run, "Anne's program");
   EXPECT_FALSE(is_running(grandchild));
 }
 
 TEST(Run, GivesUpOnAProgramThatHangs) {
-  const Finished run = run_hamlet({"run", "sandbox", "--ticks=5", "--stall-timeout=0.05", "--cast", "Ada=sleep 600"});
+  const Finished run = run_hamlet(
+      {"run", "sandbox", "--ticks=5", "--stall-timeout=0.05", "--cast", "Ada=sleep 600"});
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.err, HasSubstr("Ada to join"));
 }
@@ -115,7 +121,8 @@ TEST(Run, PlaysUsersProgramsAndExportsTheirSpeech) {
   const TempDir folder;
   const std::string greeter = program_path("greeter");
   const std::string path = folder.path("hello.hamlet");
-  summary_of({"run", "sandbox", "--ticks=20", "--record", path, "--cast", "Ada=" + greeter, "--cast", "Žofie=" + greeter});
+  summary_of({"run", "sandbox", "--ticks=20", "--record", path, "--cast", "Ada=" + greeter,
+              "--cast", "Žofie=" + greeter});
   const std::string rows = run_hamlet({"export", path, "--format=jsonl"}).out;
   EXPECT_THAT(rows, HasSubstr(R"({"tick":2,"type":"say","from":"Ada","text":"To:Žofie, Hello! :-)")"));
 

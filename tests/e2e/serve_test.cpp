@@ -80,7 +80,8 @@ TEST(Serve, OneGrpcConnectionCarriesManyAgents) {
   constexpr int kAgents = 20;
   Served server(lockstep(kAgents));
   std::list<std::unique_ptr<Connection>> agents;
-  for (int i = 0; i < kAgents; ++i) agents.emplace_back(connect(parse_url(server.url("grpc"))))->send(Join{});
+  for (int i = 0; i < kAgents; ++i)
+    agents.emplace_back(connect(parse_url(server.url("grpc"))))->send(Join{});
   for (const auto& agent : agents) EXPECT_EQ(await<Batch>(*agent).agents.size(), kAgents - 1U);
   const std::string log = server.stop().err;
   std::set<std::string> peers;
@@ -128,7 +129,8 @@ TEST(Serve, TheCastStartedByHandOnMixedTransportsGiveTheSameStory) {
   }
   const std::string served = server.finish().out;
   for (Process& member : cast) EXPECT_EQ(member.finish().status, 0);
-  const std::string run = run_hamlet({"run", "town", "--ticks=200", "--transport=inproc", "--json"}).out;
+  const std::string run =
+      run_hamlet({"run", "town", "--ticks=200", "--transport=inproc", "--json"}).out;
   EXPECT_THAT(served, HasSubstr(run.substr(run.find("\"hash\""), 25)));
 }
 

@@ -22,7 +22,8 @@ TEST(Chat, NoListIsEveryoneAndAnEmptyListIsNoOne) {
 }
 
 TEST(Chat, ReadsListsInAnyCaseAndSpacing) {
-  for (const char* text : {"To:Anne,Bo, hi there", " to : anne , BO ,hi there ", "TO:Anne, Bo, hi there"}) {
+  for (const char* text :
+       {"To:Anne,Bo, hi there", " to : anne , BO ,hi there ", "TO:Anne, Bo, hi there"}) {
     const Chat chat = parse_chat(text);
     EXPECT_TRUE(chat.is_for("Anne") && chat.is_for("Bo")) << text;
     EXPECT_FALSE(chat.is_for("hi")) << text;
@@ -96,11 +97,12 @@ class Driven : public ::testing::Test, public Bot {
 };
 
 TEST_F(Driven, DropsAndReportsLostSpeech) {
-  const Reply reply = tick({.speech = {{7, "Bo", "To:Ada, ACTION KISS"}, {8, "Bo", "To:Cy, hello"}}}, [](Turn& turn) {
-    ASSERT_EQ(turn.heard().size(), 1U);
-    EXPECT_FALSE(turn.heard()[0].for_me);
-    EXPECT_EQ(turn.batch().speech.size(), 1U);
-  });
+  const Reply reply = tick(
+      {.speech = {{7, "Bo", "To:Ada, ACTION KISS"}, {8, "Bo", "To:Cy, hello"}}}, [](Turn& turn) {
+        ASSERT_EQ(turn.heard().size(), 1U);
+        EXPECT_FALSE(turn.heard()[0].for_me);
+        EXPECT_EQ(turn.batch().speech.size(), 1U);
+      });
   EXPECT_THAT(reply.lost, ElementsAre(7));
   EXPECT_EQ(reply.done, 1);
 }
@@ -111,7 +113,8 @@ TEST_F(Driven, SettlesAnAnsweredProposalOnce) {
     EXPECT_FALSE(turn.propose("Bo", "cinema"));
   });
   EXPECT_THAT(asked.commands, ElementsAre(Command(Say{"To:Bo, making proposal cinema"})));
-  tick({.speech = {{1, "Cy", "To:Ada, proposal cinema rejected"}, {2, "Bo", "To:Cy, proposal cinema rejected"}}},
+  tick({.speech = {{1, "Cy", "To:Ada, proposal cinema rejected"},
+                   {2, "Bo", "To:Cy, proposal cinema rejected"}}},
        [](Turn& turn) { EXPECT_THAT(turn.proposals().settled(), IsEmpty()); });
   const Batch yes{.speech = {{3, "Bo", "to:ada, Proposal Cinema accepted"}}};
   tick(yes, [](Turn& turn) {
@@ -151,7 +154,8 @@ TEST_F(Driven, RemembersWhoWasSeenWhen) {
 TEST_F(Driven, ReportsLevelsOnceASecondAndOnlyWhenTheyChange) {
   std::vector<std::pair<Tick, double>> sent;
   for (int i = 1; i <= 13; ++i) {
-    const Reply reply = tick({}, [&](Turn& turn) { turn.report().level("mood", "pleasure", i < 7 ? i / 3.0 : 2.0); });
+    const Reply reply = tick(
+        {}, [&](Turn& turn) { turn.report().level("mood", "pleasure", i < 7 ? i / 3.0 : 2.0); });
     for (const Level& level : reply.report.levels) sent.emplace_back(reply.done, level.value);
   }
   EXPECT_THAT(sent, ElementsAre(std::pair(1, 0.333), std::pair(5, 1.667), std::pair(9, 2.0)));

@@ -32,14 +32,31 @@ struct Arbitrary {
   }
 
   std::string text() {
-    static const std::vector<std::string> kPieces{
-        "a", " ", "}", "{", "\\", "\r", "\n", "\"", "1", "true", "[1]", "1.5", "\t", "é", "日本", "😀",
-        std::string(1, '\0'), "\r\nDONE"};
+    static const std::vector<std::string> kPieces{"a",
+                                                  " ",
+                                                  "}",
+                                                  "{",
+                                                  "\\",
+                                                  "\r",
+                                                  "\n",
+                                                  "\"",
+                                                  "1",
+                                                  "true",
+                                                  "[1]",
+                                                  "1.5",
+                                                  "\t",
+                                                  "é",
+                                                  "日本",
+                                                  "😀",
+                                                  std::string(1, '\0'),
+                                                  "\r\nDONE"};
     std::string made;
     for (int left = random.between(0, 5); left > 0; --left) made += random.pick(kPieces);
     return made;
   }
-  std::string name() { return random.pick(std::vector<std::string>{"Ada", "b.c", "Žofie", "7", "x-y_z"}); }
+  std::string name() {
+    return random.pick(std::vector<std::string>{"Ada", "b.c", "Žofie", "7", "x-y_z"});
+  }
   std::int32_t whole() { return random.between(-limits::kCoordinate, limits::kCoordinate); }
   Vec3 point() { return {whole(), whole(), whole()}; }
   double number() {
@@ -52,11 +69,18 @@ struct Arbitrary {
     return {name(), random.pick(values)};
   }
   Attributes attributes() { return some(&Arbitrary::attribute); }
-  Body body() { return {whole(), name(), point(), point(), random.between(0, 65535), attributes()}; }
+  Body body() {
+    return {whole(), name(), point(), point(), random.between(0, 65535), attributes()};
+  }
   Item item() { return {whole(), name(), point()}; }
   Speech speech() { return {whole(), name(), text()}; }
   Event event() {
-    return {name(), name(), text(), text(), random.chance(0.5) ? std::optional(item()) : std::nullopt, attributes()};
+    return {name(),
+            name(),
+            text(),
+            text(),
+            random.chance(0.5) ? std::optional(item()) : std::nullopt,
+            attributes()};
   }
   Batch batch() {
     return {.tick = random.between(1, 1 << 30),
@@ -75,8 +99,9 @@ struct Arbitrary {
   Command command() {
     return random.pick(std::vector<Command>{
         Move{point()}, GoTo{name()}, GoTo{point()}, Follow{name(), random.between(0, 999)}, Stop{},
-        TurnTo{name()}, TurnTo{point()}, TurnTo{whole()}, Say{text()}, PickUp{whole()}, Drop{whole()},
-        Give{whole(), name()}, Show{attributes()}, Act{name(), name(), attributes()}});
+        TurnTo{name()}, TurnTo{point()}, TurnTo{whole()}, Say{text()}, PickUp{whole()},
+        Drop{whole()}, Give{whole(), name()}, Show{attributes()},
+        Act{name(), name(), attributes()}});
   }
   Transition transition() { return {text(), text(), text()}; }
   Appraisal appraisal() { return {text(), text(), text(), attributes(), attributes()}; }
@@ -85,7 +110,8 @@ struct Arbitrary {
   Reply reply() {
     return {.done = random.between(-1, 3),
             .commands = some(&Arbitrary::command),
-            .report = {some(&Arbitrary::transition), some(&Arbitrary::appraisal), some(&Arbitrary::level), attributes()},
+            .report = {some(&Arbitrary::transition), some(&Arbitrary::appraisal),
+                       some(&Arbitrary::level), attributes()},
             .lost = some(&Arbitrary::message)};
   }
 };

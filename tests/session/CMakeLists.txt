@@ -1,1 +1,1 @@
-hamlet_test(session SOURCES session_test.cpp LIBRARIES hamlet::session)
+hamlet_test(session SOURCES director_test.cpp session_test.cpp LIBRARIES hamlet::run)

@@ -117,7 +117,8 @@ TEST(Session, ABadCommandCostsOnlyItselfAndAFloodEarnsOneError) {
   table.submit(table.ada, reply);
   table.submit(table.ada, {.done = 9});
   table.session.advance();
-  EXPECT_THAT(table.ada.errors, ElementsAre(error_code::kBadValue, error_code::kLimit, error_code::kOutOfOrder));
+  EXPECT_THAT(table.ada.errors,
+              ElementsAre(error_code::kBadValue, error_code::kLimit, error_code::kOutOfOrder));
   EXPECT_EQ(table.bo.batches.back().speech.size(), limits::kSpeeches);
   EXPECT_THAT(table.bo.errors, IsEmpty());
 }

@@ -31,7 +31,8 @@ int Served::port(std::string_view purpose) const {
 }
 
 std::string Served::url(std::string_view purpose) const {
-  return (purpose == "grpc" ? "grpc" : "gamebots") + ("://127.0.0.1:" + std::to_string(port(purpose)));
+  return (purpose == "grpc" ? "grpc" : "gamebots") +
+         ("://127.0.0.1:" + std::to_string(port(purpose)));
 }
 
 Finished Served::stop() {
@@ -42,7 +43,8 @@ Finished Served::stop() {
 Peer::Peer(int port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   const timeval patience{.tv_sec = 60};
   setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-  const sockaddr_in address{AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}};
+  const sockaddr_in address{
+      AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}};
   if (connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
     close(socket_);
     throw std::runtime_error("cannot connect to port " + std::to_string(port));

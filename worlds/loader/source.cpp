@@ -47,7 +47,9 @@ WorldSource::WorldSource(std::string name, std::string main_file, Files files,
 WorldSource WorldSource::open(const std::string& world, std::vector<std::string> overrides) {
   // A built-in name means the same from every directory; "./town" names a folder.
   if (Files files = built_in_files(lower(world)); files.contains(kMainFile)) {
-    return {lower(world), kMainFile, std::move(files), std::move(overrides)};
+    WorldSource source(lower(world), kMainFile, std::move(files), std::move(overrides));
+    source.built_in_ = true;
+    return source;
   }
   std::error_code ignored;
   if (!fs::exists(world, ignored)) {
@@ -67,6 +69,11 @@ WorldSource WorldSource::open(const std::string& world, std::vector<std::string>
 
 const std::string& WorldSource::read(const std::string& file) {
   if (const auto found = files_.find(file); found != files_.end()) return found->second;
+  if (built_in_ && file.starts_with("../")) {
+    for (const EmbeddedFile& other : built_in_world_files()) {
+      if (other.path == file.substr(3)) return files_.emplace(file, other.bytes).first->second;
+    }
+  }
   if (!on_disk_) throw InputError(fmt::format("{}: no such file", printable(display_path(file))));
   std::string text = read_text_file(fs::path(folder_) / file, kMostFileBytes);
   return files_.emplace(file, std::move(text)).first->second;

@@ -41,6 +41,7 @@ class WorldSource {
   std::vector<std::string> overrides_;
   std::string folder_;
   bool on_disk_ = false;
+  bool built_in_ = false;
 };
 
 std::vector<std::string> built_in_worlds();

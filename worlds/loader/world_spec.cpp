@@ -7,6 +7,7 @@
 
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/worlds/loader/directions.h"
 #include "hamlet/worlds/loader/layout.h"
 
 namespace hamlet {
@@ -182,6 +183,7 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
     world.scores.push_back(read_score(section, world));
   }
   world.ending = read_ending(root.section("ending"));
+  world.directions = std::make_shared<const Directions>(read_directions(root, world));
   layout.check_reach();
   return world;
 }

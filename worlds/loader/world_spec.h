@@ -16,6 +16,8 @@
 
 namespace hamlet {
 
+struct Directions;
+
 enum class Hearing { kSight, kRange, kGlobal };
 
 /// Ranges are in units.
@@ -89,6 +91,7 @@ struct WorldSpec {
   std::vector<ScoreRule> scores;
   EndingRule ending;
   Setting rules;  ///< A table that holds only `rules`, for the rule modules to read.
+  std::shared_ptr<const Directions> directions;
   std::shared_ptr<const Regions> walking;
   std::shared_ptr<const Regions> flying;
 
