@@ -25,10 +25,9 @@ hamlet_library(log SOURCES log.cpp PUBLIC fmt::fmt PRIVATE hamlet::proto spdlog:
 hamlet_library(session
   SOURCES
     session/clock.cpp
+    session/director.cpp
     session/mailbox.cpp
     session/network.cpp
-    session/director.cpp
-    session/post.cpp
     session/seats.cpp
     session/session.cpp
     session/tally.cpp
