@@ -3,6 +3,7 @@ project(Hamlet VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HAMLET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HAMLET_BUILD_BENCHMARKS "Build the benchmarks" ${HAMLET_BUILD_TESTS})
+option(HAMLET_UNITY "Compile each target as one file" ON)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)

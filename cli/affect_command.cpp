@@ -14,7 +14,7 @@
 namespace hamlet::cli {
 namespace {
 
-struct Arguments {
+struct AffectArguments {
   std::string path;
   affect::AlmaSettings settings;
   std::optional<std::int64_t> steps;
@@ -26,7 +26,7 @@ void warn(const std::string& path, std::string_view place_and_cause) {
              stderr);
 }
 
-void assign(Arguments& arguments, std::string_view assignment) {
+void assign(AffectArguments& arguments, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) throw InputError("expected key=value");
   const std::string_view key = assignment.substr(0, equals);
@@ -80,7 +80,7 @@ void print_trace(affect::AffectModel& model, const std::string& path, std::int64
   }
 }
 
-int run(Arguments arguments) {
+int trace(AffectArguments arguments) {
   for (const std::string& assignment : arguments.assignments) {
     try {
       assign(arguments, assignment);
@@ -97,7 +97,7 @@ int run(Arguments arguments) {
 }  // namespace
 
 void add_affect_command(CommandLine& line) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AffectArguments>();
   Subcommand command = line.add("affect", "Trace one character's emotions and mood, as CSV");
   command.option(
       "INPUTS", "FILE", arguments->path,
@@ -115,7 +115,7 @@ void add_affect_command(CommandLine& line) {
   command.examples({"hamlet affect day.csv --personality 0.4,0.8,0.6,0.3,-0.4 --steps 120",
                     "hamlet affect day.csv --steps 120 --set decay_function=exponential "
                     "--set pad.fear=-0.64,0.6,-0.43"});
-  command.runs([arguments] { return run(*arguments); });
+  command.runs([arguments] { return trace(*arguments); });
 }
 
 }  // namespace hamlet::cli

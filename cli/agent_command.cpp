@@ -8,13 +8,13 @@
 namespace hamlet::cli {
 namespace {
 
-struct Arguments {
+struct AgentArguments {
   WorldArguments world;
   RunOptions run;
   std::uint64_t unused_seed = 0;
 };
 
-int play(const Arguments& arguments) {
+int play_role(const AgentArguments& arguments) {
   const lab::Production production = arguments.world.load();
   const auto bot = production.cast.make_bot(arguments.run.name);
   try {
@@ -28,7 +28,7 @@ int play(const Arguments& arguments) {
 }  // namespace
 
 void add_agent_command(CommandLine& line) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AgentArguments>();
   Subcommand command = line.add("agent", "Play one cast member, on a server that is running");
   command.option("NAME", "NAME", arguments->run.name, "Which of the cast", Need::kRequired);
   add_world_options(command, "--world", arguments->world);
@@ -41,7 +41,7 @@ void add_agent_command(CommandLine& line) {
   command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
                   "Changes nothing: the server gives each agent its seed");
   command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003"});
-  command.runs([arguments] { return play(*arguments); });
+  command.runs([arguments] { return play_role(*arguments); });
 }
 
 }  // namespace hamlet::cli

@@ -17,7 +17,7 @@ namespace {
 constexpr int kMostJobs = 1024;
 constexpr std::chrono::seconds kUsualStallTimeout{60};
 
-struct Arguments {
+struct BatchArguments {
   WorldArguments world;
   lab::BatchPlan plan;
   bool no_recordings = false;
@@ -31,7 +31,7 @@ struct Arguments {
 };
 
 /// WORLD names a batch: it goes on as it was planned, in its own folder or afresh in another.
-lab::BatchFolder take_up(const Subcommand& command, const Arguments& arguments) {
+lab::BatchFolder take_up(const Subcommand& command, const BatchArguments& arguments) {
   for (const char* option :
        {"--set", "--vary", "--seed", "--ticks", "--loss", "--without", "--cast", "--transport",
         "--speed", "--deadline", "--wait-for", "--stall-timeout", "--no-recordings"}) {
@@ -47,7 +47,7 @@ lab::BatchFolder take_up(const Subcommand& command, const Arguments& arguments) 
                                    present.world(), plan);
 }
 
-lab::BatchFolder begin(const Subcommand& command, const Arguments& arguments) {
+lab::BatchFolder begin(const Subcommand& command, const BatchArguments& arguments) {
   lab::BatchPlan plan = arguments.plan;
   if (plan.seeds == 0 || arguments.out.empty()) {
     throw InputError("a new batch needs --runs and --out (see 'hamlet batch --help')");
@@ -60,8 +60,8 @@ lab::BatchFolder begin(const Subcommand& command, const Arguments& arguments) {
   return lab::BatchFolder::prepare(arguments.out, arguments.world.world, std::move(plan));
 }
 
-void play_missing(const lab::BatchFolder& folder, const Arguments& arguments, lab::Ledger& ledger,
-                  lab::Interruption& interruption) {
+void play_missing(const lab::BatchFolder& folder, const BatchArguments& arguments,
+                  lab::Ledger& ledger, lab::Interruption& interruption) {
   const std::vector<std::size_t> missing = ledger.missing();
   if (missing.empty() || interruption.came()) return;
   folder.check_unchanged();
@@ -78,7 +78,7 @@ void play_missing(const lab::BatchFolder& folder, const Arguments& arguments, la
   ledger.refresh();
 }
 
-int conclude(const lab::BatchFolder& folder, const lab::Ledger& ledger, bool json) {
+int conclude_batch(const lab::BatchFolder& folder, const lab::Ledger& ledger, bool json) {
   const std::size_t all = folder.plan().runs();
   const std::size_t missing = ledger.missing().size();
   const std::string table = folder.path("runs.csv");
@@ -108,7 +108,7 @@ int conclude(const lab::BatchFolder& folder, const lab::Ledger& ledger, bool jso
   return kSuccess;
 }
 
-int run_batch(const Subcommand& command, const Arguments& arguments) {
+int run_batch(const Subcommand& command, const BatchArguments& arguments) {
   for (const char* option : {"--sbatch", "--runs-per-task"}) {
     if (command.was_given(option) && !arguments.slurm) {
       throw InputError(fmt::format("{} needs --slurm", option));
@@ -129,13 +129,13 @@ int run_batch(const Subcommand& command, const Arguments& arguments) {
   if (arguments.retry) ledger.forget_failures();
   play_missing(folder, arguments, ledger, interruption);
   lab::write_runs_table(folder, ledger);
-  return conclude(folder, ledger, arguments.json);
+  return conclude_batch(folder, ledger, arguments.json);
 }
 
 }  // namespace
 
 void add_batch_command(CommandLine& line) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<BatchArguments>();
   lab::BatchPlan& plan = arguments->plan;
   plan.first.server.clock = {ClockOptions::kMaxSpeed, std::nullopt};
   plan.first.server.stall_timeout = kUsualStallTimeout;

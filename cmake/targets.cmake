@@ -9,6 +9,11 @@ function(hamlet_configure target)
   target_include_directories(${target} PUBLIC ${HAMLET_INCLUDE_DIR})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE ${HAMLET_WARNINGS})
+  # Compiled as one file, a target takes a third of the time. So the names in its anonymous
+  # namespaces must differ from file to file.
+  if(NOT target MATCHES "^hamlet_(net|client|web|bdi|analysis|report|classic|control)")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${HAMLET_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  endif()
 endfunction()
 
 # hamlet_library(name SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...]) makes hamlet::name.

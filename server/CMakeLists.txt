@@ -69,3 +69,5 @@ hamlet_library(net
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
     hamlet_asio hamlet_services gRPC::grpc++_reflection)
+# GCC takes the files of a unity build for headers.
+target_compile_options(hamlet_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

@@ -6,7 +6,7 @@
 namespace hamlet::cast {
 namespace {
 
-enum class State { kRoam, kCoax, kHiss };
+enum class Mode { kRoam, kCoax, kHiss };
 
 constexpr Smilies kCoaxing{.joy = 2, .liking = 2};
 constexpr Smilies kHissing{.liking = -2, .anger = 2};
@@ -20,11 +20,11 @@ class Creature final : public Bot {
       action_due_ = self_.after(self_.manners.act_every);
     };
     machine_.add(
-        State::kRoam,
+        Mode::kRoam,
         {.name = "roam", .enter = [this] { leave_be(); }, .tick = [this] { return roam(); }});
-    machine_.add(State::kCoax,
+    machine_.add(Mode::kCoax,
                  {.name = "coax", .enter = start_meeting, .tick = [this] { return coax(); }});
-    machine_.add(State::kHiss,
+    machine_.add(Mode::kHiss,
                  {.name = "hiss", .enter = start_meeting, .tick = [this] { return hiss(); }});
     report_transitions(machine_, self_);
   }
@@ -45,7 +45,7 @@ class Creature final : public Bot {
     Acquaintance& other = *remark.from;
     const bool farewell = remark.action != nullptr && remark.action->farewell;
     if (farewell && &other == focus_) {
-      machine_.interrupt(State::kRoam, other.name + " left");
+      machine_.interrupt(Mode::kRoam, other.name + " left");
     } else if (farewell) {
       other.apart_until = self_.after(self_.manners.apart);
     } else if (focus_ == nullptr && remark.heard->chat.to) {
@@ -65,7 +65,7 @@ class Creature final : public Bot {
     walk_due_ = self_.now();
   }
 
-  fsm::Next<State> roam() {
+  fsm::Next<Mode> roam() {
     for (Acquaintance* other : self_.people.all()) {
       if (other->animal || !self_.in_earshot(*other) || self_.shuns(*other)) continue;
       const bool called = other->provoked_at == self_.now();
@@ -75,9 +75,9 @@ class Creature final : public Bot {
       other->in_company = true;
       focus_ = other;
       if (other->feeling < 0 || self_.inclined(self_.character.instincts.temper, Tone::kHostile)) {
-        return fsm::go(State::kHiss, "startled by " + other->name);
+        return fsm::go(Mode::kHiss, "startled by " + other->name);
       }
-      return fsm::go(State::kCoax, "curious about " + other->name);
+      return fsm::go(Mode::kCoax, "curious about " + other->name);
     }
     if (self_.now() >= walk_due_) wander();
     return fsm::kStay;
@@ -94,12 +94,12 @@ class Creature final : public Bot {
     legs_.go_to(centre_of(map != nullptr && map->is_open(cell) ? cell : haunt.spot));
   }
 
-  fsm::Next<State> coax() {
-    if (focus_->feeling < 0) return fsm::go(State::kHiss, "hurt by " + focus_->name);
+  fsm::Next<Mode> coax() {
+    if (focus_->feeling < 0) return fsm::go(Mode::kHiss, "hurt by " + focus_->name);
     return pester(self_.character.phrases.warm, kCoaxing);
   }
 
-  fsm::Next<State> hiss() {
+  fsm::Next<Mode> hiss() {
     if (self_.now() >= action_due_) {
       action_due_ = self_.after(self_.manners.act_every);
       self_.act_on_impulse(*focus_, true);
@@ -107,11 +107,11 @@ class Creature final : public Bot {
     return pester(self_.character.phrases.cold, kHissing);
   }
 
-  fsm::Next<State> pester(const std::vector<std::string>& noises, Smilies smilies) {
+  fsm::Next<Mode> pester(const std::vector<std::string>& noises, Smilies smilies) {
     if (self_.now() - focus_->seen_at > self_.manners.out_of_sight.least) {
-      return fsm::go(State::kRoam, "lost sight of " + focus_->name);
+      return fsm::go(Mode::kRoam, "lost sight of " + focus_->name);
     }
-    if (self_.now() >= meeting_ends_at_) return fsm::go(State::kRoam, "lost interest");
+    if (self_.now() >= meeting_ends_at_) return fsm::go(Mode::kRoam, "lost interest");
     legs_.attend(*focus_);
     if (self_.now() >= noise_due_) {
       noise_due_ = self_.after(self_.manners.talk_every);
@@ -123,7 +123,7 @@ class Creature final : public Bot {
   Self self_;
   Perception perception_{self_};
   Legs legs_{self_};
-  fsm::Machine<State> machine_{State::kRoam};
+  fsm::Machine<Mode> machine_{Mode::kRoam};
   Acquaintance* focus_ = nullptr;
   Tick meeting_ends_at_ = 0;
   Tick noise_due_ = 0;

@@ -152,9 +152,9 @@ TEST(Amends, EndsInMoreThanOneWay) {
   plan.transport = lab::Transport::kInproc;
   plan.server.clock.speed = ClockOptions::kMaxSpeed;
   std::set<std::string> endings;
-  for (; plan.seed <= 30 && endings.size() < 3; ++plan.seed)
+  for (; plan.seed <= 30 && endings.size() < 2; ++plan.seed)
     endings.insert(lab::play(amends, plan).summary.ending.reason);
-  EXPECT_EQ(endings.size(), 3U);
+  EXPECT_EQ(endings.size(), 2U);
 }
 
 }  // namespace

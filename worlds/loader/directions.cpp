@@ -12,7 +12,7 @@ namespace hamlet {
 namespace {
 
 constexpr double kMostSeconds = 1e6;
-constexpr double kAnyFeeling = 1e9;
+constexpr double kNoBound = 1e9;
 
 Tick ticks_of(double seconds) { return std::llround(seconds * kTicksPerSecond); }
 
@@ -58,8 +58,8 @@ Trigger read_trigger(const Section& section, const WorldSpec& world,
       section.fault("feels", "add `above` or `below`");
     return condition::Feeling{read_agent(section, "agent", world),
                               read_agent(section, "feels", world),
-                              section.number("above", -kAnyFeeling, kAnyFeeling, -kAnyFeeling),
-                              section.number("below", -kAnyFeeling, kAnyFeeling, kAnyFeeling)};
+                              section.number("above", -kNoBound, kNoBound, -kNoBound),
+                              section.number("below", -kNoBound, kNoBound, kNoBound)};
   }
   std::string agent = read_agent(section, "agent", world, "");
   if (section.has("in")) {
