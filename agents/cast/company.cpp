@@ -82,7 +82,7 @@ void Company::check_on(Acquaintance& other) {
   }
   if (self_.now() - other.seen_at > self_.manners.out_of_sight.least) {
     drop(other, "lost sight of " + other.name);
-  } else if (other.walks_off() && !self_.in_earshot(other) && !(outing_ && &other == companion_)) {
+  } else if (other.walks_off() && !self_.in_earshot(other) && (!outing_ || &other != companion_)) {
     left_by(other, 0, other.name + " walked off");
   } else if (self_.now() >= other.gives_up_at) {
     plan_goodbye(other, 0, "no answer from " + other.name);

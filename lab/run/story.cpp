@@ -47,8 +47,8 @@ std::vector<std::string> names_by_seat(const Summary& summary) {
   std::vector<std::string> names;
   names.reserve(summary.agents.size());
   for (const auto& [name, agent] : summary.agents) names.push_back(name);
-  std::ranges::stable_sort(names, {},
-                           [&](const auto& name) { return summary.agents.at(name).seat; });
+  std::ranges::sort(
+      names, {}, [&](const auto& name) { return std::pair(summary.agents.at(name).seat, name); });
   return names;
 }
 
