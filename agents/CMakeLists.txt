@@ -30,4 +30,26 @@ hamlet_library(cast
     cast/read_rules.cpp
     cast/self.cpp
   PUBLIC hamlet::bot hamlet::worlds
-  PRIVATE hamlet::affect hamlet::fsm)
+  PRIVATE hamlet::affect hamlet::asl hamlet::fsm)
+
+hamlet_library(bdi
+  SOURCES
+    bdi/agent.cpp
+    bdi/agent_actions.cpp
+    bdi/beliefs.cpp
+    bdi/cycle.cpp
+    bdi/intentions.cpp
+    bdi/lexer.cpp
+    bdi/library.cpp
+    bdi/society.cpp
+    bdi/solver.cpp
+    bdi/standard_library.cpp
+    bdi/steps.cpp
+    bdi/term.cpp
+    bdi/term_parser.cpp
+    bdi/unify.cpp
+  PUBLIC hamlet::proto)
+
+hamlet_library(asl
+  SOURCES asl/bot.cpp asl/effectors.cpp asl/mirror.cpp asl/script.cpp asl/senses.cpp
+  PUBLIC hamlet::bdi hamlet::bot hamlet::worlds)

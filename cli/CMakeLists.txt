@@ -3,6 +3,7 @@ hamlet_program(hamlet
     affect_command.cpp
     affect_inputs.cpp
     agent_command.cpp
+    asl_command.cpp
     batch_command.cpp
     command_line.cpp
     main.cpp
@@ -11,6 +12,7 @@ hamlet_program(hamlet
     session_options.cpp
   LIBRARIES
     hamlet::affect
+    hamlet::asl
     hamlet::batch
     hamlet::client
     hamlet::replay

@@ -10,6 +10,7 @@ void add_agent_command(CommandLine& line);
 void add_replay_command(CommandLine& line);
 void add_export_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
+void add_asl_command(CommandLine& line);
 void add_affect_command(CommandLine& line);
 
 }  // namespace hamlet::cli

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   add_replay_command(line);
   add_export_command(line);
   add_batch_command(line);
+  add_asl_command(line);
   add_affect_command(line);
   return line.run(argc, argv);
 }

@@ -107,8 +107,8 @@ void add_cast_options(Subcommand& command, lab::RunPlan& plan) {
   command.each(
       "--cast", "NAME=COMMAND",
       [&plan](const std::string& text) { plan.castings.push_back(parse_casting(text)); },
-      "Run your own program in a seat, with HAMLET_URL and HAMLET_NAME set; NAME=remote leaves the "
-      "seat open");
+      "Run your own program in a seat, with HAMLET_URL and HAMLET_NAME set; NAME=FILE.asl runs an "
+      "AgentSpeak program, and NAME=remote leaves the seat open");
 }
 
 void add_clock_options(Subcommand& command, lab::RunPlan& plan) {

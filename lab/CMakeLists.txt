@@ -7,7 +7,7 @@ hamlet_library(run
     run/story.cpp
     run/story_style.cpp
   PUBLIC
-    hamlet::bot hamlet::cast hamlet::log hamlet::net hamlet::record nlohmann_json::nlohmann_json)
+    hamlet::asl hamlet::cast hamlet::log hamlet::net hamlet::record nlohmann_json::nlohmann_json)
 
 hamlet_library(replay
   SOURCES replay/export.cpp replay/replay.cpp

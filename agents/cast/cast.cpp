@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "hamlet/agents/asl/script.h"
 #include "hamlet/agents/cast/cues.h"
 #include "hamlet/agents/cast/minds.h"
 #include "hamlet/agents/cast/reading.h"
@@ -28,7 +29,7 @@ void check_cues(const Section& root, const Rules& rules) {
       if (!step.has("cue") || !step.has("agent")) continue;
       const Cue cue = read_cue(step);
       const Character* character = find_named(rules.characters, cue.agent);
-      if (character == nullptr) continue;
+      if (character == nullptr || character->script) continue;
       const auto make = kMinds[character->mind].make;
       try {
         if (make == make_person || make == make_creature)
@@ -40,12 +41,28 @@ void check_cues(const Section& root, const Rules& rules) {
   }
 }
 
+Character read_scripted(const Section& section, WorldSource& source) {
+  Character character{.name = section.name()};
+  try {
+    character.script =
+        std::make_shared<asl::Script>(asl::read_script(section.text("mind"), section, source));
+    asl::make_bot(*character.script);
+  } catch (const InputError& error) {
+    section.fault("mind", error.what());
+  }
+  return character;
+}
+
 }  // namespace
 
-Cast::Cast(const Section& root, const WorldSpec& world) {
+Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
   const auto rules = std::make_shared<Rules>();
   read_rules(root, world, *rules);
   for (const Section& section : root.sections("cast")) {
+    if (asl::names_a_script(section.text("mind", ""))) {
+      rules->characters.push_back(read_scripted(section, source));
+      continue;
+    }
     Character character = read_character(section, world, *rules);
     character.mind = section.choice("mind", names_of(kMinds));
     kMinds[character.mind].read(section, world, *rules, character);
@@ -57,6 +74,7 @@ Cast::Cast(const Section& root, const WorldSpec& world) {
 
 std::unique_ptr<Bot> Cast::make_bot(const std::string& name) const {
   if (const Character* character = find_named(rules_->characters, name)) {
+    if (character->script) return asl::make_bot(*character->script);
     return kMinds[character->mind].make(*rules_, *character);
   }
   throw InputError("nobody in the cast is called " + quote(name) +

@@ -16,7 +16,7 @@ class Cast {
  public:
   /// Reads all that the minds need. Faults go to the sections' reader, and no mind may be made
   /// unless it found none.
-  Cast(const Section& root, const WorldSpec& world);
+  Cast(const Section& root, const WorldSpec& world, WorldSource& source);
 
   /// A fresh mind, which must not outlive the cast. Throws InputError if nobody has that name.
   std::unique_ptr<Bot> make_bot(const std::string& name) const;

@@ -17,6 +17,10 @@
 
 // A world's settings as the minds use them: times in ticks, distances in units, names resolved.
 // docs/town.md explains each key.
+namespace hamlet::asl {
+struct Script;
+}
+
 namespace hamlet::cast {
 
 inline constexpr double kAnyFeeling = 100;
@@ -158,6 +162,7 @@ struct Character {
   bool goes_home = false;
   std::vector<std::string> collects;
   Instincts instincts;
+  std::shared_ptr<const asl::Script> script;  ///< If its mind is an AgentSpeak program.
 };
 
 /// Its parts point at each other, so it stays where it was made.

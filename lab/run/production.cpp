@@ -9,7 +9,7 @@ Production load_production(WorldSource source) {
   SettingsReader reader(settings);
   WorldSpec spec = read_world_spec(reader.root(), source);
   read_rule_modules(reader.root().section("rules"), spec);
-  cast::Cast cast(reader.root(), spec);
+  cast::Cast cast(reader.root(), spec, source);
   StoryStyle story = read_story_style(reader.root());
   reader.refuse_unknown_keys();
   reader.throw_faults();

@@ -5,6 +5,7 @@
 #include <list>
 #include <set>
 
+#include "hamlet/agents/asl/script.h"
 #include "hamlet/lab/run/child.h"
 #include "hamlet/lab/run/local_agent.h"
 #include "hamlet/proto/input_error.h"
@@ -34,6 +35,8 @@ SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
     if (!named.insert(lower(casting.name)).second) {
       throw InputError("--cast: " + quote(casting.name) + " is already cast or left out");
     }
+    // A fault in a program is found before anything starts.
+    if (asl::names_a_script(casting.command)) asl::make_bot(asl::open_script(casting.command));
     if (world.find_member(casting.name) != nullptr) continue;
     options.invited.push_back(casting.name);
     if (const std::string hint = did_you_mean(casting.name, world.cast_names()); !hint.empty()) {
@@ -104,7 +107,8 @@ class Run {
 
   bool needs_server() const {
     return plan_.listens || !plan_.starts_cast || plan_.transport != Transport::kInproc ||
-           !plan_.castings.empty() || plan_.server.wait_for || session_.options().ticks == 0 ||
+           !std::ranges::all_of(plan_.castings, asl::names_a_script, &Casting::command) ||
+           plan_.server.wait_for || session_.options().ticks == 0 ||
            plan_.server.clock.speed != ClockOptions::kMaxSpeed;
   }
 
@@ -150,7 +154,13 @@ class Run {
       const auto casting = std::ranges::find_if(plan_.castings, [&](const Casting& candidate) {
         return equals_any_case(candidate.name, name);
       });
-      if (casting != plan_.castings.end()) {
+      if (casting != plan_.castings.end() && asl::names_a_script(casting->command)) {
+        if (plan_.transport == Transport::kInproc) {
+          locals_.emplace_back(session_, name, asl::make_bot(asl::open_script(casting->command)));
+        } else {
+          start(name, {own_program(), "asl", "--", casting->command});
+        }
+      } else if (casting != plan_.castings.end()) {
         if (casting->command != Casting::kRemote) start(name, {"/bin/sh", "-c", casting->command});
       } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
         locals_.emplace_back(session_, name, production_.cast.make_bot(name));

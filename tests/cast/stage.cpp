@@ -29,7 +29,7 @@ Loaded::Loaded(WorldSource source, bool strict) {
   const Setting settings = load_settings(source);
   SettingsReader reader(settings);
   world = read_world_spec(reader.root(), source);
-  cast.emplace(reader.root(), world);
+  cast.emplace(reader.root(), world, source);
   if (strict) reader.refuse_unknown_keys();
   reader.throw_faults();
 }

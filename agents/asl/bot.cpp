@@ -1,0 +1,62 @@
+#include "hamlet/agents/asl/bot.h"
+
+#include <fmt/core.h>
+
+#include "hamlet/agents/asl/senses.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::asl {
+namespace {
+
+bdi::Term literal_from(const std::string& text) {
+  bdi::Term term = bdi::parse_term(text);
+  if (!term.is_literal()) throw InputError("expected a literal, not " + quote(text));
+  return term;
+}
+
+}  // namespace
+
+AslBot::AslBot(std::FILE* out) {
+  agent_.hooks().print = [this, out](std::string_view line) { print(line, out); };
+  agent_.hooks().warn = [this](std::string_view text) { print(text, stderr); };
+  agent_.hooks().stop = [this] { stopped_ = true; };
+}
+
+void AslBot::load(const Script& script) {
+  agent_.load(script.program);
+  for (const std::string& belief : script.beliefs) agent_.believe(literal_from(belief));
+  for (const std::string& goal : script.goals) agent_.achieve(literal_from(goal));
+}
+
+void AslBot::print(std::string_view text, std::FILE* out) const {
+  std::fputs(fmt::format("[{}] {}\n", printable(name_), printable(text)).c_str(), out);
+  std::fflush(out);
+}
+
+void AslBot::sense(std::vector<bdi::Term>& percepts) { add_percepts(*turn_, percepts); }
+
+void AslBot::report() {
+  if (turn_->report().levels_due()) mirror_.reflect(agent_, turn_->report());
+}
+
+void AslBot::think(Turn& turn) {
+  turn_ = &turn;
+  if (name_.empty()) {
+    name_ = turn.self().name;
+    agent_.identify(lower(name_), turn.random().next());
+  }
+  agent_.set_time(turn.tick() * kTickMilliseconds);
+  effectors_.settle(turn);
+  if (!stopped_) {
+    std::vector<bdi::Term> percepts;
+    sense(percepts);
+    agent_.perceive(std::move(percepts));
+    pass_on_news(turn, agent_);
+    reason();
+  }
+  effectors_.flush();
+  report();
+}
+
+}  // namespace hamlet::asl

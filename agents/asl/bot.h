@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "hamlet/agents/asl/effectors.h"
+#include "hamlet/agents/asl/mirror.h"
+#include "hamlet/agents/asl/script.h"
+#include "hamlet/agents/bdi/agent.h"
+#include "hamlet/client/bot.h"
+
+namespace hamlet::asl {
+
+/// An AgentSpeak agent in a world's seat: percepts are its beliefs, commands are its actions, and
+/// its clock is the world's. To add C++ to it, define actions and set hooks on agent() before
+/// load(), and override what it senses.
+class AslBot : public Bot {
+ public:
+  /// An agent that is still busy after this many cycles goes on in the next tick.
+  static constexpr std::size_t kCyclesPerTick = 2000;
+
+  explicit AslBot(std::FILE* out = stderr);
+
+  /// Throws InputError.
+  void load(const Script& script);
+  void think(Turn& turn) final;
+
+  bdi::Agent& agent() { return agent_; }
+  Effectors& effectors() { return effectors_; }
+  /// Only while it thinks.
+  Turn& turn() { return *turn_; }
+
+ protected:
+  /// Adds this tick's percepts: by default, all that docs/agentspeak.md lists.
+  virtual void sense(std::vector<bdi::Term>& percepts);
+  /// Runs the agent's cycles, once percepts, events and messages are in.
+  virtual void reason() { agent_.run(kCyclesPerTick); }
+  /// By default, the trees of beliefs and intentions, when levels are due.
+  virtual void report();
+
+ private:
+  void print(std::string_view text, std::FILE* out) const;
+
+  bdi::Agent agent_{"agent"};
+  Effectors effectors_{agent_};
+  Mirror mirror_;
+  Turn* turn_ = nullptr;
+  std::string name_;
+  bool stopped_ = false;
+};
+
+}  // namespace hamlet::asl

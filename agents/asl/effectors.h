@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hamlet/agents/bdi/agent.h"
+#include "hamlet/client/turn.h"
+
+namespace hamlet::asl {
+
+/// Defines an agent's actions on the world, sends their commands, and tells it how they ended.
+class Effectors {
+ public:
+  explicit Effectors(bdi::Agent& agent);
+
+  /// At the start of a tick: ends the actions that the world has answered.
+  void settle(Turn& turn);
+  /// At its end: sends what the agent has asked for, as far as a tick allows.
+  void flush();
+
+  // From inside an action. Each makes the intention wait, and returns true or throws Failure.
+  /// Succeeds in the next tick, unless the world refuses.
+  bool command(Command command);
+  /// A Move or a GoTo, which succeeds on arrival.
+  bool travel(Command command);
+
+ private:
+  static constexpr std::size_t kMostProposals = 8;
+
+  struct Order {
+    bdi::Ticket ticket = 0;  ///< 0 if nobody waits for it.
+    Command command;
+  };
+  /// A walk ends on arrival, and a chase within `distance` of its quarry.
+  struct Journey {
+    bdi::Ticket ticket = 0;
+    std::string quarry;
+    std::int32_t distance = 0;
+    bool begun = false;
+  };
+  struct Question {
+    bdi::Ticket ticket = 0;
+    std::string to;
+    std::string subject;
+  };
+
+  void define_movement();
+  void define_handling();
+  void define_speech();
+  bool approach(bdi::Call& call);
+  bool propose(bdi::Call& call);
+  void set_out(Command command, Journey journey);
+  void give_up_journey();
+  void settle_journey();
+  /// Where an agent was last seen, or where an item in sight or a place is.
+  std::optional<Vec3> location_of(const bdi::Term& target) const;
+  /// In the letter case that its owner uses, if known.
+  std::string name_at(const bdi::Call& call, std::size_t index) const;
+  std::string spelled(const std::string& name) const;
+  /// Why the world refused such a command in this tick, or nothing.
+  std::optional<std::string> refusal_of(const Command& command) const;
+
+  bdi::Agent& agent_;
+  Turn* turn_ = nullptr;
+  std::deque<Order> unsent_;
+  std::vector<Order> sent_;
+  std::optional<Journey> journey_;
+  Command journey_command_;
+  std::vector<bdi::Ticket> superseded_;
+  std::vector<Question> questions_;
+};
+
+}  // namespace hamlet::asl

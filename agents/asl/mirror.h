@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "hamlet/agents/bdi/agent.h"
+#include "hamlet/client/reporter.h"
+
+namespace hamlet::asl {
+
+/// Reports an agent's beliefs and intentions as trees of notes, for the viewer.
+class Mirror {
+ public:
+  void reflect(const bdi::Agent& agent, Reporter& reporter);
+
+ private:
+  std::map<std::string, std::string> shown_;
+};
+
+}  // namespace hamlet::asl

@@ -1,0 +1,51 @@
+#include "hamlet/agents/asl/script.h"
+
+#include <algorithm>
+
+#include <unistd.h>
+
+#include "hamlet/agents/asl/bot.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::asl {
+namespace {
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bdi::Program read_program(const std::string& file, WorldSource& source) {
+  return bdi::Program::read(
+      file, [&source](const std::string& path) { return source.read(path); },
+      source.display_path(""));
+}
+
+}  // namespace
+
+bool names_a_script(std::string_view text) {
+  // With a blank it may as well be a command whose last argument is a program.
+  return lower(text).ends_with(".asl") &&
+         (text.find(' ') == std::string_view::npos || exists(std::string(text)));
+}
+
+Script open_script(const std::string& path) {
+  const std::size_t slash = path.find('/');
+  if (slash == std::string::npos || exists(path) ||
+      std::ranges::count(built_in_worlds(), path.substr(0, slash)) == 0) {
+    return {bdi::Program::from_file(path)};
+  }
+  WorldSource world = WorldSource::open(path.substr(0, slash));
+  return {read_program(path.substr(slash + 1), world)};
+}
+
+Script read_script(const std::string& file, const Section& section, WorldSource& source) {
+  Script script{.beliefs = section.texts("beliefs"), .goals = section.texts("goals")};
+  script.program = read_program(file, source);
+  return script;
+}
+
+std::unique_ptr<Bot> make_bot(const Script& script, std::FILE* out) {
+  auto bot = std::make_unique<AslBot>(out);
+  bot->load(script);
+  return bot;
+}
+
+}  // namespace hamlet::asl

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hamlet/agents/bdi/agent.h"
+#include "hamlet/agents/bdi/library.h"
+
+namespace hamlet::bdi {
+
+inline constexpr Milliseconds kNever = std::numeric_limits<Milliseconds>::max();
+
+/// What a plan is wanted for. Its variables are never bound: each plan works on a copy, so that
+/// one that fails leaves nothing behind.
+struct Event {
+  Trigger trigger = Trigger::kAdded;
+  Term literal;
+  /// What the caller waits for, in the literal's variables. No term if it waits for nothing.
+  Term reply;
+  /// A list of the plans that have failed for a `[try_all]` goal, by their place in the group.
+  Term tried;
+};
+
+/// The time slot of a timed plan, and the point from which it tries again.
+struct Attempt {
+  Milliseconds deadline = kNever;  ///< Never, once it has committed.
+  std::uint32_t step = 0;
+  Term snapshot;
+  Term loops;
+  int failures = 0;
+};
+
+/// A plan that is being run.
+struct Frame {
+  const Plan* plan = nullptr;
+  Event event;
+  std::uint32_t step = 0;
+  std::uint32_t base = 0;  ///< Of its slots, among the intention's.
+  bool atomic = false;     ///< Itself, or through a frame below.
+  /// It is in its last step, a subgoal, which will answer its caller in its place.
+  bool spent = false;
+  Term label;
+  Term awaiting;  ///< The subgoal that it waits for, if that has variables.
+  Term loops;     ///< For each open loop, a list of the snapshots that it has yet to run.
+  std::unique_ptr<Attempt> attempt;
+};
+
+struct Wait {
+  enum class For : std::uint8_t { kTime, kCondition, kEvent, kAction, kAnswer, kRetry };
+
+  For what = For::kTime;
+  Milliseconds since = 0;
+  Milliseconds until = kNever;
+  std::uint64_t ticket = 0;
+  bool repeats = false;
+  std::size_t answers_due = 0;  ///< When a list of agents was asked.
+  std::vector<Term> answers;
+};
+
+/// A stack of plans. An event that has no plan yet is an intention too, with an empty stack.
+struct Intention {
+  enum class State : std::uint8_t { kDeliberating, kReady, kRunning, kWaiting, kDropped };
+
+  IntentionId id = 0;
+  State state = State::kDeliberating;
+  bool suspended = false;
+  bool parked = false;  ///< Out of its queue until it may run again.
+  bool timed = false;   ///< It has had a timed plan.
+  Event event;          ///< While it is deliberating.
+  std::vector<Frame> frames;
+  std::vector<Term> slots;
+  Wait wait;
+  const Plan* interpretation = nullptr;
+
+  std::optional<double> utility;
+  double boredom_step = 0;
+  double boredom = 0;
+
+  /// The question that its test goal answers.
+  std::optional<Message> question;
+  std::list<Intention>::iterator self;
+
+  bool atomic() const { return !frames.empty() && frames.back().atomic; }
+  Term* top_slots() { return slots.data() + frames.back().base; }
+  const Step& step() const { return frames.back().plan->body[frames.back().step]; }
+};
+
+}  // namespace hamlet::bdi

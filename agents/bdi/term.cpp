@@ -1,0 +1,363 @@
+#include "hamlet/agents/bdi/term.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/random.h"
+
+namespace hamlet::bdi {
+namespace {
+
+[[noreturn]] void too_deep() { exceeded(kMostNesting, "levels of nesting in one term"); }
+
+template <class Unbound>
+Term copy_of(const Term& original, const Unbound& unbound, std::size_t depth) {
+  const Term& term = followed(original);
+  if (!term.has_variables()) return term;
+  if (term.kind() == Kind::kVariable) return unbound(term);
+  if (depth > kMostNesting) too_deep();
+  const auto copy_part = [&](const Term& part) { return copy_of(part, unbound, depth + 1); };
+  if (!term.is(Op::kCons)) return term.map(copy_part);
+  std::vector<Term> items;
+  const Term* rest = &term;
+  for (; rest->is(Op::kCons) && rest->has_variables(); rest = &followed((*rest)[1])) {
+    items.push_back(copy_part((*rest)[0]));
+  }
+  return Term::list(items, copy_part(*rest));
+}
+
+template <class Value>
+int order(const Value& a, const Value& b) {
+  return static_cast<int>(b < a) - static_cast<int>(a < b);
+}
+
+int rank(const Term& term) {
+  if (!term) return 0;
+  if (term.is_number()) return 1;
+  if (term.is_string()) return 2;
+  if (term.is_list()) return 3;
+  return term.is_variable() ? 5 : 4;
+}
+
+int compare_lists(const Term& a, const Term& b) {
+  const Term* left = &a;
+  const Term* right = &b;
+  for (; left->is(Op::kCons) && right->is(Op::kCons); left = &(*left)[1], right = &(*right)[1]) {
+    if (const int heads = compare((*left)[0], (*right)[0])) return heads;
+  }
+  const int longer = order(left->is(Op::kCons), right->is(Op::kCons));
+  return longer != 0 ? longer : compare(*left, *right);
+}
+
+std::uint64_t hash_to_depth(const Term& term, int depth) {
+  // Adding zero turns -0 into 0.
+  if (term.is_number()) return scramble(std::bit_cast<std::uint64_t>(term.value() + 0.0));
+  std::uint64_t hash = term.key();
+  if (depth == 0) return hash;
+  for (const Term& part : term.arguments()) hash = scramble(hash) + hash_to_depth(part, depth - 1);
+  return hash;
+}
+
+/// Whole numbers have no point; the rest are written as Java writes them.
+std::string number_text(double value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  const double size = std::abs(value);
+  if (size < 0x1p63 && value == std::floor(value)) {
+    return std::to_string(static_cast<std::int64_t>(value));
+  }
+  if (size >= 1e-3 && size < 1e7) return fmt::format("{}", value);
+  std::string text;
+  for (int digits = 1; text.empty() || std::strtod(text.c_str(), nullptr) != value; ++digits) {
+    text = fmt::format("{:.{}E}", value, digits);
+  }
+  const std::size_t exponent = text.find('E') + 1;
+  return text.substr(0, exponent) + std::to_string(std::stoi(text.substr(exponent)));
+}
+
+bool needs_no_quotes(std::string_view name) {
+  const auto lower_case = [](char c) { return c >= 'a' && c <= 'z'; };
+  return !name.empty() && lower_case(name[0]) && std::ranges::all_of(name, [&](char c) {
+    return lower_case(c) || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+  });
+}
+
+class Writer {
+ public:
+  explicit Writer(bool as_source) : as_source_(as_source) {}
+
+  std::string text_of(const Term& term) && {
+    write(term);
+    return std::move(out_);
+  }
+
+ private:
+  void write(const Term& term) {
+    if (out_.size() > 16 * kMostItems) exceeded(16 * kMostItems, "bytes in a term's text");
+    if (term.is_number()) {
+      out_ += number_text(term.value());
+    } else if (term.is_string()) {
+      write_quoted(term.text(), '"');
+    } else if (term.is_variable()) {
+      out_ += term.text().empty() ? "_" : term.text();
+    } else if (term.is_list()) {
+      write_list(term);
+    } else if (term.is_literal() || term.is(Op::kInternal) || term.is(Op::kFunction)) {
+      write_literal(term);
+    } else if (term) {
+      write_operation(term);
+    }
+    if (term.annotations()) write(term.annotations());
+  }
+
+  void write_quoted(std::string_view text, char mark) {
+    out_ += mark;
+    for (const char c : text) {
+      const std::size_t control = std::string_view("\n\r\t").find(c);
+      const bool escaped = as_source_ && (c == mark || c == '\\' || control < 3);
+      if (escaped) out_ += '\\';
+      out_ += escaped && control < 3 ? "nrt"[control] : c;
+    }
+    out_ += mark;
+  }
+
+  void write_list(const Term& list) {
+    out_ += '[';
+    const Term* rest = &list;
+    for (; rest->is(Op::kCons); rest = &(*rest)[1]) {
+      if (rest != &list) out_ += ',';
+      write((*rest)[0]);
+    }
+    if (rest->kind() != Kind::kEmptyList) {
+      out_ += '|';
+      write(*rest);
+    }
+    out_ += ']';
+  }
+
+  void write_literal(const Term& term) {
+    static constexpr std::array<std::string_view, 3> kReserved{"not", "div", "mod"};
+    if (term.negated()) out_ += '~';
+    const bool reserved = std::ranges::find(kReserved, term.text()) != kReserved.end();
+    if (!term.is_literal() || (needs_no_quotes(term.text()) && !reserved)) {
+      out_ += term.text();
+    } else {
+      write_quoted(term.text(), '\'');
+    }
+    for (std::size_t i = 0; i < term.arity(); ++i) {
+      out_ += i == 0 ? '(' : ',';
+      write(term[i]);
+    }
+    if (term.arity() > 0) out_ += ')';
+  }
+
+  void write_operation(const Term& term) {
+    if (term.is(Op::kAnnotated)) return write(term[0]);
+    const bool trigger = term.is(Op::kTrigger);
+    const std::string_view gap = term.is_arithmetic() && term.text().size() < 3 ? "" : " ";
+    if (term.is(Op::kNot)) out_ += "not ";
+    out_ += trigger ? "{ " : "(";
+    if (term.arity() == 1 && !term.is(Op::kNot)) out_ += term.text();
+    write(term[0]);
+    if (term.arity() == 2) {
+      out_.append(gap).append(term.text()).append(gap);
+      write(term[1]);
+    }
+    out_ += trigger ? " }" : ")";
+  }
+
+  bool as_source_;
+  std::string out_;
+};
+
+}  // namespace
+
+void exceeded(std::size_t most, std::string_view what) {
+  throw LimitError(fmt::format("more than {} {}", most, what));
+}
+
+const Term Term::kNoTerm;
+
+Term Term::with_text(Kind kind, std::string_view text) {
+  if (text.size() > kMostItems) exceeded(kMostItems, "bytes in a string");
+  return {kind, new Text{{}, mix(0, text), std::string(text)}};
+}
+
+Term Term::variable(Term name) { return {Kind::kVariable, new Cell{{}, {}, std::move(name)}}; }
+
+Term Term::slot(std::uint32_t index, Term name) {
+  name.kind_ = Kind::kSlot;
+  name.slot_ = index;
+  return name;
+}
+
+Term Term::blank(Op op, const Term& name, std::size_t arity, bool negated) {
+  auto* made = new (::operator new(sizeof(Structure) + arity * sizeof(Term))) Structure;
+  std::uninitialized_default_construct_n(made->arguments(), arity);
+  made->op = op;
+  made->negated = negated;
+  made->arity = static_cast<std::uint32_t>(arity);
+  made->key = name.key() + (2 * arity + (negated ? 1 : 0)) * kGoldenGamma;
+  made->name = name;
+  return {Kind::kStructure, made};
+}
+
+void Term::seal() const {
+  Structure& made = parts();
+  made.traits = made.op >= Op::kAdd ? kIsPattern : 0;
+  const auto take_in = [&made](const Term& part, std::uint32_t levels) {
+    made.traits |= part.traits();
+    if (part.is_structure()) made.depth = std::max(made.depth, part.parts().depth + levels);
+  };
+  for (std::size_t i = 0; i < made.arity; ++i) {
+    take_in(made.arguments()[i], made.op == Op::kCons && i == 1 ? 0 : 1);
+  }
+  take_in(made.annotations, 1);
+  if (made.depth > kMostNesting) too_deep();
+}
+
+Term Term::structure(Op op, const Term& name, std::span<const Term> arguments, Term annotations,
+                     bool negated) {
+  if (!annotations.is(Op::kCons)) annotations = {};
+  if (op == Op::kLiteral && arguments.empty() && !annotations && !negated && name) return name;
+  Term result = blank(op, name, arguments.size(), negated);
+  std::ranges::copy(arguments, result.parts().arguments());
+  result.parts().annotations = std::move(annotations);
+  result.seal();
+  return result;
+}
+
+Term Term::cons(Term head, Term tail) {
+  Term result = blank(Op::kCons, {}, 2, false);
+  result.parts().arguments()[0] = std::move(head);
+  result.parts().arguments()[1] = std::move(tail);
+  result.seal();
+  return result;
+}
+
+Term Term::list(std::span<const Term> items, Term tail) {
+  if (items.size() > kMostItems) exceeded(kMostItems, "elements in a list");
+  if (!tail) tail.kind_ = Kind::kEmptyList;
+  for (std::size_t i = items.size(); i-- > 0;) tail = cons(items[i], std::move(tail));
+  return tail;
+}
+
+// A loop, since a long list or a chain of variables would overflow the stack.
+void Term::destroy(Kind kind, Node* node) {
+  std::vector<std::pair<Kind, Node*>> more;
+  for (;;) {
+    std::pair<Kind, Node*> next{Kind::kNone, nullptr};
+    const auto take_over = [&](Term& part) {
+      if (part.kind_ < Kind::kVariable || part.data_.node->references > 1) {
+        part = {};
+        return;
+      }
+      if (next.second != nullptr) more.push_back(next);
+      next = {std::exchange(part.kind_, Kind::kNone), part.data_.node};
+    };
+    if (kind == Kind::kStructure) {
+      auto* structure = static_cast<Structure*>(node);
+      for (std::size_t i = structure->arity; i-- > 0;) take_over(structure->arguments()[i]);
+      take_over(structure->annotations);
+      structure->~Structure();
+      ::operator delete(structure);
+    } else if (kind == Kind::kVariable) {
+      take_over(static_cast<Cell*>(node)->binding);
+      delete static_cast<Cell*>(node);
+    } else {
+      delete static_cast<Text*>(node);
+    }
+    if (next.second == nullptr) {
+      if (more.empty()) return;
+      next = more.back();
+      more.pop_back();
+    }
+    kind = next.first;
+    node = next.second;
+  }
+}
+
+std::string_view Term::text() const {
+  if (is_structure()) return parts().name.text();
+  if (kind_ == Kind::kVariable) return static_cast<Cell*>(data_.node)->name.text();
+  return counted() ? std::string_view(static_cast<Text*>(data_.node)->text) : std::string_view();
+}
+
+std::vector<Term> Term::items() const {
+  std::vector<Term> all;
+  for (const Term* rest = this; rest->is(Op::kCons); rest = &followed((*rest)[1])) {
+    all.push_back((*rest)[0]);
+  }
+  return all;
+}
+
+const Term& Term::annotation(std::string_view wanted) const {
+  for (const Term* rest = &annotations(); rest->is(Op::kCons); rest = &(*rest)[1]) {
+    if ((*rest)[0].is_literal() && (*rest)[0].text() == wanted) return (*rest)[0];
+  }
+  return kNoTerm;
+}
+
+Term Term::with_annotations(Term list) const {
+  return structure(op(), name(), arguments(), std::move(list), negated());
+}
+
+Term Term::annotated(std::span<const Term> more) const {
+  std::vector<Term> all = annotations().items();
+  all.insert(all.end(), more.begin(), more.end());
+  sort_unique(all);
+  return with_annotations(list(all));
+}
+
+Term resolved(const Term& term) {
+  return copy_of(term, [](const Term& variable) { return variable; }, 0);
+}
+
+Term Renamer::copy(const Term& term) {
+  const auto rename = [this](const Term& variable) {
+    for (const auto& [old, fresh] : fresh_) {
+      if (old.shares_node(variable)) return fresh;
+    }
+    return fresh_.emplace_back(variable, Term::variable(Term::atom(variable.text()))).second;
+  };
+  return copy_of(term, rename, 0);
+}
+
+int compare(const Term& a, const Term& b) {
+  if (a.is_number() && b.is_number()) {
+    // NaN comes last, so that sorting stays sound.
+    const int not_a_number = order(std::isnan(a.value()), std::isnan(b.value()));
+    return not_a_number != 0 ? not_a_number : order(a.value(), b.value());
+  }
+  if (const int ranks = order(rank(a), rank(b)); ranks != 0 || !a) return ranks;
+  if (a.kind() == Kind::kEmptyList && b.kind() == Kind::kEmptyList) return 0;
+  if (a.kind() == b.kind() && a.shares_node(b)) return 0;
+  if (a.is_list()) return compare_lists(a, b);
+  if (const int names = a.text().compare(b.text())) return names;
+  if (const int signs = order(a.negated(), b.negated())) return signs;
+  for (std::size_t i = 0; i < std::min(a.arity(), b.arity()); ++i) {
+    if (const int parts = compare(a[i], b[i])) return parts;
+  }
+  if (const int arities = order(a.arity(), b.arity())) return arities;
+  return compare(a.annotations(), b.annotations());
+}
+
+void sort_unique(std::vector<Term>& terms) {
+  std::ranges::sort(terms, [](const Term& a, const Term& b) { return compare(a, b) < 0; });
+  terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
+}
+
+std::uint64_t hash_of(const Term& term) { return hash_to_depth(term, 4); }
+
+std::string to_string(const Term& term) { return Writer(false).text_of(term); }
+std::string to_source(const Term& term) { return Writer(true).text_of(term); }
+std::string to_text(const Term& term) {
+  return term.is_string() ? std::string(term.text()) : to_string(term);
+}
+
+}  // namespace hamlet::bdi

@@ -1,0 +1,276 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "hamlet/agents/bdi/solver.h"
+
+namespace hamlet::bdi {
+namespace {
+
+void check_nesting(std::size_t depth) {
+  if (depth > kMostNesting) exceeded(kMostNesting, "levels of nesting in one term");
+}
+
+bool occurs(const Term& variable, const Term& within, std::size_t depth = 0) {
+  check_nesting(depth);
+  const Term* term = &followed(within);
+  for (; term->is(Op::kCons) && term->has_variables(); term = &followed((*term)[1])) {
+    if (occurs(variable, (*term)[0], depth + 1)) return true;
+  }
+  if (!term->has_variables()) return false;
+  if (term->is_variable()) return term->shares_node(variable);
+  const auto holds_it = [&](const Term& part) { return occurs(variable, part, depth + 1); };
+  return holds_it(term->annotations()) || std::ranges::any_of(term->arguments(), holds_it);
+}
+
+double divide_wholes(Op op, double dividend, double divisor) {
+  if (!(std::abs(dividend) < 0x1p63 && std::abs(divisor) < 0x1p63)) {
+    throw Failure("the number is too large for div and mod");
+  }
+  const auto a = static_cast<std::int64_t>(dividend);
+  const auto b = static_cast<std::int64_t>(divisor);
+  if (b == 0) throw Failure("division by zero");
+  const std::int64_t result = op == Op::kQuotient ? a / b : a % b;
+  return static_cast<double>(result);
+}
+
+}  // namespace
+
+double Solver::evaluate(const Term& pattern, Term* slots) {
+  const Term& term = look(pattern, slots);
+  if (term.is_number()) return term.value();
+  if (term.is_variable()) throw Failure(to_string(pattern) + " has no value");
+  if (!term.is_arithmetic()) {
+    throw Failure(to_string(resolved(build(term, slots))) + " is not a number");
+  }
+  if (term.op() == Op::kFunction) {
+    const auto* function = vocabulary_.functions.find(term.name());
+    if (function == nullptr || !function->arity.admits(term.arity())) {
+      throw Failure(fmt::format("there is no function {}/{}", term.text(), term.arity()));
+    }
+    Call arguments(*this, term, slots);
+    return function->body(arguments);
+  }
+  const double a = evaluate(term[0], slots);
+  if (term.op() == Op::kNegate) return -a;
+  const double b = evaluate(term[1], slots);
+  switch (term.op()) {
+    case Op::kAdd:
+      return a + b;
+    case Op::kSubtract:
+      return a - b;
+    case Op::kMultiply:
+      return a * b;
+    case Op::kDivide:
+      return a / b;
+    case Op::kPower:
+      return std::pow(a, b);
+    default:
+      return divide_wholes(term.op(), a, b);
+  }
+}
+
+Term Solver::build(const Term& pattern, Term* slots) { return build(pattern, slots, true); }
+
+Term Solver::build(const Term& pattern, Term* slots, bool evaluates) {
+  if (!pattern.is_pattern()) return followed(pattern);
+  if (pattern.kind() == Kind::kSlot) {
+    Term& held = slots[pattern.slot_index()];
+    if (!held) assign(held, Term::variable(pattern));
+    return followed(held);
+  }
+  const Op op = pattern.op();
+  if (op >= Op::kAdd && evaluates) return Term::number(evaluate(pattern, slots));
+  // The arithmetic of a formula that is passed around waits until the formula is asked.
+  const bool inner = evaluates && op < Op::kInternal;
+  if (op == Op::kCons && pattern[1].is(Op::kCons)) {
+    std::vector<Term> items;
+    const Term* rest = &pattern;
+    for (; rest->is(Op::kCons); rest = &(*rest)[1])
+      items.push_back(build((*rest)[0], slots, inner));
+    return Term::list(items, build(*rest, slots, inner));
+  }
+  Term built = pattern.map([&](const Term& part) { return build(part, slots, inner); });
+  if (op == Op::kAnnotated && built[0].is_literal()) {
+    return built[0].annotated(resolved(built.annotations()).items());
+  }
+  return built;
+}
+
+bool Solver::bind(const Term& variable, Term* slots, const Term& value, Term* value_slots) {
+  Term built = build(value, value_slots);
+  if (variable.kind() == Kind::kSlot) {
+    Term& held = slots[variable.slot_index()];
+    // Building the value fills the slot if the value mentions it.
+    if (held) return unify(held, nullptr, built, nullptr);
+    assign(held, std::move(built));
+    return true;
+  }
+  if (built.kind() == Kind::kVariable && built.shares_node(variable)) return true;
+  if (built.has_variables() && occurs(variable, built)) return false;
+  assign(variable.binding(), std::move(built), variable);
+  return true;
+}
+
+bool Solver::unify(const Term& a, Term* a_slots, const Term& b, Term* b_slots, std::size_t depth) {
+  const Term* left = &look(a, a_slots);
+  const Term* right = &look(b, b_slots);
+  for (; left->is(Op::kCons) && right->is(Op::kCons);
+       left = &look((*left)[1], a_slots), right = &look((*right)[1], b_slots)) {
+    check_nesting(depth);
+    if (!unify((*left)[0], a_slots, (*right)[0], b_slots, depth + 1)) return false;
+  }
+  if (left->kind() == Kind::kSlot) return bind(*left, a_slots, *right, b_slots);
+  if (right->is_variable()) return bind(*right, b_slots, *left, a_slots);
+  if (left->is_variable()) return bind(*left, a_slots, *right, b_slots);
+  if (!left->is_structure() && !right->is_structure()) {
+    if (left->kind() != right->kind()) return false;
+    if (left->is_number()) return left->value() == right->value();
+    return left->kind() < Kind::kString || same_text(*left, *right);
+  }
+  if (left->is_arithmetic() || right->is_arithmetic()) {
+    const auto numeric = [](const Term* term) {
+      return term->is_number() || term->is_arithmetic();
+    };
+    return numeric(left) && numeric(right) && evaluate(*left, a_slots) == evaluate(*right, b_slots);
+  }
+  if (left->is(Op::kAnnotated) || right->is(Op::kAnnotated)) {
+    return unify_annotated(*left, a_slots, *right, b_slots);
+  }
+  if (left->key() != right->key() || left->op() != right->op()) return false;
+  if (left->is_string() || right->is_string()) return false;
+  if (!unify_arguments(*left, a_slots, *right, b_slots, depth)) return false;
+  if (!left->annotations()) return true;
+  std::size_t skip = 0;
+  return unify_annotations(left->annotations(), a_slots, build(right->annotations(), b_slots),
+                           skip);
+}
+
+bool Solver::unify_arguments(const Term& a, Term* a_slots, const Term& b, Term* b_slots,
+                             std::size_t depth) {
+  check_nesting(depth);
+  const std::size_t arity = a.arity();
+  if (arity != b.arity() || !same_text(a.name(), b.name())) return false;
+  for (std::size_t i = 0; i < arity; ++i) {
+    if (!unify(a[i], a_slots, b[i], b_slots, depth + 1)) return false;
+  }
+  return true;
+}
+
+bool Solver::unify_annotated(const Term& a, Term* a_slots, const Term& b, Term* b_slots) {
+  const Term left = build(a, a_slots);
+  const Term right = build(b, b_slots);
+  const auto bare = [](const Term& term) {
+    const Term& core = term.is(Op::kAnnotated) ? followed(term[0]) : term;
+    return core.is(Op::kLiteral) ? core.with_annotations({}) : core;
+  };
+  std::size_t skip = 0;
+  return unify_annotations(left.annotations(), nullptr, right.annotations(), skip) &&
+         unify(bare(left), nullptr, bare(right), nullptr);
+}
+
+bool Solver::unify_annotations(const Term& wanted, Term* slots, const Term& held,
+                               std::size_t& skip) {
+  return unify_from(wanted, slots, held, 0, skip);
+}
+
+bool Solver::unify_from(const Term& wanted, Term* slots, const Term& held, std::uint64_t taken,
+                        std::size_t& skip) {
+  const auto bit = [](std::size_t index) { return index < 64 ? std::uint64_t{1} << index : 0; };
+  if (!wanted.is(Op::kCons)) {
+    if (skip > 0) {
+      --skip;
+      return false;
+    }
+    if (!wanted.is_variable()) return true;
+    // `[a|Rest]` takes all that is left.
+    std::vector<Term> rest;
+    std::size_t index = 0;
+    for (const Term& one : held.items()) {
+      if ((taken & bit(index++)) == 0) rest.push_back(one);
+    }
+    return unify(wanted, slots, Term::list(rest), nullptr);
+  }
+  std::size_t index = 0;
+  for (const Term* rest = &held; rest->is(Op::kCons); rest = &(*rest)[1], ++index) {
+    if ((taken & bit(index)) != 0) continue;
+    const Mark before = mark();
+    if (unify(wanted[0], slots, (*rest)[0], nullptr) &&
+        unify_from(wanted[1], slots, held, taken | bit(index), skip)) {
+      return true;
+    }
+    undo(before);
+  }
+  return false;
+}
+
+bool Solver::matches(const Term& a, const Term& b) {
+  const Trial trial(*this);
+  return unify(a, nullptr, b, nullptr);
+}
+
+Term Call::operator[](std::size_t index) const {
+  return resolved(solver_.build(pattern_[index], slots_));
+}
+
+void Call::expected(std::size_t index, std::string_view what) const {
+  const Term given = (*this)[index];
+  throw Failure(fmt::format("argument {} of {} must be {}, but {} {}", index + 1, pattern_.text(),
+                            what, given.is_variable() ? to_string(given) : "it is",
+                            given.is_variable() ? "has no value" : to_string(given)));
+}
+
+double Call::number(std::size_t index) const {
+  if (pattern_[index].is_arithmetic()) return solver_.evaluate(pattern_[index], slots_);
+  const Term given = solver_.build(pattern_[index], slots_);
+  if (!given.is_number()) expected(index, "a number");
+  return given.value();
+}
+
+int Call::integer(std::size_t index) const {
+  const double given = number(index);
+  if (!(std::abs(given) <= std::numeric_limits<int>::max())) expected(index, "a smaller number");
+  return static_cast<int>(given);
+}
+
+std::string Call::text(std::size_t index) const {
+  const Term given = (*this)[index];
+  if (!given.is_string() && !(given.is_literal() && given.arity() == 0)) {
+    expected(index, "a name or a string");
+  }
+  return std::string(given.text());
+}
+
+Term Call::literal(std::size_t index) const {
+  Term given = (*this)[index];
+  if (!given.is_literal()) expected(index, "a literal");
+  return given;
+}
+
+std::vector<Term> Call::list(std::size_t index) const {
+  const Term given = (*this)[index];
+  if (!given.is_list()) expected(index, "a list");
+  return given.items();
+}
+
+bool Call::unify(std::size_t index, const Term& value) {
+  return solver_.unify(pattern_[index], slots_, value, nullptr);
+}
+
+bool Call::each(std::size_t index, Term answers) {
+  answered_ = index;
+  answers_ = std::move(answers);
+  return true;
+}
+
+void Call::for_each_answer(std::size_t index, const std::function<void()>& visit) const {
+  const Solver::Accept next = [&visit] {
+    visit();
+    return false;
+  };
+  solver_.solve(pattern_[index], slots_, &next);
+}
+
+}  // namespace hamlet::bdi
