@@ -17,7 +17,7 @@
 namespace hamlet::cli {
 namespace {
 
-struct Arguments {
+struct AslArguments {
   std::vector<std::string> files;
   bool beliefs = false;
   bool real_time = false;
@@ -37,7 +37,7 @@ void print_line(std::FILE* out, const std::string& agent, std::string_view text)
   std::fputs((line + printable(text) + '\n').c_str(), out);
 }
 
-int run_alone(const Arguments& arguments) {
+int run_alone(const AslArguments& arguments) {
   bdi::Society::Options options{.seed = arguments.seed};
   if (arguments.seconds) options.limit = *arguments.seconds * 1000;
   options.print = [](const std::string& agent, std::string_view text) {
@@ -65,7 +65,7 @@ int run_alone(const Arguments& arguments) {
   return kSuccess;
 }
 
-int run_in_world(Arguments& arguments) {
+int run_in_world(AslArguments& arguments) {
   if (arguments.files.size() > 1) throw InputError("a seat in a world takes one file");
   if (arguments.beliefs || arguments.real_time || arguments.seconds) {
     throw InputError("--beliefs, --real-time and --seconds are for a run with no world");
@@ -82,7 +82,7 @@ int run_in_world(Arguments& arguments) {
   return kSuccess;
 }
 
-int run(Arguments& arguments) {
+int run_agents(AslArguments& arguments) {
   const char* url = std::getenv("HAMLET_URL");
   if (arguments.url.empty() && url != nullptr) arguments.url = url;
   if (!arguments.url.empty()) return run_in_world(arguments);
@@ -95,7 +95,7 @@ int run(Arguments& arguments) {
 }  // namespace
 
 void add_asl_command(CommandLine& line) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AslArguments>();
   Subcommand command = line.add("asl", "Run AgentSpeak agents, with no world or in a seat of one");
   command.list("FILE", "FILE", arguments->files,
                "An .asl program, which names its agent, or a Jason .mas2j project",
@@ -117,7 +117,7 @@ void add_asl_command(CommandLine& line) {
       "Lose messages at these rates instead of the server's");
   command.examples({"hamlet asl buyer.asl seller.asl --beliefs",
                     "hamlet asl greeter.asl --connect gamebots://127.0.0.1:3000"});
-  command.runs([arguments] { return run(*arguments); });
+  command.runs([arguments] { return run_agents(*arguments); });
 }
 
 }  // namespace hamlet::cli
