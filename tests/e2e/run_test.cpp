@@ -124,7 +124,8 @@ TEST(Run, PlaysUsersProgramsAndExportsTheirSpeech) {
   summary_of({"run", "sandbox", "--ticks=20", "--record", path, "--cast", "Ada=" + greeter,
               "--cast", "Žofie=" + greeter});
   const std::string rows = run_hamlet({"export", path, "--format=jsonl"}).out;
-  EXPECT_THAT(rows, HasSubstr(R"({"tick":2,"type":"say","from":"Ada","text":"To:Žofie, Hello! :-)")"));
+  EXPECT_THAT(rows,
+              HasSubstr(R"-({"tick":2,"type":"say","from":"Ada","text":"To:Žofie, Hello! :-)")-"));
 
   const Finished again = run_hamlet({"run", "sandbox", "--ticks=1", "--record", path});
   EXPECT_EQ(again.status, 2);
