@@ -4,6 +4,7 @@
 #include "hamlet/cli/session_options.h"
 #include "hamlet/client/connection.h"
 #include "hamlet/client/hamlet.h"
+#include "hamlet/proto/secrets.h"
 
 namespace hamlet::cli {
 namespace {
@@ -29,6 +30,7 @@ int play_role(const AgentArguments& arguments) {
 
 void add_agent_command(CommandLine& line) {
   const auto arguments = std::make_shared<AgentArguments>();
+  arguments->run.is_whole_program = true;
   Subcommand command = line.add("agent", "Play one cast member, on a server that is running");
   command.option("NAME", "NAME", arguments->run.name, "Which of the cast", Need::kRequired);
   add_world_options(command, "--world", arguments->world);
@@ -38,6 +40,14 @@ void add_agent_command(CommandLine& line) {
       "--loss", "SPEC",
       [arguments](const std::string& text) { arguments->run.driver.loss = parse_loss(text); },
       "Lose messages at these rates instead of the server's");
+  command.option("--token", "TOKEN", arguments->run.token,
+                 "If the server has one (default: $HAMLET_TOKEN)");
+  command.option(
+      "--token-file", "FILE",
+      [arguments](const std::string& path) { arguments->run.token = read_token_file(path); },
+      "Read the token from a file");
+  command.option("--ca", "FILE", arguments->run.ca_file,
+                 "The certificate to trust for grpcs:// (default: $HAMLET_CA)");
   command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
                   "Changes nothing: the server gives each agent its seed");
   command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003"});

@@ -69,6 +69,9 @@ void add_access_options(Subcommand& command, AccessOptions& access) {
         for (const std::string_view range : split(text, ',')) access.allowed.emplace_back(range);
       },
       "Let agents from there join without a token, as Pogamut bots must");
+  command.option("--tls-cert", "FILE", access.tls_certificate,
+                 "A certificate in PEM form; gRPC from other machines must then use TLS");
+  command.option("--tls-key", "FILE", access.tls_key, "Its private key");
 }
 
 }  // namespace
@@ -95,7 +98,8 @@ void add_story_options(Subcommand& command, lab::RunPlan& plan) {
                   "End after so many ticks of 250 ms (default: the world's own limit)");
   command.option(
       "--loss", "SPEC", [&plan](const std::string& text) { plan.loss = parse_loss(text); },
-      "Lose messages on purpose: a rate, or action=R,proposal=R,conversation=R");
+      "Lose messages on purpose: a rate, or action=R,proposal=R,conversation=R. For worse, --set "
+      "network.burst, .delay, .jitter, .reorder, .duplicate or .partitions");
   command.list("--without", "NAME", plan.without, "Leave a cast member out");
 }
 
@@ -152,6 +156,13 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
       },
       "The address to listen on (default: 127.0.0.1, this machine alone)");
   add_access_options(command, plan.server.access);
+  command.option(
+      "--grace", "SECONDS|none",
+      [&plan](const std::string& text) {
+        plan.grace = parse_number(text) == 0 ? milliseconds()
+                                             : time_or_none(text, 1000).value_or(milliseconds());
+      },
+      "How long a dropped agent's seat is held (default: 30 if guests can join)");
 }
 
 }  // namespace hamlet::cli

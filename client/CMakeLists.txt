@@ -3,7 +3,7 @@ hamlet_library(bot
   PUBLIC hamlet::proto)
 
 hamlet_library(client
-  SOURCES net/connection.cpp net/grpc_connection.cpp net/text_connection.cpp run.cpp
+  SOURCES client.cpp net/connection.cpp net/grpc_connection.cpp net/text_connection.cpp run.cpp
   PUBLIC hamlet::bot
   PRIVATE hamlet::gamebots hamlet::protobuf hamlet_asio hamlet_services)
 

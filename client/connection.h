@@ -13,7 +13,15 @@ namespace hamlet {
 /// The server cannot be reached, has refused the agent, or went away without a farewell.
 class ConnectionError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  enum class Cause { kOther, kNobodyListens, kRefused };
+
+  explicit ConnectionError(const std::string& text, Cause cause = Cause::kOther)
+      : std::runtime_error(text), cause_(cause) {}
+
+  Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
 };
 
 struct Url {
@@ -22,6 +30,7 @@ struct Url {
   Transport transport = Transport::kText;
   std::string host;
   int port = 0;
+  bool tls = false;
 
   bool operator==(const Url&) const = default;
 
@@ -29,7 +38,8 @@ struct Url {
   std::string authority() const;
 };
 
-/// Reads `gamebots://host:port` or `grpc://host:port`. The port may be left out. Throws InputError.
+/// Reads `gamebots://`, `grpc://` or `grpcs://host:port`. The port may be left out.
+/// Throws InputError.
 Url parse_url(std::string_view text);
 
 /// One agent's line to a server. Its calls block. Most bots use run_bot instead.
@@ -41,10 +51,13 @@ class Connection {
   virtual void send(const AgentMessage& message) = 0;
   /// Nothing once the server has closed the connection. Throws ConnectionError.
   virtual std::optional<ServerMessage> receive() = 0;
+  /// Breaks the connection, so that a call that waits returns. Another thread may call this.
+  virtual void cancel() = 0;
 };
 
 /// Agents in one process that name the same gRPC server share one TCP connection to it.
+/// For TLS, `ca_file` holds the certificates to trust in place of the system's.
 /// Throws ConnectionError.
-std::unique_ptr<Connection> connect(const Url& url);
+std::unique_ptr<Connection> connect(const Url& url, const std::string& ca_file = {});
 
 }  // namespace hamlet

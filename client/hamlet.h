@@ -17,14 +17,18 @@ struct RunOptions {
   DriverOptions driver;
   /// Gets what the server objects to. Without it, that goes to standard error.
   std::function<void(const Error&)> on_error;
+  std::string token;    ///< If empty, HAMLET_TOKEN.
+  std::string ca_file;  ///< The certificate to trust for `grpcs://`. If empty, HAMLET_CA.
+  bool reconnects = true;
+  /// It may then give up its seat at Ctrl-C, and tell a terminal that it has joined.
+  bool is_whole_program = false;
 };
 
 /// Joins, and plays until the server says farewell. Returns its reason.
 /// Throws ConnectionError, InputError for a bad URL, or whatever the bot throws.
 std::string run_bot(Bot& bot, const RunOptions& options = {});
 
-/// A whole `main`. It takes `--connect URL`, `--name NAME` and `--loss SPEC`; the variables
-/// HAMLET_URL and HAMLET_NAME stand in for the first two. Returns the exit status.
+/// A whole `main`, whose flags replace the options; `--help` lists them. Returns the exit status.
 int bot_main(Bot& bot, int argc, char** argv, RunOptions options = {});
 
 }  // namespace hamlet

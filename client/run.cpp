@@ -1,99 +1,167 @@
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
+#include <thread>
 
 #include <fmt/core.h>
 #include <getopt.h>
+#include <poll.h>
+#include <unistd.h>
 
-#include "hamlet/client/connection.h"
+#include "hamlet/client/client.h"
 #include "hamlet/client/hamlet.h"
 #include "hamlet/proto/input_error.h"
-#include "hamlet/proto/limits.h"
 #include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
 namespace {
 
-constexpr std::string_view kUsage = "[--connect URL] [--name NAME] [--loss SPEC]";
+constexpr std::string_view kFlags =
+    R"(  --connect URL      gamebots://, grpc:// or grpcs://HOST:PORT (default: $HAMLET_URL, or {})
+  --name NAME        default: $HAMLET_NAME, or one that the server chooses
+  --gender GENDER    default: the world's own for guests
+  --token TOKEN      if the server has one (default: $HAMLET_TOKEN)
+  --token-file FILE  read the token from a file
+  --ca FILE          the certificate to trust for grpcs:// (default: $HAMLET_CA)
+  --loss SPEC        lose messages at these rates
+)";
 
-void complain(std::string_view who, std::string_view text) {
-  std::fputs(fmt::format("{}: {}\n", printable(who), printable(text)).c_str(), stderr);
-}
+/// Gives up the seat before Ctrl-C ends the program, or the next start would find its name held.
+class LeaveOnSignal {
+ public:
+  explicit LeaveOnSignal(Client& client) {
+    if (::pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category());
+    // A bot may be stuck in think(), so the goodbye cannot wait for the main thread.
+    thread_ = std::thread([&client] {
+      char number = 0;
+      while (::read(ends[0], &number, 1) != 1) {
+      }
+      if (number == 0) return;
+      client.leave();
+      pollfd farewell{ends[0], POLLIN, 0};
+      ::poll(&farewell, 1, kMillisecondsToLeave);
+      std::signal(number, SIG_DFL);
+      std::raise(number);
+    });
+    for (const int number : kNumbers) replace_handler(number, SIG_DFL, wake);
+  }
 
-ServerMessage next_message(Connection& connection) {
-  auto message = connection.receive();
-  if (!message) throw ConnectionError("the server closed the connection without a farewell");
-  return std::move(*message);
-}
+  ~LeaveOnSignal() {
+    for (const int number : kNumbers) replace_handler(number, wake, SIG_DFL);
+    wake(0);
+    thread_.join();
+    for (const int end : ends) ::close(end);
+  }
 
-Welcome be_welcomed(Connection& connection, const RunOptions& options) {
-  const Join join{.name = options.name,
-                  .shown = options.shown,
-                  .applies_loss = true,
-                  .token = token_from_environment("HAMLET_TOKEN")};
-  if (const auto error = check(join)) throw InputError(error->text);
-  connection.send(join);
-  ServerMessage answer = next_message(connection);
-  if (auto* welcome = std::get_if<Welcome>(&answer)) return std::move(*welcome);
-  std::string cause = "it sent no welcome";
-  if (const auto* error = std::get_if<Error>(&answer)) cause = error->text;
-  if (const auto* farewell = std::get_if<Farewell>(&answer)) cause = farewell->reason;
-  throw ConnectionError("the server refused: " + printable(cause));
+ private:
+  static constexpr std::array kNumbers{SIGINT, SIGTERM, SIGHUP};
+  static constexpr int kMillisecondsToLeave = 300;
+  static inline std::array<int, 2> ends{};
+
+  static void wake(int number) {
+    const auto byte = static_cast<char>(number);
+    [[maybe_unused]] const auto written = ::write(ends[1], &byte, 1);
+  }
+
+  static void replace_handler(int number, void (*expected)(int), void (*handler)(int)) {
+    struct sigaction present{};
+    ::sigaction(number, nullptr, &present);
+    if (present.sa_handler == expected) std::signal(number, handler);
+  }
+
+  std::thread thread_;
+};
+
+void read_flag(int flag, const std::string& value, RunOptions& options) {
+  if (flag == 'c') options.url = value;
+  if (flag == 'n') options.name = value;
+  if (flag == 'g') set_attribute(options.shown, "gender", value);
+  if (flag == 't') options.token = value;
+  if (flag == 'f') options.token = read_token_file(value);
+  if (flag == 'a') options.ca_file = value;
+  if (flag == 'l') options.driver.loss = parse_loss(value);
 }
 
 /// False if the user only asked for help.
 bool read_arguments(int argc, char** argv, RunOptions& options) {
   if (const char* url = std::getenv("HAMLET_URL")) options.url = url;
   if (const char* name = std::getenv("HAMLET_NAME")) options.name = name;
-  constexpr std::array<option, 5> kOptions{{{"connect", required_argument, nullptr, 'c'},
+  constexpr std::array<option, 9> kOptions{{{"connect", required_argument, nullptr, 'c'},
                                             {"name", required_argument, nullptr, 'n'},
+                                            {"gender", required_argument, nullptr, 'g'},
+                                            {"token", required_argument, nullptr, 't'},
+                                            {"token-file", required_argument, nullptr, 'f'},
+                                            {"ca", required_argument, nullptr, 'a'},
                                             {"loss", required_argument, nullptr, 'l'},
                                             {"help", no_argument, nullptr, 'h'}}};
-  for (int found = 0; (found = getopt_long(argc, argv, "h", kOptions.data(), nullptr)) != -1;) {
+  const auto unexpected = [](std::string_view word) {
+    // What follows `=` may be a token.
+    return InputError(quote(word.substr(0, word.find('='))) + " is no flag; --help lists them");
+  };
+  for (int found = 0; (found = getopt_long(argc, argv, ":h", kOptions.data(), nullptr)) != -1;) {
     if (found == 'h') return false;
-    if (found == '?') throw InputError(fmt::format("expected {}", kUsage));
-    if (found == 'c') options.url = optarg;
-    if (found == 'n') options.name = optarg;
-    if (found == 'l') options.driver.loss = parse_loss(optarg);
+    if (found == ':') throw InputError(quote(argv[optind - 1]) + " needs a value");
+    if (found == '?') {
+      throw unexpected(optopt != 0 ? std::string{'-', static_cast<char>(optopt)}
+                                   : argv[optind - 1]);
+    }
+    read_flag(found, optarg, options);
   }
-  if (optind < argc)
-    throw InputError(fmt::format("expected {}, not {}", kUsage, quote(argv[optind])));
+  if (optind < argc) throw unexpected(argv[optind]);
   return true;
+}
+
+void complain(std::string_view program, const std::exception& error) {
+  std::fputs(fmt::format("{}: {}\n", printable(program), printable(error.what())).c_str(), stderr);
+}
+
+std::string or_variable(const std::string& given, const char* variable) {
+  return given.empty() ? token_from_environment(variable) : given;
 }
 
 }  // namespace
 
 std::string run_bot(Bot& bot, const RunOptions& options) {
-  const auto connection = connect(parse_url(options.url));
-  const Welcome welcome = be_welcomed(*connection, options);
-  BotDriver driver(bot, welcome, options.driver);
-  for (;;) {
-    ServerMessage message = next_message(*connection);
-    if (auto* batch = std::get_if<Batch>(&message)) {
-      connection->send(driver.answer(*batch));
-    } else if (const auto* farewell = std::get_if<Farewell>(&message)) {
-      return farewell->reason;
-    } else if (const auto* error = std::get_if<Error>(&message)) {
-      options.on_error ? options.on_error(*error) : complain(welcome.name, error->text);
+  Client client(parse_url(options.url),
+                {.name = options.name,
+                 .shown = options.shown,
+                 .applies_loss = true,
+                 .token = or_variable(options.token, "HAMLET_TOKEN"),
+                 .resumable = options.reconnects},
+                or_variable(options.ca_file, "HAMLET_CA"), options.on_error);
+  std::optional<LeaveOnSignal> signals;
+  if (options.is_whole_program) {
+    signals.emplace(client);
+    if (::isatty(STDERR_FILENO) != 0 && std::getenv("HAMLET_NAME") == nullptr) {
+      fmt::print(
+          stderr,
+          "{} joined {}, and plays once the server has all whom it waits for; Ctrl-C leaves\n",
+          printable(client.welcome().name), printable(client.welcome().world));
     }
   }
+  BotDriver driver(bot, client.welcome(), options.driver);
+  while (auto batch = client.receive()) client.send(driver.answer(*batch));
+  return client.farewell().value_or("");
 }
 
 int bot_main(Bot& bot, int argc, char** argv, RunOptions options) {
   const std::string_view program = argc > 0 ? argv[0] : "bot";
+  options.is_whole_program = true;
   try {
     if (read_arguments(argc, argv, options)) {
       run_bot(bot, options);
     } else {
-      fmt::print("usage: {} {}\n", program, kUsage);
+      fmt::print("usage: {} [FLAG...]\n\n{}", program, fmt::format(kFlags, RunOptions().url));
     }
     return 0;
   } catch (const InputError& error) {
-    complain(program, error.what());
+    complain(program, error);
     return 2;
   } catch (const std::exception& error) {
-    complain(program, error.what());
+    complain(program, error);
     return 1;
   }
 }

@@ -28,4 +28,12 @@ protobuf_generate(TARGET hamlet_services LANGUAGE grpc IMPORT_DIRS ${CMAKE_CURRE
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
 target_link_libraries(hamlet_services PUBLIC hamlet_messages gRPC::grpc++)
 
+add_custom_command(
+  OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
+  COMMAND protobuf::protoc --cpp_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
+  VERBATIM)
+add_library(hamlet_health STATIC grpc/health/v1/health.pb.cc)
+target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf)
+
 hamlet_library(protobuf SOURCES protobuf.cpp PUBLIC hamlet::proto hamlet_messages)

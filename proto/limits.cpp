@@ -136,8 +136,10 @@ std::optional<Error> check(const Attributes& attributes) {
 std::optional<Error> check(const Join& join) {
   Checker checker;
   if (join.protocol != kProtocolVersion) {
-    checker.fail(error_code::kVersion, fmt::format("this server speaks protocol {}, not {}",
-                                                   kProtocolVersion, join.protocol));
+    checker.fail(
+        error_code::kVersion,
+        fmt::format("this server speaks protocol {}, not {}; use the SDK that came with it",
+                    kProtocolVersion, join.protocol));
   }
   if (!join.name.empty()) checker.name("a name", join.name);
   checker.attributes(join.shown);

@@ -48,6 +48,7 @@ set_source_files_properties(record/recorder.cpp PROPERTIES
 
 hamlet_library(net
   SOURCES
+    net/acceptor.cpp
     net/access.cpp
     net/bot_gateway.cpp
     net/classic/bot.cpp
@@ -61,6 +62,7 @@ hamlet_library(net
     net/control/desk.cpp
     net/control/grpc_services.cpp
     net/control/text_ports.cpp
+    net/grpc_doorway.cpp
     net/grpc_gateway.cpp
     net/line_server.cpp
     net/server.cpp
@@ -71,3 +73,4 @@ hamlet_library(net
     hamlet_asio hamlet_services gRPC::grpc++_reflection)
 # GCC takes the files of a unity build for headers.
 target_compile_options(hamlet_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)

@@ -18,13 +18,15 @@ Url parse_url(std::string_view text) {
   std::string_view rest = trim(text);
   const std::size_t scheme_end = rest.find("://");
   const std::string scheme = lower(rest.substr(0, scheme_end));
-  if (scheme_end == std::string_view::npos || (scheme != "gamebots" && scheme != "grpc")) {
+  if (scheme_end == std::string_view::npos ||
+      (scheme != "gamebots" && scheme != "grpc" && scheme != "grpcs")) {
     throw fault();
   }
   rest.remove_prefix(scheme_end + 3);
   if (rest.ends_with('/')) rest.remove_suffix(1);
 
-  Url url = scheme == "grpc" ? Url{Url::Transport::kGrpc, "", 3003} : Url{.port = 3000};
+  Url url = scheme == "gamebots" ? Url{.port = 3000}
+                                 : Url{Url::Transport::kGrpc, "", 3003, scheme == "grpcs"};
   if (const std::size_t colon = rest.rfind(':');
       colon != std::string_view::npos && !rest.ends_with(']')) {
     const auto port = parse_integer(rest.substr(colon + 1));
@@ -38,16 +40,35 @@ Url parse_url(std::string_view text) {
   return url;
 }
 
-ConnectionError cannot_connect(const Url& url, std::string_view cause) {
+ConnectionError cannot_connect(const Url& url, std::string_view cause, std::string_view advice,
+                               ConnectionError::Cause kind) {
+  if (advice.empty()) {
+    advice = "check the host and the port against what the server printed at its start";
+  }
   return ConnectionError(
-      fmt::format("cannot connect to {}: {}. Is a server running there, with that as its {} port? "
-                  "'hamlet serve sandbox' starts one",
-                  printable(url.authority()), printable(cause),
-                  url.transport == Url::Transport::kGrpc ? "gRPC" : "bot"));
+      printable(fmt::format("cannot connect to {}: {}; {}", url.authority(), cause, advice)), kind);
 }
 
-std::unique_ptr<Connection> connect(const Url& url) {
-  return url.transport == Url::Transport::kGrpc ? connect_by_grpc(url) : connect_by_text(url);
+void check_greeting(const Url& url, std::string_view greeting) {
+  if (url.transport == Url::Transport::kGrpc && greeting.starts_with("HELLO_BOT")) {
+    throw cannot_connect(url, "that is the text port", "use gamebots://" + url.authority());
+  }
+  if (constexpr std::string_view kTold = "ERR {Code wrong_port} {Text ";
+      greeting.starts_with(kTold)) {
+    const auto parts = split(split(greeting.substr(kTold.size()), '}')[0], ';');
+    throw cannot_connect(url, parts[0], parts.size() > 1 ? trim(parts[1]) : "");
+  }
+  for (const auto& [start, purpose] :
+       {std::pair{"HELLO_CONTROL", "control"}, {"HELLO_OBSERVER", "observer"}, {"HTTP/", "web"}}) {
+    if (!greeting.starts_with(start)) continue;
+    throw cannot_connect(url, fmt::format("that is the {} port", purpose),
+                         "use one of the URLs that the server printed at its start");
+  }
+}
+
+std::unique_ptr<Connection> connect(const Url& url, const std::string& ca_file) {
+  return url.transport == Url::Transport::kGrpc ? connect_by_grpc(url, ca_file)
+                                                : connect_by_text(url);
 }
 
 }  // namespace hamlet

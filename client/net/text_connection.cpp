@@ -9,6 +9,7 @@
 #include "hamlet/client/net/transports.h"
 #include "hamlet/proto/gamebots/agent_lines.h"
 #include "hamlet/proto/gamebots/server_lines.h"
+#include "hamlet/proto/keep_alive.h"
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protocol_error.h"
 
@@ -17,29 +18,44 @@ namespace {
 
 using asio::ip::tcp;
 
+constexpr std::chrono::seconds kTimeToProbe{1};
+
 class TextConnection final : public Connection {
  public:
   explicit TextConnection(const Url& url) {
     asio::error_code error;
     const auto ends = tcp::resolver(io_).resolve(url.host, std::to_string(url.port), error);
-    if (!error) {
-      error = asio::error::timed_out;
-      asio::async_connect(socket_, ends, [&](asio::error_code result, auto&&) { error = result; });
-      io_.run_for(kGreetingTimeout);
+    if (error) throw cannot_connect(url, "no such host is known");
+    error = asio::error::timed_out;
+    asio::async_connect(socket_, ends, [&](asio::error_code result, auto&&) { error = result; });
+    io_.run_for(kGreetingTimeout);
+    if (error == asio::error::connection_refused) {
+      throw cannot_connect(url, "nothing listens there",
+                           "start a server with 'hamlet serve sandbox', or check the port and the "
+                           "server's --listen",
+                           ConnectionError::Cause::kNobodyListens);
     }
     if (error) throw cannot_connect(url, error.message());
-    socket_.set_option(tcp::no_delay(true));
+    socket_.set_option(tcp::no_delay(true), error);
+    keep_alive(socket_.native_handle());
     // Connecting left it non-blocking, which would cost two more system calls for each batch.
     socket_.native_non_blocking(false);
-    if (!is_greeted()) throw cannot_connect(url, "it does not say HELLO_BOT");
+  }
+
+  /// The first bytes that come in answer, if any come in time.
+  std::string_view ask(std::string_view opening, std::chrono::milliseconds limit) {
+    write(opening);
+    pollfd readable{socket_.native_handle(), POLLIN, 0};
+    return ::poll(&readable, 1, static_cast<int>(limit.count())) != 0 ? read() : "";
   }
 
   void send(const AgentMessage& message) override {
     output_.clear();
     gamebots::encode(message, output_);
-    asio::error_code ignored;
-    asio::write(socket_, asio::buffer(output_), ignored);
+    write(output_);
   }
+
+  void cancel() override { ::shutdown(socket_.native_handle(), SHUT_RDWR); }
 
   std::optional<ServerMessage> receive() override {
     try {
@@ -56,10 +72,9 @@ class TextConnection final : public Connection {
   }
 
  private:
-  bool is_greeted() {
-    pollfd readable{socket_.native_handle(), POLLIN, 0};
-    const auto timeout = std::chrono::milliseconds(kGreetingTimeout).count();
-    return ::poll(&readable, 1, static_cast<int>(timeout)) != 0 && read().starts_with("HELLO_BOT");
+  void write(std::string_view bytes) {
+    asio::error_code ignored;
+    asio::write(socket_, asio::buffer(bytes), ignored);
   }
 
   /// Empty at the end of the stream.
@@ -86,7 +101,16 @@ class TextConnection final : public Connection {
 }  // namespace
 
 std::unique_ptr<Connection> connect_by_text(const Url& url) {
-  return std::make_unique<TextConnection>(url);
+  auto connection = std::make_unique<TextConnection>(url);
+  // The right port ignores a blank line, and a wrong one gives itself away.
+  const std::string_view greeting = connection->ask("\r\n", kGreetingTimeout);
+  if (greeting.starts_with("HELLO_BOT")) return connection;
+  check_greeting(url, greeting);
+  throw cannot_connect(url, greeting.empty() ? "it does not answer" : "it does not say HELLO_BOT");
+}
+
+std::string probe(const Url& url, std::string_view opening) {
+  return std::string(TextConnection(url).ask(opening, kTimeToProbe));
 }
 
 }  // namespace hamlet

@@ -1,17 +1,25 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include "hamlet/client/connection.h"
 
 namespace hamlet {
 
-/// How long a server may take to accept a connection and greet it.
+/// How long a server may take to accept a connection, and then to answer.
 inline constexpr std::chrono::seconds kGreetingTimeout{10};
 
 std::unique_ptr<Connection> connect_by_text(const Url& url);
-std::unique_ptr<Connection> connect_by_grpc(const Url& url);
+std::unique_ptr<Connection> connect_by_grpc(const Url& url, const std::string& ca_file);
 
-ConnectionError cannot_connect(const Url& url, std::string_view cause);
+/// What the port answers to those bytes within a second. Throws ConnectionError.
+std::string probe(const Url& url, std::string_view opening);
+
+/// Without advice of its own, it says to check the address.
+ConnectionError cannot_connect(const Url& url, std::string_view cause, std::string_view advice = {},
+                               ConnectionError::Cause kind = ConnectionError::Cause::kOther);
+/// Throws ConnectionError if a port's first words show which other one it is.
+void check_greeting(const Url& url, std::string_view greeting);
 
 }  // namespace hamlet

@@ -20,8 +20,30 @@ using namespace std::chrono_literals;
 constexpr auto kTimeToLeave = 2s;
 constexpr auto kTimeToTerminate = 500ms;
 
+/// A program of our own that drops is dead, and a time on the wall would unsettle the history.
+bool has_remote_seats(const RunPlan& plan) {
+  return !plan.starts_cast || plan.listens || plan.server.wait_for ||
+         std::ranges::any_of(plan.castings, [](const Casting& casting) {
+           return casting.command == Casting::kRemote;
+         });
+}
+
+void warn_of_misspelt_partitions(const WorldSpec& world) {
+  for (const Partition& partition : world.network.partitions) {
+    for (const auto* side : {&partition.cut, &partition.from}) {
+      for (const std::string& name : *side) {
+        const std::string hint = did_you_mean(name, world.cast_names());
+        if (world.find_member(name) != nullptr || hint.empty()) continue;
+        log::warning("a partition names {}, who is not in the cast{}", quote(name), hint);
+      }
+    }
+  }
+}
+
 SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
   SessionOptions options{plan.seed, plan.ticks.value_or(world.ticks), plan.loss, plan.without};
+  if (plan.grace || !has_remote_seats(plan)) options.grace = plan.grace.value_or(0ms);
+  warn_of_misspelt_partitions(world);
   std::set<std::string> named;
   for (const std::string& name : plan.without) {
     if (world.find_member(name) == nullptr) {

@@ -38,6 +38,8 @@ struct RunPlan {
   ServerOptions server;
   /// Whether guests must be able to join, though the cast needs no network.
   bool listens = false;
+  /// How long a dropped agent's seat is held. By default, only if agents may be remote.
+  std::optional<std::chrono::milliseconds> grace;
   /// Whether SIGINT, SIGTERM and SIGHUP end the run in good order.
   bool handles_signals = false;
 

@@ -1,17 +1,21 @@
+#include <climits>
 #include <deque>
 #include <thread>
 #include <unordered_map>
 #include <utility>
 
 #include <fmt/core.h>
+#include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protobuf.h"
 #include "hamlet/proto/protocol_error.h"
+#include "hamlet/server/log.h"
 #include "hamlet/server/net/control/grpc_services.h"
 #include "hamlet/server/net/gateways.h"
+#include "hamlet/server/net/grpc_doorway.h"
 #include "hamlet/server/net/line_server.h"
 #include "hamlet/server/net/usher.h"
 #include "hamlet/v1/session.grpc.pb.h"
@@ -165,16 +169,46 @@ class Stream final : public Link {
   bool finished_ = false;
 };
 
+using Entrance = std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor>;
+
+Entrance add_entrance(grpc::ServerBuilder& builder,
+                      const std::shared_ptr<grpc::ServerCredentials>& credentials) {
+  return builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials);
+}
+
+std::shared_ptr<grpc::ServerCredentials> tls_credentials(const AccessOptions& options) {
+  const TlsIdentity identity = read_tls_identity(options);
+  gpr_set_log_function([](gpr_log_func_args* entry) { log::warning("gRPC: {}", entry->message); });
+  grpc::SslServerCredentialsOptions tls;
+  tls.pem_key_cert_pairs.push_back({identity.key, identity.certificate});
+  return grpc::SslServerCredentials(tls);
+}
+
+/// A client that a debugger has stopped cannot answer a ping, so the server sends none; the
+/// kernel's keep-alive finds the dead. Clients may ping as often as they like.
+void leave_pings_to_clients(grpc::ServerBuilder& builder) {
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, INT_MAX);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+}
+
 class GrpcGateway final : public Gateway {
  public:
-  GrpcGateway(Hub& hub, const std::string& address, int port) : hub_(hub) {
+  GrpcGateway(Hub& hub, const std::string& address, int port)
+      : hub_(hub),
+        doorway_(
+            open_grpc_doorway(hub, address, port, std::bind_front(&GrpcGateway::admit, this))) {
+    grpc::EnableDefaultHealthCheckService(true);
+    // gRPC's own health service has no descriptors, without which reflection cannot offer it.
+    grpc::health::v1::HealthCheckRequest::descriptor();
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
-    const std::string host = address.find(':') == std::string::npos ? address : '[' + address + ']';
-    builder.AddListeningPort(fmt::format("{}:{}", host, port), grpc::InsecureServerCredentials(),
-                             &port_);
-    // Otherwise a second server shares the port in silence.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    plain_ = add_entrance(builder, grpc::InsecureServerCredentials());
+    if (const AccessOptions& access = hub.access().options(); !access.tls_certificate.empty()) {
+      secure_ = add_entrance(builder, tls_credentials(access));
+    }
+    leave_pings_to_clients(builder);
     builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
     builder.RegisterService(&service_);
     control_.register_with(builder);
@@ -185,6 +219,7 @@ class GrpcGateway final : public Gateway {
       stop_polling();
       throw std::runtime_error(fmt::format("cannot listen for gRPC on {} port {}", address, port));
     }
+    server_->GetHealthCheckService()->SetServingStatus(v1::World::service_full_name(), true);
     await_call();
   }
 
@@ -193,14 +228,21 @@ class GrpcGateway final : public Gateway {
     stop_polling();
   }
 
-  int port() const override { return port_; }
+  int port() const override { return doorway_->port(); }
   bool drained() const override { return streams_.empty() && control_.drained(); }
 
   void close() override {
+    doorway_->close();
+    server_->GetHealthCheckService()->Shutdown();
     for (const auto& [key, stream] : streams_) stream->end();
   }
 
  private:
+  void admit(int socket, bool tls) {
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters call{.fd = socket};
+    (tls ? secure_ : plain_)->HandleNewConnection(&call);
+  }
+
   void forward_completions() {
     void* tag = nullptr;
     bool ok = false;
@@ -233,7 +275,9 @@ class GrpcGateway final : public Gateway {
   }
 
   Hub& hub_;
-  int port_ = 0;
+  std::unique_ptr<Gateway> doorway_;
+  Entrance plain_;
+  Entrance secure_;
   Scratch scratch_;
   Service service_;
   ControlServices control_{hub_};
@@ -248,8 +292,6 @@ class GrpcGateway final : public Gateway {
 }  // namespace
 
 std::unique_ptr<Gateway> open_grpc_gateway(Hub& hub, const std::string& address, int port) {
-  // gRPC does not say why it cannot listen, so a plain socket tries the port first.
-  if (port != 0) check_port(address, port, "gRPC");
   return std::make_unique<GrpcGateway>(hub, address, port);
 }
 

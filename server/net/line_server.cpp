@@ -6,12 +6,13 @@
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/steady_timer.hpp>
+#include <fmt/core.h>
 #include <netinet/tcp.h>
 
 #include "hamlet/proto/gamebots/line.h"
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protocol_error.h"
-#include "hamlet/server/log.h"
+#include "hamlet/server/net/acceptor.h"
 
 namespace hamlet {
 namespace {
@@ -22,16 +23,8 @@ using namespace std::chrono_literals;
 /// Closing a socket with unread input resets it, and the peer may lose our last lines. So it is
 /// read until the peer closes too, or for this long.
 constexpr auto kLinger = 2s;
-constexpr auto kAcceptRetry = 200ms;
 constexpr std::size_t kFirstReadBytes = 1024;
 constexpr std::size_t kMostReadBytes = 16 * 1024;
-
-std::string describe(const tcp::socket& socket) {
-  asio::error_code ignored;
-  const tcp::endpoint end = socket.remote_endpoint(ignored);
-  const std::string address = end.address().to_string();
-  return fmt::format("{}:{}", end.address().is_v6() ? '[' + address + ']' : address, end.port());
-}
 
 class Connection final : public LineSocket, public std::enable_shared_from_this<Connection> {
  public:
@@ -43,9 +36,6 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
         input_(kFirstReadBytes, '\0') {}
 
   void start(const ProtocolFactory& factory) {
-    asio::error_code ignored;
-    socket_.set_option(tcp::no_delay(true), ignored);
-    socket_.non_blocking(true, ignored);
     protocol_ = factory(*this);
     read();
   }
@@ -83,10 +73,20 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   void on_read(asio::error_code error, std::size_t size) {
     if (error == asio::error::eof) return on_end_of_input();
     if (error) return drop("lost its connection");
+    if (!std::exchange(has_spoken_, true)) check_opening({input_.data(), size});
     deliver({input_.data(), size});
     if (size == input_.size() && size < kMostReadBytes) input_.resize(2 * size);
     if (!linger_ && protocol_->expects_more()) acknowledge_now();
     read();
+  }
+
+  /// A web page could otherwise slip lines to a port of this machine in the body of a request.
+  void check_opening(std::string_view bytes) {
+    const Opening opening = opening_of(bytes);
+    if (opening == Opening::kText) return;
+    output_ += turn_away(peer_, fmt::format("that is a text port; use the server's {} port",
+                                            opening == Opening::kHttp ? "web" : "gRPC"));
+    close();
   }
 
   void on_end_of_input() {
@@ -182,6 +182,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   std::string input_;
   gamebots::LineSplitter lines_{limits::kLineBytes};
+  bool has_spoken_ = false;
   bool input_ended_ = false;
   bool hung_up_ = false;
 
@@ -196,16 +197,14 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
 class LineServer final : public Gateway {
  public:
-  LineServer(Hub& hub, tcp::acceptor acceptor, ProtocolFactory factory)
+  LineServer(Hub& hub, const std::string& address, int port, std::string_view purpose,
+             ProtocolFactory factory)
       : hub_(hub),
-        acceptor_(std::move(acceptor)),
-        port_(acceptor_.local_endpoint().port()),
-        retry_(hub.io()),
-        factory_(std::move(factory)) {
-    accept();
-  }
+        factory_(std::move(factory)),
+        acceptor_(hub, address, port, purpose,
+                  [this](tcp::socket socket) { admit(std::move(socket)); }) {}
 
-  int port() const override { return port_; }
+  int port() const override { return acceptor_.port(); }
   bool drained() const override { return connections_.empty(); }
 
   void close() override {
@@ -214,64 +213,27 @@ class LineServer final : public Gateway {
   }
 
  private:
-  void accept() {
-    acceptor_.async_accept([this](asio::error_code error, tcp::socket socket) {
-      if (!acceptor_.is_open()) return;
-      if (error) return accept_later(error);
-      failing_ = false;
-      const auto connection =
-          std::make_shared<Connection>(hub_, std::move(socket), [this](Connection* gone) {
-            connections_.erase(gone);
-            hub_.wake();
-          });
-      connections_.emplace(connection.get(), connection);
-      connection->start(factory_);
-      accept();
-    });
-  }
-
-  /// Out of descriptors, accepting again at once would spin.
-  void accept_later(asio::error_code error) {
-    if (!std::exchange(failing_, true)) {
-      log::warning("port {} cannot take a connection for now: {}", port_, error.message());
-    }
-    retry_.expires_after(kAcceptRetry);
-    retry_.async_wait([this](asio::error_code) { accept(); });
+  void admit(tcp::socket socket) {
+    const auto connection =
+        std::make_shared<Connection>(hub_, std::move(socket), [this](Connection* gone) {
+          connections_.erase(gone);
+          hub_.wake();
+        });
+    connections_.emplace(connection.get(), connection);
+    connection->start(factory_);
   }
 
   Hub& hub_;
-  tcp::acceptor acceptor_;
-  int port_;
-  asio::steady_timer retry_;
   ProtocolFactory factory_;
+  Acceptor acceptor_;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
-  bool failing_ = false;
 };
-
-tcp::acceptor listen(asio::io_context& io, const std::string& address, int port,
-                     std::string_view purpose) {
-  try {
-    return {io, tcp::endpoint(asio::ip::make_address(address), static_cast<std::uint16_t>(port))};
-  } catch (const asio::system_error& error) {
-    const bool in_use = error.code() == asio::error::address_in_use;
-    throw std::runtime_error(fmt::format(
-        "cannot listen for {} on {} port {}: {}", purpose, address, port,
-        in_use ? "the port is in use; choose another with --port, or a free one with --port 0"
-               : error.code().message()));
-  }
-}
 
 }  // namespace
 
 std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, int port,
                                           std::string_view purpose, ProtocolFactory factory) {
-  return std::make_unique<LineServer>(hub, listen(hub.io(), address, port, purpose),
-                                      std::move(factory));
-}
-
-void check_port(const std::string& address, int port, std::string_view purpose) {
-  asio::io_context io;
-  listen(io, address, port, purpose);
+  return std::make_unique<LineServer>(hub, address, port, purpose, std::move(factory));
 }
 
 }  // namespace hamlet

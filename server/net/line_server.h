@@ -48,7 +48,4 @@ using ProtocolFactory = std::function<std::unique_ptr<LineProtocol>(LineSocket&)
 std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, int port,
                                           std::string_view purpose, ProtocolFactory factory);
 
-/// Throws as listen_for_lines would, and leaves the port free.
-void check_port(const std::string& address, int port, std::string_view purpose);
-
 }  // namespace hamlet

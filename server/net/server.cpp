@@ -23,6 +23,8 @@ using Instant = Clock::Instant;
 
 constexpr auto kSayWhomWeAwaitAfter = 2s;
 constexpr auto kLongestClosing = 2s;
+/// At the greatest speed a story would be over before an agent could dial again.
+constexpr auto kRealTimeAfterDrop = 2s;
 
 Instant now() { return std::chrono::steady_clock::now(); }
 
@@ -152,7 +154,21 @@ class Server::Loop final : public Hub {
     wake();
   }
 
-  Clock::Seated seated() const { return {session_.answered(), session_.has_free_runners()}; }
+  Instant drop_of(AgentId held) const { return session_.seats()[held].dropped_at.value_or(now()); }
+
+  Clock::Seated seated() const {
+    const bool just_dropped = !session_.held().empty() && session_.connected() > 0 &&
+                              now() < drop_of(session_.held().back()) + kRealTimeAfterDrop;
+    return {session_.answered(), session_.has_free_runners() || just_dropped};
+  }
+
+  void expire_seats() {
+    for (const std::string& name : session_.expire(now())) {
+      log::info("{} did not come back in time", name);
+    }
+    if (session_.held().empty()) return;
+    wake_by(drop_of(session_.held().front()) + session_.options().grace);
+  }
 
   bool may_start() const {
     if (options_.wait_for) return session_.connected() >= *options_.wait_for;
@@ -161,11 +177,13 @@ class Server::Loop final : public Hub {
 
   void poll() {
     if (ended()) return stop_once_closed();
+    if (!session_.held().empty()) expire_seats();
     if (paused_ && steps_ == 0) return;
     if (session_.tick() == 0 && !may_start()) return keep_waiting();
     if (session_.at_last_tick() && session_.answered())
       return end({true, std::string(session_.why_last_tick())});
-    const bool rests = !clock_.is_paced(seated()) && !options_.runs_deserted && !paused_;
+    const bool rests = !clock_.is_paced(seated()) &&
+                       (!options_.runs_deserted || !session_.held().empty()) && !paused_;
     if (rests && session_.deserted()) return;
     const std::optional<Instant> due = clock_.next_tick(seated());
     if (!due) return keep_waiting();
@@ -203,7 +221,11 @@ class Server::Loop final : public Hub {
     if (said_whom_we_await_) return;
     if (waited < kSayWhomWeAwaitAfter) return wake_by(waiting_since_ + kSayWhomWeAwaitAfter);
     said_whom_we_await_ = true;
-    log::warning("waiting for {}", whom_we_await());
+    log::warning(
+        "waiting for {}{}", whom_we_await(),
+        session_.tick() == 0
+            ? ""
+            : "; a bot must answer each batch (with DONE), unless --deadline sets a limit");
   }
 
   void stop_once_closed() {

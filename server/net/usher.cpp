@@ -17,7 +17,8 @@ void Usher::admit(const Join& join) {
       }
     }
     agent_ = hub_.session().join(link_, join);
-    log::info("{} joined from {}", hub_.session().seats()[agent_].name, peer_);
+    log::info("{} {} from {}", hub_.session().seats()[agent_].name,
+              join.secret.empty() ? "joined" : "resumed", peer_);
   } catch (const ProtocolError& refusal) {
     log::warning("refused {}: {}", peer_, refusal.what());
     link_.send(refusal.error());
@@ -36,18 +37,32 @@ void Usher::receive(AgentMessage& message) {
       return link_.send(
           Error(error_code::kOutOfOrder, "join first, as in INIT {Name Ada} {Protocol 1}"));
     }
+    if (reply->done > 0 && reply->done < hub_.session().tick() && !std::exchange(was_late_, true)) {
+      log::info("{} answered tick {} late; the summary counts each miss",
+                hub_.session().seats()[agent_].name, reply->done);
+    }
     hub_.session().submit(agent_, *reply);
     if (reply->done != 0 && hub_.session().answered()) hub_.wake();
   } else {
-    hang_up("left");
+    if (seated()) {
+      log::info("{} left", hub_.session().seats()[agent_].name);
+      hub_.session().leave(std::exchange(agent_, 0));
+      hub_.wake();
+    }
     link_.close({"you left"});
   }
 }
 
 void Usher::hang_up(std::string_view how) {
   if (!seated()) return;
-  log::info("{} {}", hub_.session().seats()[agent_].name, how);
-  hub_.session().leave(std::exchange(agent_, 0));
+  Session& session = hub_.session();
+  const std::string name = session.seats()[agent_].name;
+  if (session.drop(std::exchange(agent_, 0), std::chrono::steady_clock::now())) {
+    log::info("{} {}; the seat is held for {:g} s", name, how,
+              std::chrono::duration<double>(session.options().grace).count());
+  } else {
+    log::info("{} {}", name, how);
+  }
   hub_.wake();
 }
 

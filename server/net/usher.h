@@ -14,7 +14,7 @@ class Usher {
   Usher(Hub& hub, Link& link, std::string peer) : hub_(hub), link_(link), peer_(std::move(peer)) {}
 
   void receive(AgentMessage& message);
-  /// The agent is gone. `how` completes "Ada ...".
+  /// The connection is gone. `how` completes "Ada ...".
   void hang_up(std::string_view how);
   /// The session has closed the link.
   void forget() { agent_ = 0; }
@@ -29,6 +29,7 @@ class Usher {
   Link& link_;
   std::string peer_;
   AgentId agent_ = 0;
+  bool was_late_ = false;
 };
 
 }  // namespace hamlet

@@ -40,10 +40,20 @@ Seat& Seats::claim(const std::string& name) {
       throw ProtocolError(error_code::kNameTaken,
                           fmt::format("{} is already here; choose another name", seat.name));
     }
+    if (seat.dropped_at) {
+      throw ProtocolError(error_code::kNameTaken,
+                          fmt::format("{} has dropped, and the seat is held for the server's "
+                                      "--grace time; wait, or choose another name",
+                                      seat.name));
+    }
     return seat;
   }
   if (free_.empty() && std::ssize(seats_) >= most_) {
-    throw ProtocolError(error_code::kFull, fmt::format("all {} seats are taken", most_));
+    throw ProtocolError(
+        error_code::kFull,
+        fmt::format(
+            "all {} seats are taken; wait for a free one, or serve with a greater --set seats=N",
+            most_));
   }
   Seat& seat = free_.empty() ? add() : (*this)[free_.extract(free_.begin()).value()];
   seat.name = name.empty() ? unused_name() : name;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -34,10 +36,17 @@ struct Seat {
   std::int64_t missed = 0;
   bool awaited = false;  ///< It has had the open tick's batch, and has not said DONE.
 
+  int unanswered = 0;  ///< Batches that this link has had, less its DONEs.
+
+  std::string secret;  ///< Empty unless the seat can be resumed.
+  /// Set while the seat waits for an agent that has dropped.
+  std::optional<std::chrono::steady_clock::time_point> dropped_at;
+
   bool in_world = false;
   bool departs = false;  ///< Its body leaves in the next tick, after `last_words`.
   Outbox last_words;
 
+  bool taken() const { return link != nullptr || dropped_at; }
   /// Whether the present link gets batches: one that rejoins waits until the old body has left.
   bool playing() const { return link != nullptr && in_world && !departs; }
 };

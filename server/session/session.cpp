@@ -9,6 +9,7 @@
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/proto/random.h"
+#include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/world/interventions.h"
 
@@ -56,23 +57,83 @@ Session::Session(const WorldSpec& spec, SessionOptions options)
       seats_(reserved_names(spec, options_), spec.seats),
       network_(spec.network, options_.loss) {}
 
-AgentId Session::join(Link& link, const Join& join) {
-  if (const auto error = check(join)) throw ProtocolError(*error);
+Seat& Session::claim(const Join& join) {
   Seat& seat = seats_.claim(join.name);
-  seat.link = &link;
-  seat.join = join;
+  seat.join.shown = join.shown;
   seat.seed = agent_seed(options_.seed, seat.name);
   seat.missed = 0;
+  if (join.resumable && options_.grace.count() > 0) seat.secret = make_secret();
+  return seat;
+}
+
+Seat& Session::reclaim(const Join& join) {
+  Seat* const seat = seats_.find(join.name);
+  if (seat == nullptr || !is_secret(seat->secret, join.secret)) {
+    throw ProtocolError(error_code::kSeatLost,
+                        fmt::format("no seat is held for {} under that secret, as happens once the "
+                                    "grace time is over; join afresh",
+                                    quote(join.name)));
+  }
+  // The agent may learn of a broken connection before we do.
+  Link* const stale = seat->link;
+  detach(*seat);
+  if (stale != nullptr) stale->close({"the seat was resumed on another connection"});
+  return *seat;
+}
+
+AgentId Session::join(Link& link, const Join& join) {
+  if (const auto error = check(join)) throw ProtocolError(*error);
+  Seat& seat = join.secret.empty() ? claim(join) : reclaim(join);
+  seat.link = &link;
+  Attributes shown = std::move(seat.join.shown);
+  seat.join = join;
+  seat.join.shown = std::move(shown);
+  seat.join.token = seat.join.secret = "";
   ++connected_;
   if (join.free_running) ++free_runners_;
-  link.send(Welcome{.id = seat.id,
-                    .name = seat.name,
-                    .world = spec_.name,
-                    .seed = seat.seed,
-                    .loss = options_.loss,
-                    .map = join.skip_map ? nullptr : spec_.map,
-                    .places = spec_.places});
+  link.send(Welcome{
+      .id = seat.id,
+      .name = seat.name,
+      .world = spec_.name,
+      .seed = seat.seed,
+      .loss = options_.loss,
+      .map = join.skip_map ? nullptr : spec_.map,
+      .places = spec_.places,
+      .secret = seat.secret,
+      .grace = seat.secret.empty() ? 0 : std::chrono::duration<double>(options_.grace).count()});
   return seat.id;
+}
+
+/// Ends a connection or a hold, and leaves the rest of the seat as it is.
+void Session::detach(Seat& seat) {
+  if (std::exchange(seat.dropped_at, std::nullopt)) std::erase(held_, seat.id);
+  if (std::exchange(seat.link, nullptr) == nullptr) return;
+  seat.mailbox.clear();
+  seat.unanswered = 0;
+  set_awaited(seat, false);
+  --connected_;
+  if (seat.join.free_running) --free_runners_;
+}
+
+bool Session::drop(AgentId agent, Instant now) {
+  Seat& seat = seats_[agent];
+  if (seat.secret.empty()) {
+    leave(agent);
+    return false;
+  }
+  detach(seat);
+  seat.dropped_at = now;
+  held_.push_back(agent);
+  return true;
+}
+
+std::vector<std::string> Session::expire(Instant now) {
+  std::vector<std::string> names;
+  while (!held_.empty() && seats_[held_.front()].dropped_at <= now - options_.grace) {
+    names.push_back(seats_[held_.front()].name);
+    leave(held_.front());
+  }
+  return names;
 }
 
 void Session::leave(AgentId agent) {
@@ -83,20 +144,17 @@ void Session::leave(AgentId agent) {
     seat.last_words = std::move(seat.outbox);
   }
   seat.outbox = {};
-  seat.mailbox.clear();
-  seat.link = nullptr;
-  set_awaited(seat, false);
-  --connected_;
-  if (seat.join.free_running) --free_runners_;
+  seat.secret.clear();
+  detach(seat);
   if (!seat.departs) seats_.release(seat);
 }
 
 bool Session::kick(std::string_view name, const std::string& reason) {
   const Seat* seat = seats_.find(name);
-  Link* const link = seat != nullptr ? seat->link : nullptr;
-  if (link == nullptr) return false;
+  if (seat == nullptr || !seat->taken()) return false;
+  Link* const link = seat->link;
   leave(seat->id);
-  link->close({reason});
+  if (link != nullptr) link->close({reason});
   return true;
 }
 
@@ -148,14 +206,16 @@ void Session::accept(Seat& seat, Report& report) {
 
 void Session::accept_done(Seat& seat, Tick done) {
   if (seat.join.free_running) return;
+  seat.unanswered = std::max(seat.unanswered - 1, 0);
   if (done == Reply::kOpenTick) done = tick();
   if (!seat.playing() || done < 1 || done > tick()) {
     seat.link->send(Error(error_code::kOutOfOrder, "DONE answers a batch that was not sent yet"));
   } else if (done < tick()) {
-    seat.link->send(Error(error_code::kLate,
-                          fmt::format("the answer to tick {} came in tick {}; its commands apply "
-                                      "at the next tick",
-                                      done, tick())));
+    seat.link->send(
+        Error(error_code::kLate,
+              fmt::format("the answer to tick {} came in tick {}; its commands apply "
+                          "at the next tick. To be waited for, serve with --deadline none",
+                          done, tick())));
   } else if (!seat.awaited) {
     seat.link->send(Error(error_code::kOutOfOrder, fmt::format("tick {} is done already", done)));
   } else {
@@ -188,6 +248,7 @@ void Session::close_frame() {
   }
   std::ranges::sort(frame_.losses, {},
                     [](const Loss& loss) { return std::pair(loss.receiver, loss.message); });
+  std::ranges::sort(frame_.misses);
   for (FrameSink* sink : sinks_) sink->take(frame_);
   director_.direct(frame_, world_.state(), interventions_);
   frame_.tick = 0;
@@ -199,7 +260,7 @@ void Session::close_frame() {
 }
 
 void Session::gather_inputs(Seat& seat) {
-  if (seat.link == nullptr && !seat.departs) return;
+  if (seat.link == nullptr && !seat.in_world && !seat.departs) return;
   Inputs& inputs = frame_.inputs;
   if (!seat.in_world) inputs.arrivals.push_back({seat.id, seat.name, seat.join.shown});
   Outbox& outbox = seat.departs ? seat.last_words : seat.outbox;
@@ -210,7 +271,21 @@ void Session::gather_inputs(Seat& seat) {
   seat.in_world = !std::exchange(seat.departs, false);
   if (seat.in_world) return;
   inputs.departures.push_back(seat.id);
-  if (seat.link == nullptr) seats_.release(seat);
+  if (!seat.taken()) seats_.release(seat);
+}
+
+/// For a body whose agent is away, or far behind.
+void Session::lose_batch(Seat& seat) {
+  world_.perceive(seat.id, batch_);
+  network_.deliver(batch_, seat.seed, frame_);
+  for (const Speech& speech : batch_.speech) {
+    frame_.losses.push_back(network_.loss_of(speech, batch_.self));
+  }
+  // A laggard is given its deadline all the same, or the world would race ahead of it.
+  set_awaited(seat, seat.link != nullptr);
+  if (seat.awaited || seat.join.free_running) return;
+  ++seat.missed;
+  frame_.misses.push_back(seat.id);
 }
 
 void Session::send_batch(Seat& seat) {
@@ -224,6 +299,7 @@ void Session::send_batch(Seat& seat) {
     }
   }
   set_awaited(seat, !seat.join.free_running);
+  if (seat.join.resumable && seat.awaited) ++seat.unanswered;
   if (onlooker_ != nullptr) onlooker_->see(batch_);
   seat.link->send(batch_);
 }
@@ -243,7 +319,13 @@ void Session::advance() {
   frame_.tick = tick();
   network_.open_tick(frame_.results.speech);
   for (Seat& seat : seats_) {
-    if (seat.playing()) send_batch(seat);
+    if (!seat.in_world || seat.departs) continue;
+    const bool keeps_up = seat.unanswered < kMostUnanswered || at_last_tick();
+    if (seat.link != nullptr && keeps_up) {
+      send_batch(seat);
+    } else {
+      lose_batch(seat);
+    }
   }
   if (onlooker_ != nullptr) onlooker_->see(frame_);
 }

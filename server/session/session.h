@@ -1,6 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +22,8 @@ struct SessionOptions {
   LossRates loss;
   std::vector<std::string> without;  ///< Cast members who stay away.
   std::vector<std::string> invited;  ///< Guests with seats of their own, after the cast's.
+  /// How long the seat of a resumable agent is held after a drop.
+  std::chrono::milliseconds grace = std::chrono::seconds(30);
 };
 
 /// An agent's own seed, below 2^53 so that any language holds it exactly.
@@ -38,6 +43,11 @@ class Onlooker {
 /// batches and a frame. It has no socket, thread or clock; its owner says when to advance.
 class Session {
  public:
+  using Instant = std::chrono::steady_clock::time_point;
+
+  /// A resumable agent that owes this many answers is sent no batch until it has given one.
+  static constexpr int kMostUnanswered = 40;
+
   /// The spec must outlive the session.
   Session(const WorldSpec& spec, SessionOptions options);
 
@@ -46,13 +56,18 @@ class Session {
   /// There is room for one, which must outlive the last tick.
   void show_to(Onlooker& onlooker) { onlooker_ = &onlooker; }
 
-  /// Welcomes the agent, whose body arrives in the next tick. Throws ProtocolError.
+  /// Welcomes the agent, whose body arrives in the next tick. With a seat's secret, it takes
+  /// that seat over instead. Throws ProtocolError.
   AgentId join(Link& link, const Join& join);
   /// Takes what it needs out of the reply. Each fault goes to the link, and the rest counts.
   void submit(AgentId agent, Reply& reply);
   /// Lets go of the link, without calling it. What the agent has sent still takes effect.
   void leave(AgentId agent);
-  /// Sends the agent away with that reason. False if nobody of that name is connected.
+  /// As leave, but holds the seat and its body if it can be resumed. Returns whether it does.
+  bool drop(AgentId agent, Instant now);
+  /// Gives up the seats whose grace time is over, and returns their names.
+  std::vector<std::string> expire(Instant now);
+  /// Sends the agent away with that reason. False if no seat is taken under that name.
   bool kick(std::string_view name, const std::string& reason);
   /// It takes effect in the next tick. Throws ProtocolError if it names what is not there.
   void intervene(Intervention intervention);
@@ -78,12 +93,18 @@ class Session {
   bool answered() const { return awaited_ == 0; }
   /// Nobody is here, and nothing waits to happen.
   bool deserted() const { return connected_ == 0 && !someone_departs_ && interventions_.empty(); }
+  /// The seats that are held, the oldest drop first.
+  const std::deque<AgentId>& held() const { return held_; }
   /// Those who have not answered the open tick.
   std::vector<std::string> awaited_names() const;
   /// The cast members and invited guests who are not connected.
   std::vector<std::string> absent_names() const;
 
  private:
+  Seat& claim(const Join& join);
+  Seat& reclaim(const Join& join);
+  void detach(Seat& seat);
+  void lose_batch(Seat& seat);
   void accept(Seat& seat, Command& command);
   void accept(Seat& seat, Report& report);
   void accept_done(Seat& seat, Tick done);
@@ -103,6 +124,7 @@ class Session {
   Frame frame_;  ///< The open tick's; its tick is 0 while none is open.
   Batch batch_;
   std::vector<Intervention> interventions_;
+  std::deque<AgentId> held_;
   int connected_ = 0;
   int free_runners_ = 0;
   int awaited_ = 0;

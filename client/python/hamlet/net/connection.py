@@ -81,6 +81,6 @@ def wrong_port(url: Url, greeting: bytes) -> CannotConnect | None:
         return cannot_connect(url, cause, advice)
     for start, purpose in _OTHER_PORTS.items():
         if text.startswith(start):
-            return cannot_connect(url, f"that is a {purpose} port",
+            return cannot_connect(url, f"that is the {purpose} port",
                                   "use one of the URLs that the server printed at its start")
     return None

@@ -4,6 +4,7 @@ Generated Python code is tied to one range of protobuf's versions. A descriptor 
 which any version turns into classes. The build loads this file alone, so it imports no neighbour.
 """
 
+import importlib.util
 import shutil
 import subprocess
 import sys
@@ -22,15 +23,17 @@ def descriptor_set() -> bytes:
     if not (sources / _MAIN_FILE).exists():
         raise ImportError(f"{sources} lacks {_MAIN_FILE}; upgrade pip, and install from a whole "
                           "checkout of Hamlet")
-    compilers = [[sys.executable, "-m", "grpc_tools.protoc"]]
-    if protoc := shutil.which("protoc"):
-        compilers.append([protoc])
+    if importlib.util.find_spec("grpc_tools"):
+        compiler = [sys.executable, "-m", "grpc_tools.protoc"]
+    elif protoc := shutil.which("protoc"):
+        compiler = [protoc]
+    else:
+        raise ImportError(f"compiling {_MAIN_FILE} takes grpcio-tools or protoc")
     with tempfile.TemporaryDirectory() as folder:
         target = Path(folder, PACKAGED.name)
-        for compiler in compilers:
-            run = subprocess.run([*compiler, "--proto_path=.", "--include_imports",
-                                  f"--descriptor_set_out={target}", _MAIN_FILE],
-                                 cwd=sources, capture_output=True, text=True, check=False)
-            if run.returncode == 0:
-                return target.read_bytes()
-    raise ImportError(f"compiling {_MAIN_FILE} takes grpcio-tools or protoc: {run.stderr.strip()}")
+        run = subprocess.run([*compiler, "--proto_path=.", "--include_imports",
+                              f"--descriptor_set_out={target}", _MAIN_FILE],
+                             cwd=sources, capture_output=True, text=True, check=False)
+        if run.returncode != 0:
+            raise ImportError(f"cannot compile {_MAIN_FILE}: {run.stderr.strip()}")
+        return target.read_bytes()
