@@ -2,6 +2,9 @@
 #include <csignal>
 #include <cstdio>
 #include <memory>
+#include <thread>
+
+#include <unistd.h>
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/session_options.h"
@@ -18,6 +21,8 @@ struct Arguments {
   WorldArguments world;
   lab::RunPlan plan;
   bool overwrite = false;
+  bool no_record = false;
+  bool stop_at_eof = false;
   bool json = false;
 };
 
@@ -36,6 +41,16 @@ bool expects_guests(const lab::RunPlan& plan) {
          std::ranges::any_of(plan.castings, [](const lab::Casting& casting) {
            return casting.command == lab::Casting::kRemote;
          });
+}
+
+/// A pipe closes however its owner dies, so no server outlives the program that started it.
+void stop_at_end_of_input() {
+  std::thread([] {
+    char ignored = 0;
+    while (::read(STDIN_FILENO, &ignored, 1) > 0) {
+    }
+    ::kill(::getpid(), SIGTERM);
+  }).detach();
 }
 
 int conclude(const lab::RunResult& result, bool json) {
@@ -61,7 +76,7 @@ int play(Arguments arguments) {
   plan.world = arguments.world.world;
   plan.handles_signals = true;
   if (arguments.overwrite) plan.if_present = Recorder::IfPresent::kOverwrite;
-  if (plan.record.empty() && plan.starts_cast) {
+  if (plan.record.empty() && plan.starts_cast && !arguments.no_record) {
     plan.record = fresh_recording_name(production.spec.name, plan.seed);
     plan.if_present = Recorder::IfPresent::kNumber;
   }
@@ -70,6 +85,7 @@ int play(Arguments arguments) {
   if (!open) log::set_level(log::Level::kWarning);
   // A reader that goes away, such as `head`, must not cost the recording its end.
   std::signal(SIGPIPE, SIG_IGN);
+  if (arguments.stop_at_eof) stop_at_end_of_input();
 
   lab::Storyteller storyteller(production.story, production.spec.places, stdout);
   lab::RunWatchers watchers;
@@ -94,6 +110,7 @@ void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& a
                  arguments->plan.starts_cast ? "Where to record (default: a fresh name here)"
                                              : "Record the session");
   command.flag("--overwrite", arguments->overwrite, "Let --record replace a file");
+  command.flag("--stop-at-eof", arguments->stop_at_eof, "Stop when standard input ends");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
   command.runs([arguments] { return play(*arguments); });
 }
@@ -106,6 +123,7 @@ void add_run_command(CommandLine& line) {
   Subcommand command = line.add("run", "Play a world with its cast, and tell the story");
   add_shared_options(command, arguments);
   add_cast_options(command, arguments->plan);
+  command.flag("--no-record", arguments->no_record, "Without --record, record nothing");
   command.examples({"hamlet run town", "hamlet run town --seed 7 --loss 0.2 --transport grpc",
                     "hamlet run town --cast Bruno=./my_bot --record date.hamlet"});
 }

@@ -1,2 +1,5 @@
+hamlet_python_test(gymnasium)
 hamlet_python_test(install)
+hamlet_python_test(pettingzoo)
+hamlet_python_test(rl)
 hamlet_python_test(sdk)

@@ -26,25 +26,25 @@ def _find_program() -> str:
 def _dispose(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
     process.kill()
     process.wait()
-    assert process.stdout
-    process.stdout.close()
-    log.close()
+    for stream in (process.stdin, process.stdout, log):
+        if stream:
+            stream.close()
 
 
 class LocalServer:
     """`hamlet` with these arguments, on free ports: LocalServer("serve", "sandbox").
 
     The program is HAMLET_PROGRAM, or the `hamlet` on PATH. It ends with close(), and at the latest
-    with this object or the interpreter.
+    with this object or the interpreter, even one that is killed.
     """
 
     def __init__(self, *arguments: object) -> None:
-        command = [_find_program(), *map(str, arguments), "--port=0", "--json"]
+        command = [_find_program(), *map(str, arguments), "--port=0", "--json", "--stop-at-eof"]
         # What the user has set for another server is not meant for this one.
         environment = {**os.environ, "HAMLET_TOKEN": "", "HAMLET_CONTROL_TOKEN": ""}
         self._log = tempfile.TemporaryFile("a+b")
         try:
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment,
+            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment,
                                             stdout=subprocess.PIPE, stderr=self._log)
         except OSError as error:
             self._log.close()
