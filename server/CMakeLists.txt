@@ -70,7 +70,6 @@ hamlet_library(net
   PUBLIC hamlet::session
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
-    hamlet_asio hamlet_services gRPC::grpc++_reflection)
+    hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
 # GCC takes the files of a unity build for headers.
 target_compile_options(hamlet_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-    hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)

@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 /// A gRPC client speaks first, so one that is silent for so long waits for HELLO_BOT.
 constexpr auto kLongestSilence = 8s;
 /// Closing at once would reset the connection, and could cost the peer our line.
-constexpr auto kLinger = 2s;
+constexpr auto kTimeToRead = 2s;
 constexpr std::size_t kMostPemBytes = std::size_t{1} << 20U;
 
 struct Caller {
@@ -75,7 +75,7 @@ class Doorway final : public Gateway {
     asio::error_code ignored;
     caller->socket.write_some(asio::buffer(turn_away(peer, objection)), ignored);
     caller->socket.shutdown(tcp::socket::shutdown_send, ignored);
-    caller->timer.expires_after(kLinger);
+    caller->timer.expires_after(kTimeToRead);
     caller->timer.async_wait([caller](asio::error_code) {});
   }
 

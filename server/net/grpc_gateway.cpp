@@ -169,10 +169,10 @@ class Stream final : public Link {
   bool finished_ = false;
 };
 
-using Entrance = std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor>;
+using Inlet = std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor>;
 
-Entrance add_entrance(grpc::ServerBuilder& builder,
-                      const std::shared_ptr<grpc::ServerCredentials>& credentials) {
+Inlet add_inlet(grpc::ServerBuilder& builder,
+                const std::shared_ptr<grpc::ServerCredentials>& credentials) {
   return builder.experimental().AddExternalConnectionAcceptor(
       grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials);
 }
@@ -204,9 +204,9 @@ class GrpcGateway final : public Gateway {
     grpc::health::v1::HealthCheckRequest::descriptor();
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
-    plain_ = add_entrance(builder, grpc::InsecureServerCredentials());
+    plain_ = add_inlet(builder, grpc::InsecureServerCredentials());
     if (const AccessOptions& access = hub.access().options(); !access.tls_certificate.empty()) {
-      secure_ = add_entrance(builder, tls_credentials(access));
+      secure_ = add_inlet(builder, tls_credentials(access));
     }
     leave_pings_to_clients(builder);
     builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
@@ -276,8 +276,8 @@ class GrpcGateway final : public Gateway {
 
   Hub& hub_;
   std::unique_ptr<Gateway> doorway_;
-  Entrance plain_;
-  Entrance secure_;
+  Inlet plain_;
+  Inlet secure_;
   Scratch scratch_;
   Service service_;
   ControlServices control_{hub_};

@@ -1,6 +1,7 @@
 """The manual's examples, run as they are written but for the ports."""
 
 import difflib
+import os
 import re
 import shlex
 import shutil
@@ -10,6 +11,9 @@ import pytest
 from harness import HAMLET, LOCKSTEP, PATIENCE, ROOT, Raw, run, serve
 
 import hamlet
+
+GRPCURL = shutil.which("grpcurl") or shutil.which(
+    os.path.expanduser("~/.cache/hamlet/conda/bin/grpcurl"))
 
 
 def blocks(page, language):
@@ -37,12 +41,12 @@ def test_the_netcat_walk_through(start):
                 assert netcat.stdout.readline() == line + "\n"
 
 
-@pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not installed")
+@pytest.mark.skipif(not GRPCURL, reason="grpcurl is not installed")
 def test_the_grpcurl_example():
     server, steps = session("grpcurl")
     with server:
         for command, lines in steps:
-            done = run(*command, check=True)
+            done = run(GRPCURL, *command[1:], check=True)
             shown = difflib.ndiff(lines, done.stdout.splitlines())
             assert [line for line in shown if line.startswith("-")] == []
 

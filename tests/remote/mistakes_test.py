@@ -49,12 +49,19 @@ def test_a_server_that_never_answers(sdk, transport):
     ("gamebots", "grpc", "use grpc://", "that is the gRPC port"),
     ("grpc", "bot", "use gamebots://", "that is a text port"),
     ("grpcs", "grpc", "use grpc://", "has no TLS"),
-    ("grpcs", "bot", "use gamebots://", "that is a text port"),
+    ("grpcs", "control", "that is the control port", "that is a text port"),
 ])
 def test_the_wrong_port(guarded, sdk, scheme, port, advice, logged):
     before = guarded.log.count(logged)
     assert advice in complaint(sdk, f"{scheme}://127.0.0.1:{guarded.ports[port]}")
     await_log(guarded, logged, before + 1)
+
+
+@both_sdks
+def test_a_port_that_is_not_for_bots(guarded, sdk):
+    for purpose in guarded.ports.keys() - {"bot", "grpc"}:
+        url = f"gamebots://127.0.0.1:{guarded.ports[purpose]}"
+        assert f"that is the {purpose} port" in complaint(sdk, url)
 
 
 @both_sdks

@@ -84,14 +84,13 @@ class Episode:
         self._ending = ""
         with contextlib.ExitStack() as stack:
             server = stack.enter_context(LocalServer(*_arguments(setup, names, self._seed)))
-            if setup.record is not None:
-                stack.callback(server.stop)
             self._clients = {
                 name: stack.enter_context(Client(server.url, name, token="", reconnects=False))
                 for name in names}
             self.welcomes = {name: client.welcome for name, client in self._clients.items()}
             self.batches: dict[str, Batch] = {}
             self._receive()
+            stack.callback(server.close if setup.record is None else lambda: self._finish(server))
             self._resources = stack.pop_all()
 
     def step(self, commands: Mapping[str, Sequence[Command]]) -> dict[str, Outcome]:
@@ -119,6 +118,14 @@ class Episode:
 
     def close(self) -> None:
         self._resources.close()
+
+    def _finish(self, server: LocalServer) -> None:
+        """Lets the server close its recording."""
+        if not self._ending:
+            server.process.terminate()
+        for client in self._clients.values():
+            client.receive()
+        server.wait()
 
     def _answer(self, commands: Mapping[str, Sequence[Command]]) -> None:
         for name, client in self._clients.items():
