@@ -1,3 +1,15 @@
+# What `hamlet new` copies: a folder under templates/ for each kind of thing.
+set(templates ${CMAKE_CURRENT_SOURCE_DIR}/templates)
+file(GLOB_RECURSE template_files CONFIGURE_DEPENDS RELATIVE ${templates} ${templates}/*)
+list(TRANSFORM template_files PREPEND ${templates}/ OUTPUT_VARIABLE template_paths)
+add_custom_command(
+  OUTPUT template_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${templates} "-DFILES=${template_files}"
+          -DHEADER=hamlet/cli/templates.h -DFUNCTION=hamlet::cli::template_files
+          -DOUTPUT=template_files.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS ${template_paths} ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+  VERBATIM)
+
 hamlet_program(hamlet
   SOURCES
     affect_command.cpp
@@ -5,11 +17,15 @@ hamlet_program(hamlet
     agent_command.cpp
     asl_command.cpp
     batch_command.cpp
+    check_command.cpp
     command_line.cpp
     main.cpp
+    new_command.cpp
+    path_command.cpp
     replay_command.cpp
     run_command.cpp
     session_options.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
   LIBRARIES
     hamlet::affect
     hamlet::asl

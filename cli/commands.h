@@ -11,6 +11,9 @@ void add_replay_command(CommandLine& line);
 void add_export_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_asl_command(CommandLine& line);
+void add_new_command(CommandLine& line);
+void add_check_command(CommandLine& line);
+void add_path_command(CommandLine& line);
 void add_affect_command(CommandLine& line);
 
 }  // namespace hamlet::cli

@@ -10,6 +10,9 @@ int main(int argc, char** argv) {
   add_export_command(line);
   add_batch_command(line);
   add_asl_command(line);
+  add_new_command(line);
+  add_check_command(line);
+  add_path_command(line);
   add_affect_command(line);
   return line.run(argc, argv);
 }

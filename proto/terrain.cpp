@@ -55,8 +55,9 @@ Cell landing(const Grid& map, Cell cell) {
 std::optional<Cell> top_of_stairs(const Grid& map, Cell cell) {
   if (!is_stairs(kind_at(map, cell)) || kind_at(map, above(cell)) != kAir) return std::nullopt;
   const Cell top = above(beyond(map, cell));
-  if (!can_stand(map, top) || beyond(map, top) == above(cell)) return std::nullopt;
-  return top;
+  // From a ladder, a move towards the layer below would climb down instead of taking the stairs.
+  const bool is_landing = can_stand(map, top) && kind_at(map, top) != kLadder;
+  return is_landing && beyond(map, top) != above(cell) ? std::optional(top) : std::nullopt;
 }
 
 std::optional<Cell> walk_across(const Grid& map, Cell from, Cell next) {

@@ -18,6 +18,7 @@ hamlet_library(worlds
     loader/directions.cpp
     loader/reader.cpp
     loader/regions.cpp
+    loader/scenario.cpp
     loader/settings.cpp
     loader/source.cpp
     loader/text_map.cpp

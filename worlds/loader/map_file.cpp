@@ -9,6 +9,10 @@
 
 namespace hamlet {
 
+bool is_bare_map(const WorldSource& source) {
+  return !lower(source.main_file()).ends_with(".toml");
+}
+
 MapFile load_map(WorldSource& source, const std::string& file,
                  const std::vector<std::string>& walls) {
   const std::string& text = source.read(file);
@@ -56,10 +60,10 @@ Grid uniform_grid(std::int64_t columns, std::int64_t rows, std::int64_t layers, 
 
 void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of,
                      MapFaults& faults) {
-  // From the top down, so that a ladder grows by one layer only.
-  for (std::size_t index = map.cells.size(); index-- > 0;) {
+  for (std::size_t index = 0; index < map.cells.size(); ++index) {
     const char kind = map.cells[index];
     if (kind != kLadder && !is_stairs(kind)) continue;
+    if (kind == kLadder && kind_at(map, below(map.cell_at(index))) == kLadder) continue;
     const Cell over = above(map.cell_at(index));
     if (const char cover = kind_at(map, over); cover == kFloor || cover == kAir) {
       map.cells[map.index_of(over)] = kind == kLadder ? kLadder : kAir;

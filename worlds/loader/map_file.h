@@ -33,6 +33,9 @@ struct MapFile {
   Travel travel = Travel::kWalking;  ///< What the format is made for.
 };
 
+/// Whether the main file is a map, and not a world's settings.
+bool is_bare_map(const WorldSource& source);
+
 /// Reads a map in any format of docs/maps.md. `walls` names the layers of a Tiled map that are
 /// walls. Throws InputError, with a line for each fault.
 MapFile load_map(WorldSource& source, const std::string& file,
@@ -44,6 +47,9 @@ Grid parse_moving_ai_map(std::string_view text, const std::string& path);
 Grid parse_voxel_map(std::string_view text, const std::string& path);
 MapFile load_tiled_map(WorldSource& source, const std::string& file,
                        const std::vector<std::string>& walls);
+
+/// What parse_text_map reads.
+std::string to_text_map(const Grid& map);
 
 /// Gathers a file's faults, so that they can be mended in one go.
 class MapFaults {
@@ -60,7 +66,8 @@ class MapFaults {
 Grid uniform_grid(std::int64_t columns, std::int64_t rows, std::int64_t layers, char kind,
                   const std::string& where);
 
-/// Opens the floor above stairs and ladders, and notes a fault for stairs that lead nowhere.
+/// Opens the floor above stairs, extends a ladder of one cell to the layer above, and notes a
+/// fault for stairs that lead nowhere.
 void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of,
                      MapFaults& faults);
 

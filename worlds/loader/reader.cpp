@@ -56,7 +56,11 @@ void Section::doubt(const std::string& origin, std::string_view cause) const {
 void Section::throw_faults() const { reader_->throw_faults(); }
 
 void Section::expected(std::string_view key, const Setting& setting, std::string_view what) const {
-  fault(key, fmt::format("expected {}, got {}", what, describe(setting)));
+  const auto* text = std::get_if<std::string>(&setting.value);
+  const bool is_quoted_number =
+      text != nullptr && parse_number(*text) && what.find("number") != std::string_view::npos;
+  fault(key, fmt::format("expected {}, got {}{}", what, describe(setting),
+                         is_quoted_number ? "; leave out the quotes" : ""));
 }
 
 bool Section::has(std::string_view key) const {

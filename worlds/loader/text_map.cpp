@@ -1,5 +1,6 @@
 // The maps that are plain text: our own, and the two of the Moving AI benchmarks.
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -83,6 +84,13 @@ std::optional<std::array<std::int64_t, Count>> numbers_after(std::string_view wo
   return line.empty() ? std::optional(numbers) : std::nullopt;
 }
 
+/// The median, so that one row of the wrong length is the one that is blamed.
+std::int64_t usual_width(std::vector<Line> rows) {
+  const auto middle = rows.begin() + std::ssize(rows) / 2;
+  std::ranges::nth_element(rows, middle, {}, [](const Line& row) { return row.text.size(); });
+  return std::ssize(middle->text);
+}
+
 /// The rows under each `layer` heading. The first heading may be left out.
 std::vector<std::vector<Line>> split_layers(std::string_view text, const std::string& path,
                                             MapFaults& faults) {
@@ -111,8 +119,8 @@ Grid parse_text_map(std::string_view text, const std::string& path) {
   MapFaults faults;
   const auto layers = split_layers(text, path, faults);
   if (layers.empty() || layers[0].empty()) throw InputError(path + ": the map has no rows");
-  Grid map = uniform_grid(std::ssize(layers[0][0].text), std::ssize(layers[0]), std::ssize(layers),
-                          kWall, path);
+  Grid map =
+      uniform_grid(usual_width(layers[0]), std::ssize(layers[0]), std::ssize(layers), kWall, path);
   std::vector<Line> rows;
   for (std::size_t z = 0; z < layers.size(); ++z) {
     if (layers[z].size() == layers[0].size()) {
@@ -133,6 +141,17 @@ Grid parse_text_map(std::string_view text, const std::string& path) {
   open_stairwells(map, origin_of, faults);
   faults.throw_any();
   return map;
+}
+
+std::string to_text_map(const Grid& map) {
+  std::string text;
+  for (Cell row; row.z < map.size.z; ++row.z) {
+    if (map.size.z > 1) text += fmt::format("layer {}\n", row.z);
+    for (row.y = 0; row.y < map.size.y; ++row.y) {
+      text.append(map.cells, map.index_of(row), static_cast<std::size_t>(map.size.x)) += '\n';
+    }
+  }
+  return text;
 }
 
 Grid parse_moving_ai_map(std::string_view text, const std::string& path) {

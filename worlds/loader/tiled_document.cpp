@@ -257,7 +257,10 @@ void Element::refuse(std::string_view cause) const {
 Element read_document(WorldSource& source, const std::string& file) {
   const std::string_view text = without_bom(source.read(file));
   Builder builder(printable(source.display_path(file)), text);
-  return trim(text).starts_with('{') ? builder.from_json() : builder.from_xml();
+  if (trim(text).starts_with('<')) return builder.from_xml();
+  if (trim(text).starts_with('{')) return builder.from_json();
+  throw InputError(printable(source.display_path(file)) +
+                   ":1: a Tiled file begins with '<' or '{'");
 }
 
 std::string beside(const std::string& file, std::string_view relative) {

@@ -112,9 +112,15 @@ ScoreRule read_score(const Section& section, const WorldSpec& world) {
   return rule;
 }
 
-EndingRule read_ending(const Section& section) {
+EndingRule read_ending(const Section& section, const WorldSpec& world) {
   EndingRule ending{.figures = section.section("figures").attributes()};
   if (section.has("score")) ending.score = section.integer("score", 1, kMostPoints);
+  if (world.rules.children.empty() &&
+      (!ending.figures.empty() || (ending.score && world.scores.empty()))) {
+    section.doubt(section.origin(),
+                  "this ending cannot come: a score needs [[scores]] or a rule module, and a "
+                  "figure needs a rule module");
+  }
   return ending;
 }
 
@@ -182,7 +188,7 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   for (const Section& section : root.sections("scores")) {
     world.scores.push_back(read_score(section, world));
   }
-  world.ending = read_ending(root.section("ending"));
+  world.ending = read_ending(root.section("ending"), world);
   world.directions = std::make_shared<const Directions>(read_directions(root, world));
   layout.check_reach();
   return world;

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "hamlet/cli/commands.h"
+#include "hamlet/cli/session_options.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/worlds/loader/map_file.h"
+
+namespace hamlet::cli {
+namespace {
+
+struct CheckArguments {
+  WorldArguments world;
+  bool json = false;
+  bool draw = false;
+  std::uint64_t unused_seed = 0;
+};
+
+void print_list(std::string_view what, const std::vector<std::string>& names) {
+  if (!names.empty()) fmt::print("  {}: {}\n", what, join(names, ", "));
+}
+
+void print_layout(const WorldSpec& spec, std::ptrdiff_t blocked) {
+  const Cell size = spec.map->size;
+  fmt::print("{}: {} by {} cells, {} {}, {} cells of wall\n", spec.name, size.x, size.y, size.z,
+             size.z == 1 ? "layer" : "layers", blocked);
+  std::vector<std::string> places;
+  places.reserve(spec.places.size());
+  for (const Place& place : spec.places) places.push_back(place.name + ' ' + to_string(place.spot));
+  std::vector<std::string> items;
+  items.reserve(spec.items.size());
+  for (const Item& item : spec.items) {
+    items.push_back(item.kind + ' ' + to_string(cell_of(item.location)));
+  }
+  print_list("places", places);
+  print_list("items", items);
+  print_list("cast", spec.cast_names());
+}
+
+int check_world(const CheckArguments& arguments) {
+  if (arguments.json && arguments.draw) throw InputError("choose one of --json and --draw");
+  const lab::Production production = arguments.world.load();
+  const Grid& map = *production.spec.map;
+  const std::ptrdiff_t blocked = std::ranges::count(map.cells, kWall);
+  if (arguments.json) {
+    fmt::print("{{\"size\":[{},{},{}],\"blocked\":{}}}\n", map.size.x, map.size.y, map.size.z,
+               blocked);
+  } else if (arguments.draw) {
+    fmt::print("{}", to_text_map(map));
+  } else {
+    print_layout(production.spec, blocked);
+  }
+  // A bare map may have been drawn for something else, so its oddities are only pointed out.
+  if (is_bare_map(production.source)) {
+    for (const std::string& doubt : production.doubts) fmt::print(stderr, "warning: {}\n", doubt);
+  } else if (!production.doubts.empty()) {
+    throw InputError(join(production.doubts, "\n"));
+  }
+  if (!arguments.json && !arguments.draw && production.doubts.empty()) fmt::print("No faults.\n");
+  return kSuccess;
+}
+
+}  // namespace
+
+void add_check_command(CommandLine& line) {
+  const auto arguments = std::make_shared<CheckArguments>();
+  Subcommand command = line.add("check", "Report every fault in a world's files, or in a map");
+  add_world_options(command, "WORLD", arguments->world);
+  command.flag("--json", arguments->json, "Print the map's size and its number of walls as JSON");
+  command.flag("--draw", arguments->draw, "Print the map as it was understood, as a text map");
+  command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
+                  "Changes nothing: no check depends on chance");
+  command.examples({"hamlet check ./village", "hamlet check house.tmx --walls Furniture --draw"});
+  command.runs([arguments] { return check_world(*arguments); });
+}
+
+}  // namespace hamlet::cli
