@@ -246,7 +246,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
 
   void write_batch() {
     write_time("BEG", seen_.tick, out_);
-    write_self(pilot_.body(), settings_.label, settings_.walks, out_);
+    write_self(pilot_.body_at_tick(), settings_.label, settings_.walks, out_);
     write_seen(spec_, seen_, out_);
     if (!settings_.points_off) lobby_->level().write_points_in_sight(seen_, out_);
     settings_.write_rays(*spec_.map, seen_, out_);

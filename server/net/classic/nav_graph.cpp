@@ -116,7 +116,6 @@ class Surveyor {
 
     for (const Place& place : world_.places) mark(place.spot);
     for (const Item& item : world_.items) mark(cell_of(item.location));
-    for (const Place& start : world_.guests.starts) mark_start(start);
     for_samples(
         [&](Cell cell) { return within(nearest_to(cell), at(cell), spacing_) || add(cell); });
     // A new point may become the nearest of a cell behind a wall, so this takes a few rounds.
@@ -214,19 +213,6 @@ class Surveyor {
   void mark(Cell cell) {
     constexpr std::size_t kMostForLandmarks = NavGraph::kMostPoints / 3;
     if (flood_.reached(cell)) add(cell, kMostForLandmarks);
-  }
-
-  /// Each cell of a small start gets a point, as each start has in Unreal. A client that has only
-  /// just started is slow, and may think itself stuck on its way to the graph.
-  void mark_start(const Place& start) {
-    constexpr std::int64_t kMostCells = 80;
-    const std::int64_t width = start.to.x - start.from.x + 1;
-    if (width * (start.to.y - start.from.y + 1) > kMostCells) return;
-    for (Cell cell = start.from; cell.y <= start.to.y; ++cell.y) {
-      for (cell.x = start.from.x; cell.x <= start.to.x; ++cell.x) {
-        if (flood_.reached(cell)) add(cell, NavGraph::kMostPoints / 2);
-      }
-    }
   }
 
   /// Joins neighbouring cells between which the graph goes a long way round.

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include "hamlet/server/net/classic/probes.h"
 #include "hamlet/server/world/angles.h"
 #include "hamlet/server/world/strides.h"
 
@@ -24,6 +25,7 @@ void Pilot::start_tick(const Body& body, std::int32_t speed) {
   if (within(body.location, planned_.location, kSlack)) course_.waypoints = planned_.waypoints;
   course_.location = body.location;
   course_.heading = {};
+  if (planned_.wall != Vec3{}) course_.wall = std::exchange(planned_.wall, {});
   start_ = now_ = body;
   stride_ = speed / kTicksPerSecond;
   beat_ = 0;
@@ -34,7 +36,8 @@ void Pilot::start_tick(const Body& body, std::int32_t speed) {
 
 void Pilot::next_beat() {
   if (beat_ + 1 == kBeats) return;
-  advance(course_, stride_in(beat_++));
+  advance(course_, stride_in(beat_, course_));
+  ++beat_;
   now_.location = as_the_world_goes(course_.location);
   now_.yaw = yaw_at(course_);
   refresh();
@@ -45,9 +48,23 @@ std::optional<Vec3> Pilot::take_collision() {
   return wall == Vec3{} ? std::nullopt : std::optional(wall);
 }
 
+/// Pogamut turns for its next waypoint 125 units before the present one, which on a grid may be
+/// behind a pillar or over a drop. So a turn that early waits until the way is clear.
+bool Pilot::must_round_corner(Vec3 next) const {
+  constexpr std::int32_t kEarliestTurn = 150;
+  if (course_.waypoints.empty()) return false;
+  const Vec3 corner = course_.waypoints.back();
+  return within(course_.location, corner, kEarliestTurn) &&
+         !can_run(map_, course_.location, next) && can_run(map_, course_.location, corner) &&
+         can_run(map_, corner, next);
+}
+
 void Pilot::run(const std::vector<Vec3>& waypoints) {
   runs_ahead_ = false;
+  const bool rounds_corner = !waypoints.empty() && must_round_corner(waypoints.front());
+  const Vec3 corner = rounds_corner ? course_.waypoints.back() : Vec3{};
   course_.waypoints.assign(waypoints.rbegin(), waypoints.rend());
+  if (rounds_corner) course_.waypoints.push_back(corner);
 }
 
 void Pilot::run_ahead() {
@@ -73,9 +90,19 @@ void Pilot::aim_ahead() {
   course_.waypoints = {course_.location + Vec3{units(std::cos(angle)), units(std::sin(angle)), 0}};
 }
 
-std::int32_t Pilot::stride_in(int beat) const {
+/// The last stretch of a run is spread over the rest of the tick. Pogamut dates motion by batches
+/// alone, and reports being stuck if a batch finds it at rest where an UPD had it moving.
+std::int32_t Pilot::stride_in(int beat, const Course& course) const {
   const auto whole = static_cast<std::int32_t>(stride_ * pace_);
-  return whole * (beat + 1) / kBeats - whole * beat / kBeats;
+  const std::int32_t stride = whole * (beat + 1) / kBeats - whole * beat / kBeats;
+  if (beat + 1 == kBeats) return stride;
+  std::int64_t left = 0;
+  Vec3 from = course.location;
+  for (auto next = course.waypoints.rbegin(); next != course.waypoints.rend(); from = *next++) {
+    left += distance(from, *next);
+  }
+  const bool ends = left < whole - whole * beat / kBeats;
+  return ends ? std::min(stride, static_cast<std::int32_t>(left / (kBeats - beat))) : stride;
 }
 
 void Pilot::advance(Course& course, std::int32_t stride) const {
@@ -95,8 +122,7 @@ void Pilot::advance(Course& course, std::int32_t stride) const {
   }
 }
 
-/// What a wall took from a stride is spent along it. Pogamut turns for the next waypoint early,
-/// so it meets the inside of a corner almost head on, and would otherwise crawl round it.
+/// What a wall took from a stride is spent along it. Pogamut takes a crawl for being stuck.
 void Pilot::slide_on(Course& course, Vec3 before, std::int32_t stride) const {
   const Vec3 here = course.location;
   const std::int32_t lost = stride - level_distance(before, here);
@@ -131,14 +157,14 @@ Vec3 Pilot::as_the_world_goes(Vec3 wish) const {
 void Pilot::refresh() {
   constexpr std::int32_t kBeatsASecond = kBeats * kTicksPerSecond;
   Course ahead = course_;
-  advance(ahead, stride_in(beat_));
+  advance(ahead, stride_in(beat_, course_));
   const Vec3 step = ahead.location - course_.location;
   now_.velocity = {step.x * kBeatsASecond, step.y * kBeatsASecond, step.z * kBeatsASecond};
 }
 
 std::vector<Command> Pilot::orders() {
   planned_ = course_;
-  for (int beat = beat_; beat < kBeats; ++beat) advance(planned_, stride_in(beat));
+  for (int beat = beat_; beat < kBeats; ++beat) advance(planned_, stride_in(beat, planned_));
 
   Vec3 goal = planned_.location;
   if (!planned_.waypoints.empty()) {

@@ -30,6 +30,8 @@ class Pilot {
   void next_beat();
   /// Where the body is at this beat, and how fast it is going on from there.
   const Body& body() const { return now_; }
+  /// For a batch: a body that has only just arrived still has the velocity that brought it.
+  const Body& body_at_tick() const { return now_.velocity == Vec3{} ? start_ : now_; }
   /// Where it will face, once the commands so far have been shown.
   std::int32_t final_yaw() const { return yaw_at(course_); }
   /// The normal of the wall that was run into since the last call, if any.
@@ -54,7 +56,8 @@ class Pilot {
     Vec3 wall;  ///< The normal of the one that it touched, if any.
   };
 
-  std::int32_t stride_in(int beat) const;
+  std::int32_t stride_in(int beat, const Course& course) const;
+  bool must_round_corner(Vec3 next) const;
   void advance(Course& course, std::int32_t stride) const;
   void slide_on(Course& course, Vec3 before, std::int32_t stride) const;
   std::int32_t yaw_at(const Course& course) const;
