@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "hamlet/proto/random.h"
+#include "hamlet/server/net/classic/nav_graph.h"
+#include "hamlet/server/net/classic/pilot.h"
+#include "hamlet/server/net/classic/probes.h"
+#include "hamlet/server/world/world.h"
+#include "hamlet/tests/support/files.h"
+#include "hamlet/worlds/loader/source.h"
+
+namespace hamlet::classic {
+namespace {
+
+/// A house of three storeys, with stairs to the second and a ladder to the third.
+constexpr std::string_view kHouse =
+    "#########\n#.......#\n#.###...#\n#..>#...#\n#.###...#\n#.......#\n#########\nlayer 1\n"
+    "#########\n#......H#\n#.###...#\n###~....#\n#.###...#\n#.......#\n#########\nlayer 2\n"
+    "#########\n#......H#\n#.......#\n#...#...#\n#.......#\n#.......#\n#########\n";
+
+std::string cluttered(int side, int percent) {
+  Random random(static_cast<std::uint64_t>(side));
+  std::string map;
+  for (int i = 1; i <= side * side; ++i) {
+    map += random.between(0, 99) < percent ? '#' : '.';
+    if (i % side == 0) map += '\n';
+  }
+  return map;
+}
+
+WorldSpec load(const std::string& name) {
+  const testing::TempDir folder;
+  std::string world = name;
+  if (name == "house") world = folder.write("house.txt", kHouse);
+  if (name == "thicket") world = folder.write("thicket.txt", cluttered(20, 30));
+  if (name == "forest") world = folder.write("forest.txt", cluttered(150, 20));
+  WorldSource source = WorldSource::open(world);
+  return load_world_spec(source);
+}
+
+/// One guest in the world's real rules.
+class Walker {
+ public:
+  Walker(const WorldSpec& spec, Vec3 location) : spec_(spec) {
+    World first(spec, 1);
+    first.step({.arrivals = {{1, "Walker", {}}}});
+    WorldState state = first.state();
+    state.actor(1).body.location = location;
+    world_.emplace(spec, state);
+  }
+
+  const Body& body() const { return world_->state().actor(1).body; }
+
+  void tick(std::vector<Command> commands) {
+    Inputs inputs;
+    for (Command& command : commands) inputs.orders.push_back({1, std::move(command)});
+    world_->step(inputs);
+  }
+
+  /// Whether one move gets there, in no more ticks than the way should take.
+  bool runs_to(Vec3 goal) {
+    const int ticks = distance(body().location, goal) * kTicksPerSecond / spec_.guests.speed + 2;
+    for (int i = 0; i < ticks; ++i) tick({Move{goal}});
+    return body().location == goal;
+  }
+
+ private:
+  const WorldSpec& spec_;
+  std::optional<World> world_;
+};
+
+class Navigation : public ::testing::TestWithParam<std::string> {
+ protected:
+  const WorldSpec spec = load(GetParam());
+  const NavGraph graph{spec};
+  const std::vector<NavPoint>& points = graph.points();
+};
+
+TEST_P(Navigation, EveryPointIsReachedOverLinksThatCanBeWalkedBothWays) {
+  ASSERT_GT(points.size(), 5U);
+  ASSERT_LE(points.size(), NavGraph::kMostPoints);
+  Walker walker(spec, points[0].location);
+  std::set<std::size_t> visited{0};
+  const auto tour = [&](const auto& onward, std::size_t from) -> void {
+    for (const std::size_t to : points[from].links) {
+      ASSERT_THAT(points[to].links, ::testing::Contains(from));
+      ASSERT_TRUE(walker.runs_to(points[to].location)) << from << " to " << to;
+      if (visited.insert(to).second) onward(onward, to);
+      ASSERT_TRUE(walker.runs_to(points[from].location)) << to << " to " << from;
+    }
+  };
+  tour(tour, 0);
+  EXPECT_EQ(visited.size(), points.size());
+}
+
+TEST_P(Navigation, TheNearestPointCanBeRunToFromEveryCellUnlessTheGraphIsFull) {
+  const bool full = points.size() > NavGraph::kMostPoints - 5;
+  ASSERT_EQ(full, GetParam() == "forest");
+  for (std::size_t i = 0; i < spec.map->cells.size() && !full; ++i) {
+    const Cell cell = spec.map->cell_at(i);
+    if (!spec.walking->connected(cell, cell_of(points[0].location))) continue;
+    const Vec3 nearest = points[graph.nearest(centre_of(cell))].location;
+    EXPECT_TRUE(can_run(*spec.map, centre_of(cell), nearest))
+        << cell.x << ',' << cell.y << ',' << cell.z;
+  }
+}
+
+// It steers by Pogamut's rules: at each beat, turning for the next point 125 units early, with a
+// second location 200 units past that point, and giving up below 200 units a second.
+TEST_P(Navigation, APilotGetsRoundEveryCornerInTimeAndIsShownNoJump) {
+  Random random(7);
+  Walker walker(spec, points[0].location);
+  Pilot pilot(*spec.map);
+  pilot.start_tick(walker.body(), spec.guests.speed);
+  for (int trip = 0; trip < 25; ++trip) {
+    std::vector<Vec3> way;
+    std::int32_t length = 0;
+    for (const std::size_t point :
+         graph.path(walker.body().location, random.pick(points).location)) {
+      length += distance(way.empty() ? walker.body().location : way.back(), points[point].location);
+      way.push_back(points[point].location);
+    }
+    ASSERT_FALSE(way.empty());
+    for (int ticks = 0; !way.empty(); ++ticks) {
+      ASSERT_LT(ticks, 4 + length * kTicksPerSecond / 200)
+          << "trip " << trip << " at " << walker.body().location.x << ','
+          << walker.body().location.y << " for " << way[0].x << ',' << way[0].y;
+      std::vector<Command> commands;
+      Vec3 shown;
+      for (int beat = 0; beat < kBeats; ++beat, pilot.next_beat()) {
+        shown = pilot.body().location;
+        if (!way.empty() && within(shown, way[0], way.size() == 1 ? 40 : 124))
+          way.erase(way.begin());
+        std::vector<Vec3> move(way.begin(), way.begin() + (way.empty() ? 0 : 1));
+        if (way.size() > 1) {
+          const std::int32_t link = distance(way[0], way[1]);
+          move.push_back(between(way[0], way[1], link + 200, link));
+        }
+        pilot.run(move);
+        for (Command& command : pilot.orders()) commands.push_back(std::move(command));
+      }
+      walker.tick(std::move(commands));
+      pilot.start_tick(walker.body(), spec.guests.speed);
+      if (spec.map->size.z == 1) {
+        EXPECT_LE(distance(shown, walker.body().location), spec.guests.speed / kTicksPerSecond);
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Maps, Navigation,
+                         ::testing::Values("sandbox", "town", "crowd", "house", "thicket",
+                                           "forest"),
+                         [](const auto& map) { return map.param; });
+
+TEST(Pilot, ArrivesWithABatchThatStillShowsMotion) {
+  const WorldSpec spec = load("sandbox");
+  Walker walker(spec, {500, 500, 100});
+  Pilot pilot(*spec.map);
+  pilot.start_tick(walker.body(), spec.guests.speed);
+  pilot.run({{550, 500, 100}});
+  const std::vector<Command> orders = pilot.orders();
+  for (int beat = 1; beat < kBeats; ++beat) {
+    pilot.next_beat();
+    EXPECT_EQ(pilot.body().location.x, 500 + 10 * beat);
+  }
+  walker.tick(orders);
+  pilot.start_tick(walker.body(), spec.guests.speed);
+  EXPECT_EQ(pilot.body_at_tick().location.x, 550);
+  EXPECT_EQ(pilot.body_at_tick().velocity.x, 200);
+  EXPECT_EQ(pilot.body().velocity.x, 0);
+}
+
+TEST(NavGraph, ReachesEveryStoreyPlaceAndItem) {
+  const WorldSpec house = load("house");
+  const NavGraph storeys(house);
+  EXPECT_FALSE(storeys.path(centre_of({1, 5, 0}), centre_of({1, 5, 2})).empty());
+
+  const WorldSpec town = load("town");
+  const NavGraph graph(town);
+  const auto has_point = [&](Vec3 at) { return graph.points()[graph.nearest(at)].location == at; };
+  for (const Place& place : town.places) EXPECT_TRUE(has_point(centre_of(place.spot)));
+  for (const Item& item : town.items) EXPECT_TRUE(has_point(item.location));
+}
+
+TEST(Trace, StopsAtFloorsAndPassesThroughShafts) {
+  const WorldSpec house = load("house");
+  const auto floor = trace(*house.map, centre_of({6, 3, 1}), centre_of({6, 3, 0}));
+  EXPECT_EQ(floor.value_or(Hit{}).location.z, kCellSize);
+  EXPECT_EQ(floor.value_or(Hit{}).normal, (Vec3{0, 0, 1}));
+  EXPECT_FALSE(trace(*house.map, centre_of({7, 1, 1}), centre_of({7, 1, 2})));
+}
+
+}  // namespace
+}  // namespace hamlet::classic
