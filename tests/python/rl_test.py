@@ -1,5 +1,6 @@
 """Episodes and their coding, which need NumPy alone."""
 
+import gc
 import os
 import sys
 import threading
@@ -100,9 +101,12 @@ def test_resets_leak_nothing_and_no_action_reaches_the_next_episode():
         return first_steps
 
     first, held = abandoned_episode(), holdings()
-    for _ in range(5000 if "HAMLET_FULL_TESTS" in os.environ else 10):
+    gc.collect()
+    objects = len(gc.get_objects())
+    for _ in range(3000 if "HAMLET_FULL_TESTS" in os.environ else 10):
         assert abandoned_episode() == first
-    assert holdings() == held
+    gc.collect()
+    assert holdings() == held and len(gc.get_objects()) < objects + 100
 
 
 def test_the_server_ends_with_an_interpreter_that_is_killed():

@@ -11,6 +11,8 @@ from ..messages import AgentMessage, ServerMessage
 
 GREETING_TIMEOUT = 10.0
 """How long a server may take to accept a connection, and then to answer."""
+LONGEST_WAIT = 0.25
+"""Windows notices Ctrl-C only between waits."""
 
 _USUAL_PORTS = {"gamebots": 3000, "grpc": 3003, "grpcs": 3003}
 _URL = re.compile(r"(\w+)://(?:\[([\w:.%]+)\]|([^\s/@:\[\]]+))(?::([0-9]{1,5}))?/?")
@@ -45,7 +47,7 @@ class Connection(Protocol):
         """A broken connection shows in receive(), after all that the server had sent."""
 
     def receive(self, timeout: float | None = None) -> ServerMessage:
-        """Raises ConnectionLost or TimeoutError. After a timeout, only close() is of use."""
+        """Raises ConnectionLost or TimeoutError."""
 
     def close(self) -> None:
         """Sends nothing more."""
@@ -76,7 +78,7 @@ def wrong_port(url: Url, greeting: bytes) -> CannotConnect | None:
     text = greeting.decode(errors="replace")
     if url.is_grpc and text.startswith("HELLO_BOT"):
         return cannot_connect(url, "that is the text port", f"use gamebots://{url.authority}")
-    if told := _WRONG_PORT.search(text):
+    if told := _WRONG_PORT.match(text):
         cause, _, advice = told[1].partition("; ")
         return cannot_connect(url, cause, advice)
     for start, purpose in _OTHER_PORTS.items():

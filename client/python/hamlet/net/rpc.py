@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import queue
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
 from ..errors import CannotConnect, ConnectionLost, InputError
 from ..messages import AgentMessage, ServerMessage
 from . import protos
-from .connection import Url, cannot_connect, open_socket, wrong_port
+from .connection import LONGEST_WAIT, Url, cannot_connect, open_socket, wrong_port
 
 # The library's own lines would bury ours. It reads this as it loads.
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
@@ -34,6 +36,7 @@ _OPTIONS = {
 _HTTP2_PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 _TLS_PREFACE = b"\x16\x03\x01\r\n\r\n"
 _TIME_TO_PROBE = 1.0
+_READ_AHEAD = 8
 
 
 def _open_channel(url: Url, ca_file: str) -> Any:
@@ -63,37 +66,49 @@ def _diagnose(url: Url) -> CannotConnect:
 
 
 class GrpcConnection:
+    """A thread of its own reads the call, since Ctrl-C inside the library can leave it locked."""
+
     def __init__(self, url: Url, ca_file: str) -> None:
         self._url = url
         self._answered = False
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[bytes | str] = queue.SimpleQueue()
+        self._room: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        for _ in range(_READ_AHEAD):
+            self._room.put(True)
         self._channel = _open_channel(url, ca_file)
         play = self._channel.stream_stream("/hamlet.v1.World/Play")
-        self._call = play(iter(self._outbox.get, None))
+        call = play(iter(self._outbox.get, None))
+        self._reader = threading.Thread(target=self._read, args=(call,), daemon=True)
+        self._reader.start()
 
     def send(self, message: AgentMessage) -> None:
         self._outbox.put(protos.encode(message))
 
     def receive(self, timeout: float | None = None) -> ServerMessage:
-        alarm = None if timeout is None else threading.Timer(timeout, self._call.cancel)
-        if alarm:
-            alarm.daemon = True
-            alarm.start()
-        cause = "it closed without a farewell"
-        try:
-            for data in self._call:
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
+        while time.monotonic() < deadline:
+            with contextlib.suppress(queue.Empty):
+                data = self._inbox.get(timeout=LONGEST_WAIT)
+                if isinstance(data, str):
+                    raise ConnectionLost(data) if self._answered else _diagnose(self._url)
                 self._answered = True
+                self._room.put(True)
                 if message := protos.decode(data):
                     return message
-        except grpc.RpcError:
-            if alarm and self._call.code() is grpc.StatusCode.CANCELLED:
-                raise TimeoutError from None
-            cause = self._call.details()
-        finally:
-            if alarm:
-                alarm.cancel()
-        raise ConnectionLost(cause) if self._answered else _diagnose(self._url)
+        raise TimeoutError
 
     def close(self) -> None:
         self._outbox.put(None)
+        self._room.put(False)
         self._channel.close()
+        self._reader.join()
+
+    def _read(self, call: Any) -> None:
+        """Passes on each message as bytes, and then, as text, why there are no more."""
+        try:
+            while self._room.get() and (data := next(call, None)) is not None:
+                self._inbox.put(data)
+            self._inbox.put("it closed without a farewell")
+        except (grpc.RpcError, ValueError):  # The second is for a channel that was just closed.
+            self._inbox.put(call.details() or "the call failed")

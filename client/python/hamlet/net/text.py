@@ -9,12 +9,10 @@ import time
 
 from ..errors import ConnectionLost
 from ..messages import AgentMessage, ServerMessage
-from .connection import GREETING_TIMEOUT, Url, cannot_connect, open_socket, wrong_port
+from .connection import GREETING_TIMEOUT, LONGEST_WAIT, Url, cannot_connect, open_socket, wrong_port
 from .lines import ServerDecoder, encode
 
 _MOST_LINE_BYTES = 1 << 20
-_LONGEST_WAIT = 0.25
-"""Windows notices Ctrl-C only between waits."""
 # The kernel answers these probes, so a program that a debugger has stopped is not taken for dead.
 _TCP_OPTIONS = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2,
                 "TCP_KEEPCNT": 5, "TCP_USER_TIMEOUT": 15_000}
@@ -51,7 +49,7 @@ class TextConnection:
         self._socket.close()
 
     def _greet(self, url: Url) -> None:
-        self._socket.settimeout(_LONGEST_WAIT)
+        self._socket.settimeout(LONGEST_WAIT)
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         for name, value in _TCP_OPTIONS.items():
             with contextlib.suppress(AttributeError, OSError):
