@@ -9,6 +9,7 @@ void add_serve_command(CommandLine& line);
 void add_agent_command(CommandLine& line);
 void add_replay_command(CommandLine& line);
 void add_export_command(CommandLine& line);
+void add_diff_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_asl_command(CommandLine& line);
 void add_new_command(CommandLine& line);

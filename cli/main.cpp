@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   add_agent_command(line);
   add_replay_command(line);
   add_export_command(line);
+  add_diff_command(line);
   add_batch_command(line);
   add_asl_command(line);
   add_new_command(line);

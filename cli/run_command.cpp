@@ -1,3 +1,5 @@
+#include "hamlet/cli/run_command.h"
+
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
@@ -74,31 +76,13 @@ int play(Arguments arguments) {
   const lab::Production production = arguments.world.load();
   lab::RunPlan& plan = arguments.plan;
   plan.world = arguments.world.world;
-  plan.handles_signals = true;
   if (arguments.overwrite) plan.if_present = Recorder::IfPresent::kOverwrite;
   if (plan.record.empty() && plan.starts_cast && !arguments.no_record) {
     plan.record = fresh_recording_name(production.spec.name, plan.seed);
     plan.if_present = Recorder::IfPresent::kNumber;
   }
-  const bool endless = plan.ticks.value_or(production.spec.ticks) == 0;
-  const bool open = expects_guests(plan) || endless;
-  if (!open) log::set_level(log::Level::kWarning);
-  // A reader that goes away, such as `head`, must not cost the recording its end.
-  std::signal(SIGPIPE, SIG_IGN);
   if (arguments.stop_at_eof) stop_at_end_of_input();
-
-  lab::Storyteller storyteller(production.story, production.spec.places, stdout);
-  lab::RunWatchers watchers;
-  if (plan.starts_cast && !arguments.json) {
-    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-    watchers.sinks.push_back(&storyteller);
-  }
-  watchers.on_listening = [&](const Server& server) {
-    log::info("{} is open at {} and {}{}", production.spec.name, server.url("bot"),
-              server.url("grpc"), endless ? "; Ctrl-C ends it" : "");
-    if (arguments.json && expects_guests(plan)) print_now(lab::ports_json(server.ports()) + '\n');
-  };
-  return conclude(lab::play(production, plan, watchers), arguments.json);
+  return play_and_tell(production, plan, arguments.json);
 }
 
 void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& arguments) {
@@ -116,6 +100,28 @@ void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& a
 }
 
 }  // namespace
+
+int play_and_tell(const lab::Production& production, lab::RunPlan plan, bool json) {
+  plan.handles_signals = true;
+  const bool endless = plan.ticks.value_or(production.spec.ticks) == 0;
+  const bool open = expects_guests(plan) || endless;
+  if (!open) log::set_level(log::Level::kWarning);
+  // A reader that goes away, such as `head`, must not cost the recording its end.
+  std::signal(SIGPIPE, SIG_IGN);
+
+  lab::Storyteller storyteller(production.story, production.spec.places, stdout);
+  lab::RunWatchers watchers;
+  if (plan.starts_cast && !json) {
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    watchers.sinks.push_back(&storyteller);
+  }
+  watchers.on_listening = [&](const Server& server) {
+    log::info("{} is open at {} and {}{}", production.spec.name, server.url("bot"),
+              server.url("grpc"), endless ? "; Ctrl-C ends it" : "");
+    if (json && expects_guests(plan)) print_now(lab::ports_json(server.ports()) + '\n');
+  };
+  return conclude(lab::play(production, plan, watchers), json);
+}
 
 void add_run_command(CommandLine& line) {
   const auto arguments = std::make_shared<Arguments>();

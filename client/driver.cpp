@@ -10,6 +10,13 @@ BotDriver::BotDriver(Bot& bot, Welcome welcome, const DriverOptions& options)
       loss_(options.loss.value_or(turn_.world().loss)),
       level_period_(options.level_period) {}
 
+void BotDriver::change_terms(Welcome welcome, const DriverOptions& options) {
+  if (welcome.seed != turn_.welcome_.seed) turn_.random_ = Random(welcome.seed);
+  loss_ = options.loss.value_or(welcome.loss);
+  level_period_ = options.level_period;
+  turn_.welcome_ = std::move(welcome);
+}
+
 void BotDriver::hear(Batch& batch) {
   std::vector<MessageId>& lost = turn_.reply_.lost;
   lost.clear();

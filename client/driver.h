@@ -19,6 +19,9 @@ class BotDriver {
  public:
   BotDriver(Bot& bot, Welcome welcome, const DriverOptions& options = {});
 
+  /// Goes on under another welcome, with all that the bot knows. A new seed restarts its chance.
+  void change_terms(Welcome welcome, const DriverOptions& options = {});
+
   /// Lost speech is taken out of the batch. The reply is valid until the next call.
   Reply& answer(Batch& batch);
 

@@ -10,9 +10,17 @@ hamlet_library(run
     hamlet::asl hamlet::cast hamlet::log hamlet::net hamlet::record nlohmann_json::nlohmann_json)
 
 hamlet_library(replay
-  SOURCES replay/export.cpp replay/replay.cpp
+  SOURCES
+    replay/diff.cpp
+    replay/events.cpp
+    replay/export.cpp
+    replay/fork.cpp
+    replay/reenactment.cpp
+    replay/rehearsal.cpp
+    replay/replay.cpp
+    replay/tables.cpp
   PUBLIC hamlet::run
-  PRIVATE ${CSV_LIBRARY})
+  PRIVATE hamlet::gamebots ${CSV_LIBRARY})
 
 hamlet_library(batch
   SOURCES

@@ -1,128 +1,104 @@
 #include "hamlet/lab/replay/export.h"
 
-#include <array>
-#include <functional>
+#include <algorithm>
 
 #include <csv.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "hamlet/lab/run/json.h"
-#include "hamlet/server/session/roll.h"
+#include "hamlet/lab/replay/events.h"
+#include "hamlet/lab/replay/tables.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
 
 namespace hamlet::lab {
 namespace {
 
-/// The columns of the CSV form. A row's other members go to one more, `data`, as JSON.
-constexpr std::array kColumns{"tick", "type", "from", "to", "text", "name", "value", "x", "y", "z"};
+constexpr const char* kEvents = "events";
 
-void write_csv_text(std::string text, std::FILE* out) {
-  // A spreadsheet would run it as a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
+/// Whether a spreadsheet might run it. Apostrophes are looked past too, so that a reader can tell
+/// one that guards from one that was typed.
+bool looks_like_formula(std::string_view text) {
+  const std::size_t start = text.find_first_not_of("' \n");
+  return start != std::string_view::npos && text.find_first_of("=+-@\t\r") == start;
+}
+
+void write_csv_cell(const Json& cell, std::FILE* out) {
+  if (cell.is_null()) return;
+  std::string text = cell.is_string() ? cell.get<std::string>() : line_of(cell);
+  if (cell.is_number() || cell.is_boolean()) {
+    std::fputs(text.c_str(), out);
+    return;
+  }
+  if (looks_like_formula(text)) text.insert(0, 1, '\'');
   csv_fwrite(out, text.data(), text.size());
 }
 
-void write_csv_row(Json row, std::FILE* out) {
-  for (const char* column : kColumns) {
-    if (const auto cell = row.find(column); cell != row.end()) {
-      if (cell->is_string()) {
-        write_csv_text(cell->get<std::string>(), out);
-      } else if (cell->is_structured()) {
-        write_csv_text(line_of(*cell), out);
-      } else {
-        std::fputs(line_of(*cell).c_str(), out);
+void write_line(const std::string& line, std::FILE* out) { std::fputs((line + '\n').c_str(), out); }
+
+void export_events(Recording& recording, ExportFormat format, std::FILE* out) {
+  // In CSV, a row's other members go to one more column, as JSON.
+  const std::vector<std::string> columns{"tick", "type",  "from", "to", "text",
+                                         "name", "value", "x",    "y",  "z"};
+  if (format == ExportFormat::kCsv) write_line(join(columns, ",") + ",data", out);
+  const std::function<void(Json&)> write = [&](Json& row) {
+    if (format == ExportFormat::kJsonLines) return write_line(line_of(row), out);
+    for (const std::string& column : columns) {
+      if (const auto cell = row.find(column); cell != row.end()) {
+        write_csv_cell(*cell, out);
+        row.erase(cell);
       }
-      row.erase(cell);
+      std::fputc(',', out);
     }
-    std::fputc(',', out);
+    if (!row.empty()) write_csv_cell(row, out);
+    std::fputc('\n', out);
+  };
+  Roll roll;
+  for (Frame frame; std::ferror(out) == 0 && recording.next(frame);) {
+    roll.update(frame);
+    for_each_event(frame, roll, write);
   }
-  if (!row.empty()) write_csv_text(line_of(row), out);
-  std::fputc('\n', out);
 }
 
-class EventRows {
- public:
-  explicit EventRows(std::function<void(Json)> write) : write_(std::move(write)) {}
-
-  void take(const Frame& frame) {
-    roll_.update(frame);
-    tick_ = frame.tick;
-    for (const Event& event : frame.results.events) add(event);
-    for (const Utterance& said : frame.results.speech) add(said);
-    for (const auto& [agent, at, yaw] : frame.results.poses) {
-      row("position", roll_.name(agent), {{"x", at.x}, {"y", at.y}, {"z", at.z}, {"yaw", yaw}});
+void export_tidy(Recording& recording, const TableKind& kind, ExportFormat format, std::FILE* out) {
+  const bool csv = format == ExportFormat::kCsv;
+  if (csv) write_line(join(kind.columns, ","), out);
+  Json object;
+  const auto table = kind.make(recording.header(), [&](const Row& row) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      Json cell = row[i] ? json_of(*row[i]) : Json();
+      if (csv) {
+        write_csv_cell(cell, out);
+        std::fputc(i + 1 < row.size() ? ',' : '\n', out);
+      } else {
+        object[kind.columns[i]] = std::move(cell);
+      }
     }
-    for (const Loss& loss : frame.losses) {
-      write_({{"tick", tick_},
-              {"type", "lost"},
-              {"to", roll_.name(loss.receiver)},
-              {"message", loss.message},
-              {"kind", name_of(loss.kind)},
-              {"addressed", loss.addressed}});
-    }
-    for (const MindReport& mind : frame.reports) add(roll_.name(mind.agent), mind.report);
-    for (const AgentId agent : frame.misses) row("missed", roll_.name(agent), Json::object());
-  }
-
- private:
-  void row(std::string_view type, const std::string& from, const Json& rest) {
-    Json whole{{"tick", tick_}, {"type", type}, {"from", from}};
-    whole.update(rest);
-    write_(std::move(whole));
-  }
-
-  void add(const Event& event) {
-    Json rest = Json::object();
-    if (!event.target.empty()) rest["to"] = event.target;
-    if (!event.detail.empty()) rest["text"] = event.detail;
-    if (event.item) rest.update({{"name", event.item->kind}, {"item", event.item->id}});
-    if (!event.attributes.empty()) rest["attributes"] = json_of(event.attributes);
-    row(event.kind, event.actor, rest);
-  }
-
-  void add(const Utterance& said) {
-    Json hearers = Json::array();
-    for (const AgentId agent : said.heard_by) hearers.push_back(roll_.name(agent));
-    row("say", said.speech.from,
-        {{"text", said.speech.text}, {"message", said.speech.id}, {"heard_by", hearers}});
-  }
-
-  void add(const std::string& agent, const Report& report) {
-    for (const auto& [before, state, reason] : report.transitions) {
-      row("state", agent, {{"name", state}, {"text", reason}, {"before", before}});
-    }
-    for (const Appraisal& appraisal : report.appraisals) {
-      row("appraisal", agent,
-          {{"name", appraisal.event},
-           {"cause", appraisal.cause},
-           {"target", appraisal.target},
-           {"variables", json_of(appraisal.variables)},
-           {"emotions", json_of(appraisal.emotions)}});
-    }
-    for (const auto& [group, name, value] : report.levels) {
-      row("level", agent, {{"name", name}, {"value", value}, {"group", group}});
-    }
-    for (const auto& [name, value] : report.notes) {
-      row("note", agent, {{"name", name}, {"value", json_of(value)}});
-    }
-  }
-
-  std::function<void(Json)> write_;
-  Roll roll_;
-  Tick tick_ = 0;
-};
+    if (!csv) write_line(line_of(object), out);
+  });
+  for (Frame frame; std::ferror(out) == 0 && recording.next(frame);) table->take(frame);
+  table->finish();
+}
 
 }  // namespace
 
-void export_events(Recording& recording, ExportFormat format, std::FILE* out) {
-  if (format == ExportFormat::kCsv) {
-    for (const char* column : kColumns) std::fprintf(out, "%s,", column);
-    std::fputs("data\n", out);
-  }
-  EventRows rows([&](Json row) {
-    if (format == ExportFormat::kCsv) return write_csv_row(std::move(row), out);
-    std::fputs((line_of(row) + '\n').c_str(), out);
-  });
-  for (Frame frame; std::ferror(out) == 0 && recording.next(frame);) rows.take(frame);
+std::vector<std::string> export_table_names() {
+  std::vector<std::string> names{kEvents};
+  for (const TableKind& kind : table_kinds()) names.push_back(kind.name);
+  return names;
+}
+
+std::string parse_table_name(const std::string& text) {
+  const std::vector<std::string> names = export_table_names();
+  if (std::ranges::count(names, lower(text)) != 0) return lower(text);
+  throw InputError(fmt::format("expected one of {}, got {}{}", join(names, ", "), quote(text),
+                               did_you_mean(text, names)));
+}
+
+void export_table(Recording& recording, const ExportOptions& options, std::FILE* out) {
+  const auto kind = std::ranges::find(table_kinds(), options.table, &TableKind::name);
+  if (kind == table_kinds().end()) return export_events(recording, options.format, out);
+  export_tidy(recording, *kind, options.format, out);
 }
 
 }  // namespace hamlet::lab

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <string>
+#include <vector>
 
 #include "hamlet/server/record/recording.h"
 
@@ -9,7 +10,16 @@ namespace hamlet::lab {
 
 enum class ExportFormat { kJsonLines, kCsv };
 
-/// Writes a row for each event in the rest of the recording. docs/recordings.md lists them.
-void export_events(Recording& recording, ExportFormat format, std::FILE* out);
+struct ExportOptions {
+  ExportFormat format = ExportFormat::kJsonLines;
+  std::string table = "events";  ///< One of export_table_names().
+};
+
+std::vector<std::string> export_table_names();
+/// As export_table_names() spells it. Throws InputError.
+std::string parse_table_name(const std::string& text);
+
+/// Writes one table of the whole recording; docs/recordings.md lists them.
+void export_table(Recording& recording, const ExportOptions& options, std::FILE* out);
 
 }  // namespace hamlet::lab

@@ -1,11 +1,16 @@
 #include "hamlet/lab/replay/replay.h"
 
+#include <algorithm>
+#include <optional>
+
 #include <fmt/core.h>
 
+#include "hamlet/lab/replay/reenactment.h"
 #include "hamlet/lab/run/story.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
 #include "hamlet/server/record/recording.h"
-#include "hamlet/server/world/world.h"
 
 namespace hamlet::lab {
 namespace {
@@ -14,7 +19,6 @@ namespace {
 struct EmbeddedWorld {
   std::optional<WorldSpec> spec;
   StoryStyle story;
-  std::string fault;
 };
 
 EmbeddedWorld read_embedded_world(const RecordingHeader& header) {
@@ -25,29 +29,37 @@ EmbeddedWorld read_embedded_world(const RecordingHeader& header) {
     world.story = read_story_style(SettingsReader(settings).root());
     world.spec = load_world_spec(source);
   } catch (const InputError& error) {
-    world.fault = error.what();
+    log::warning("its world's files cannot be read, so it is told plainly: {}", error.what());
   }
   return world;
 }
 
-/// Empty if the world does as the frame says.
-std::string difference_in(World& world, const Frame& frame) {
-  try {
-    const Results& results = world.step(frame.inputs);
-    if (results.poses != frame.results.poses) return "the positions differ";
-    if (results.speech != frame.results.speech) return "the speech or its hearers differ";
-    if (results.events != frame.results.events) return "the events differ";
-    return results == frame.results ? "" : "the hash differs";
-  } catch (const std::invalid_argument& error) {
-    return error.what();
+/// Compares frames with what today's rules make of their inputs, up to the first difference.
+class Verifier : public FrameSink {
+ public:
+  explicit Verifier(const RecordingHeader& header) {
+    attempt([&] { past_.emplace(header); });
   }
-}
 
-std::string rules_note(const RecordingHeader& header) {
-  if (header.rules_version == kRulesVersion) return {};
-  return fmt::format(" (it was recorded under version {} of the rules, and these are version {})",
-                     header.rules_version, kRulesVersion);
-}
+  void take(const Frame& frame) override {
+    if (difference_.empty()) attempt([&] { difference_ = past_->step(frame); });
+  }
+
+  const std::string& difference() const { return difference_; }
+
+ private:
+  template <class Work>
+  void attempt(Work work) {
+    try {
+      work();
+    } catch (const InputError& error) {
+      difference_ = std::string("its world cannot be rebuilt: ") + error.what();
+    }
+  }
+
+  std::optional<Reenactment> past_;
+  std::string difference_;
+};
 
 }  // namespace
 
@@ -59,27 +71,39 @@ ReplayResult replay(const std::string& path, const ReplayOptions& options) {
               embedded.spec ? embedded.spec->outcomes : std::vector<OutcomeSpec>());
   Storyteller storyteller(embedded.story, header.places, options.story);
 
-  ReplayResult result;
-  std::optional<World> world;
-  if (options.verify && embedded.spec) world.emplace(*embedded.spec, header.seed);
-  if (options.verify && !world)
-    result.difference = "its world cannot be rebuilt: " + embedded.fault;
+  std::optional<Verifier> verifier;
+  if (options.verify) verifier.emplace(header);
 
   for (Frame frame; recording.next(frame);) {
     tally.take(frame);
-    if (options.story != nullptr) storyteller.take(frame);
-    if (!world) continue;
-    if (const std::string difference = difference_in(*world, frame); !difference.empty()) {
-      result.difference =
-          fmt::format("at tick {}, {}{}", frame.tick, difference, rules_note(header));
-      world.reset();
-    }
+    if (verifier) verifier->take(frame);
+    if (options.story == nullptr) continue;
+    mark_fork(header, frame.tick, options.story);
+    storyteller.take(frame);
   }
+  ReplayResult result;
+  if (verifier) result.difference = verifier->difference();
   result.damage = recording.damage();
   result.summary =
       tally.summary(false, result.damage.empty() ? "the recording is incomplete" : result.damage);
   if (recording.ending()) result.summary.ending = *recording.ending();
   return result;
+}
+
+void mark_fork(const Era& earlier, const Era& later, std::FILE* story) {
+  std::string line = fmt::format("--- A branch begins after tick {}", earlier.last_tick);
+  if (later.seed != earlier.seed) line += fmt::format(", seed {}", later.seed);
+  if (later.loss != earlier.loss) line += ", loss " + to_string(later.loss);
+  for (const std::string& setting : later.overrides) {
+    if (std::ranges::count(earlier.overrides, setting) == 0) line += ", " + setting;
+  }
+  std::fputs((printable(line) + " ---\n").c_str(), story);
+}
+
+void mark_fork(const RecordingHeader& header, Tick tick, std::FILE* story) {
+  for (const Era& era : header.past) {
+    if (era.last_tick == tick - 1) mark_fork(era, header.era_at(tick), story);
+  }
 }
 
 }  // namespace hamlet::lab

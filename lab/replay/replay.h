@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdio>
-#include <optional>
 #include <string>
 
+#include "hamlet/server/record/header.h"
 #include "hamlet/server/session/tally.h"
 
 namespace hamlet::lab {
@@ -21,5 +21,10 @@ struct ReplayResult {
 
 /// Reads a whole recording. Throws InputError.
 ReplayResult replay(const std::string& path, const ReplayOptions& options);
+
+/// Tells a story's reader that a branch begins here, and on what terms.
+void mark_fork(const Era& earlier, const Era& later, std::FILE* story);
+/// As that, if the tick is the first of a branch.
+void mark_fork(const RecordingHeader& header, Tick tick, std::FILE* story);
 
 }  // namespace hamlet::lab

@@ -44,6 +44,7 @@ SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
   SessionOptions options{plan.seed, plan.ticks.value_or(world.ticks), plan.loss, plan.without};
   if (plan.grace || !has_remote_seats(plan)) options.grace = plan.grace.value_or(0ms);
   warn_of_misspelt_partitions(world);
+  options.resumes = plan.resumes;
   std::set<std::string> named;
   for (const std::string& name : plan.without) {
     if (world.find_member(name) == nullptr) {
@@ -103,13 +104,16 @@ class Run {
     // The ports come first, so that one in use leaves no empty recording.
     if (needs_server()) server_.emplace(session_, server_options());
     if (!plan_.record.empty()) {
-      recorder_.emplace(
-          plan_.record, plan_.if_present,
-          describe_session(production_.source, production_.spec, plan_.seed, plan_.loss));
+      RecordingHeader header =
+          describe_session(production_.source, production_.spec, plan_.seed, plan_.loss);
+      header.ticks = session_.options().ticks;
+      header.past = plan_.past;
+      recorder_.emplace(plan_.record, plan_.if_present, header);
       session_.watch(*recorder_);
     }
     session_.watch(tally_);
     for (FrameSink* sink : watchers.sinks) session_.watch(*sink);
+    if (plan_.prologue) plan_.prologue(session_);
     Ending ending = server_ ? play_served(watchers) : play_alone();
     see_programs_off(ending);
     return conclude(ending);
@@ -212,10 +216,10 @@ class Run {
   /// A program may leave the story in good order, but not before it has begun.
   std::optional<Ending> first_failure() {
     for (auto& [name, child] : programs_) {
-      if (!child.has_ended() || (child.succeeded() && session_.tick() > 0)) continue;
+      if (!child.has_ended() || (child.succeeded() && session_.has_begun())) continue;
       return Ending{false, fmt::format("{}'s program (process {}) {}{}", name, child.pid(),
                                        child.how_it_ended(),
-                                       session_.tick() == 0 ? " before the first tick" : "")};
+                                       session_.has_begun() ? "" : " before the first tick")};
     }
     return std::nullopt;
   }

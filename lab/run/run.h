@@ -45,6 +45,12 @@ struct RunPlan {
 
   std::string record;  ///< Empty records nothing.
   Recorder::IfPresent if_present = Recorder::IfPresent::kRefuse;
+
+  // To go on from a recording.
+  std::shared_ptr<const Resumption> resumes;
+  std::vector<Era> past;
+  /// Runs once the sinks are watching, before any seat is filled.
+  std::function<void(Session&)> prologue;
 };
 
 struct RunWatchers {

@@ -179,7 +179,7 @@ class Server::Loop final : public Hub {
     if (ended()) return stop_once_closed();
     if (!session_.held().empty()) expire_seats();
     if (paused_ && steps_ == 0) return;
-    if (session_.tick() == 0 && !may_start()) return keep_waiting();
+    if (!session_.has_begun() && !may_start()) return keep_waiting();
     if (session_.at_last_tick() && session_.answered())
       return end({true, std::string(session_.why_last_tick())});
     const bool rests = !clock_.is_paced(seated()) &&
@@ -200,7 +200,7 @@ class Server::Loop final : public Hub {
   }
 
   std::string whom_we_await() const {
-    if (session_.tick() > 0) {
+    if (session_.has_begun()) {
       return fmt::format("{} to finish tick {}", some_of(session_.awaited_names()),
                          session_.tick());
     }

@@ -6,6 +6,7 @@
 #include "hamlet/proto/protobuf.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/record/blocks.h"
+#include "hamlet/server/world/display.h"
 #include "hamlet/v1/recording.pb.h"
 #include "hamlet/worlds/loader/world_spec.h"
 
@@ -29,6 +30,9 @@ inline AgentId checked_seat(std::int64_t agent) {
   if (agent < 1 || agent > WorldSpec::kMostSeats) throw Damage("it names a seat that cannot be");
   return static_cast<AgentId>(agent);
 }
+
+void put_display(const DisplayChanges& changes, v1::Frame::Display& to);
+DisplayChanges get_display(const v1::Frame::Display& from);
 
 template <class Decode>
 auto or_damage(Decode decode) {

@@ -16,6 +16,7 @@ void put_figure(const Figure& figure, v1::Keyframe::Figure& to) {
   if (mind.state_since != 0) report.transitions = {mind.state};
   if (!report.empty()) put(report, *to.mutable_mind());
   to.set_state_since(mind.state_since);
+  if (figure.score) to.set_score(*figure.score);
 }
 
 Figure get_figure(const v1::Keyframe::Figure& from, AgentId seat) {
@@ -30,7 +31,8 @@ Figure get_figure(const v1::Keyframe::Figure& from, AgentId seat) {
           .mind = {.state = report.transitions.empty() ? Transition() : report.transitions.back(),
                    .state_since = from.state_since(),
                    .levels = std::move(report.levels),
-                   .notes = std::move(report.notes)}};
+                   .notes = std::move(report.notes)},
+          .score = from.has_score() ? std::optional(from.score()) : std::nullopt};
 }
 
 }  // namespace
@@ -44,10 +46,11 @@ Block encode(const SceneState& scene) {
     put(prop.item, *entry.mutable_item());
     entry.set_holder(prop.holder);
   }
+  put_display(scene.display.changes_since({}), *to.mutable_display());
   return {BlockKind::kKeyframe, scene.tick + 1, to.SerializeAsString()};
 }
 
-SceneState decode_keyframe(const Block& block) {
+SceneState decode_keyframe(const Block& block, std::size_t cells) {
   v1::Keyframe from;
   parse(block.payload, from);
   return or_damage([&] {
@@ -61,6 +64,7 @@ SceneState decode_keyframe(const Block& block) {
       }
       scene.props.push_back({get(entry.item()), entry.holder()});
     }
+    scene.display.apply(get_display(from.display()), cells);
     return scene;
   });
 }

@@ -48,41 +48,6 @@ Inputs get_inputs(const v1::Frame& from) {
   return inputs;
 }
 
-void put_display(const DisplayChanges& changes, v1::Frame::Display& to) {
-  for (const FieldChange& field : changes.fields) {
-    auto& entry = *to.add_fields();
-    entry.set_name(field.name);
-    entry.mutable_cells()->Add(field.cells.begin(), field.cells.end());
-    entry.mutable_values()->Add(field.values.begin(), field.values.end());
-  }
-  for (const Mark& mark : changes.marks) {
-    auto& entry = *to.add_marks();
-    entry.set_name(mark.name);
-    entry.set_kind(mark.kind);
-    entry.mutable_location()->set_x(mark.location.x);
-    entry.mutable_location()->set_y(mark.location.y);
-    entry.mutable_location()->set_z(mark.location.z);
-    entry.set_label(mark.label);
-  }
-  put_all(changes.figures, *to.mutable_figures());
-  to.set_ending(changes.ending);
-}
-
-DisplayChanges get_display(const v1::Frame::Display& from) {
-  DisplayChanges changes{.figures = get_all(from.figures()), .ending = from.ending()};
-  for (const auto& entry : from.fields()) {
-    if (entry.cells_size() != entry.values_size()) throw Damage("a field's cells lack values");
-    changes.fields.push_back({entry.name(),
-                              {entry.cells().begin(), entry.cells().end()},
-                              {entry.values().begin(), entry.values().end()}});
-  }
-  for (const auto& entry : from.marks()) {
-    const v1::Vec3& at = entry.location();
-    changes.marks.push_back({entry.name(), entry.kind(), {at.x(), at.y(), at.z()}, entry.label()});
-  }
-  return changes;
-}
-
 void put_results(const Results& results, PoseHistory& history, v1::Frame& to) {
   for (const Utterance& said : results.speech) {
     auto& entry = *to.add_speech();
@@ -180,6 +145,41 @@ class FrameArena {
 
 }  // namespace
 
+void put_display(const DisplayChanges& changes, v1::Frame::Display& to) {
+  for (const FieldChange& field : changes.fields) {
+    auto& entry = *to.add_fields();
+    entry.set_name(field.name);
+    entry.mutable_cells()->Add(field.cells.begin(), field.cells.end());
+    entry.mutable_values()->Add(field.values.begin(), field.values.end());
+  }
+  for (const Mark& mark : changes.marks) {
+    auto& entry = *to.add_marks();
+    entry.set_name(mark.name);
+    entry.set_kind(mark.kind);
+    entry.mutable_location()->set_x(mark.location.x);
+    entry.mutable_location()->set_y(mark.location.y);
+    entry.mutable_location()->set_z(mark.location.z);
+    entry.set_label(mark.label);
+  }
+  put_all(changes.figures, *to.mutable_figures());
+  to.set_ending(changes.ending);
+}
+
+DisplayChanges get_display(const v1::Frame::Display& from) {
+  DisplayChanges changes{.figures = get_all(from.figures()), .ending = from.ending()};
+  for (const auto& entry : from.fields()) {
+    if (entry.cells_size() != entry.values_size()) throw Damage("a field's cells lack values");
+    changes.fields.push_back({entry.name(),
+                              {entry.cells().begin(), entry.cells().end()},
+                              {entry.values().begin(), entry.values().end()}});
+  }
+  for (const auto& entry : from.marks()) {
+    const v1::Vec3& at = entry.location();
+    changes.marks.push_back({entry.name(), entry.kind(), {at.x(), at.y(), at.z()}, entry.label()});
+  }
+  return changes;
+}
+
 Block encode(const RecordingHeader& header) {
   v1::RecordingHeader to;
   to.set_hamlet_version(header.hamlet_version);
@@ -197,6 +197,14 @@ Block encode(const RecordingHeader& header) {
   put(header.map, *to.mutable_map());
   put_all(header.places, *to.mutable_places());
   put_all(header.items, *to.mutable_items());
+  to.set_ticks(header.ticks);
+  for (const Era& era : header.past) {
+    auto& entry = *to.add_past();
+    entry.set_last_tick(era.last_tick);
+    entry.set_seed(era.seed);
+    put(era.loss, *entry.mutable_loss());
+    for (const std::string& setting : era.overrides) entry.add_overrides(setting);
+  }
   return {BlockKind::kHeader, 1, to.SerializeAsString()};
 }
 
@@ -213,9 +221,16 @@ RecordingHeader decode_header(const Block& block) {
                            .overrides = {from.overrides().begin(), from.overrides().end()},
                            .map = get(from.map()),
                            .places = get_all(from.places()),
-                           .items = get_all(from.items())};
+                           .items = get_all(from.items()),
+                           .ticks = from.ticks()};
   });
   for (const auto& file : from.files()) header.files[file.path()] = file.contents();
+  for (const auto& era : from.past()) {
+    header.past.push_back({era.last_tick(),
+                           era.seed(),
+                           get(era.loss()),
+                           {era.overrides().begin(), era.overrides().end()}});
+  }
   return header;
 }
 

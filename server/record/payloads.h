@@ -16,7 +16,8 @@ Block encode(const Ending& ending, Tick last_tick);
 Block encode(const SceneState& scene);
 RecordingHeader decode_header(const Block& block);
 Ending decode_ending(const Block& block);
-SceneState decode_keyframe(const Block& block);
+/// `cells` is the size of the map.
+SceneState decode_keyframe(const Block& block, std::size_t cells);
 
 /// Gathers consecutive frames into a block.
 class FrameEncoder {

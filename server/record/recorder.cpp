@@ -66,7 +66,7 @@ int create(std::string& path, Recorder::IfPresent if_present) {
 class Recorder::Writer {
  public:
   Writer(std::string path, IfPresent if_present, const RecordingHeader& header)
-      : path_(std::move(path)), scene_(header.items), file_(create(path_, if_present)) {
+      : path_(std::move(path)), scene_(header), file_(create(path_, if_present)) {
     failure_ = write(record::encode(header));
     if (!failure_.empty()) {
       ::close(file_);

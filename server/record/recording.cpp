@@ -56,7 +56,7 @@ void Recording::restart(std::int64_t offset, Tick last_tick) {
 
 Scene Recording::restart_at_keyframe(Tick tick) {
   restart(header_end_, 0);
-  Scene opening(header_.items);
+  Scene opening(header_);
   const auto near = blocks_.find_tick(tick + 1);
   if (!near || near->keyframe == 0) return opening;
   try {
@@ -67,7 +67,7 @@ Scene Recording::restart_at_keyframe(Tick tick) {
       return restart_at_keyframe(head->first_tick - 2);
     }
     if (!block || block->kind != BlockKind::kKeyframe) return opening;
-    Scene scene(record::decode_keyframe(*block));
+    Scene scene(header_, record::decode_keyframe(*block, header_.map.cells.size()));
     restart(head->end(), scene.tick());
     return scene;
   } catch (const Damage&) {

@@ -45,11 +45,12 @@ void update(MindState& mind, const Report& report, Tick tick) {
 
 }  // namespace
 
-Scene::Scene(const std::vector<Item>& items) {
-  for (const Item& item : items) move_item(item, 0);
+Scene::Scene(const RecordingHeader& header) : Scene(header, {}) {
+  for (const Item& item : header.items) move_item(item, 0);
 }
 
-Scene::Scene(SceneState state) : state_(std::move(state)) {
+Scene::Scene(const RecordingHeader& header, SceneState state)
+    : cells_(header.map.cells.size()), state_(std::move(state)) {
   for (const Figure& figure : state_.figures) {
     if (figure.present) present_[figure.name] = figure.id;
   }
@@ -90,7 +91,12 @@ void Scene::apply(const Event& event) {
   if (event.item) {
     if (event.kind == event_kind::kPickUp) move_item(*event.item, seat_of(event.actor));
     if (event.kind == event_kind::kGive) move_item(*event.item, seat_of(event.target));
-    if (event.kind == event_kind::kDrop) move_item(*event.item, 0);
+    if (event.kind == event_kind::kDrop || event.kind == event_kind::kAppear) {
+      move_item(*event.item, 0);
+    }
+    if (event.kind == event_kind::kVanish) {
+      std::erase_if(state_.props, [&](const Prop& prop) { return prop.item.id == event.item->id; });
+    }
   }
   if (event.kind != event_kind::kJoin && event.kind != event_kind::kShow) return;
   const AgentId actor = seat_of(event.actor);
@@ -113,6 +119,8 @@ void Scene::take(const Frame& frame) {
     figure.location = pose.location;
     figure.yaw = pose.yaw;
   }
+  for (const Score& score : frame.results.scores) seat(score.agent).score = score.points;
+  state_.display.apply(frame.results.display, cells_);
   for (const auto& [agent, report] : frame.reports) update(seat(agent).mind, report, frame.tick);
   for (const AgentId agent : frame.inputs.departures) {
     Figure& figure = seat(agent);

@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "hamlet/server/record/header.h"
 #include "hamlet/server/session/frame.h"
 
 namespace hamlet {
@@ -32,6 +34,7 @@ struct Figure {
   std::int32_t yaw = 0;
   Attributes shown;
   MindState mind;
+  std::optional<std::int64_t> score;  ///< Only in a world that keeps score.
 
   bool operator==(const Figure&) const = default;
 };
@@ -49,6 +52,7 @@ struct SceneState {
   std::uint64_t hash = 0;
   std::vector<Figure> figures;  ///< By seat, from seat 1.
   std::vector<Prop> props;      ///< By id.
+  Display display;              ///< What rule modules show.
 
   bool operator==(const SceneState&) const = default;
 };
@@ -58,8 +62,8 @@ struct SceneState {
 class Scene : public FrameSink {
  public:
   /// Before the first tick.
-  explicit Scene(const std::vector<Item>& items);
-  explicit Scene(SceneState state);
+  explicit Scene(const RecordingHeader& header);
+  Scene(const RecordingHeader& header, SceneState state);
 
   void take(const Frame& frame) override;
 
@@ -76,6 +80,7 @@ class Scene : public FrameSink {
   void apply(const Event& event);
   void move_item(const Item& item, AgentId holder);
 
+  std::size_t cells_;
   SceneState state_;
   std::map<std::string, AgentId> present_;
 };

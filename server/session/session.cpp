@@ -22,6 +22,7 @@ bool lists(const std::vector<std::string>& names, std::string_view name) {
 }
 
 std::vector<std::string> reserved_names(const WorldSpec& spec, const SessionOptions& options) {
+  if (options.resumes) return options.resumes->names;
   std::vector<std::string> names;
   names.reserve(spec.cast.size() + options.invited.size());
   for (const CastMember& member : spec.cast) {
@@ -53,12 +54,25 @@ std::uint64_t agent_seed(std::uint64_t session_seed, std::string_view name) {
 Session::Session(const WorldSpec& spec, SessionOptions options)
     : spec_(spec),
       options_(std::move(options)),
-      world_(spec, options_.seed),
+      world_(spec, options_.resumes ? options_.resumes->world : initial_state(spec, options_.seed)),
       seats_(reserved_names(spec, options_), spec.seats),
-      network_(spec.network, options_.loss) {}
+      network_(spec.network, options_.loss,
+               options_.resumes ? options_.resumes->network : NetworkState()) {
+  if (!options_.resumes) return;
+  for (Seat& seat : seats_) seat.in_world = seat.reserved && world_.state().is_present(seat.id);
+  for (const AgentId agent : options_.resumes->leaving) {
+    seats_[agent].reserved = false;
+    seats_[agent].departs = someone_departs_ = true;
+  }
+}
+
+void Session::retell(const Frame& frame) const {
+  for (FrameSink* sink : sinks_) sink->take(frame);
+}
 
 Seat& Session::claim(const Join& join) {
-  Seat& seat = seats_.claim(join.name);
+  const bool has_one_seat = options_.resumes && !options_.resumes->sole_agent.empty();
+  Seat& seat = seats_.claim(has_one_seat ? options_.resumes->sole_agent : join.name);
   seat.join.shown = join.shown;
   seat.seed = agent_seed(options_.seed, seat.name);
   seat.missed = 0;
@@ -315,6 +329,7 @@ void Session::advance() {
   for (Seat& seat : seats_) gather_inputs(seat);
   someone_departs_ = false;
   frame_.inputs.interventions = std::exchange(interventions_, {});
+  if (options_.resumes && options_.resumes->script) options_.resumes->script(frame_.inputs);
   frame_.results = world_.step(frame_.inputs);
   frame_.tick = tick();
   network_.open_tick(frame_.results.speech);

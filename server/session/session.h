@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 #include "hamlet/server/session/director.h"
 #include "hamlet/server/session/frame.h"
 #include "hamlet/server/session/network.h"
+#include "hamlet/server/session/resumption.h"
 #include "hamlet/server/session/seats.h"
 #include "hamlet/server/world/world.h"
 
@@ -24,6 +26,7 @@ struct SessionOptions {
   std::vector<std::string> invited;  ///< Guests with seats of their own, after the cast's.
   /// How long the seat of a resumable agent is held after a drop.
   std::chrono::milliseconds grace = std::chrono::seconds(30);
+  std::shared_ptr<const Resumption> resumes;  ///< Null starts from the beginning.
 };
 
 /// An agent's own seed, below 2^53 so that any language holds it exactly.
@@ -55,6 +58,8 @@ class Session {
   void watch(FrameSink& sink) { sinks_.push_back(&sink); }
   /// There is room for one, which must outlive the last tick.
   void show_to(Onlooker& onlooker) { onlooker_ = &onlooker; }
+  /// Gives the sinks a frame of the past that the session resumes.
+  void retell(const Frame& frame) const;
 
   /// Welcomes the agent, whose body arrives in the next tick. With a seat's secret, it takes
   /// that seat over instead. Throws ProtocolError.
@@ -82,6 +87,8 @@ class Session {
   const Seats& seats() const { return seats_; }
   const WorldState& state() const { return world_.state(); }
   Tick tick() const { return world_.state().tick; }
+  /// Whether it has played a tick of its own.
+  bool has_begun() const { return tick() > (options_.resumes ? options_.resumes->world.tick : 0); }
   bool at_last_tick() const { return !why_last_tick().empty(); }
   /// Empty unless the world's rules or its time limit end it with this tick.
   std::string_view why_last_tick() const {

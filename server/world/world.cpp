@@ -47,6 +47,10 @@ WorldState initial_state(const WorldSpec& spec, std::uint64_t seed) {
   return state;
 }
 
+std::uint64_t luck_of(std::uint64_t seed, std::string_view name) {
+  return mix(mix(seed, "luck"), lower(name));
+}
+
 World::World(const WorldSpec& spec, std::uint64_t seed) : World(spec, initial_state(spec, seed)) {}
 
 World::World(const WorldSpec& spec, WorldState state)
@@ -143,7 +147,7 @@ void World::admit(const Arrival& arrival) {
     state.actors.resize(static_cast<std::size_t>(arrival.agent));
   }
   const Entrance& entrance = entrance_of(arrival.name);
-  const std::uint64_t luck = mix(mix(state.seed, "luck"), lower(arrival.name));
+  const std::uint64_t luck = luck_of(state.seed, arrival.name);
   Actor& actor = state.actor(arrival.agent);
   actor = {.body = {.id = arrival.agent,
                     .name = arrival.name,

@@ -14,6 +14,9 @@ namespace hamlet {
 /// A world before its first tick.
 WorldState initial_state(const WorldSpec& spec, std::uint64_t seed);
 
+/// What decides an agent's starting point and its lots.
+std::uint64_t luck_of(std::uint64_t seed, std::string_view name);
+
 /// The rules: a state and one tick's inputs give the next state and what happened. No I/O and no
 /// clock. The spec must outlive the world.
 class World {

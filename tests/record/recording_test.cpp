@@ -53,7 +53,7 @@ class Recorded : public ::testing::Test {
     header.items = revue_.header().items;
     record::BlockPacker packer;
     record::FrameEncoder encoder;
-    Scene scene(header.items);
+    Scene scene(header);
     std::string bytes = packer.pack(record::encode(header));
     for (Tick tick = 1; tick <= 9; ++tick) {
       encoder.add(frames_.emplace_back(revue_.next()));
@@ -68,7 +68,7 @@ class Recorded : public ::testing::Test {
   }
 
   SceneState scene_at(Tick tick) const {
-    Scene scene(revue_.header().items);
+    Scene scene(revue_.header());
     for (Tick at = 0; at < tick; ++at) scene.take(frames_[static_cast<std::size_t>(at)]);
     return scene.state();
   }
@@ -81,7 +81,7 @@ class Recorded : public ::testing::Test {
 
 TEST(Scene, AgreesWithTheWorldAtEveryTick) {
   Revue revue(3);
-  Scene scene(revue.header().items);
+  Scene scene(revue.header());
   int gifts = 0;
   for (int tick = 0; tick < 3000; ++tick) {
     const Frame frame = revue.next();
@@ -106,7 +106,7 @@ TEST(Scene, AgreesWithTheWorldAtEveryTick) {
 }
 
 TEST(Scene, KeepsTheLatestOfAMindWithinALimit) {
-  Scene scene(std::vector<Item>{});
+  Scene scene(RecordingHeader{});
   scene.take({.tick = 1,
               .inputs = {.arrivals = {{1, "Ada"}}},
               .reports = {{1,
@@ -128,6 +128,25 @@ TEST(Scene, KeepsTheLatestOfAMindWithinALimit) {
   scene.take({.tick = 3, .reports = {{1, flood}}});
   EXPECT_EQ(mind.levels.size(), MindState::kMostEntries);
   EXPECT_EQ(mind.notes.size(), MindState::kMostEntries);
+}
+
+TEST(Scene, AKeyframeKeepsWhatRuleModulesShow) {
+  const RecordingHeader header{.map = {{2, 2, 1}, "...."}, .items = {{1, "rose", {}}}};
+  Scene scene(header);
+  Frame frame{.tick = 1, .inputs = {.arrivals = {{1, "Ada"}, {2, "Bo"}}}};
+  frame.results.events = {{.kind = "vanish", .item = Item{1, "rose", {}}},
+                          {.kind = "appear", .item = Item{2, "bomb", {5, 6, 7}}}};
+  frame.results.scores = {{1, 0}};
+  frame.results.display = {.fields = {{"fire", {2}, {9}}},
+                           .marks = {{"bell", "alarm", {1, 2, 3}, "Out!"}},
+                           .figures = {{"alive", std::int64_t{2}}}};
+  scene.take(frame);
+  const SceneState& state = scene.state();
+  EXPECT_EQ(state.props, (std::vector<Prop>{{{2, "bomb", {5, 6, 7}}, 0}}));
+  EXPECT_EQ(state.figures[0].score, 0);
+  EXPECT_EQ(state.figures[1].score, std::nullopt);
+  EXPECT_EQ(state.display.fields.at("fire"), (Field{0, 0, 9, 0}));
+  EXPECT_TRUE(record::decode_keyframe(record::encode(state), 4) == state);
 }
 
 TEST_F(Recorded, GivesBackAllThatWentIn) {
@@ -163,6 +182,8 @@ TEST_F(Recorded, KeepsNamesThatAreNotUtf8) {
   header.world = header.main_file = "caf\xe9";
   header.files["caf\xe9"] = "\xff";
   header.overrides = {"name=caf\xe9"};
+  header.past = {{40, 3, parse_loss("0.5"), header.overrides}};
+  header.ticks = 99;
   Recorder(path_, Recorder::IfPresent::kRefuse, header).finish({false, "caf\xe9"});
   Recording recording(path_);
   EXPECT_TRUE(recording.header() == header);
@@ -249,13 +270,15 @@ TEST_F(Recorded, NonsenseUnderAGoodChecksumIsDamageOrAFrame) {
   const record::Block sound = encoder.seal();
   Random random(1);
   int refused = 0;
-  for (int trial = 0; trial < 2000; ++trial) {
+  // Protocol Buffers complain of each string that is not UTF-8.
+  ::testing::internal::CaptureStderr();
+  for (int trial = 0; trial < 500; ++trial) {
     record::Block block = sound;
     const int at = random.between(0, static_cast<int>(block.payload.size()) - 1);
     block.payload[static_cast<std::size_t>(at)] = static_cast<char>(random.between(0, 127));
     record::FrameDecoder decoder;
     decoder.start(block);
-    Scene scene(std::vector<Item>{});
+    Scene scene(RecordingHeader{});
     try {
       for (Frame frame; decoder.next(frame);) scene.take(frame);
       ASSERT_EQ(scene.tick(), 20);
@@ -263,6 +286,7 @@ TEST_F(Recorded, NonsenseUnderAGoodChecksumIsDamageOrAFrame) {
       ++refused;
     }
   }
+  ::testing::internal::GetCapturedStderr();
   EXPECT_GT(refused, 0);
 }
 

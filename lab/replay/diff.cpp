@@ -1,0 +1,144 @@
+#include "hamlet/lab/replay/diff.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "hamlet/lab/run/story.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/random.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/record/recording.h"
+
+namespace hamlet::lab {
+namespace {
+
+using Facts = std::map<std::string, std::string>;
+
+Facts setup_of(const RecordingHeader& header) {
+  Facts facts{{"world", header.world},
+              {"seed", std::to_string(header.seed)},
+              {"loss", to_string(header.loss)},
+              {"version", header.hamlet_version},
+              {"rules version", std::to_string(header.rules_version)}};
+  for (const std::string& setting : header.overrides) {
+    const std::size_t equals = setting.find('=');
+    facts["--set " + setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  for (const auto& [path, contents] : header.files) {
+    facts["file " + path] =
+        fmt::format("{} bytes, hash {:08x}", contents.size(), mix(0, contents) >> 32U);
+  }
+  std::vector<std::string> forks;
+  forks.reserve(header.past.size());
+  for (const Era& era : header.past) forks.push_back(std::to_string(era.last_tick));
+  if (!forks.empty()) facts["forked after tick"] = join(forks, ", ");
+  return facts;
+}
+
+Facts outcome_of(const Extent& extent) {
+  if (!extent.ending) return {{"ending", "the recording is incomplete"}};
+  Facts facts{{"ending", extent.ending->reason}};
+  for (const auto& [name, value] : extent.ending->outcome) facts[name] = value_text(value);
+  return facts;
+}
+
+std::vector<Contrast> contrasts(Facts first, Facts second) {
+  constexpr const char* kAbsent = "(none)";
+  for (const auto& [name, value] : first) second.try_emplace(name, kAbsent);
+  std::vector<Contrast> found;
+  for (const auto& [name, value] : second) {
+    const std::string& other = first.try_emplace(name, kAbsent).first->second;
+    if (other != value) found.push_back({name, {other, value}});
+  }
+  return found;
+}
+
+struct Side {
+  explicit Side(const std::string& file) : path(file), recording(file) {}
+
+  bool advance() {
+    const bool more = recording.next(frame);
+    if (!recording.damage().empty()) throw InputError(printable(path + ": " + recording.damage()));
+    if (more) roll.update(frame);
+    return more;
+  }
+
+  std::string path;
+  Recording recording;
+  Roll roll;
+  Frame frame;
+};
+
+std::string contrasts_text(std::string_view title, const std::vector<Contrast>& contrasts) {
+  if (contrasts.empty()) return {};
+  std::string text = fmt::format("\n{}:\n", title);
+  for (const auto& [name, values] : contrasts) {
+    text += printable(fmt::format("  {}: {} | {}", name, values[0], values[1])) + '\n';
+  }
+  return text;
+}
+
+std::string rows_text(char side, const std::vector<std::string>& rows) {
+  constexpr std::size_t kMostShown = 8;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(rows.size(), kMostShown); ++i) {
+    text += fmt::format("  {} {}\n", side, printable(rows[i]));
+  }
+  if (rows.size() > kMostShown) {
+    text += fmt::format("  {} and {} more\n", side, rows.size() - kMostShown);
+  }
+  return text;
+}
+
+std::string parting_text(std::string_view title, const Parting& parting) {
+  return fmt::format("\n{} at tick {} ({}):\n", title, parting.tick, clock_time(parting.tick)) +
+         (parting.rows.empty() ? "  in nothing that is shown: the order of seats or events, or "
+                                 "what a rule module remembers\n"
+                               : "") +
+         rows_text('<', parting.rows.only_first) + rows_text('>', parting.rows.only_second);
+}
+
+}  // namespace
+
+Comparison compare_recordings(const std::array<std::string, 2>& paths) {
+  Side a(paths[0]);
+  Side b(paths[1]);
+  const std::array extents{a.recording.extent(), b.recording.extent()};
+  Comparison result{
+      .setup = contrasts(setup_of(a.recording.header()), setup_of(b.recording.header())),
+      .ticks = {extents[0].last_tick, extents[1].last_tick},
+      .outcome = contrasts(outcome_of(extents[0]), outcome_of(extents[1]))};
+  while (!result.world) {
+    const std::array more{a.advance(), b.advance()};
+    if (!more[0] || !more[1]) break;
+    const bool worlds_part = a.frame.results.hash != b.frame.results.hash;
+    if (!worlds_part && (result.first || a.frame == b.frame)) continue;
+    const Parting parting{a.frame.tick, compare_events(a.frame, a.roll, b.frame, b.roll)};
+    if (worlds_part) result.world = parting;
+    if (!result.first && (worlds_part || !parting.rows.empty())) result.first = parting;
+  }
+  return result;
+}
+
+std::string comparison_text(const Comparison& comparison, const std::array<std::string, 2>& paths) {
+  const auto& [setup, first, world, ticks, outcome] = comparison;
+  std::string text = fmt::format("< {} ({} ticks)\n> {} ({} ticks)\n", printable(paths[0]),
+                                 ticks[0], printable(paths[1]), ticks[1]);
+  text += contrasts_text("Set up differently", setup);
+  if (first && (!world || first->tick < world->tick)) {
+    text += parting_text("They first differ, out of sight,", *first);
+  }
+  if (world) {
+    text += parting_text("The worlds part", *world);
+  } else if (comparison.same()) {
+    text += "\nThe two runs are the same in every tick.\n";
+  } else {
+    text += fmt::format("\nThe worlds are the same in all the {} ticks that both have.\n",
+                        std::min(ticks[0], ticks[1]));
+  }
+  return text + contrasts_text("They end differently", outcome);
+}
+
+}  // namespace hamlet::lab

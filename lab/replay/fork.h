@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hamlet/lab/run/run.h"
+
+namespace hamlet::lab {
+
+/// Where a branch leaves its recording, and what it changes. The rest stays as it was.
+struct ForkPoint {
+  Tick tick = 0;  ///< The last that it keeps.
+  std::optional<std::uint64_t> seed;
+  std::optional<LossRates> loss;
+  std::vector<std::string> settings;
+};
+
+/// A recording, lived again up to a tick and ready to go on live.
+class Fork {
+ public:
+  /// The plan's `without` and `castings` count from the fork on. Throws InputError for a bad
+  /// request, std::runtime_error if the past is damaged or today's rules do not give it again.
+  Fork(const std::string& path, const ForkPoint& point, RunPlan plan);
+  ~Fork();
+
+  /// Where to mark, in a story that is being told, the tick at which the branch begins.
+  void mark_story(std::FILE* story);
+
+  // For one call of play(), which the fork must outlive.
+  const Production& production() const;
+  const RunPlan& plan() const;
+
+ private:
+  class Branch;
+
+  std::unique_ptr<Branch> branch_;
+};
+
+}  // namespace hamlet::lab

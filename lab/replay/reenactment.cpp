@@ -1,0 +1,140 @@
+#include "hamlet/lab/replay/reenactment.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "hamlet/lab/replay/events.h"
+#include "hamlet/proto/input_error.h"
+
+namespace hamlet::lab {
+namespace {
+
+const Entrance& entrance_of(const WorldSpec& spec, const std::string& name) {
+  const CastMember* member = spec.find_member(name);
+  return member != nullptr ? member->entrance : spec.guests;
+}
+
+std::vector<std::string> rule_module_names(const WorldSpec& spec) {
+  std::vector<std::string> names;
+  if (const Setting* rules = spec.rules.find("rules")) {
+    for (const Setting& module : rules->children) names.push_back(module.key);
+  }
+  return names;
+}
+
+/// What differs that the state so far was built on, or nothing.
+std::string misfit(const WorldSpec& before, const WorldSpec& after, const WorldState& state) {
+  if (*before.map != *after.map) return "the map";
+  if (before.places != after.places) return "the places";
+  if (before.items != after.items) return "the items";
+  if (before.cast_names() != after.cast_names()) return "who is in the cast";
+  if (rule_module_names(before) != rule_module_names(after)) return "which rule modules run";
+  if (std::ssize(state.actors) > after.seats) return "the number of seats to so few";
+  for (const Actor& actor : state.actors) {
+    if (!actor.present()) continue;
+    const Entrance& was = entrance_of(before, actor.body.name);
+    const Entrance& is = entrance_of(after, actor.body.name);
+    if (was.starts != is.starts || was.yaw != is.yaw || was.shown != is.shown ||
+        was.travel != is.travel) {
+      return fmt::format("how {} entered the world", actor.body.name);
+    }
+  }
+  return {};
+}
+
+WorldState carried_over(WorldState state, const WorldSpec& before, const WorldSpec& after,
+                        std::uint64_t seed) {
+  if (const std::string what = misfit(before, after, state); !what.empty()) {
+    throw InputError(
+        fmt::format("after tick {} it is too late to change {}; fork at tick 0", state.tick, what));
+  }
+  state.seed = seed;
+  for (Actor& actor : state.actors) {
+    if (!actor.present()) continue;
+    actor.luck = luck_of(seed, actor.body.name);
+    const std::int32_t speed = entrance_of(after, actor.body.name).speed;
+    // Otherwise it keeps whatever speed a rule module gave it.
+    if (speed != entrance_of(before, actor.body.name).speed) actor.speed = speed;
+  }
+  return state;
+}
+
+std::string first_or_nothing(const std::vector<std::string>& rows) {
+  return rows.empty() ? "nothing" : rows.front();
+}
+
+}  // namespace
+
+Reenactment::Reenactment(const RecordingHeader& header) : header_(header) {
+  enter(header.era_at(1));
+}
+
+void Reenactment::enter(const Era& era) {
+  WorldSource source = header_.source(era);
+  auto spec = std::make_unique<const WorldSpec>(load_world_spec(source));
+  const bool has_begun = world_ && state().tick > 0;
+  WorldState start =
+      has_begun ? carried_over(state(), *spec_, *spec, era.seed) : initial_state(*spec, era.seed);
+  NetworkState lines = has_begun ? network_->state() : NetworkState();
+  world_.reset();
+  spec_ = std::move(spec);
+  world_.emplace(*spec_, std::move(start));
+  network_.emplace(spec_->network, era.loss, std::move(lines));
+  era_ = era;
+}
+
+bool Reenactment::follow_fork() {
+  if (era_.last_tick == 0 || state().tick < era_.last_tick) return false;
+  enter(header_.era_at(state().tick + 1));
+  return true;
+}
+
+std::string Reenactment::difference(const Frame& frame, const Results& results) const {
+  const RowDifference rows =
+      compare_events({.results = frame.results}, roll_, {.results = results}, roll_);
+  if (rows.empty()) return "the hash differs";
+  return fmt::format("the recording has {} where the rules give {}",
+                     first_or_nothing(rows.only_first), first_or_nothing(rows.only_second));
+}
+
+std::string Reenactment::step(const Frame& frame) {
+  follow_fork();
+  roll_.update(frame);
+  std::string fault;
+  try {
+    const Results& results = world_->step(frame.inputs);
+    if (results == frame.results) return {};
+    fault = difference(frame, results);
+  } catch (const std::invalid_argument& error) {
+    fault = error.what();
+  }
+  if (header_.rules_version != kRulesVersion) {
+    fault +=
+        fmt::format(" (it was recorded under version {} of the rules, and these are version {})",
+                    header_.rules_version, kRulesVersion);
+  }
+  return fmt::format("at tick {}, {}", frame.tick, fault);
+}
+
+void Reenactment::hand_out(const Frame& frame, const std::function<void(Batch&)>& take) {
+  const auto key = [](const Loss& loss) { return std::pair(loss.receiver, loss.message); };
+  network_->open_tick(frame.results.speech);
+  Frame faults;
+  for (const Actor& actor : state().actors) {
+    if (!actor.present()) continue;
+    world_->perceive(actor.body.id, batch_);
+    if (!network_->is_plain()) {
+      network_->deliver(batch_, agent_seed(era_.seed, actor.body.name), faults);
+    }
+    // From the record and not from the rates, since an agent may have had rates of its own.
+    std::erase_if(batch_.speech, [&](const Speech& speech) {
+      return std::ranges::binary_search(frame.losses, std::pair(actor.body.id, speech.id), {}, key);
+    });
+    take(batch_);
+  }
+}
+
+}  // namespace hamlet::lab

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "hamlet/server/record/header.h"
+#include "hamlet/server/session/roll.h"
+#include "hamlet/server/session/session.h"
+
+namespace hamlet::lab {
+
+/// Runs a recording's inputs through today's rules, which gives back what it does not store: the
+/// world's whole state, and every agent's batches.
+class Reenactment {
+ public:
+  /// The header must outlive it. This and enter() throw InputError if a world cannot be rebuilt.
+  explicit Reenactment(const RecordingHeader& header);
+
+  /// Goes on under other terms. Throws InputError if the state so far cannot fit them.
+  void enter(const Era& era);
+  /// Enters the era of the next tick, if a fork began one there. Returns whether it did.
+  bool follow_fork();
+  /// Follows any fork, and plays the frame. Says how the world did otherwise, or nothing.
+  std::string step(const Frame& frame);
+  /// After a step, the batch of each agent who is present, without the speech that it lost. Call
+  /// it after every step or after none, since speech may be ticks on its way.
+  void hand_out(const Frame& frame, const std::function<void(Batch&)>& take);
+
+  const Era& era() const { return era_; }
+  const WorldSpec& spec() const { return *spec_; }
+  const WorldState& state() const { return world_->state(); }
+  /// What a session needs to go on from here, with no seat kept for anyone.
+  Resumption resumption() const { return {state(), network_->state()}; }
+
+ private:
+  std::string difference(const Frame& frame, const Results& results) const;
+
+  const RecordingHeader& header_;
+  Era era_;
+  std::unique_ptr<const WorldSpec> spec_;
+  std::optional<World> world_;
+  std::optional<Network> network_;
+  Roll roll_;
+  Batch batch_;
+};
+
+}  // namespace hamlet::lab

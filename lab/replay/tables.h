@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/server/record/header.h"
+#include "hamlet/server/session/frame.h"
+
+namespace hamlet::lab {
+
+/// A value, or nothing, for each column.
+using Row = std::vector<std::optional<Value>>;
+using RowSink = std::function<void(const Row&)>;
+
+/// Turns frames into tidy rows: one observation a row, and one type a column.
+class Table : public FrameSink {
+ public:
+  /// Gives the rows that still waited for later frames.
+  virtual void finish() {}
+};
+
+struct TableKind {
+  std::string name;
+  std::vector<std::string> columns;
+  std::unique_ptr<Table> (*make)(const RecordingHeader& header, RowSink sink);
+};
+
+/// docs/recordings.md describes each.
+const std::vector<TableKind>& table_kinds();
+
+}  // namespace hamlet::lab
