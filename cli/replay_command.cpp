@@ -86,7 +86,7 @@ std::string branch_name(const std::string& path, Tick tick) {
   return fmt::format("{}-fork{}.hamlet", file.substr(0, file.rfind(".hamlet")), tick);
 }
 
-int fork(const Subcommand& command, ReplayArguments arguments) {
+int play_branch(const Subcommand& command, ReplayArguments arguments) {
   lab::RunPlan& plan = arguments.plan;
   if (command.was_given("--seed")) arguments.fork.seed = plan.seed;
   if (command.was_given("--loss")) arguments.fork.loss = plan.loss;
@@ -168,7 +168,7 @@ void refuse_options(const Subcommand& command, std::initializer_list<const char*
 int replay(const Subcommand& command, const ReplayArguments& arguments) {
   if (command.was_given("--fork")) {
     refuse_options(command, {"--as", "--verify"}, "does not go with --fork");
-    return fork(command, arguments);
+    return play_branch(command, arguments);
   }
   refuse_options(command,
                  {"--seed", "--loss", "--set", "--ticks", "--without", "--record", "--overwrite"},

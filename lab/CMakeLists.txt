@@ -21,6 +21,7 @@ hamlet_library(replay
     replay/tables.cpp
   PUBLIC hamlet::run
   PRIVATE hamlet::gamebots ${CSV_LIBRARY})
+target_compile_options(hamlet_replay PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 hamlet_library(batch
   SOURCES

@@ -79,10 +79,12 @@ void Reenactment::enter(const Era& era) {
   WorldState start =
       has_begun ? carried_over(state(), *spec_, *spec, era.seed) : initial_state(*spec, era.seed);
   NetworkState lines = has_begun ? network_->state() : NetworkState();
+  const DirectorState directed = has_begun ? director_->saved() : DirectorState();
   world_.reset();
   spec_ = std::move(spec);
   world_.emplace(*spec_, std::move(start));
   network_.emplace(spec_->network, era.loss, std::move(lines));
+  director_.emplace(*spec_, era.seed, directed);
   era_ = era;
 }
 
@@ -103,6 +105,9 @@ std::string Reenactment::difference(const Frame& frame, const Results& results) 
 std::string Reenactment::step(const Frame& frame) {
   follow_fork();
   roll_.update(frame);
+  std::vector<Intervention> unused;
+  director_->direct(last_frame_, state(), unused);
+  last_frame_ = frame;
   std::string fault;
   try {
     const Results& results = world_->step(frame.inputs);

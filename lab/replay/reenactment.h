@@ -32,7 +32,9 @@ class Reenactment {
   const WorldSpec& spec() const { return *spec_; }
   const WorldState& state() const { return world_->state(); }
   /// What a session needs to go on from here, with no seat kept for anyone.
-  Resumption resumption() const { return {state(), network_->state()}; }
+  Resumption resumption() const {
+    return {state(), network_->state(), director_->saved(), last_frame_};
+  }
 
  private:
   std::string difference(const Frame& frame, const Results& results) const;
@@ -42,6 +44,8 @@ class Reenactment {
   std::unique_ptr<const WorldSpec> spec_;
   std::optional<World> world_;
   std::optional<Network> network_;
+  std::optional<Director> director_;  ///< Only to keep its place; the recording has its cues.
+  Frame last_frame_;
   Roll roll_;
   Batch batch_;
 };

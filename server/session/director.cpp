@@ -23,21 +23,30 @@ bool matches(const condition::Spoken& wanted, const Speech& speech) {
 
 }  // namespace
 
-Director::Director(const WorldSpec& spec, std::uint64_t seed)
-    : directions_(spec.directions->all),
-      seed_(mix(seed, "director")),
-      fired_at_(directions_.size()) {
+Director::Director(const WorldSpec& spec, std::uint64_t seed, const DirectorState& state)
+    : directions_(spec.directions->all), seed_(mix(seed, "director")), feelings_(state.feelings) {
   for (const Direction& direction : directions_) {
+    const auto fired = state.fired_at.find(direction.name);
+    fired_at_.push_back(fired == state.fired_at.end() ? 0 : fired->second);
     for (const Trigger& trigger : direction.when) {
       if (const auto* feeling = std::get_if<condition::Feeling>(&trigger)) {
-        feelings_[{lower(feeling->agent), lower(feeling->towards)}] = 0;
+        feelings_.try_emplace({lower(feeling->agent), lower(feeling->towards)}, 0.0);
       }
     }
   }
 }
 
+DirectorState Director::saved() const {
+  DirectorState state{.feelings = feelings_};
+  for (std::size_t i = 0; i < directions_.size(); ++i) {
+    state.fired_at[directions_[i].name] = fired_at_[i];
+  }
+  return state;
+}
+
 void Director::note_feelings(const Frame& frame, const WorldState& state) {
   for (const MindReport& mind : frame.reports) {
+    if (!state.is_present(mind.agent)) continue;
     for (const Level& level : mind.report.levels) {
       if (level.group != level_group::kFeeling) continue;
       const auto watched =

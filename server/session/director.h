@@ -14,15 +14,23 @@ namespace hamlet {
 struct WorldSpec;
 struct Direction;
 
+/// All that a Director remembers from one tick to the next.
+struct DirectorState {
+  std::map<std::string, Tick> fired_at;  ///< By the direction's name.
+  std::map<std::pair<std::string, std::string>, double> feelings;
+};
+
 /// Follows a world's `[director]` tables. It stands outside the world: it may read mind reports,
 /// and all that it does enters as recorded inputs.
 class Director {
  public:
   /// The spec must outlive it.
-  Director(const WorldSpec& spec, std::uint64_t seed);
+  Director(const WorldSpec& spec, std::uint64_t seed, const DirectorState& state = {});
 
   /// Adds what is to happen in the tick after `frame`, which is empty before the first.
   void direct(const Frame& frame, const WorldState& state, std::vector<Intervention>& out);
+
+  DirectorState saved() const;
 
  private:
   void note_feelings(const Frame& frame, const WorldState& state);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "hamlet/server/session/director.h"
 #include "hamlet/server/session/network.h"
 #include "hamlet/server/world/state.h"
 
@@ -13,6 +14,8 @@ namespace hamlet {
 struct Resumption {
   WorldState world;
   NetworkState network;
+  DirectorState director;
+  Frame last_frame;  ///< The director has yet to see it.
   /// Whom each seat is kept for, from seat 1, in place of the cast and the invited guests. If that
   /// agent has a body, whoever joins by its name takes it over.
   std::vector<std::string> names;

@@ -55,6 +55,8 @@ Session::Session(const WorldSpec& spec, SessionOptions options)
     : spec_(spec),
       options_(std::move(options)),
       world_(spec, options_.resumes ? options_.resumes->world : initial_state(spec, options_.seed)),
+      director_(spec, options_.seed,
+                options_.resumes ? options_.resumes->director : DirectorState()),
       seats_(reserved_names(spec, options_), spec.seats),
       network_(spec.network, options_.loss,
                options_.resumes ? options_.resumes->network : NetworkState()) {
@@ -324,7 +326,10 @@ void Session::advance() {
     ++seat.missed;
     frame_.misses.push_back(seat.id);
   }
-  if (tick() == 0) director_.direct({}, world_.state(), interventions_);
+  if (!has_begun()) {
+    director_.direct(options_.resumes ? options_.resumes->last_frame : Frame(), world_.state(),
+                     interventions_);
+  }
   close_frame();
   for (Seat& seat : seats_) gather_inputs(seat);
   someone_departs_ = false;

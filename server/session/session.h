@@ -123,7 +123,7 @@ class Session {
   const WorldSpec& spec_;
   SessionOptions options_;
   World world_;
-  Director director_{spec_, options_.seed};
+  Director director_;
   Seats seats_;
   Network network_;
   std::vector<FrameSink*> sinks_;
