@@ -247,7 +247,8 @@ void add_replay_command(CommandLine& line) {
   command.flag("--verify", arguments->verify, "Run its inputs again, and compare every tick");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
   command.option("--as", "NAME", arguments->as,
-                 "Serve your bot the batches that this agent got, and compare its commands");
+                 "Serve your bot the batches that this agent got, on port 3000 unless --port says "
+                 "otherwise, and compare its commands");
   command.integer("--fork", arguments->fork.tick, 0, WorldSpec::kMostTicks,
                   "Keep the ticks up to this one, go on live, and record the branch. What the "
                   "options below do not change stays as it was recorded");

@@ -115,9 +115,15 @@ Comparison compare_recordings(const std::array<std::string, 2>& paths) {
     if (!more[0] || !more[1]) break;
     const bool worlds_part = a.frame.results.hash != b.frame.results.hash;
     if (!worlds_part && (result.first || a.frame == b.frame)) continue;
-    const Parting parting{a.frame.tick, compare_events(a.frame, a.roll, b.frame, b.roll)};
-    if (worlds_part) result.world = parting;
+    const auto compare = [&] {
+      return Parting{a.frame.tick, compare_events(a.frame, a.roll, b.frame, b.roll)};
+    };
+    const Parting parting = compare();
     if (!result.first && (worlds_part || !parting.rows.empty())) result.first = parting;
+    if (!worlds_part) continue;
+    a.frame.reports.clear();
+    b.frame.reports.clear();
+    result.world = compare();
   }
   return result;
 }

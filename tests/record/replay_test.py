@@ -280,8 +280,9 @@ def test_as_serves_the_recorded_batches_and_shows_the_first_departure(transport)
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             ports = json.loads(server.stdout.readline())["ports"]
-            hamlet.run_bot(changed, f"grpc://127.0.0.1:{ports['grpc']}" if transport == "grpc"
-                       else f"gamebots://127.0.0.1:{ports['bot']}", name="AnyName")
+            urls = {"grpc": f"grpc://127.0.0.1:{ports['grpc']}",
+                    "text": f"gamebots://127.0.0.1:{ports['bot']}"}
+            hamlet.run_bot(changed, urls[transport], name="AnyName")
             departure = json.loads(server.stdout.readline())["departure"]
             assert server.wait() == 1
         finally:
