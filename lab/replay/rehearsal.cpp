@@ -138,6 +138,8 @@ RehearsalResult rehearse(const std::string& path, const std::string& name, RunPl
   stay.start.script = [&](Inputs& inputs) { prompter.replace(inputs); };
 
   if (plan.castings.empty()) plan.castings = {{stay.name, std::string(Casting::kRemote)}};
+  // The ticks would go on without an agent that has dropped, so there is nothing to come back to.
+  plan.grace = std::chrono::milliseconds(0);
   plan.seed = stay.era.seed;
   plan.loss = stay.era.loss;
   plan.ticks = stay.last_tick;
