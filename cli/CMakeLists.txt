@@ -26,6 +26,7 @@ hamlet_program(hamlet
     run_command.cpp
     session_options.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
+    watching.cpp
   LIBRARIES
     hamlet::affect
     hamlet::asl

@@ -9,11 +9,13 @@
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/run_command.h"
 #include "hamlet/cli/session_options.h"
+#include "hamlet/cli/watching.h"
 #include "hamlet/lab/replay/diff.h"
 #include "hamlet/lab/replay/export.h"
 #include "hamlet/lab/replay/fork.h"
 #include "hamlet/lab/replay/rehearsal.h"
 #include "hamlet/lab/replay/replay.h"
+#include "hamlet/lab/replay/viewing.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lab/run/story.h"
 #include "hamlet/proto/input_error.h"
@@ -30,6 +32,7 @@ struct ReplayArguments {
   bool verify = false;
   bool json = false;
   std::string as;
+  std::optional<Tick> tick;
   lab::ForkPoint fork;
   lab::RunPlan plan;
   bool overwrite = false;
@@ -39,6 +42,7 @@ struct ExportArguments {
   std::string path;
   lab::ExportOptions options;
   bool bom = false;
+  bool html = false;
 };
 
 struct DiffArguments {
@@ -88,6 +92,7 @@ std::string branch_name(const std::string& path, Tick tick) {
 
 int play_branch(const Subcommand& command, ReplayArguments arguments) {
   lab::RunPlan& plan = arguments.plan;
+  pace_if_watched(command, plan);
   if (command.was_given("--seed")) arguments.fork.seed = plan.seed;
   if (command.was_given("--loss")) arguments.fork.loss = plan.loss;
   if (is_same_file(arguments.path, plan.record)) {
@@ -167,18 +172,23 @@ void refuse_options(const Subcommand& command, std::initializer_list<const char*
 
 int replay(const Subcommand& command, const ReplayArguments& arguments) {
   if (command.was_given("--fork")) {
-    refuse_options(command, {"--as", "--verify"}, "does not go with --fork");
+    refuse_options(command, {"--as", "--verify", "--tick"}, "does not go with --fork");
     return play_branch(command, arguments);
   }
   refuse_options(command,
                  {"--seed", "--loss", "--set", "--ticks", "--without", "--record", "--overwrite"},
                  "needs --fork TICK");
   if (command.was_given("--as")) {
-    refuse_options(command, {"--verify"}, "does not go with --as");
+    refuse_options(command, {"--verify", "--watch", "--tick"}, "does not go with --as");
     return serve_again(command, arguments);
   }
   refuse_options(command, {"--cast", "--transport", "--deadline", "--wait-for", "--stall-timeout"},
                  "needs --fork TICK or --as NAME");
+  if (arguments.plan.watched) {
+    refuse_options(command, {"--verify", "--speed"}, "does not go with --watch");
+    return watch_recording(arguments.path, arguments.plan.server, arguments.tick, arguments.json);
+  }
+  refuse_options(command, {"--tick"}, "needs --watch");
   return retell(arguments);
 }
 
@@ -199,7 +209,7 @@ int export_rows(const ExportArguments& arguments) {
 lab::ExportFormat parse_format(const std::string& text) {
   if (equals_any_case(text, "jsonl")) return lab::ExportFormat::kJsonLines;
   if (equals_any_case(text, "csv")) return lab::ExportFormat::kCsv;
-  throw InputError("expected jsonl or csv, got " + quote(text));
+  throw InputError("expected jsonl, csv or html, got " + quote(text));
 }
 
 Json json_of(const std::optional<lab::Parting>& parting) {
@@ -242,10 +252,14 @@ void add_replay_command(CommandLine& line) {
   lab::RunPlan& plan = arguments->plan;
   plan.transport = lab::Transport::kInproc;
   plan.server = {.port = 0, .clock = {ClockOptions::kMaxSpeed, std::nullopt}};
-  Subcommand command = line.add("replay", "Retell, check, serve again or fork a recording");
+  Subcommand command = line.add("replay", "Retell, watch, check, serve again or fork a recording");
   command.option("FILE", "FILE", arguments->path, "A recording", Need::kRequired);
   command.flag("--verify", arguments->verify, "Run its inputs again, and compare every tick");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
+  command.flag("--watch", plan.watched,
+               "Serve the viewer (on --port itself, unless it forks), and print its address");
+  command.integer("--tick", arguments->tick, 0, WorldSpec::kMostTicks,
+                  "Open the viewer at this tick");
   command.option("--as", "NAME", arguments->as,
                  "Serve your bot the batches that this agent got, on port 3000 unless --port says "
                  "otherwise, and compare its commands");
@@ -262,6 +276,7 @@ void add_replay_command(CommandLine& line) {
   add_clock_options(command, plan);
   add_network_options(command, plan);
   command.examples({"hamlet replay town-seed1.hamlet", "hamlet replay town-seed1.hamlet --verify",
+                    "hamlet replay town-seed1.hamlet --watch --tick 600",
                     "hamlet replay class.hamlet --as Ada",
                     "hamlet replay town-seed1.hamlet --fork 600 --seed 2 --without Clementine"});
   command.runs([command, arguments] { return replay(command, *arguments); });
@@ -272,9 +287,12 @@ void add_export_command(CommandLine& line) {
   Subcommand command = line.add("export", "Print a recording's events, or a tidy table");
   command.option("FILE", "FILE", arguments->path, "A recording", Need::kRequired);
   command.option(
-      "--format", "jsonl|csv",
-      [arguments](const std::string& text) { arguments->options.format = parse_format(text); },
-      "JSON Lines (the default) or CSV");
+      "--format", "jsonl|csv|html",
+      [arguments](const std::string& text) {
+        arguments->html = equals_any_case(text, "html");
+        if (!arguments->html) arguments->options.format = parse_format(text);
+      },
+      "JSON Lines (the default), CSV, or the viewer as one file that needs no server");
   command.option(
       "--table", "NAME",
       [arguments](const std::string& text) {
@@ -283,8 +301,14 @@ void add_export_command(CommandLine& line) {
       "One of: " + join(lab::export_table_names(), ", ") + " (default: events)");
   command.flag("--bom", arguments->bom, "Start CSV with the mark by which Excel knows UTF-8");
   command.examples({"hamlet export town-seed1.hamlet > town.jsonl",
-                    "hamlet export town-seed1.hamlet --format csv --table minds > minds.csv"});
-  command.runs([arguments] { return export_rows(*arguments); });
+                    "hamlet export town-seed1.hamlet --format csv --table minds > minds.csv",
+                    "hamlet export town-seed1.hamlet --format html > town.html"});
+  command.runs([command, arguments] {
+    if (!arguments->html) return export_rows(*arguments);
+    refuse_options(command, {"--table", "--bom"}, "does not go with --format html");
+    fail_if(arguments->path, lab::export_page(arguments->path, stdout));
+    return int{kSuccess};
+  });
 }
 
 void add_diff_command(CommandLine& line) {

@@ -10,6 +10,7 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/session_options.h"
+#include "hamlet/cli/watching.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lab/run/story.h"
 #include "hamlet/proto/limits.h"
@@ -39,7 +40,7 @@ std::string fresh_recording_name(std::string world, std::uint64_t seed) {
 }
 
 bool expects_guests(const lab::RunPlan& plan) {
-  return !plan.starts_cast || plan.listens || plan.server.wait_for ||
+  return !plan.starts_cast || plan.listens || plan.watched || plan.server.wait_for ||
          std::ranges::any_of(plan.castings, [](const lab::Casting& casting) {
            return casting.command == lab::Casting::kRemote;
          });
@@ -96,7 +97,12 @@ void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& a
   command.flag("--overwrite", arguments->overwrite, "Let --record replace a file");
   command.flag("--stop-at-eof", arguments->stop_at_eof, "Stop when standard input ends");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
-  command.runs([arguments] { return play(*arguments); });
+  command.flag("--watch", arguments->plan.watched,
+               "Print the viewer's address, and play at real time");
+  command.runs([command, arguments] {
+    pace_if_watched(command, arguments->plan);
+    return play(*arguments);
+  });
 }
 
 }  // namespace
@@ -118,6 +124,9 @@ int play_and_tell(const lab::Production& production, lab::RunPlan plan, bool jso
   watchers.on_listening = [&](const Server& server) {
     log::info("{} is open at {} and {}{}", production.spec.name, server.url("bot"),
               server.url("grpc"), endless ? "; Ctrl-C ends it" : "");
+    if (plan.watched) tell_where_to_watch(server.url("web") + '/', json);
+    if (!plan.watched && (plan.listens || !plan.starts_cast))
+      log::info("its viewer is at {}/", server.url("web"));
     if (json && expects_guests(plan)) print_now(lab::ports_json(server.ports()) + '\n');
   };
   return conclude(lab::play(production, plan, watchers), json);
@@ -130,7 +139,8 @@ void add_run_command(CommandLine& line) {
   add_shared_options(command, arguments);
   add_cast_options(command, arguments->plan);
   command.flag("--no-record", arguments->no_record, "Without --record, record nothing");
-  command.examples({"hamlet run town", "hamlet run town --seed 7 --loss 0.2 --transport grpc",
+  command.examples({"hamlet run town", "hamlet run town --watch",
+                    "hamlet run town --seed 7 --loss 0.2 --transport grpc",
                     "hamlet run town --cast Bruno=./my_bot --record date.hamlet"});
 }
 

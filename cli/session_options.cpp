@@ -62,7 +62,7 @@ void add_access_options(Subcommand& command, AccessOptions& access) {
   add_token_options(command, "--token", "HAMLET_TOKEN", access.token,
                     "What agents must give to join");
   add_token_options(command, "--control-token", "HAMLET_CONTROL_TOKEN", access.control_token,
-                    "What controllers, observers and viewers must give");
+                    "What controllers, observers and the viewer's controls must give");
   command.each(
       "--allow", "ADDRESS[/BITS]",
       [&access](const std::string& text) {
@@ -145,9 +145,10 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
         plan.server.port = static_cast<int>(Subcommand::integer_in_range(text, 0, kGreatest));
         plan.listens = true;
       },
-      fmt::format("Bots connect to P, control to P+1, observers to P+2 and gRPC to P+3; 0 picks "
-                  "free ports (default: {})",
-                  plan.server.port));
+      fmt::format(
+          "Bots connect to P, control to P+1, observers to P+2, gRPC to P+3 and browsers to "
+          "P+4; 0 picks free ports (default: {})",
+          plan.server.port));
   command.option(
       "--listen", "ADDRESS",
       [&plan](const std::string& text) {

@@ -7,7 +7,8 @@ hamlet_library(run
     run/story.cpp
     run/story_style.cpp
   PUBLIC
-    hamlet::asl hamlet::cast hamlet::log hamlet::net hamlet::record nlohmann_json::nlohmann_json)
+    hamlet::asl hamlet::cast hamlet::log hamlet::net hamlet::record hamlet::web
+    nlohmann_json::nlohmann_json)
 
 hamlet_library(replay
   SOURCES
@@ -19,8 +20,9 @@ hamlet_library(replay
     replay/rehearsal.cpp
     replay/replay.cpp
     replay/tables.cpp
+    replay/viewing.cpp
   PUBLIC hamlet::run
-  PRIVATE hamlet::gamebots ${CSV_LIBRARY})
+  PRIVATE hamlet::gamebots ${CSV_LIBRARY} ZLIB::ZLIB)
 target_compile_options(hamlet_replay PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 hamlet_library(batch

@@ -73,3 +73,16 @@ hamlet_library(net
     hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
 # GCC takes the files of a unity build for headers.
 target_compile_options(hamlet_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+
+hamlet_page(viewer web/page/main.ts)
+hamlet_library(web
+  SOURCES
+    web/controls.cpp
+    web/history.cpp
+    web/http.cpp
+    web/live.cpp
+    web/page_data.cpp
+    web/site.cpp
+    web/transcript.cpp
+  PUBLIC hamlet::net hamlet::record hamlet::viewer_page
+  PRIVATE hamlet::gamebots hamlet::log nlohmann_json::nlohmann_json PkgConfig::httplib)

@@ -103,6 +103,7 @@ class Run {
   RunResult play(const RunWatchers& watchers) {
     // The ports come first, so that one in use leaves no empty recording.
     if (needs_server()) server_.emplace(session_, server_options());
+    if (plan_.watched || plan_.listens || !plan_.starts_cast) open_viewer(watchers.routes);
     if (!plan_.record.empty()) {
       RecordingHeader header =
           describe_session(production_.source, production_.spec, plan_.seed, plan_.loss);
@@ -132,10 +133,21 @@ class Run {
   };
 
   bool needs_server() const {
-    return plan_.listens || !plan_.starts_cast || plan_.transport != Transport::kInproc ||
+    return plan_.watched || plan_.listens || !plan_.starts_cast ||
+           plan_.transport != Transport::kInproc ||
            !std::ranges::all_of(plan_.castings, asl::names_a_script, &Casting::command) ||
            plan_.server.wait_for || session_.options().ticks == 0 ||
            plan_.server.clock.speed != ClockOptions::kMaxSpeed;
+  }
+
+  void open_viewer(const std::vector<web::LiveRoute>& routes) {
+    const web::LiveOptions options{
+        describe_session(production_.source, production_.spec, plan_.seed, plan_.loss),
+        plan_.watched, routes};
+    server_->open("web", ServerOptions::kWebPortOffset,
+                  [&](Hub& hub, const std::string& address, int port) {
+                    return web::open_web_gateway(hub, address, port, options);
+                  });
   }
 
   ServerOptions server_options() const {

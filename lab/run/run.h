@@ -10,6 +10,7 @@
 #include "hamlet/server/net/server.h"
 #include "hamlet/server/record/recorder.h"
 #include "hamlet/server/session/tally.h"
+#include "hamlet/server/web/live.h"
 
 namespace hamlet::lab {
 
@@ -40,6 +41,8 @@ struct RunPlan {
   bool listens = false;
   /// How long a dropped agent's seat is held. By default, only if agents may be remote.
   std::optional<std::chrono::milliseconds> grace;
+  /// Whether someone means to watch. A server that is open to guests has a viewer in any case.
+  bool watched = false;
   /// Whether SIGINT, SIGTERM and SIGHUP end the run in good order.
   bool handles_signals = false;
 
@@ -55,6 +58,8 @@ struct RunPlan {
 
 struct RunWatchers {
   std::vector<FrameSink*> sinks;
+  /// Further pages for the web port, if the run has one.
+  std::vector<web::LiveRoute> routes;
   /// Before the first tick, if the run has a server.
   std::function<void(const Server&)> on_listening;
 };

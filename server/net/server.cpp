@@ -48,6 +48,17 @@ std::string some_of(std::vector<std::string> names) {
 
 }  // namespace
 
+std::string numeric_address(const std::string& host) {
+  asio::io_context io;
+  return resolve(io, host).to_string();
+}
+
+std::string local_host(const std::string& listen) {
+  const auto address = asio::ip::make_address(numeric_address(listen));
+  if (address.is_unspecified()) return address.is_v4() ? "127.0.0.1" : "[::1]";
+  return address.is_v4() ? address.to_string() : '[' + address.to_string() + ']';
+}
+
 class Server::Loop final : public Hub {
  public:
   Loop(Session& session, const ServerOptions& options)
@@ -112,10 +123,12 @@ class Server::Loop final : public Hub {
     return ports;
   }
 
-  std::string local_host() const {
-    if (address_.is_unspecified()) return address_.is_v4() ? "127.0.0.1" : "[::1]";
-    return address_.is_v4() ? address_.to_string() : '[' + address_.to_string() + ']';
+  void open(const std::string& purpose, int offset, const Opener& opener) {
+    const int port = options_.port == 0 ? 0 : options_.port + offset;
+    gateways_.emplace_back(purpose, opener(*this, address_.to_string(), port));
   }
+
+  std::string local_host() const { return hamlet::local_host(address_.to_string()); }
 
   void on_signal(int number, std::function<void()> handler) {
     await_signal(signals_.emplace_back(io_, number), std::move(handler));
@@ -272,12 +285,17 @@ Server::Server(Session& session, const ServerOptions& options)
 
 Server::~Server() = default;
 
+void Server::open(const std::string& purpose, int offset, const Opener& opener) {
+  loop_->open(purpose, offset, opener);
+}
+
 std::vector<Port> Server::ports() const { return loop_->ports(); }
 
 std::string Server::url(std::string_view purpose) const {
   const std::vector<Port> all = ports();
-  return fmt::format("{}://{}:{}", purpose == "grpc" ? "grpc" : "gamebots", loop_->local_host(),
-                     std::ranges::find(all, purpose, &Port::purpose)->number);
+  return fmt::format("{}://{}:{}",
+                     purpose == "grpc" ? "grpc" : (purpose == "web" ? "http" : "gamebots"),
+                     loop_->local_host(), std::ranges::find(all, purpose, &Port::purpose)->number);
 }
 
 void Server::on_signal(int number, std::function<void()> handler) {

@@ -15,6 +15,7 @@ namespace hamlet {
 
 struct ServerOptions {
   static constexpr int kGrpcPortOffset = 3;
+  static constexpr int kWebPortOffset = 4;
   static constexpr int kGreatestPortOffset = 4;
 
   std::string listen = "127.0.0.1";
@@ -34,6 +35,14 @@ struct Port {
   int number = 0;
 };
 
+class Gateway;
+class Hub;
+
+/// The address that a host's name stands for. Throws InputError.
+std::string numeric_address(const std::string& host);
+/// How a program on this machine writes, in a URL, the host that listens there.
+std::string local_host(const std::string& listen);
+
 /// Runs a session by its clock and connects it to the network, all on the caller's thread.
 class Server {
  public:
@@ -41,8 +50,14 @@ class Server {
   Server(Session& session, const ServerOptions& options);
   ~Server();
 
+  using Opener =
+      std::function<std::unique_ptr<Gateway>(Hub&, const std::string& address, int port)>;
+
+  /// Opens a further port, so far after the bots', before the run.
+  void open(const std::string& purpose, int offset, const Opener& opener);
+
   std::vector<Port> ports() const;
-  /// Where a program on this machine finds the "bot" or the "grpc" port.
+  /// Where a program on this machine finds the port of that purpose.
   std::string url(std::string_view purpose) const;
 
   /// The handler runs on the server's thread.

@@ -1,0 +1,182 @@
+#include "hamlet/lab/replay/viewing.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include "hamlet/lab/replay/reenactment.h"
+#include "hamlet/pages/viewer.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/server/record/recording.h"
+#include "hamlet/server/web/site.h"
+#include "hamlet/server/web/transcript.h"
+
+namespace hamlet::lab {
+namespace {
+
+using web::Chapter;
+
+// An exported page has the protocol lines of a small cast, while they stay small.
+constexpr AgentId kMostSeatsTranscribed = 8;
+constexpr std::size_t kMostTranscriptBytes = std::size_t{4} << 20U;
+
+std::optional<WorldSpec> spec_of(const RecordingHeader& header) {
+  try {
+    WorldSource source = header.source();
+    return load_world_spec(source);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Bytef> deflated(const std::string& text) {
+  uLongf size = compressBound(text.size());
+  std::vector<Bytef> bytes(size);
+  const auto* source = reinterpret_cast<const Bytef*>(text.data());
+  if (compress(bytes.data(), &size, source, text.size()) != Z_OK) throw std::bad_alloc();
+  bytes.resize(size);
+  return bytes;
+}
+
+/// Without padding, which browsers do not need.
+std::string base64(const std::vector<Bytef>& bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  unsigned held = 0;
+  unsigned bits = 0;
+  for (const Bytef byte : bytes) {
+    held = held << 8U | byte;
+    for (bits += 8; bits >= 6; bits -= 6) text += kDigits[held >> (bits - 6) & 63U];
+  }
+  if (bits > 0) text += kDigits[held << (6 - bits) & 63U];
+  return text;
+}
+
+/// What a server would answer at that address. Encoded, no user's text can end the element.
+std::size_t embed(std::FILE* out, const std::string& address, const std::string& json) {
+  const std::string element = fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n",
+                                          address, base64(deflated(json)));
+  std::fputs(element.c_str(), out);
+  return element.size();
+}
+
+AgentId seats_in(const Chapter& chapter) {
+  auto seats = static_cast<AgentId>(chapter.opening->figures.size());
+  for (const auto& shared : chapter.frames) {
+    for (const Arrival& arrival : shared->frame().inputs.arrivals) {
+      seats = std::max(seats, arrival.agent);
+    }
+  }
+  return seats;
+}
+
+web::Status status_of(const Extent& extent) {
+  web::Status status{
+      .last = extent.last_tick, .ended = true, .remark = "The recording is incomplete"};
+  if (!extent.ending) return status;
+  status.remark = extent.ending->complete ? "" : "Cut short: " + extent.ending->reason;
+  status.outcome = extent.ending->outcome;
+  return status;
+}
+
+}  // namespace
+
+/// A recording as the viewer reads it. All its chapters but the last are Chapter::kMostTicks long.
+class RecordedArchive final : public web::Archive {
+ public:
+  explicit RecordedArchive(const std::string& path)
+      : recording_(path),
+        status_(status_of(recording_.extent())),
+        spec_(spec_of(recording_.header())),
+        inputs_(path) {}
+
+  const web::Status& status() const { return status_; }
+  const RecordingHeader& header() const override { return recording_.header(); }
+  const WorldSpec* spec() const override { return spec_ ? &*spec_ : nullptr; }
+
+  /// Throws InputError if the file is damaged at that tick.
+  Chapter chapter_at(Tick tick) override {
+    const Tick wanted = std::min(std::max<Tick>(tick, 1), status_.last);
+    const Tick before = std::max<Tick>(wanted - 1, 0) / Chapter::kMostTicks * Chapter::kMostTicks;
+    const Tick last = std::min(before + Chapter::kMostTicks, status_.last);
+    const std::scoped_lock lock(reading_);
+    Chapter chapter{std::make_shared<const SceneState>(recording_.seek(before).state())};
+    for (Frame frame; chapter.last() < last && recording_.next(frame);) {
+      chapter.frames.push_back(std::make_shared<const web::SharedFrame>(frame));
+    }
+    if (chapter.last() >= wanted) return chapter;
+    if (!recording_.damage().empty()) throw InputError(recording_.damage());
+    throw InputError(fmt::format("the recording stops at tick {}", chapter.last()));
+  }
+
+  /// It goes on from where it last stopped, or else from the first tick.
+  void relive(const Chapter& chapter, const std::function<void(Batch&)>& take) override {
+    if (!spec_) return;
+    const std::scoped_lock lock(reliving_);
+    if (!world_ || world_->state().tick >= chapter.first()) {
+      world_.emplace(header());
+      inputs_.seek(0);
+    }
+    for (Frame frame; world_->state().tick < chapter.last();) {
+      if (!inputs_.next(frame) || !world_->step(frame).empty()) return world_.reset();
+      if (frame.tick >= chapter.first()) {
+        world_->hand_out(frame, take);
+      } else if (!Network(world_->spec().network, {}).is_plain()) {
+        world_->hand_out(frame, [](Batch&) {});
+      }
+    }
+  }
+
+ private:
+  std::mutex reading_;
+  Recording recording_;
+  web::Status status_;
+  std::optional<WorldSpec> spec_;
+
+  std::mutex reliving_;
+  Recording inputs_;
+  std::optional<Reenactment> world_;
+};
+
+Screening::Screening(const std::string& path, const ServerOptions& options)
+    : archive_(std::make_unique<RecordedArchive>(path)),
+      access_(options.access, numeric_address(options.listen)),
+      http_(numeric_address(options.listen), options.port,
+            web::dispatcher(access_, web::viewer_routes(*archive_, archive_->status()))) {}
+
+Screening::~Screening() = default;
+
+Tick Screening::last_tick() const { return archive_->status().last; }
+
+std::string export_page(const std::string& path, std::FILE* out) {
+  RecordedArchive archive(path);
+  const auto put = [out](const std::string& text) { std::fputs(text.c_str(), out); };
+  put(fmt::format("{}<style>{}</style>\n<body>\n", web::kPageStart, pages::viewer_style()));
+  web::Status status = archive.status();
+  std::size_t transcribed = 0;
+  std::string damage;
+  try {
+    for (status.last = 0; status.last < archive.status().last && std::ferror(out) == 0;) {
+      const Chapter chapter = archive.chapter_at(status.last + 1);
+      embed(out, fmt::format("chapter?tick={}", chapter.first()), web::chapter_json(chapter));
+      status.last = chapter.last();
+      const AgentId seats = seats_in(chapter);
+      if (seats > kMostSeatsTranscribed || transcribed > kMostTranscriptBytes) continue;
+      AgentId agent = 0;
+      for (const std::string& json : web::transcripts(archive, chapter, 1, seats)) {
+        transcribed += embed(
+            out, fmt::format("transcript?tick={}&amp;agent={}", chapter.first(), ++agent), json);
+      }
+    }
+  } catch (const InputError& error) {
+    status.remark = damage = error.what();
+  }
+  embed(out, "session", web::introduction_json(archive, status));
+  put(fmt::format("<script>{}</script>\n", pages::viewer_script()));
+  return damage;
+}
+
+}  // namespace hamlet::lab

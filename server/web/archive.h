@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "hamlet/server/record/header.h"
+#include "hamlet/server/record/scene.h"
+#include "hamlet/worlds/loader/world_spec.h"
+
+namespace hamlet::web {
+
+/// A frame that threads share. It is encoded once, by the first that needs it.
+class SharedFrame {
+ public:
+  explicit SharedFrame(Frame frame) : frame_(std::move(frame)) {}
+
+  const Frame& frame() const { return frame_; }
+  const std::string& json() const;
+
+ private:
+  Frame frame_;
+  mutable std::once_flag encoded_;
+  mutable std::string json_;
+};
+
+/// A stretch of a session that a page can show with nothing else in hand.
+struct Chapter {
+  static constexpr Tick kMostTicks = 240;
+
+  std::shared_ptr<const SceneState> opening;  ///< Before its first frame.
+  std::vector<std::shared_ptr<const SharedFrame>> frames;
+
+  Tick first() const { return opening->tick + 1; }
+  Tick last() const { return opening->tick + std::ssize(frames); }
+};
+
+/// A session as far as it is known, live or recorded. Any thread may call it.
+class Archive {
+ public:
+  virtual ~Archive() = default;
+
+  virtual const RecordingHeader& header() const = 0;
+  /// Null if this release cannot read the world's files.
+  virtual const WorldSpec* spec() const = 0;
+  /// The chapter that holds the tick, or the nearest that there is.
+  virtual Chapter chapter_at(Tick tick) = 0;
+  /// Batches are never stored, so the world lives the chapter again to give them. It stops where
+  /// today's rules do not give the same results.
+  virtual void relive(const Chapter& chapter, const std::function<void(Batch&)>& take) = 0;
+};
+
+}  // namespace hamlet::web

@@ -1,0 +1,115 @@
+#include "hamlet/server/web/controls.h"
+
+#include <optional>
+#include <utility>
+
+#include "hamlet/proto/gamebots/agent_lines.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
+#include "hamlet/server/session/clock.h"
+
+namespace hamlet::web {
+namespace {
+
+gamebots::Line line_for(const Hub& hub, std::string_view text) {
+  if (hub.ended()) throw ProtocolError(error_code::kOutOfOrder, "the session has ended");
+  gamebots::Line line;
+  line.parse(trim(text));
+  return line;
+}
+
+double speed_in(const gamebots::Line& line) {
+  const double speed = line.number("Value");
+  if (speed >= ClockOptions::kSlowest && speed <= ClockOptions::kFastest) return speed;
+  throw ProtocolError(
+      error_code::kBadValue,
+      fmt::format("a speed is from {} to {}", ClockOptions::kSlowest, ClockOptions::kFastest));
+}
+
+}  // namespace
+
+void control(Hub& hub, std::string_view text) {
+  const gamebots::Line line = line_for(hub, text);
+  if (line.is("PAUSE") || line.is("RESUME")) {
+    hub.set_paused(line.is("PAUSE"));
+  } else if (line.is("STEP")) {
+    hub.step();
+  } else if (line.is("SPEED")) {
+    hub.set_speed(speed_in(line));
+  } else if (line.is("CUE")) {
+    line.allow_only({"Agent", "Name", "@"});
+    hub.session().intervene(Cue{line.word("Agent"), line.word("Name"), line.attributes()});
+    hub.wake();
+  } else {
+    throw ProtocolError(error_code::kUnknownCommand, quote(line.type()) + " is not a control");
+  }
+}
+
+/// The page shows the world from the frames, so a player has no use for its batches.
+class Players::Player final : public Link {
+ public:
+  Player(Session& session, std::string peer) : session_(session), peer_(std::move(peer)) {}
+
+  void obey(AgentMessage& message) {
+    if (auto* join = std::get_if<Join>(&message)) {
+      if (agent_ != 0) throw ProtocolError(error_code::kOutOfOrder, "you have joined already");
+      join->free_running = join->skip_map = true;
+      join->applies_loss = false;
+      agent_ = session_.join(*this, *join);
+      log::info("{} joined from {} by browser", name(), peer_);
+    } else if (auto* reply = std::get_if<Reply>(&message)) {
+      if (agent_ == 0) throw ProtocolError(error_code::kOutOfOrder, "you are not in the story");
+      refusal_.reset();
+      session_.submit(agent_, *reply);
+      if (refusal_) throw ProtocolError(*refusal_);
+    } else {
+      leave();
+    }
+  }
+
+  void leave() {
+    if (agent_ == 0) return;
+    log::info("{} left", name());
+    session_.leave(std::exchange(agent_, 0));
+  }
+
+  std::string name() const { return agent_ == 0 ? "" : session_.seats()[agent_].name; }
+
+  void send(const Welcome&) override {}
+  void send(Batch&) override {}
+  void send(const Error& error) override { refusal_ = error; }
+  void close(const Farewell&) override { agent_ = 0; }
+
+ private:
+  Session& session_;
+  std::string peer_;
+  AgentId agent_ = 0;
+  std::optional<Error> refusal_;
+};
+
+Players::Players(Hub& hub) : hub_(hub) {}
+
+Players::~Players() = default;
+
+void Players::open(const std::string& key, const std::string& peer) {
+  players_.emplace(key, std::make_unique<Player>(hub_.session(), peer));
+}
+
+std::string Players::obey(const std::string& key, std::string_view text) {
+  AgentMessage message = gamebots::decode_agent_line(line_for(hub_, text));
+  const auto found = players_.find(key);
+  if (found == players_.end()) {
+    throw ProtocolError(error_code::kOutOfOrder, "this page is not connected");
+  }
+  found->second->obey(message);
+  hub_.wake();
+  return found->second->name();
+}
+
+void Players::close(const std::string& key) {
+  if (const auto node = players_.extract(key)) node.mapped()->leave();
+  hub_.wake();
+}
+
+}  // namespace hamlet::web

@@ -1,0 +1,98 @@
+import { line } from "./connection";
+import { TICKS_PER_SECOND } from "./data";
+import type { Reel } from "./reel";
+
+export const clamp = (value: number, least: number, most: number): number =>
+  Math.max(least, Math.min(most, value));
+
+/** The playhead. At the present of a live run, its buttons steer the world itself, if they may. */
+export class Playback {
+  /** In ticks. Between two whole numbers, bodies are on their way to the greater. */
+  time = 0;
+  /** Whether it keeps to the present. */
+  live: boolean;
+  /** Sends a line to the world. Null without the right to. */
+  control: ((text: string) => void) | null = null;
+  private running: boolean;
+  private ownSpeed = 1;
+  private usualLag = 1;
+
+  constructor(private readonly reel: Reel) {
+    this.live = !reel.status.ended;
+    this.running = !this.live;
+  }
+
+  get tick(): number {
+    return Math.ceil(this.time);
+  }
+
+  get playing(): boolean {
+    return this.live ? !this.reel.status.paused : this.running;
+  }
+
+  get speed(): number {
+    return this.live ? this.reel.status.speed : this.ownSpeed;
+  }
+
+  /** `loaded` tells whether the scene of the present tick is at hand. */
+  advance(seconds: number, loaded: boolean): void {
+    const { last, ended } = this.reel.status;
+    if (this.live) {
+      this.keepUp(seconds);
+      if (ended && this.time === last) this.live = this.running = false;
+    } else if (this.running && last > 0) {
+      const stride = loaded ? seconds * TICKS_PER_SECOND * this.ownSpeed : 0;
+      this.time = clamp(this.time + stride, this.reel.first, last);
+      if (this.time === last) this.goLive();
+    }
+  }
+
+  toggle(): void {
+    const { playing } = this;
+    if (this.live && this.control) return this.control(playing ? "PAUSE" : "RESUME");
+    const { last, ended } = this.reel.status;
+    this.seek(!playing && ended && this.tick === last ? 1 : this.tick);
+    this.running = !playing;
+  }
+
+  step(ticks: number): void {
+    const atPresent = !this.reel.status.ended && this.tick >= this.reel.status.last;
+    if (ticks === 1 && this.control && (this.live || atPresent)) {
+      this.goLive();
+      return this.control("STEP");
+    }
+    this.stopAt(this.tick + ticks);
+  }
+
+  setSpeed(speed: number): void {
+    if (this.live && this.control) return this.control(line("SPEED", { Value: speed }));
+    this.seek(this.tick);
+    this.ownSpeed = speed;
+  }
+
+  seek(tick: number): void {
+    this.running = this.playing;
+    this.live = false;
+    this.time = Math.min(Math.max(tick, this.reel.first), this.reel.status.last);
+  }
+
+  stopAt(tick: number): void {
+    this.seek(tick);
+    this.running = false;
+  }
+
+  goLive(): void {
+    if (this.reel.status.ended) this.stopAt(this.reel.status.last);
+    else this.live = true;
+  }
+
+  /** Frames come unevenly, so it trails by about a tick and varies its pace only gently. */
+  private keepUp(seconds: number): void {
+    const { last, speed } = this.reel.status;
+    const rate = TICKS_PER_SECOND * (speed || 1);
+    if (last - this.time > Math.max(rate, 3)) this.time = last - 1;
+    this.usualLag += (last - this.time - this.usualLag) * Math.min(seconds * 2, 1);
+    const haste = clamp(this.usualLag / Math.max(0.8, rate / 10), 0.8, 1.5);
+    this.time = Math.min(last, this.time + seconds * rate * haste);
+  }
+}

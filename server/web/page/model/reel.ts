@@ -1,0 +1,218 @@
+import type { Connection } from "./connection";
+import type { ChapterData, Frame, Introduction, Opening, Report, Status } from "./data";
+import { Scene } from "./scene";
+import { entriesOf, markersOf, type Entry } from "./story";
+import type { Vocabulary } from "./vocabulary";
+
+/** Of JSON. Past it, the chapters furthest from the playhead keep only their markers. */
+const MOST_BYTES = 96 << 20;
+const MOST_MARKERS_KEPT = 200;
+
+interface Chapter {
+  first: number;
+  last: number;
+  bytes: number;
+  entries: Entry[];
+  marked: Entry[];
+  /** `end` is the scene after its last frame. */
+  loaded?: { opening: Opening; frames: Frame[]; end: Scene; spoken: Map<number, Entry> };
+}
+
+export interface DatedReport {
+  tick: number;
+  report: Omit<Report, "agent">;
+}
+
+/** The session as far as the page holds it. It fetches what is asked for, then all the rest. */
+export class Reel {
+  status: Status;
+  /** Goes up with each change, so that panels know when to draw. */
+  version = 0;
+  chaptersRead = 0;
+  /** Why some of it could not be read. */
+  fault = "";
+  private chapters: Chapter[] = [];
+  private scene = new Scene();
+  private playhead = 1;
+  private wanted?: number;
+  private fetching = false;
+  private unreadable = new Set<number>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly introduction: Introduction,
+    private readonly vocabulary: Vocabulary,
+  ) {
+    this.status = introduction.recorded ?? {
+      ...{ first: 1, last: 0, limit: 0, speed: 1 },
+      ...{ paused: false, ended: false, remark: "", outcome: [] },
+    };
+  }
+
+  /** The earliest tick that the server or the page still has. */
+  get first(): number {
+    return Math.min(this.status.first, this.chapters.find((c) => c.loaded)?.first ?? Infinity);
+  }
+
+  setStatus(status: Status): void {
+    this.status = status;
+    this.chapters = this.chapters.filter((c) => c.loaded || c.last >= status.first);
+    this.version++;
+    void this.fetchMissing();
+  }
+
+  add(json: string): void {
+    const { opening, frames } = JSON.parse(json) as ChapterData;
+    if (frames.length === 0) return;
+    let chapter = this.chapterAt(opening ? opening.tick + 1 : frames[0].tick - 1);
+    if (opening && !chapter?.loaded) {
+      this.chapters = this.chapters.filter((other) => other !== chapter);
+      chapter = { first: opening.tick + 1, last: opening.tick, bytes: 0, entries: [], marked: [] };
+      chapter.loaded = { opening, frames: [], end: new Scene(opening), spoken: new Map() };
+      this.chaptersRead++;
+      this.chapters.push(chapter);
+      this.chapters.sort((a, b) => a.first - b.first);
+    }
+    if (!chapter?.loaded) return;
+    for (const frame of frames.filter(({ tick }) => tick > chapter.last)) {
+      chapter.last = frame.tick;
+      chapter.loaded.frames.push(frame);
+      chapter.loaded.end.apply(frame);
+      const { end, spoken } = chapter.loaded;
+      for (const entry of entriesOf(frame, end, this.vocabulary, spoken))
+        chapter.entries.push(entry);
+    }
+    chapter.marked = chapter.entries.filter((entry) => markersOf(entry).length > 0);
+    chapter.bytes += json.length;
+    this.version++;
+    this.makeRoom();
+  }
+
+  /** The scene after that tick. While its chapter is on the way, the scene shown before. */
+  sceneAt(tick: number): Scene {
+    this.playhead = tick;
+    if (tick === this.scene.tick) return this.scene;
+    const loaded = this.chapterAt(tick)?.loaded;
+    if (!loaded) {
+      this.want(tick);
+      return this.scene;
+    }
+    const { opening, frames } = loaded;
+    if (this.scene.tick <= opening.tick || this.scene.tick > tick) this.scene = new Scene(opening);
+    while (this.scene.tick < tick) this.scene.apply(frames[this.scene.tick - opening.tick]);
+    return this.scene;
+  }
+
+  /** Where the chapter of that tick begins. */
+  startOf(tick: number): number {
+    const length = this.introduction.chapterTicks;
+    if (this.introduction.recorded) return tick - ((tick - 1) % length);
+    return this.chapterAt(tick)?.first ?? tick;
+  }
+
+  /** From that tick back to the first. */
+  *entriesBefore(tick: number): Generator<Entry> {
+    for (let c = this.chapters.length - 1; c >= 0; c--) {
+      const { first, entries } = this.chapters[c];
+      if (first > tick) continue;
+      for (let e = entries.length - 1; e >= 0; e--) if (entries[e].tick <= tick) yield entries[e];
+    }
+  }
+
+  /** Those of the `span` ticks up to that one, in order. */
+  recentEntries(tick: number, span: number): Entry[] {
+    const entries: Entry[] = [];
+    for (const entry of this.entriesBefore(tick)) {
+      if (entry.tick <= tick - span) break;
+      entries.push(entry);
+    }
+    return entries.reverse();
+  }
+
+  marked(): Entry[] {
+    return this.chapters.flatMap((chapter) => chapter.marked);
+  }
+
+  /** An agent's reports up to tick `to`, from a chapter's opening at or before tick `from`. */
+  reportsOf(name: string, from: number, to: number): DatedReport[] {
+    const reports: DatedReport[] = [];
+    for (const { first, last, bytes, loaded } of this.chapters) {
+      if (last < from || first > to) continue;
+      if (!loaded && bytes < MOST_BYTES / 32) this.want(first);
+      if (!loaded) continue;
+      const figure = loaded.opening.figures.find((one) => one.present && one.name === name);
+      let seat = figure?.id;
+      if (figure && reports.length === 0) {
+        reports.push({ tick: first - 1, report: { levels: figure.levels } });
+      }
+      for (const { tick, arrivals, reports: minds } of loaded.frames.slice(0, to - first + 1)) {
+        for (const arrival of arrivals ?? []) {
+          if (arrival.name === name) seat = arrival.agent;
+          else if (arrival.agent === seat) seat = undefined;
+        }
+        const report = minds?.find(({ agent }) => agent === seat);
+        if (report) reports.push({ tick, report });
+      }
+    }
+    return reports;
+  }
+
+  private chapterAt(tick: number): Chapter | undefined {
+    return this.chapters.findLast(({ first, last }) => first <= tick && tick <= last);
+  }
+
+  private want(tick: number): void {
+    this.wanted = tick;
+    void this.fetchMissing();
+  }
+
+  private canFetch(tick: number): boolean {
+    const { first, last } = this.status;
+    return tick >= first && tick <= last && !this.unreadable.has(this.startOf(tick));
+  }
+
+  private nextMissing(): number | undefined {
+    const { wanted } = this;
+    this.wanted = undefined;
+    if (wanted && this.canFetch(wanted) && !this.chapterAt(wanted)?.loaded) return wanted;
+    const starts = [this.status.first, ...this.chapters.map(({ last }) => last + 1)];
+    const held = new Set(this.chapters.map(({ first }) => first));
+    return starts.find((tick) => !held.has(tick) && this.canFetch(tick));
+  }
+
+  private async fetchMissing(): Promise<void> {
+    if (this.fetching) return;
+    this.fetching = true;
+    for (let tick = this.nextMissing(); tick !== undefined; tick = this.nextMissing()) {
+      const start = this.startOf(tick);
+      try {
+        // A server says why a chapter stops short only if it is asked for the tick itself.
+        this.add(
+          await this.connection.get(`chapter?tick=${this.connection.offline ? start : tick}`),
+        );
+      } catch (error) {
+        if (this.introduction.recorded) this.fault = (error as Error).message;
+        this.version++;
+      }
+      if (!this.chapterAt(tick)) this.unreadable.add(start);
+      else if (!this.chapterAt(tick)?.loaded) break;
+    }
+    this.fetching = false;
+  }
+
+  private makeRoom(): void {
+    const loaded = this.chapters.filter((chapter) => chapter.loaded);
+    let bytes = loaded.reduce((sum, chapter) => sum + chapter.bytes, 0);
+    if (bytes <= MOST_BYTES) return;
+    const distance = ({ first, last }: Chapter): number =>
+      Math.max(first - this.playhead, this.playhead - last);
+    // The last one may still be growing.
+    const spare = loaded.slice(0, -1).sort((a, b) => distance(a) - distance(b));
+    while (bytes > MOST_BYTES && spare.length > 2) {
+      const chapter = spare.pop()!;
+      bytes -= chapter.bytes;
+      chapter.loaded = undefined;
+      chapter.entries = chapter.marked = chapter.marked.slice(0, MOST_MARKERS_KEPT);
+    }
+  }
+}

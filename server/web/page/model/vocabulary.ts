@@ -1,0 +1,65 @@
+import type { Introduction, Table } from "./data";
+
+export type Tone = "kind" | "hostile" | "plain";
+
+/** For worlds that declare none, so that students' bots can use the paper's. */
+const PAPER_ACTIONS: Table = {
+  COMPLIMENT: { tone: "kind" },
+  KISS: { tone: "kind" },
+  INSULT: { tone: "hostile" },
+  SLAP: { tone: "hostile" },
+  BYE: {},
+  LEAVE: { tone: "hostile" },
+};
+
+function lookUp(table: unknown, key: string): unknown {
+  if (typeof table !== "object" || table === null) return undefined;
+  return Object.entries(table).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
+}
+
+export const spaced = (name: string): string => name.replaceAll("_", " ");
+
+/** What a world's files say can be said, done and felt. */
+export class Vocabulary {
+  readonly actions: string[];
+  readonly proposals: string[];
+  readonly events: string[];
+  private readonly tables: Introduction["vocabulary"];
+
+  constructor(tables: Introduction["vocabulary"]) {
+    this.tables = { actions: PAPER_ACTIONS, ...tables };
+    this.actions = Object.keys(this.tables.actions!);
+    this.proposals = Object.keys(tables.proposals ?? {});
+    this.events = Object.keys(tables.appraisal ?? {});
+  }
+
+  setting(...path: string[]): unknown {
+    return path.reduce<unknown>(lookUp, this.tables);
+  }
+
+  tone(action: string): Tone {
+    const tone = this.setting("actions", action, "tone");
+    return tone === "kind" || tone === "hostile" ? tone : "plain";
+  }
+
+  /** What follows the doer's name, as in "walks out on Anne". */
+  deed(action: string, who: string, whom: string): string {
+    const plainly = spaced(action.toLowerCase()) + (whom ? ` → ${whom}` : "");
+    return this.telling("actions", action, who, whom) ?? plainly;
+  }
+
+  /** What follows the proposer's name, as in "asks Anne to the cinema". */
+  proposal(subject: string, who: string, whom: string): string {
+    const plainly = `proposes to ${whom || "everyone"}: ${spaced(subject)}`;
+    return this.telling("proposals", subject, who, whom) ?? plainly;
+  }
+
+  /** The world's `[story]` has either a verb or a whole sentence with {who} and {whom} in it. */
+  private telling(table: string, key: string, who: string, whom: string): string | undefined {
+    const words = this.setting("story", table, key);
+    if (typeof words !== "string") return undefined;
+    const whole = words.includes("{") ? words.replace(/^{who} /, "") : `${words} {whom}`;
+    const names = new Map(Object.entries({ who, whom: whom || "everyone" }));
+    return whole.replace(/{(\w+)}/g, (_, blank: string) => names.get(blank) ?? "");
+  }
+}

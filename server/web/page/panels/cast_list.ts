@@ -1,0 +1,46 @@
+import { button, h, redraw, setOptions, setPressed, show } from "../dom";
+import { faceOf, flareOf } from "../model/mind";
+import type { Figure } from "../model/scene";
+import { spaced } from "../model/vocabulary";
+import { portrait } from "../stage/figures";
+import type { Viewer } from "../viewer";
+
+const MOST_CHIPS = 9;
+
+/** Who is in the story. A crowd gets a menu in place of a chip each. */
+export class CastList {
+  readonly element = h("nav", { class: "cast", "aria-label": "Characters" });
+  private chips = new Map<string, HTMLButtonElement>();
+  private readonly menu = h("select", {
+    "aria-label": "Character",
+    onchange: () => this.viewer.choose({ selected: this.menu.value }),
+  });
+
+  constructor(private readonly viewer: Viewer) {}
+
+  update(): void {
+    const figures = this.viewer.scene.present();
+    if (figures.length > MOST_CHIPS) {
+      const names = figures.map(({ name }): [string, string] => [name, name]);
+      setOptions(this.menu, [["", `${figures.length} characters…`], ...names]);
+      this.menu.value = this.viewer.figure?.name ?? "";
+      return show(this.element, this.menu);
+    }
+    this.chips = new Map(figures.map((figure) => [figure.name, this.chip(figure)]));
+    show(this.element, ...this.chips.values());
+  }
+
+  private chip(figure: Figure): HTMLButtonElement {
+    const { name, state, score, shown } = figure;
+    const chip = this.chips.get(name) ?? button("", () => this.viewer.choose({ selected: name }));
+    const face = faceOf(flareOf(figure)?.emotion);
+    const caption =
+      score === undefined ? spaced(state.to) : `${score} point${score === 1 ? "" : "s"}`;
+    redraw(chip, [face, caption, [...shown], figure.id], () => [
+      portrait(figure, face, 30),
+      h("span", {}, h("b", {}, name), caption !== "" && h("small", {}, caption)),
+    ]);
+    setPressed(chip, figure === this.viewer.figure);
+    return chip;
+  }
+}

@@ -1,0 +1,248 @@
+import { button, clock, h, redraw, shortened, show, signed, type Child } from "../dom";
+import { TICKS_PER_SECOND, type Appraisal, type Value } from "../model/data";
+import { emotionsOf, moodName } from "../model/mind";
+import type { DatedReport } from "../model/reel";
+import type { Figure } from "../model/scene";
+import { spaced } from "../model/vocabulary";
+import { clothesOf, colourOf } from "../stage/figures";
+import type { Viewer } from "../viewer";
+import { bars, emotionIcon, overTime, relationships, type Series } from "./charts";
+
+export const TRAITS = [
+  "openness",
+  "conscientiousness",
+  "extraversion",
+  "agreeableness",
+  "neuroticism",
+];
+const MOOD = ["pleasure", "arousal", "dominance"];
+const KNOWN_GROUPS = ["emotion", "mood", "feeling", "personality"];
+const HISTORY_TICKS = 600 * TICKS_PER_SECOND;
+const MOST_LINES = 6;
+const MOST_ROWS = 8;
+
+type Tree = Map<string, { value?: Value; branches: Tree }>;
+
+function treeOf(notes: Map<string, Value>): Tree {
+  const root: Tree = new Map();
+  for (const [name, value] of [...notes].sort(([a], [b]) =>
+    a.localeCompare(b, "en", { numeric: true }),
+  )) {
+    let node: { value?: Value; branches: Tree } = { branches: root };
+    for (const part of name.split(".")) {
+      if (!node.branches.has(part)) node.branches.set(part, { branches: new Map() });
+      node = node.branches.get(part)!;
+    }
+    node.value = value;
+  }
+  return root;
+}
+
+const strongest = (levels: Map<string, number> | undefined, count: number): [string, number][] =>
+  [...(levels ?? [])]
+    .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))
+    .slice(0, count)
+    .sort(([a], [b]) => a.localeCompare(b));
+
+/** All that an agent reports of its mind. A part shows only if the agent reports it. */
+export class MindPage {
+  readonly element = h("div", { class: "mind" });
+  private readonly parts = new Map<
+    string,
+    { part: HTMLDetailsElement; aside: HTMLElement; body: HTMLElement }
+  >();
+  private readonly folded = new Set(["flare", "mark", "attention"]);
+  private readonly silence = h("p", { class: "empty" }, "This one reports nothing of its mind.");
+  private shown: HTMLElement[] = [];
+
+  constructor(private readonly viewer: Viewer) {}
+
+  update(figure: Figure): void {
+    const { reel, scene } = this.viewer;
+    const reports = reel.reportsOf(figure.name, scene.tick - HISTORY_TICKS, scene.tick);
+    this.shown = [];
+    this.addAffect(figure, reports);
+    this.addRelationships(figure);
+    this.addAppraisals(reports);
+    this.addNotes(figure);
+    const groups = [...figure.levels].filter(([group]) => !KNOWN_GROUPS.includes(group));
+    for (const [group, levels] of groups.slice(0, MOST_ROWS)) {
+      const values = [...levels].slice(0, 64);
+      const most = Math.max(1, ...values.map(([, value]) => Math.abs(value)));
+      const least = values.some(([, value]) => value < 0) ? -most : 0;
+      this.add(`${spaced(group)} `, "", [figure.name, values, this.second()], () => [
+        bars(values, least, most),
+        this.history(figure, group, reports),
+      ]);
+    }
+    const traits = [...(figure.levels.get("personality") ?? [])].sort(
+      ([a], [b]) => TRAITS.indexOf(a) - TRAITS.indexOf(b),
+    );
+    if (traits.length) this.add("Personality", "", traits, () => [bars(traits, -1, 1)]);
+    this.addStates(reports);
+    show(this.element, ...(this.shown.length || figure.state.to ? this.shown : [this.silence]));
+  }
+
+  private second(): number[] {
+    const { scene, reel } = this.viewer;
+    return [Math.floor(scene.tick / TICKS_PER_SECOND), reel.chaptersRead];
+  }
+
+  private add(title: string, remark: string, madeOf: unknown, build: () => Child[]): void {
+    if (!this.parts.has(title)) {
+      const [aside, body] = [h("span", { class: "aside" }), h("div")];
+      const part = h(
+        "details",
+        { open: true, "aria-label": title, ontoggle: () => this.viewer.choose({}) },
+        h("summary", {}, title, aside),
+        body,
+      );
+      this.parts.set(title, { part, aside, body });
+    }
+    const { part, aside, body } = this.parts.get(title)!;
+    redraw(aside, remark, () => [remark]);
+    if (part.open) redraw(body, madeOf, build);
+    this.shown.push(part);
+  }
+
+  private addAffect(figure: Figure, reports: DatedReport[]): void {
+    const emotions = emotionsOf(figure).slice(0, 5);
+    if (emotions.length)
+      this.add("Emotions", "the strongest", emotions, () => [bars(emotions, 0, 1, true)]);
+    const mood = figure.levels.get("mood");
+    if (mood) {
+      const axes = [...mood].sort(([a], [b]) => MOOD.indexOf(a) - MOOD.indexOf(b));
+      const name = MOOD.every((axis) => mood.has(axis))
+        ? moodName(MOOD.map((axis) => mood.get(axis)!))
+        : "";
+      this.add("Mood", name, axes, () => [bars(axes, -1, 1)]);
+    }
+    const feelings = figure.levels.get("feeling");
+    if (feelings)
+      this.add("Feelings", "over time", [figure.name, [...feelings], this.second()], () => [
+        this.history(figure, "feeling", reports),
+      ]);
+  }
+
+  private history(figure: Figure, group: string, reports: DatedReport[]): Child {
+    const { scene } = this.viewer;
+    const series = new Map(
+      strongest(figure.levels.get(group), MOST_LINES).map(([name], i): [string, Series] => {
+        const other = scene.find(name);
+        return [name, { name, colour: other ? colourOf(other) : clothesOf(i + 1), points: [] }];
+      }),
+    );
+    for (const { tick, report } of reports) {
+      for (const [its, name, value] of report.levels ?? []) {
+        if (its === group) series.get(name)?.points.push([tick, value]);
+      }
+    }
+    const lines = [...series.values()].filter(({ points }) => points.length > 0);
+    return overTime(
+      lines,
+      Math.max((reports[0]?.tick ?? 0) - 1, 0),
+      scene.tick,
+      group === "feeling" ? [2] : [],
+    );
+  }
+
+  private addRelationships(figure: Figure): void {
+    const { scene } = this.viewer;
+    const feeling = (one: Figure, other: Figure): number =>
+      one.levels.get("feeling")?.get(other.name) ?? 0;
+    const tie = (other: Figure): number =>
+      Math.abs(feeling(figure, other)) + Math.abs(feeling(other, figure));
+    const others = scene
+      .present()
+      .filter((other) => other !== figure)
+      .sort((a, b) => tie(b) - tie(a));
+    const circle = [figure, ...others.slice(0, MOST_LINES - 1)].sort((a, b) => a.id - b.id);
+    if (circle.length < 2 || !circle.some((one) => one.levels.has("feeling"))) return;
+    const cast = circle.map((one) => ({
+      ...{ name: one.name, colour: colourOf(one) },
+      feelings: circle.map((other): [string, number] => [other.name, feeling(one, other)]),
+    }));
+    this.add("Relationships", "", [cast, figure.name], () => [relationships(cast, figure.name)]);
+  }
+
+  private dated(tick: number, ...children: Child[]): HTMLElement {
+    const when = button(clock(tick), () => this.viewer.playback.stopAt(tick), {
+      class: "when",
+      title: `Go to tick ${tick}`,
+    });
+    return h("li", {}, when, h("p", {}, ...children));
+  }
+
+  private addAppraisals(reports: DatedReport[]): void {
+    const all = reports.flatMap(({ tick, report }) =>
+      (report.appraisals ?? []).map((one): [number, Appraisal] => [tick, one]),
+    );
+    const latest = all.slice(-MOST_ROWS).reverse();
+    const row = ([tick, { event, cause, target, variables, emotions }]: [
+      number,
+      Appraisal,
+    ]): HTMLElement =>
+      this.dated(
+        tick,
+        h("b", {}, spaced(event)),
+        cause !== "" && ` · caused by ${cause}`,
+        target !== "" && ` · befell ${target}`,
+        h(
+          "span",
+          { class: "felt" },
+          ...emotions.map(([name, value]) =>
+            h("span", {}, emotionIcon(name), `${spaced(name)} ${Number(value).toFixed(2)}`),
+          ),
+        ),
+        h(
+          "small",
+          {},
+          variables
+            .map(([name, value]) => `${name} ${typeof value === "number" ? signed(value) : value}`)
+            .join(", "),
+        ),
+      );
+    if (latest.length)
+      this.add("Appraisals", "latest first", latest, () => [
+        h("ol", { class: "dated" }, ...latest.map(row)),
+      ]);
+  }
+
+  private addStates(reports: DatedReport[]): void {
+    const all = reports.flatMap(({ tick, report }) =>
+      (report.transitions ?? []).map((move) => ({ tick, ...move })),
+    );
+    const latest = all.slice(-MOST_ROWS).reverse();
+    if (latest.length === 0) return;
+    const rows = (): HTMLElement[] =>
+      latest.map(({ tick, to, reason }) =>
+        this.dated(tick, h("b", {}, spaced(to)), h("small", {}, reason)),
+      );
+    this.add("States", "latest first", latest, () => [h("ol", { class: "dated" }, ...rows())]);
+  }
+
+  private addNotes({ notes }: Figure): void {
+    if (notes.size) this.add("Notes", "", [...notes], () => this.branches(treeOf(notes), ""));
+  }
+
+  private branches(tree: Tree, above: string): HTMLElement[] {
+    return [...tree].map(([name, { value, branches }]) => {
+      const path = above + name;
+      const text = Array.isArray(value)
+        ? shortened(`[${value.join(", ")}]`, 120)
+        : String(value ?? "");
+      const words = [h("span", { class: "key" }, name), " ", h("span", {}, text)];
+      if (branches.size === 0) return h("div", { class: "leaf" }, ...words);
+      const branch = h(
+        "details",
+        { class: "branch", open: !this.folded.has(path) },
+        h("summary", {}, ...words),
+        ...this.branches(branches, `${path}.`),
+      );
+      branch.addEventListener("toggle", () =>
+        branch.open ? this.folded.delete(path) : this.folded.add(path),
+      );
+      return branch;
+    });
+  }
+}

@@ -1,0 +1,147 @@
+import { button, h, iconButton, redraw, setPressed, setText } from "../dom";
+import type { Value } from "../model/data";
+import { spaced } from "../model/vocabulary";
+import { fieldColour } from "../stage/overlays";
+import type { Stage } from "../stage/stage";
+import type { Framing, Viewer } from "../viewer";
+
+const ANNOUNCEMENT_TICKS = 24;
+const NOTICE_MILLISECONDS = 6000;
+
+const FRAMINGS: [Framing, string, hint: string][] = [
+  ["cast", "Cast", "Keep everyone in view (C)"],
+  ["map", "Map", "Show the whole map (M)"],
+  ["follow", "Follow", "Follow the selected character (F)"],
+  ["ghost", "Ghost", "Roam unseen: drag, or use the arrow keys (G)"],
+];
+
+const written = (value: Value): string =>
+  typeof value === "boolean"
+    ? value
+      ? "yes"
+      : "no"
+    : typeof value === "number"
+      ? String(Number(value.toFixed(2)))
+      : String(value);
+
+const figureList = (pairs: [string, Value][]): HTMLElement =>
+  h(
+    "dl",
+    {},
+    ...pairs.flatMap(([name, value]) => [h("dt", {}, spaced(name)), h("dd", {}, written(value))]),
+  );
+
+/** The stage, with its buttons and notices over it. */
+export class StagePanel {
+  readonly element: HTMLElement;
+  private readonly framings: HTMLButtonElement[];
+  private readonly sight: HTMLButtonElement;
+  private readonly solid: HTMLButtonElement;
+  private readonly floor = h("output");
+  private readonly banner = h("div", { class: "banner", role: "status" });
+  private readonly notice = h("div", { class: "notice", role: "alert" });
+  private readonly legend = h("div", { class: "legend" });
+  private readonly outcome = h("div", { class: "outcome" });
+  private noticeTimer = 0;
+
+  constructor(
+    private readonly viewer: Viewer,
+    private readonly stage: Stage,
+  ) {
+    this.framings = FRAMINGS.map(([framing, name, title]) =>
+      button(name, () => viewer.choose({ framing }), { title }),
+    );
+    this.sight = button("Own sight", () => viewer.choose({ ownSight: !viewer.ownSight }), {
+      title: "Show only what the selected character sees (V)",
+    });
+    this.solid = button("3D", () => viewer.choose({ solid: !viewer.solid }), {
+      title: "Drag to orbit; hold Shift to pan (T)",
+    });
+    const group = (...children: Node[]): HTMLElement => h("div", { class: "group" }, ...children);
+    const tools = h(
+      "div",
+      { class: "tools" },
+      group(...this.framings),
+      group(this.sight, this.solid),
+      viewer.terrain.layers > 1 &&
+        group(
+          iconButton("down", "A floor down", () => stage.climb(-1)),
+          button(this.floor, () => viewer.choose({ floor: undefined }), {
+            title: "Let the floor follow the cast",
+          }),
+          iconButton("up", "A floor up", () => stage.climb(1)),
+        ),
+      group(
+        iconButton("minus", "Zoom out", () => stage.zoom(1 / 1.3)),
+        iconButton("plus", "Zoom in", () => stage.zoom(1.3)),
+      ),
+    );
+    this.element = h(
+      "main",
+      { class: "stage" },
+      stage.canvas,
+      h("div", { class: "notices" }, this.banner, this.notice),
+      this.legend,
+      this.outcome,
+      tools,
+    );
+    viewer.notify = (text) => {
+      setText(this.notice, text);
+      clearTimeout(this.noticeTimer);
+      this.noticeTimer = setTimeout(() => setText(this.notice, ""), NOTICE_MILLISECONDS);
+    };
+  }
+
+  update(): void {
+    const { viewer, stage } = this;
+    const { scene, reel } = viewer;
+    FRAMINGS.forEach(([framing], i) => setPressed(this.framings[i], viewer.framing === framing));
+    setPressed(this.sight, viewer.ownSight);
+    setPressed(this.solid, viewer.solid);
+    setText(this.floor, `Floor ${stage.camera.floor}`);
+    setText(this.banner, this.news());
+
+    const fields = [...scene.fields.keys()];
+    redraw(this.legend, [fields, [...scene.tallies]], () => [
+      ...fields.map((name) => this.fieldSwitch(name)),
+      scene.tallies.size > 0 && figureList([...scene.tallies]),
+    ]);
+    const { ended, last, outcome } = reel.status;
+    const over = ended && scene.tick === last && outcome.length > 0;
+    redraw(this.outcome, over, () => (over ? [h("h2", {}, "The end"), figureList(outcome)] : []));
+  }
+
+  private fieldSwitch(name: string): HTMLElement {
+    const { hidden } = this.stage.fields;
+    const onchange = (): void => {
+      if (!hidden.delete(name)) hidden.add(name);
+      this.viewer.choose({});
+    };
+    const style = `accent-color:${fieldColour(name)}`;
+    return h(
+      "label",
+      {},
+      h("input", { type: "checkbox", checked: !hidden.has(name), style, onchange }),
+      spaced(name),
+    );
+  }
+
+  private news(): string {
+    const { reel, scene, playback, connected, introduction, vocabulary } = this.viewer;
+    if (!connected) return "The server is gone. Trying again…";
+    if (reel.fault && scene.tick !== playback.tick) return reel.fault;
+    if (scene.tick === reel.status.last) {
+      if (reel.status.remark) return reel.status.remark;
+      if (reel.status.ended && !introduction.recorded)
+        return "The run has ended. You can still go back through it.";
+    }
+    const announcement = reel
+      .recentEntries(scene.tick, ANNOUNCEMENT_TICKS)
+      .findLast(({ kind, from }) => kind === "cue" && !from);
+    const opening = vocabulary.setting("story", "opening");
+    return (
+      announcement?.text ??
+      (scene.tick <= ANNOUNCEMENT_TICKS && typeof opening === "string" ? opening : "")
+    );
+  }
+}

@@ -1,0 +1,188 @@
+// The words over the map: names, speech bubbles and expressions, placed clear of each other.
+import { shortened } from "../dom";
+import { TICKS_PER_SECOND } from "../model/data";
+import { faceOf } from "../model/mind";
+import { clamp } from "../model/playback";
+import type { Entry } from "../model/story";
+import { spaced } from "../model/vocabulary";
+import type { Actor } from "./actors";
+import type { Camera } from "./camera";
+import { colourOf, drawFace } from "./figures";
+import { isDeed } from "./gestures";
+import {
+  ALARM,
+  finish,
+  font,
+  INK,
+  label,
+  oval,
+  PAPER,
+  polygon,
+  shade,
+  stroke,
+  type Pen,
+} from "./paint";
+
+export const BUBBLE_TICKS = 4 * TICKS_PER_SECOND;
+const MOST_BUBBLES = 24;
+const MOST_LINES = 4;
+
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+function wrap(pen: Pen, text: string, width: number): string[] {
+  const lines = [""];
+  for (const word of shortened(text, 160).match(/\S{1,18}/gu) ?? []) {
+    const longer = `${lines.at(-1)} ${word}`.trim();
+    if (lines.at(-1) && pen.measureText(longer).width > width) lines.push(word);
+    else lines[lines.length - 1] = longer;
+  }
+  if (lines.length > MOST_LINES) lines[MOST_LINES - 1] += "…";
+  return lines.slice(0, MOST_LINES);
+}
+
+/** Draws the captions of one picture. */
+export class Captions {
+  private readonly taken: Box[] = [];
+  private readonly pixels: number;
+
+  constructor(
+    private readonly pen: Pen,
+    private readonly camera: Camera,
+    private readonly size: number,
+  ) {
+    this.pixels = clamp(Math.round(size / 9 + camera.height / 90), 12, 22);
+  }
+
+  name(actor: Actor, note: string): void {
+    const { pen } = this;
+    const pixels = this.pixels - 1;
+    const { figure, feet, flare } = actor;
+    const text = shortened(figure.name, 20) + note;
+    const mood = flare && this.size >= 36 ? spaced(shortened(flare.emotion, 20)) : "";
+    pen.font = font(pixels, 700);
+    const [width, height] = [pen.measureText(text).width + pixels, pixels * 1.5];
+    const wanted = { x: feet.x - width / 2, y: feet.y + this.size * 0.14, width };
+    const { x, y } = this.place({ ...wanted, height: height + (mood ? pixels : 0) }, 1);
+    pen.beginPath();
+    pen.roundRect(x, y, width, height, height / 2);
+    finish(pen, shade(colourOf(figure), -0.25));
+    this.write([text], PAPER, x + width / 2, y + height / 2);
+    pen.font = font(pixels - 1);
+    if (mood) label(pen, mood, x + width / 2, y + height + pixels * 0.55);
+  }
+
+  /** What anyone can read in its face, the larger the stronger. */
+  expression({ figure, head }: Actor): void {
+    const shown = figure.shown.get("expression");
+    if (shown === undefined) return;
+    const { pen, size } = this;
+    const strength = clamp(Number(figure.shown.get("expression.intensity") ?? 0.5) || 0, 0, 1);
+    const radius = Math.max(size, 30) * (0.13 + 0.2 * strength);
+    const [x, y] = [head.x + size * 0.42 + radius, head.y - size * 0.15 - radius];
+    finish(oval(pen, head.x + size * 0.33, head.y - size * 0.1, size * 0.04), PAPER, 1);
+    const face = faceOf(String(shown));
+    const colour = {
+      calm: PAPER,
+      glad: "#ffe37a",
+      sad: "#b5d3f5",
+      angry: "#ffab9b",
+      afraid: "#c4e3c0",
+    }[face];
+    finish(oval(pen, x, y, radius), colour, 1.2);
+    pen.save();
+    pen.translate(x, y - radius * 0.12);
+    pen.scale(radius, radius);
+    drawFace(pen, face);
+    pen.restore();
+    pen.font = font(11);
+    if (face === "calm" || size >= 36)
+      label(pen, spaced(shortened(String(shown), 16)), x, y - radius - 7);
+  }
+
+  /** Each one's latest line and latest deed. */
+  bubbles(actors: Map<string, Actor>, entries: Entry[], time: number): void {
+    const latest = new Map<string, Entry>();
+    for (const entry of entries) {
+      const told = !["presence", "failed", "event"].includes(entry.kind);
+      if (told && actors.has(entry.from)) latest.set(`${isDeed(entry)} ${entry.from}`, entry);
+    }
+    const shown = [...latest.values()].sort((a, b) => a.tick - b.tick).slice(-MOST_BUBBLES);
+    const placed = shown.map((entry) => this.bubble(actors.get(entry.from)!, entry, time));
+    // The higher ones first, so that their threads pass behind the lower.
+    for (const draw of placed.reverse()) draw();
+    this.pen.globalAlpha = 1;
+  }
+
+  private bubble(actor: Actor, entry: Entry, time: number): () => void {
+    const { pen, pixels, size } = this;
+    const answers: Partial<Record<Entry["kind"], string>> = {
+      accepted: "✓ Yes!",
+      rejected: "✗ No.",
+    };
+    const told = isDeed(entry) || entry.kind === "cue" || entry.kind === "proposal";
+    const lettering = `${told ? "italic " : ""}${font(pixels, entry.kind === "talk" ? 500 : 650)}`;
+    pen.font = lettering;
+    const lines = wrap(pen, answers[entry.kind] ?? entry.text, pixels * 12);
+    const lost = entry.lostBy.length > 0;
+    if (lost) lines.push("✗ lost");
+    const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + pixels * 1.3;
+    const height = pixels * (lines.length * 1.25 + 0.65);
+    const tip = { x: actor.head.x, y: actor.head.y - size * 0.45 };
+    const left = clamp(tip.x - width / 2, 4, this.camera.width - width - 4);
+    const { x, y } = this.place({ x: left, y: tip.y - height - 9, width, height }, -1);
+    const tint = {
+      kind: "#ffe3ec",
+      hostile: "#ffd9d2",
+      plain: entry.kind === "proposal" ? "#fff1bf" : PAPER,
+    }[entry.tone];
+
+    return () => {
+      const age = time - entry.tick + 1;
+      pen.globalAlpha = clamp(Math.min(age * 2, (BUBBLE_TICKS - age) / 2), 0, 1);
+      const root = clamp(tip.x, x + 14, x + width - 14);
+      const edge = lost ? ALARM : shade(colourOf(actor.figure), -0.15);
+      stroke(pen, edge, 1.5, root, y + height, tip.x, tip.y);
+      if (!told)
+        finish(
+          polygon(pen, root - 6, y + height, root + 6, y + height, root, y + height + 8),
+          edge,
+        );
+      pen.beginPath();
+      pen.roundRect(x, y, width, height, told ? 5 : pixels * 0.8);
+      finish(pen, tint);
+      pen.setLineDash(lost ? [5, 4] : []);
+      pen.strokeStyle = edge;
+      pen.lineWidth = 1.6;
+      pen.stroke();
+      pen.setLineDash([]);
+      pen.font = lettering;
+      this.write(lines, lost ? ALARM : INK, x + width / 2, y + pixels * 0.98);
+    };
+  }
+
+  private write(lines: string[], colour: string, x: number, y: number): void {
+    Object.assign(this.pen, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
+    lines.forEach((line, i) => this.pen.fillText(line, x, y + i * this.pixels * 1.25));
+  }
+
+  /** Moves it down (1) or up (-1) until it is clear of those placed before. */
+  private place(box: Box, way: number): Box {
+    const overlaps = (other: Box): boolean =>
+      box.x < other.x + other.width &&
+      other.x < box.x + box.width &&
+      box.y < other.y + other.height &&
+      other.y < box.y + box.height;
+    for (let tries = 0; tries < 8; tries++) {
+      const other = this.taken.find(overlaps);
+      if (!other) break;
+      box.y = way > 0 ? other.y + other.height + 2 : other.y - box.height - 5;
+    }
+    this.taken.push(box);
+    return box;
+  }
+}

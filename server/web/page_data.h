@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hamlet/server/web/archive.h"
+
+/// The JSON that the page reads. page/data.ts has its types.
+namespace hamlet::web {
+
+struct Status {
+  Tick first = 1;  ///< The earliest that is still kept.
+  Tick last = 0;
+  Tick limit = 0;  ///< 0 is no time limit.
+  bool paused = false;
+  double speed = 1;
+  bool ended = false;
+  std::string remark;  ///< Such as whom the clock waits for, or why the recording stops.
+  Attributes outcome;
+
+  bool operator==(const Status&) const = default;
+};
+
+struct TranscriptEntry {
+  Tick tick = 0;
+  std::string commands;  ///< Those that took effect in this tick.
+  std::string batch;
+  std::string report;
+};
+
+/// What never changes: the map, the senses and the vocabulary. A recording has its status in it.
+std::string introduction_json(const Archive& archive, const std::optional<Status>& recorded);
+std::string status_json(const Status& status);
+/// The chapter's frames from that tick on, and its opening scene if they are all of them.
+std::string chapter_json(const Chapter& chapter, Tick from = 0);
+std::string to_json(const std::vector<TranscriptEntry>& transcript);
+
+}  // namespace hamlet::web

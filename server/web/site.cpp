@@ -1,0 +1,106 @@
+#include "hamlet/server/web/site.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "hamlet/pages/viewer.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/web/transcript.h"
+
+namespace hamlet::web {
+namespace {
+
+/// Whether the Host header is one that no other site can point at this machine.
+bool is_unforgeable(std::string_view host) {
+  if (host.starts_with('[')) return true;
+  const std::string_view name = host.substr(0, host.find(':'));
+  return equals_any_case(name, "localhost") ||
+         name.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+bool comes_from_elsewhere(const Request& request) {
+  return !request.origin.empty() && !equals_any_case(request.origin, "http://" + request.host) &&
+         !equals_any_case(request.origin, "https://" + request.host);
+}
+
+std::optional<Error> refusal(const Access& access, Audience audience, const Request& request) {
+  if (audience == Audience::kAnyone) return std::nullopt;
+  // Under another name, it is a proxy or a page that rebound its DNS name: a stranger either way.
+  const bool disguised = access.is_this_machine(request.peer) && !is_unforgeable(request.host);
+  const std::string_view peer = disguised ? std::string_view("unknown") : request.peer;
+  auto as_controller = access.check(Role::kControl, request.token, peer);
+  if (!as_controller || audience == Audience::kControllers) return as_controller;
+  return access.check(Role::kAgent, request.token, peer);
+}
+
+Response answer(const Access& access, const std::vector<Route>& routes, const Request& request) {
+  const auto route = std::ranges::find_if(routes, [&](const Route& candidate) {
+    return candidate.method == request.method && candidate.path == request.path;
+  });
+  if (route == routes.end()) return {"there is no such page", kText, 404};
+  if (comes_from_elsewhere(request)) return {"another site may not use this one", kText, 403};
+  if (const auto error = refusal(access, route->audience, request)) {
+    return {error->text, kText, 401};
+  }
+  try {
+    return route->handler(request);
+  } catch (const ProtocolError& error) {
+    return {error.error().text, kText, 400};
+  } catch (const InputError& error) {
+    return {error.what(), kText, 400};
+  } catch (const std::exception& error) {
+    return {error.what(), kText, 500};
+  }
+}
+
+Route built_in(std::string path, std::string_view type, std::string_view body) {
+  return {"GET", std::move(path), Audience::kAnyone,
+          [=](const Request&) { return Response{std::string(body), type}; }};
+}
+
+std::int64_t number_in(const Request& request, const std::string& key, std::int64_t most) {
+  const auto found = request.query.find(key);
+  const auto number = found == request.query.end() ? std::nullopt : parse_integer(found->second);
+  if (number && *number >= 0 && *number <= most) return *number;
+  throw InputError(fmt::format("'{}' must be a whole number from 0 to {}", key, most));
+}
+
+}  // namespace
+
+std::vector<Route> viewer_routes(Archive& archive, std::optional<Status> recorded) {
+  const auto introduction = [&archive, recorded = std::move(recorded)](const Request&) {
+    return Response{introduction_json(archive, recorded), kJson};
+  };
+  const auto chapter = [&archive](const Request& request) {
+    return archive.chapter_at(number_in(request, "tick", WorldSpec::kMostTicks));
+  };
+  const auto frames = [chapter](const Request& request) {
+    return Response{chapter_json(chapter(request)), kJson};
+  };
+  const auto transcript = [chapter, &archive](const Request& request) {
+    const auto agent = static_cast<AgentId>(number_in(request, "agent", WorldSpec::kMostSeats));
+    return Response{transcripts(archive, chapter(request), agent, agent).front(), kJson};
+  };
+  const auto page = [](const Request&) {
+    return Response{fmt::format(R"({}<link rel="stylesheet" href="viewer.css"><body>{})",
+                                kPageStart, R"(<script src="viewer.js"></script>)"),
+                    kHtml};
+  };
+  return {{"GET", "/", Audience::kAnyone, page},
+          built_in("/viewer.js", "text/javascript; charset=utf-8", pages::viewer_script()),
+          built_in("/viewer.css", "text/css; charset=utf-8", pages::viewer_style()),
+          {"GET", "/session", Audience::kGuests, introduction},
+          {"GET", "/chapter", Audience::kGuests, frames},
+          {"GET", "/transcript", Audience::kGuests, transcript}};
+}
+
+HttpServer::Handler dispatcher(const Access& access, std::vector<Route> routes) {
+  return [&access, routes = std::move(routes)](const Request& request) {
+    return answer(access, routes, request);
+  };
+}
+
+}  // namespace hamlet::web

@@ -1,0 +1,1 @@
+hamlet_browser_test(site)
