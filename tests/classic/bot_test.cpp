@@ -268,6 +268,13 @@ TEST_F(ClassicBot, WaitsForRespawnIfItSpawnsByHand) {
   EXPECT_THAT(types_of(bo.ask("")), StartsWith("SPW BEG"));
 }
 
+TEST_F(ClassicBot, CountsTimeFromItsOwnJoining) {
+  tick("", 20);
+  Wire bo = venue.classic_bot("{Name Bo}");
+  EXPECT_EQ(one("BEG", tick())["Time"], "5.50");
+  EXPECT_EQ(one("BEG", bo.ask(""))["Time"], "0.25");
+}
+
 TEST_F(ClassicBot, GetsANameThatIsValidAndFree) {
   const Wire twin = venue.classic_bot("{Name Ada}");
   const Wire odd = venue.classic_bot("{Name Nav Bot [FW]}");

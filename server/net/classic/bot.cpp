@@ -83,6 +83,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   void send(const Welcome& welcome) override {
     seen_.self = {.id = welcome.id, .name = welcome.name};
     settings_.label = welcome.name;
+    joined_in_ = hub_.session().tick();
     const CastMember* member = spec_.find_member(welcome.name);
     settings_.write_confch(welcome.id, spec_.senses.field_of_view, out_);
     LineWriter(out_, "INITED")
@@ -244,13 +245,17 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     }
   }
 
+  /// Pogamut's stuck check starts out as if the bot had last moved at time 0. On the world's clock,
+  /// a bot that joins late and is one batch slow to make its first move would be reported stuck.
+  Tick own_time() const { return hub_.session().tick() - joined_in_; }
+
   void write_batch() {
-    write_time("BEG", seen_.tick, out_);
+    write_time("BEG", own_time(), out_);
     write_self(pilot_.body_at_tick(), settings_.label, settings_.walks, out_);
     write_seen(spec_, seen_, out_);
     if (!settings_.points_off) lobby_->level().write_points_in_sight(seen_, out_);
     settings_.write_rays(*spec_.map, seen_, out_);
-    write_time("END", seen_.tick, out_);
+    write_time("END", own_time(), out_);
   }
 
   void write_update() {
@@ -263,7 +268,9 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
 
   bool answer() {
     const Vec3 here = alive_ ? pilot_.body().location : seen_.self.location;
-    if (line_.is("GETPATH")) {
+    if (line_.is("PING")) {
+      write_time("PONG", own_time(), out_);
+    } else if (line_.is("GETPATH")) {
       write_path(here);
     } else if (line_.is("CHECKREACH")) {
       const auto goal = target();
@@ -408,6 +415,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   Tick bumped_in_ = -kTicksBetweenCollisions;
   Tick hit_wall_in_ = -kTicksBetweenCollisions;
   Tick respawned_in_ = 0;
+  Tick joined_in_ = 0;
   bool wants_life_ = true;
   bool alive_ = false;  ///< Between SPW and DIE.
   bool chose_spot_ = false;
