@@ -114,7 +114,9 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   void send(const Error& error) override {
     if (usher_.seated()) return complain(error.text);
     // Pogamut stops at any line here, and shows it; so this is how its user learns the reason.
-    write_notice(error.text, out_);
+    constexpr std::string_view kDenied =
+        "a classic bot cannot give a token; the server must list its address with --allow";
+    write_notice(error.code == error_code::kDenied ? kDenied : std::string_view(error.text), out_);
     close({});
   }
 
