@@ -10,6 +10,8 @@ hamlet_library(affect
     affect/feelings.cpp
     affect/flare.cpp
     affect/model.cpp
+    affect/simplex.cpp
+    affect/simplex_settings.cpp
     affect/values.cpp
   PUBLIC hamlet::proto)
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <iterator>
 #include <memory>
@@ -6,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/agents/affect/alma.h"
+#include "hamlet/agents/affect/values.h"
 #include "hamlet/cli/affect_inputs.h"
 #include "hamlet/cli/commands.h"
 #include "hamlet/proto/input_error.h"
@@ -17,6 +19,7 @@ namespace {
 struct AffectArguments {
   std::string path;
   affect::AlmaSettings settings;
+  std::optional<affect::SimplexSettings> simplex;  ///< If that is the model.
   std::optional<std::int64_t> steps;
   std::vector<std::string> assignments;
 };
@@ -26,12 +29,27 @@ void warn(const std::string& path, std::string_view place_and_cause) {
              stderr);
 }
 
+bool names_the_model(std::string_view assignment) {
+  const std::string key = lower(trim(assignment.substr(0, assignment.find('='))));
+  return key == "model" || key == "affect.model";
+}
+
 void assign(AffectArguments& arguments, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) throw InputError("expected key=value");
   const std::string_view key = assignment.substr(0, equals);
   const std::string_view value = assignment.substr(equals + 1);
-  if (!equals_any_case(trim(key), "steps")) return arguments.settings.set(key, value);
+  if (names_the_model(assignment)) {
+    arguments.simplex.reset();
+    if (affect::index_of_choice(value, {"alma", "simplex"}, "model") == 1) {
+      arguments.simplex = affect::SimplexSettings{.personality = arguments.settings.personality};
+    }
+    return;
+  }
+  if (!equals_any_case(trim(key), "steps")) {
+    return arguments.simplex ? arguments.simplex->set(key, value)
+                             : arguments.settings.set(key, value);
+  }
   arguments.steps = parse_integer(value);
   if (!arguments.steps || *arguments.steps < 0 || *arguments.steps > kMaxAffectSteps) {
     throw InputError(fmt::format("expected a whole number from 0 to {}", kMaxAffectSteps));
@@ -57,6 +75,21 @@ void print_row(std::int64_t step, const affect::AffectModel& model) {
   std::puts(line.c_str());
 }
 
+/// False if no emotion follows. Throws InputError with the cause.
+bool feed(affect::AffectModel& model, const AffectInput& input) {
+  auto* const simplex = dynamic_cast<affect::Simplex*>(&model);
+  const bool has_goal = !input.consequence.goal.empty();
+  if (simplex == nullptr && has_goal) throw InputError("a goal needs --set model=simplex");
+  const bool is_bare_event = !input.event.empty() && input.eec == affect::Eec{};
+  if (simplex == nullptr || !(has_goal || is_bare_event)) {
+    return !model.appraise(input.eec, input.elicitor).empty();
+  }
+  affect::Happening happening{.name = input.event, .likelihood = input.eec.likelihood};
+  if (has_goal) happening.consequences.push_back(input.consequence);
+  if (input.is_deed) happening.agency = input.eec.agency;
+  return !simplex->experience(happening, input.elicitor).empty();
+}
+
 void print_trace(affect::AffectModel& model, const std::string& path, std::int64_t steps) {
   const AffectInputs inputs = read_affect_inputs(path);
   for (const std::string& name : inputs.ignored_columns) {
@@ -67,8 +100,14 @@ void print_trace(affect::AffectModel& model, const std::string& path, std::int64
   auto input = inputs.rows.begin();
   for (std::int64_t step = 1; step <= steps && std::ferror(stdout) == 0; ++step) {
     for (; input != inputs.rows.end() && input->step == step; ++input) {
+      bool felt = false;
+      try {
+        felt = feed(model, *input);
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}:{}: {}", printable(path), input->line, error.what()));
+      }
       // An outcome that comes too late elicits nothing, and is no mistake.
-      if (model.appraise(input->eec, input->elicitor).empty() && input->eec.realization == 0) {
+      if (!felt && input->eec.realization == 0) {
         warn(path, fmt::format("{}: no emotion follows from these values", input->line));
       }
     }
@@ -81,6 +120,8 @@ void print_trace(affect::AffectModel& model, const std::string& path, std::int64
 }
 
 int trace(AffectArguments arguments) {
+  // The model decides which other keys there are.
+  std::ranges::stable_partition(arguments.assignments, names_the_model);
   for (const std::string& assignment : arguments.assignments) {
     try {
       assign(arguments, assignment);
@@ -89,8 +130,13 @@ int trace(AffectArguments arguments) {
     }
   }
   if (!arguments.steps) throw InputError("--steps is required (see 'hamlet affect --help')");
-  affect::Alma model(arguments.settings);
-  print_trace(model, arguments.path, *arguments.steps);
+  if (arguments.simplex) {
+    affect::Simplex model(*arguments.simplex);
+    print_trace(model, arguments.path, *arguments.steps);
+  } else {
+    affect::Alma model(arguments.settings);
+    print_trace(model, arguments.path, *arguments.steps);
+  }
   return kSuccess;
 }
 
@@ -111,7 +157,8 @@ void add_affect_command(CommandLine& line) {
                   "How many steps of 500 ms to trace (required)");
   command.list("--set", "KEY=VALUE", arguments->assignments,
                "A setting: influence, max_baseline, decay_function, emotion_decay_ms, period_ms, "
-               "mood_return_ms, history_limit, a trait, or pad.EMOTION=P,A,D");
+               "mood_return_ms, history_limit, a trait, or pad.EMOTION=P,A,D; or model=simplex, "
+               "with its own settings and goal.NAME=RELEVANCE");
   command.examples({"hamlet affect day.csv --personality 0.4,0.8,0.6,0.3,-0.4 --steps 120",
                     "hamlet affect day.csv --steps 120 --set decay_function=exponential "
                     "--set pad.fear=-0.64,0.6,-0.43"});

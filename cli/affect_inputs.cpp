@@ -7,6 +7,7 @@
 #include <csv.h>
 #include <fmt/core.h>
 
+#include "hamlet/agents/affect/values.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -143,7 +144,7 @@ class InputsFile {
 
   void name_columns(const Row& header) {
     std::vector<std::string> known = affect::Eec::keys();
-    known.insert(known.end(), {"step", "elicitor"});
+    known.insert(known.end(), {"step", "elicitor", "event", "goal", "change", "whose"});
     for (const std::string& cell : header.cells) {
       std::string name = lower(cell);
       if (std::ranges::count(known, name) == 0) {
@@ -182,6 +183,10 @@ class InputsFile {
     if (input.eec.praiseworthiness != 0 && cell_at(row, agency).empty()) {
       refuse(row, column_of("praiseworthiness"), "an action needs an agency: self or other");
     }
+    input.is_deed = !cell_at(row, agency).empty();
+    if (input.consequence.change != 0 && input.consequence.goal.empty()) {
+      refuse(row, column_of("change"), "a change needs a goal");
+    }
     return input;
   }
 
@@ -194,6 +199,15 @@ class InputsFile {
             fmt::format("longer than the limit of {} bytes", affect::kMaxElicitorBytes));
       }
       input.elicitor = cell;
+    } else if (column == "event") {
+      input.event = cell;
+    } else if (column == "goal") {
+      input.consequence.goal = cell;
+    } else if (column == "whose") {
+      input.consequence.whose = cell;
+    } else if (column == "change") {
+      if (!cell.empty())
+        input.consequence.change = affect::number_between(plain_number(cell), -1, 1);
     } else if (!column.empty() && !cell.empty()) {
       input.eec.set(column, plain_number(cell));
     }

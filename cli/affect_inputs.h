@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hamlet/agents/affect/model.h"
+#include "hamlet/agents/affect/simplex.h"
 
 namespace hamlet::cli {
 
@@ -17,6 +17,10 @@ struct AffectInput {
   std::int64_t step = 0;
   affect::Eec eec;
   std::string elicitor;
+  // For SIMPLEX, in a row that names a goal or an event.
+  std::string event;
+  affect::Consequence consequence;
+  bool is_deed = false;
 };
 
 struct AffectInputs {

@@ -28,6 +28,8 @@ struct Eec {
   double realization = 0;         ///< Whether a prospect came true.
   Agency agency = Agency::kSelf;  ///< Who acted.
 
+  bool operator==(const Eec&) const = default;
+
   /// The names of the fields above.
   static const std::vector<std::string>& keys();
   /// Sets a field by name; agency is "self" or "other". Throws InputError with the cause.

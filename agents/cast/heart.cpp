@@ -5,11 +5,14 @@
 #include <utility>
 
 #include "hamlet/agents/affect/flare.h"
+#include "hamlet/proto/limits.h"
 
 namespace hamlet::cast {
 namespace {
 
 using affect::Emotion;
+
+constexpr double kDeepestLastingFeeling = 2.5;
 
 double rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
@@ -49,7 +52,8 @@ Heart::Heart(const Rules& rules, const Character& character, Acquaintances& peop
     : rules_(rules),
       character_(character),
       people_(people),
-      model_(rules.make_model(character.personality)),
+      model_(rules.make_model(character)),
+      simplex_(dynamic_cast<affect::Simplex*>(model_.get())),
       feelings_(rules.feelings) {
   for (const Relation& relation : character.relations) {
     Acquaintance* other = people.meet(relation.name);
@@ -74,6 +78,10 @@ void Heart::advance(Tick now) {
 
 void Heart::set_feeling(Acquaintance& other, double feeling) {
   feelings_.preset(other.name, feeling);
+  if (simplex_ != nullptr) {
+    simplex_->set_relationship(
+        other.name, {.pleasure = std::clamp(feeling / kDeepestLastingFeeling, -1.0, 1.0)});
+  }
   other.bond = feeling;
   other.grudge = 0;
   other.ceiling = Acquaintance().ceiling;
@@ -107,8 +115,18 @@ void Heart::feel(Turn& turn, const Occurrence& occurrence) {
   if (dearest == nullptr) dearest = occurrence.cause;
   const double feeling = dearest != nullptr ? dearest->feeling : 0;
   const std::array<Acquaintance*, 5> by_role{occurrence.cause, occurrence.target, beloved, rival};
+  const auto holds = [&](const auto& line) {
+    return (facts & line.when) == line.when && (facts & line.unless) == 0;
+  };
+  if (simplex_ != nullptr) {
+    for (const Impact& impact : rules_.events[occurrence.event].impacts) {
+      if (!holds(impact)) continue;
+      undergo(turn, occurrence, impact, by_role[static_cast<std::size_t>(impact.towards)]);
+    }
+    return;
+  }
   for (const Reaction& reaction : rules_.events[occurrence.event].reactions) {
-    if ((facts & reaction.when) != reaction.when || (facts & reaction.unless) != 0) continue;
+    if (!holds(reaction)) continue;
     react(turn, occurrence, reaction, by_role[static_cast<std::size_t>(reaction.towards)], feeling);
   }
 }
@@ -133,21 +151,67 @@ void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reac
 
   if (about != nullptr) {
     if (about != occurrence.cause) appraisal.variables.push_back({"towards", about->name});
-    if (rules_.forgiveness.slow) {
-      about->grudge = std::clamp(about->grudge + reaction.trace * occurrence.strength, 0.0,
-                                 rules_.forgiveness.deepest_trace);
-    }
-    if (reaction.provokes) {
-      about->provoked_at = turn.tick();
-      about->unanswered_since = std::min(about->unanswered_since, turn.tick());
-    }
-    refresh(*about);
+    leave_mark(*about, reaction.trace * occurrence.strength, reaction.provokes, turn.tick());
   }
   turn.report().appraisal(std::move(appraisal));
 }
 
+void Heart::undergo(Turn& turn, const Occurrence& occurrence, const Impact& impact,
+                    Acquaintance* about) {
+  affect::Happening happening = impact.happening;
+  const auto add = [&](const std::vector<affect::Consequence>& changes, const Acquaintance* whose) {
+    if (whose == nullptr) return;
+    for (const affect::Consequence& each : changes) {
+      happening.consequences.push_back({each.goal, each.change, whose->name});
+    }
+  };
+  add(impact.theirs, about);
+  add(impact.targets, occurrence.target);
+  Appraisal appraisal{.event = rules_.events[occurrence.event].name};
+  if (occurrence.cause != nullptr) appraisal.cause = occurrence.cause->name;
+  if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
+  for (affect::Consequence& each : happening.consequences) {
+    each.change = std::clamp(each.change * occurrence.strength, -1.0, 1.0);
+    // One is left for `towards`.
+    if (appraisal.variables.size() + 1 == limits::kAttributes) continue;
+    set_attribute(appraisal.variables,
+                  each.whose.empty() ? each.goal : each.whose + '.' + each.goal,
+                  rounded(each.change, 1000));
+  }
+
+  const auto elicited =
+      simplex_->experience(happening, about != nullptr ? about->name : std::string_view());
+  remember(elicited, about, appraisal.emotions);
+  if (about != nullptr) {
+    if (about != occurrence.cause) appraisal.variables.push_back({"towards", about->name});
+    affect::ByEmotion<double> felt;
+    for (const affect::Felt& each : elicited) felt[each.emotion] = each.intensity;
+    leave_mark(*about,
+               rules_.forgiveness.trace_of_anger * felt[Emotion::kAnger] +
+                   rules_.forgiveness.trace_of_gratitude * felt[Emotion::kGratitude],
+               /*provokes=*/felt[Emotion::kAnger] > 0, turn.tick());
+  }
+  turn.report().appraisal(std::move(appraisal));
+}
+
+void Heart::leave_mark(Acquaintance& other, double trace, bool provokes, Tick now) const {
+  if (rules_.forgiveness.slow) {
+    other.grudge = std::clamp(other.grudge + trace, 0.0, rules_.forgiveness.deepest_trace);
+  }
+  if (provokes) {
+    other.provoked_at = now;
+    other.unanswered_since = std::min(other.unanswered_since, now);
+  }
+  refresh(other);
+}
+
 void Heart::elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions) {
-  const auto elicited = model_->appraise(eec, about != nullptr ? about->name : std::string_view());
+  remember(model_->appraise(eec, about != nullptr ? about->name : std::string_view()), about,
+           emotions);
+}
+
+void Heart::remember(std::span<const affect::Felt> elicited, Acquaintance* about,
+                     Attributes& emotions) {
   if (about != nullptr) {
     feelings_.remember(about->name, elicited);
     about->bond = feelings_.lasting(about->name);
@@ -158,11 +222,19 @@ void Heart::elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emot
 }
 
 Smilies Heart::smilies_for(const Acquaintance& other) const {
-  constexpr double kDeepestLastingFeeling = 2.5;
   const auto felt = model_->intensities_towards(other.name);
   return {.joy = smilies_of(felt[Emotion::kJoy] - felt[Emotion::kDistress]),
           .liking = smilies_of(other.feeling / kDeepestLastingFeeling),
           .anger = smilies_of(felt[Emotion::kAnger] - felt[Emotion::kFear])};
+}
+
+void Heart::report_goals(Reporter& report) const {
+  for (const affect::Goal& goal : simplex_->goals()) {
+    report.level("goal", goal.name, goal.realization);
+  }
+  for (const Acquaintance* other : people_.all()) {
+    report.level("sympathy", other->name, simplex_->relationship(other->name).pleasure);
+  }
 }
 
 void Heart::report(Turn& turn) const {
@@ -184,6 +256,7 @@ void Heart::report(Turn& turn) const {
   for (const Acquaintance* other : people_.all()) {
     report.level(level_group::kFeeling, other->name, other->feeling);
   }
+  if (simplex_ != nullptr) report_goals(report);
   const affect::Flare flare = affect::flare_of(*model_);
   report.note("flare.colour", std::string(flare.colour));
   report.note("flare.size", rounded(flare.size, 20));

@@ -48,6 +48,10 @@ class Heart {
   Triangle triangle_of(const Occurrence& occurrence) const;
   void react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,
              Acquaintance* about, double feeling);
+  void undergo(Turn& turn, const Occurrence& occurrence, const Impact& impact, Acquaintance* about);
+  void leave_mark(Acquaintance& other, double trace, bool provokes, Tick now) const;
+  void remember(std::span<const affect::Felt> elicited, Acquaintance* about, Attributes& emotions);
+  void report_goals(Reporter& report) const;
   void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
   void refresh(Acquaintance& other) const;
 
@@ -55,6 +59,7 @@ class Heart {
   const Character& character_;
   Acquaintances& people_;
   std::unique_ptr<affect::AffectModel> model_;
+  affect::Simplex* simplex_;  ///< The model, if it derives emotions from goals.
   affect::Feelings feelings_;
   Tick now_ = kNever;
   std::int64_t unspent_ms_ = 0;

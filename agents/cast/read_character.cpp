@@ -51,6 +51,7 @@ Place read_place(const Section& section, std::string_view key, const WorldSpec& 
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
   Character character{.name = section.name(),
                       .personality = read_personality(section.section("personality")),
+                      .goals = read_own_goals(section.section("goals"), rules),
                       .manners = read_manners(section.section("manners"), rules.manners),
                       .phrases = read_phrases(section.section("phrases"), rules.phrases),
                       .relations = read_relations(section, world, rules),

@@ -12,8 +12,10 @@ namespace hamlet::cast {
 
 /// All but the characters.
 void read_rules(const Section& root, const WorldSpec& world, Rules& rules);
-/// `[affect]`, `[feelings]`, and the `[appraisal]` of each of the rules' events.
+/// `[affect]`, `[feelings]`, `[goals]`, and each event's `[appraisal]` and `[consequences]`.
 void read_affect(const Section& root, Rules& rules);
+/// The world's goals, as a character's own table of them values them.
+std::vector<affect::Goal> read_own_goals(const Section& section, const Rules& rules);
 
 /// The keys that every mind takes.
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules);

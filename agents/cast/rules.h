@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "hamlet/agents/affect/feelings.h"
+#include "hamlet/agents/affect/simplex.h"
 #include "hamlet/agents/cast/events.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/space.h"
@@ -95,9 +96,20 @@ struct Reaction {
   bool provokes = false;
 };
 
+/// One line of the table of consequences, which SIMPLEX reads in place of the appraisal table.
+struct Impact {
+  Facts when = 0;
+  Facts unless = 0;
+  Towards towards = Towards::kCause;
+  affect::Happening happening;  ///< With the character's own consequences.
+  std::vector<affect::Consequence> theirs;
+  std::vector<affect::Consequence> targets;
+};
+
 struct EventRule {
   std::string name;
   std::vector<Reaction> reactions;
+  std::vector<Impact> impacts;
 };
 
 struct Forgiveness {
@@ -105,6 +117,9 @@ struct Forgiveness {
   double deepest_trace = 0;
   double hurt_below = 0;
   double recovery = 0;  ///< A tick.
+  // Under SIMPLEX, where no table gives an event's trace.
+  double trace_of_anger = 0;
+  double trace_of_gratitude = 0;
 };
 
 struct Manners {
@@ -151,6 +166,7 @@ struct Character {
   std::string name;
   std::size_t mind = 0;
   affect::Personality personality;
+  std::vector<affect::Goal> goals;
   Manners manners;
   Phrases phrases;
   std::vector<Relation> relations;
@@ -165,13 +181,16 @@ struct Character {
   std::shared_ptr<const asl::Script> script;  ///< If its mind is an AgentSpeak program.
 };
 
+using ModelMaker = std::function<std::unique_ptr<affect::AffectModel>(const Character&)>;
+
 /// Its parts point at each other, so it stays where it was made.
 struct Rules {
   Rules() = default;
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
 
-  std::function<std::unique_ptr<affect::AffectModel>(const affect::Personality&)> make_model;
+  ModelMaker make_model;
+  std::vector<affect::Goal> goals;
   affect::FeelingSettings feelings;
   Forgiveness forgiveness;
   std::int32_t reach = 0;
