@@ -32,6 +32,7 @@ export function start(t, ...args) {
   };
   t.after(stop);
   return {
+    pid: child.pid,
     /** Resolves to the exit status. */
     stop,
     /** Resolves to the match of the next line of standard output that matches. */

@@ -2,6 +2,9 @@ import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { hamlet, start } from "../support/browser.mjs";
 
+/** Milliseconds after which a bot gives up, so that a test fails rather than hangs. */
+const PATIENCE = 120_000;
+
 /** Starts a command that prints its ports. `summary` resolves once the run is over. */
 export async function launch(t, ...args) {
   const process = start(t, ...args, "--port", "0", "--json");
@@ -21,6 +24,7 @@ export function rows(file, ...args) {
 export async function joinBot(t, port, name, more = "") {
   const socket = connect(port, "127.0.0.1");
   t.after(() => socket.destroy());
+  setTimeout(() => socket.end(), PATIENCE).unref();
   const lines = createInterface({ input: socket })[Symbol.asyncIterator]();
   const bot = {
     send: (...sent) => socket.write(sent.map((line) => `${line}\r\n`).join("")),

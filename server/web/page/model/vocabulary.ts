@@ -11,6 +11,7 @@ const PAPER_ACTIONS: Table = {
   BYE: {},
   LEAVE: { tone: "hostile" },
 };
+const PAPER_PROPOSALS: Table = { cinema: {}, park: {}, home: {}, kiss: {}, leave: {} };
 
 function lookUp(table: unknown, key: string): unknown {
   if (typeof table !== "object" || table === null) return undefined;
@@ -27,9 +28,9 @@ export class Vocabulary {
   private readonly tables: Introduction["vocabulary"];
 
   constructor(tables: Introduction["vocabulary"]) {
-    this.tables = { actions: PAPER_ACTIONS, ...tables };
+    this.tables = { actions: PAPER_ACTIONS, proposals: PAPER_PROPOSALS, ...tables };
     this.actions = Object.keys(this.tables.actions!);
-    this.proposals = Object.keys(tables.proposals ?? {});
+    this.proposals = Object.keys(this.tables.proposals!);
     this.events = Object.keys(tables.appraisal ?? {});
   }
 

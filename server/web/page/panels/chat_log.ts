@@ -1,4 +1,4 @@
-import { button, clock, h, setOptions, setPressed, show } from "../dom";
+import { button, clock, h, setOptions, setPressed, show, type Child } from "../dom";
 import { involves, markersOf, sentence, type Entry } from "../model/story";
 import { colourOf } from "../stage/figures";
 import { shade } from "../stage/paint";
@@ -17,6 +17,13 @@ function topicOf({ kind }: Entry): Topic {
 
 const some = (names: string[]): string =>
   names.length > 4 ? `${names.length} listeners` : names.join(", ");
+
+/** A browser would break a line at a smiley's nose. */
+function withWholeSmilies(text: string): Child[] {
+  return text
+    .split(/(:-[()*O]|>:@|#!)/)
+    .map((part, i) => (i % 2 ? h("span", { class: "smiley" }, part) : part));
+}
 
 /** The story up to the playhead. A search looks ahead of it too. */
 export class ChatLog {
@@ -39,6 +46,7 @@ export class ChatLog {
   private readonly rows = new WeakMap<Entry, [HTMLElement, losses: number]>();
   private length = PAGE;
   private followsEnd = true;
+  private scrolledTo = 0;
 
   constructor(private readonly viewer: Viewer) {
     const switches = [...TOPICS, "Lost only" as const].map((topic) => {
@@ -52,7 +60,10 @@ export class ChatLog {
     });
     this.list.addEventListener("scroll", () => {
       const { scrollHeight, scrollTop, clientHeight } = this.list;
-      this.followsEnd = scrollHeight - scrollTop - clientHeight < 30;
+      // Only scrolling up lets go of the end: the list also moves when the panel is resized.
+      const atEnd = scrollHeight - scrollTop - clientHeight < 30;
+      this.followsEnd = atEnd || (this.followsEnd && scrollTop >= this.scrolledTo);
+      this.scrolledTo = scrollTop;
     });
     const filters = h(
       "div",
@@ -125,9 +136,9 @@ export class ChatLog {
         h("b", { style }, from),
         kind === "talk" && to.length > 0 && h("span", { class: "to" }, ` to ${to.join(", ")}`),
         " ",
-        h("span", { class: "words" }, text),
+        h("span", { class: "words" }, ...withWholeSmilies(text)),
         remark("✗ Lost on the way to", lostBy, "loss"),
-        remark("Lost to the overhearing", missedBy),
+        remark("Not overheard by", missedBy),
         remark("Out of the hearing of", unheardBy),
       ),
     );

@@ -89,7 +89,8 @@ export class EditPage {
       );
       return show(this.element, this.hint);
     }
-    if (figure.name !== this.name) {
+    const newcomer = figure.name !== this.name;
+    if (newcomer) {
       this.name = figure.name;
       this.sliders.clear();
       this.decay.valueAsNumber =
@@ -110,6 +111,7 @@ export class EditPage {
       ...others.map((name): [string, string] => [name, name]),
       ["", "nobody"],
     ]);
+    if (newcomer) this.cause.selectedIndex = 0;
     show(
       this.traits,
       ...TRAITS.map((trait) =>

@@ -16,7 +16,7 @@ import { linkTo } from "../link";
 import { box, drawShape, font, SHAPES, type Shape } from "../stage/paint";
 import type { Viewer } from "../viewer";
 
-const LOOKS: Record<Marker, [Shape, colour: string, name: string]> = {
+const LOOKS: Record<Marker, [Shape, colour: string, plural: string]> = {
   proposal: ["diamond", "#f2c14e", "proposals"],
   conflict: ["triangle", "#ff7a66", "conflicts"],
   lost: ["cross", "#c3bfd0", "lost"],
@@ -217,7 +217,12 @@ export class Timeline {
     });
     redraw(this.key, counts, () =>
       MARKERS.map((marker, lane) =>
-        h("li", {}, markerIcon(marker), `${counts[lane]} ${LOOKS[marker][2]}`),
+        h(
+          "li",
+          {},
+          markerIcon(marker),
+          `${counts[lane]} ${counts[lane] === 1 ? marker : LOOKS[marker][2]}`,
+        ),
       ),
     );
   }

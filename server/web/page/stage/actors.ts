@@ -58,6 +58,23 @@ export function actorOf(figure: Figure, time: number, camera: Camera, size: numb
   };
 }
 
+/** Bodies pass through each other. On the screen they step aside, so that each face shows. */
+export function makeRoom(actors: Actor[], size: number): void {
+  const shifts = actors.map(({ feet, figure, hidden }) => {
+    let shift = 0;
+    for (const other of actors) {
+      const [across, along] = [feet.x - other.feet.x, feet.y - other.feet.y].map((d) => d / size);
+      const overlap =
+        clamp(1 - Math.abs(across) / 1.1, 0, 1) * clamp(2.4 - 2 * Math.abs(along), 0, 1);
+      // By seat when they are in line, and by position otherwise, so that nobody jumps across.
+      const side = clamp(across * 5 + Math.sign(figure.id - other.figure.id), -1, 1);
+      if (hidden === other.hidden) shift += side * overlap * size * 0.36;
+    }
+    return clamp(shift, -size, size);
+  });
+  actors.forEach(({ feet, head }, i) => (head.x = feet.x += shifts[i]));
+}
+
 /** Lets those who speak move their lips, and those who do something act it out. */
 export function direct(actors: Map<string, Actor>, entries: Entry[], time: number): void {
   const face = (actor: Actor, other: Actor): void => {
@@ -79,8 +96,14 @@ export function direct(actors: Map<string, Actor>, entries: Entry[], time: numbe
 }
 
 /** A ring on the floor, with a point that shows where it faces. */
-export function drawFooting(pen: Pen, actor: Actor, size: number, selected: boolean): void {
-  const { feet, posture, figure } = actor;
+export function drawFooting(
+  pen: Pen,
+  camera: Camera,
+  actor: Actor,
+  size: number,
+  selected: boolean,
+): void {
+  const { feet, facing, figure } = actor;
   pen.save();
   pen.translate(feet.x, feet.y);
   pen.scale(size, size * 0.55);
@@ -91,7 +114,7 @@ export function drawFooting(pen: Pen, actor: Actor, size: number, selected: bool
     pen.lineWidth = 0.06;
     pen.stroke();
   }
-  pen.rotate(posture.heading);
+  pen.rotate(facing + camera.azimuth);
   finish(polygon(pen, 0.62, 0, 0.4, -0.15, 0.4, 0.15), colourOf(figure));
   pen.restore();
 }

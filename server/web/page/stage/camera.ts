@@ -28,7 +28,7 @@ export class Camera {
 
   constructor(private readonly terrain: Terrain) {
     this.centre = { x: terrain.width / 2, y: terrain.depth / 2, z: 0 };
-    this.storey = terrain.layers > MOST_STOREYS ? 1 : 3.5;
+    this.storey = terrain.layers > MOST_STOREYS ? 1 : 4.5;
   }
 
   get azimuth(): number {

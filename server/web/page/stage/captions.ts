@@ -20,19 +20,14 @@ import {
   polygon,
   shade,
   stroke,
+  overlap,
+  type Box,
   type Pen,
 } from "./paint";
 
 export const BUBBLE_TICKS = 4 * TICKS_PER_SECOND;
 const MOST_BUBBLES = 24;
 const MOST_LINES = 4;
-
-interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
 
 function wrap(pen: Pen, text: string, width: number): string[] {
   const lines = [""];
@@ -54,8 +49,14 @@ export class Captions {
     private readonly pen: Pen,
     private readonly camera: Camera,
     private readonly size: number,
+    private readonly cast: Actor[],
   ) {
-    this.pixels = clamp(Math.round(size / 9 + camera.height / 90), 12, 22);
+    this.pixels = clamp(Math.round(size / 14 + camera.height / 85), 12, 22);
+    for (const { feet, head, hidden } of cast.length <= MOST_BUBBLES ? cast : []) {
+      const y = head.y - size * 0.3;
+      if (!hidden)
+        this.taken.push({ x: feet.x - size / 4, y, width: size / 2, height: feet.y - y });
+    }
   }
 
   name(actor: Actor, note: string): void {
@@ -66,8 +67,19 @@ export class Captions {
     const mood = flare && this.size >= 36 ? spaced(shortened(flare.emotion, 20)) : "";
     pen.font = font(pixels, 700);
     const [width, height] = [pen.measureText(text).width + pixels, pixels * 1.5];
-    const wanted = { x: feet.x - width / 2, y: feet.y + this.size * 0.14, width };
-    const { x, y } = this.place({ ...wanted, height: height + (mood ? pixels : 0) }, 1);
+    const aside = this.sideOf(actor) * Math.max(width / 2 + 2 - this.size * 0.36, 0);
+    const wanted = { x: feet.x - width / 2 + aside, y: feet.y + this.size * 0.14, width };
+    const below = { ...wanted, height: height + (mood ? pixels : 0) };
+    // Behind someone else, its name goes beside it.
+    const beside = [this.size * 0.35, -this.size * 0.35 - width].map((offset) => ({
+      ...below,
+      x: feet.x + offset,
+      y: feet.y - height,
+    }));
+    const clear = [below, ...beside].find(
+      (box) => !this.taken.some((other) => overlap(box, other)),
+    );
+    const { x, y } = this.place(clear ?? below, 1);
     pen.beginPath();
     pen.roundRect(x, y, width, height, height / 2);
     finish(pen, shade(colourOf(figure), -0.25));
@@ -108,7 +120,7 @@ export class Captions {
   bubbles(actors: Map<string, Actor>, entries: Entry[], time: number): void {
     const latest = new Map<string, Entry>();
     for (const entry of entries) {
-      const told = !["presence", "failed", "event"].includes(entry.kind);
+      const told = !["presence", "failed", "event", "cue"].includes(entry.kind);
       if (told && actors.has(entry.from)) latest.set(`${isDeed(entry)} ${entry.from}`, entry);
     }
     const shown = [...latest.values()].sort((a, b) => a.tick - b.tick).slice(-MOST_BUBBLES);
@@ -124,7 +136,7 @@ export class Captions {
       accepted: "✓ Yes!",
       rejected: "✗ No.",
     };
-    const told = isDeed(entry) || entry.kind === "cue" || entry.kind === "proposal";
+    const told = isDeed(entry) || entry.kind === "proposal";
     const lettering = `${told ? "italic " : ""}${font(pixels, entry.kind === "talk" ? 500 : 650)}`;
     pen.font = lettering;
     const lines = wrap(pen, answers[entry.kind] ?? entry.text, pixels * 12);
@@ -133,7 +145,11 @@ export class Captions {
     const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + pixels * 1.3;
     const height = pixels * (lines.length * 1.25 + 0.65);
     const tip = { x: actor.head.x, y: actor.head.y - size * 0.45 };
-    const left = clamp(tip.x - width / 2, 4, this.camera.width - width - 4);
+    const left = clamp(
+      tip.x - width / 2 + this.sideOf(actor) * Math.max(width / 2 + 3 - size * 0.36, 0),
+      4,
+      this.camera.width - width - 4,
+    );
     const { x, y } = this.place({ x: left, y: tip.y - height - 9, width, height }, -1);
     const tint = {
       kind: "#ffe3ec",
@@ -146,8 +162,9 @@ export class Captions {
       pen.globalAlpha = clamp(Math.min(age * 2, (BUBBLE_TICKS - age) / 2), 0, 1);
       const root = clamp(tip.x, x + 14, x + width - 14);
       const edge = lost ? ALARM : shade(colourOf(actor.figure), -0.15);
-      stroke(pen, edge, 1.5, root, y + height, tip.x, tip.y);
-      if (!told)
+      const above = y < tip.y;
+      if (above) stroke(pen, edge, 1.5, root, y + height, tip.x, tip.y);
+      if (!told && above)
         finish(
           polygon(pen, root - 6, y + height, root + 6, y + height, root, y + height + 8),
           edge,
@@ -165,6 +182,16 @@ export class Captions {
     };
   }
 
+  /** -1 or 1 for the left or the right one of a group, whose captions lean outwards. */
+  private sideOf({ feet }: Actor): number {
+    const near = this.cast.filter(
+      (other) => Math.hypot(other.feet.x - feet.x, other.feet.y - feet.y) < 1.8 * this.size,
+    );
+    const anyone = (way: number): number =>
+      Number(near.some((other) => (other.feet.x - feet.x) * way > 0));
+    return anyone(-1) - anyone(1);
+  }
+
   private write(lines: string[], colour: string, x: number, y: number): void {
     Object.assign(this.pen, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
     lines.forEach((line, i) => this.pen.fillText(line, x, y + i * this.pixels * 1.25));
@@ -172,16 +199,14 @@ export class Captions {
 
   /** Moves it down (1) or up (-1) until it is clear of those placed before. */
   private place(box: Box, way: number): Box {
-    const overlaps = (other: Box): boolean =>
-      box.x < other.x + other.width &&
-      other.x < box.x + box.width &&
-      box.y < other.y + other.height &&
-      other.y < box.y + box.height;
     for (let tries = 0; tries < 8; tries++) {
-      const other = this.taken.find(overlaps);
+      const other = this.taken.find((taken) => overlap(box, taken));
       if (!other) break;
       box.y = way > 0 ? other.y + other.height + 2 : other.y - box.height - 5;
     }
+    // With no room above, it goes below the names.
+    if (way < 0 && box.y < 0)
+      return this.place({ ...box, y: box.y + box.height + 2 * this.size }, 1);
     this.taken.push(box);
     return box;
   }

@@ -27,7 +27,7 @@ const CLOTHES = [
   "#8c6d31",
   "#52616b",
 ];
-const SKINS = ["#f8d9bd", "#f0c5a0", "#dba67c", "#c08a5e"];
+const SKINS = ["#c08a5e", "#dba67c", "#f8d9bd", "#f0c5a0"];
 const HAIR = ["#4a3226", "#e0b354", "#b5502a", "#2c2a33", "#85603f", "#a9a4ad"];
 const LINE = 0.022;
 export const HEAD_HEIGHT = 0.74;
@@ -125,7 +125,7 @@ function drawHead(pen: Pen, figure: Figure, posture: Posture, skin: string, fema
 
 function drawPerson(pen: Pen, figure: Figure, posture: Posture): void {
   const colour = colourOf(figure);
-  const skin = pick(SKINS, figure.name);
+  const skin = SKINS[figure.id % SKINS.length];
   const female = String(figure.shown.get("gender")).toLowerCase() === "female";
   const swing = posture.stride * 0.55;
   const trousers = female ? skin : "#4b4a5c";

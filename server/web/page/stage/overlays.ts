@@ -19,6 +19,8 @@ import {
   shade,
   stroke,
   TURN,
+  overlap,
+  type Box,
   type Pen,
   type Shape,
 } from "./paint";
@@ -34,30 +36,36 @@ const MARK_SHAPES = new Map<string, Shape>(
 export const fieldColour = (name: string): string =>
   FIELD_COLOURS.get(name) ?? pick(OTHER_COLOURS, name);
 
+/** A name that has no room, or would cover another, waits for a closer look. */
 export function drawPlaces(pen: Pen, camera: Camera, places: Place[]): void {
-  const pixels = Math.min(9 + camera.scale / 9, 15);
+  const pixels = Math.min(8 + camera.scale / 8, 15);
+  const taken: Box[] = [];
   pen.save();
   pen.font = font(pixels, 650);
-  pen.letterSpacing = "1.2px";
+  pen.letterSpacing = "1px";
+  pen.globalAlpha = 0.8;
   for (const { name, from, to } of places) {
-    if (from[2] > camera.floor) continue;
+    if (camera.floor < from[2] || camera.floor > to[2]) continue;
     const [width, depth] = [to[0] - from[0] + 1, to[1] - from[1] + 1];
     const text = spaced(shortened(name, 28)).toUpperCase();
     const upright = depth > 2 * width && !camera.solid;
-    const room = (upright ? depth : width + 1) * camera.scale;
-    // Names at the head of a place stay clear of those who stand in its middle.
-    const point = {
-      x: from[0] + width / 2,
-      y: from[1] + (upright || depth < 3 ? depth / 2 : 0.6),
-      z: from[2],
-    };
+    const room = ((upright ? depth : width) + 2) * camera.scale;
     const lines = pen.measureText(text).width > room ? text.split(" ") : [text];
-    if (camera.hides(point) || lines.some((line) => pen.measureText(line).width > room)) continue;
-    const { x, y } = camera.project(point);
+    const length = Math.max(...lines.map((line) => pen.measureText(line).width));
+    const thickness = lines.length * pixels * 1.2;
+    if (length > room || thickness > (upright ? width : depth) * camera.scale * 0.8) continue;
+    // At the head of a place, a name stays clear of those who stand in its middle.
+    const [wide, tall] = upright ? [thickness, length] : [length, thickness];
+    const spot = (upright || depth < 3 ? [depth / 2] : [0.6, depth - 0.6])
+      .map((south) => ({ x: from[0] + width / 2, y: from[1] + south, z: camera.floor }))
+      .map((point) => camera.project(point))
+      .map(({ x, y }) => ({ x: x - wide / 2 - 4, y: y - tall / 2, width: wide + 8, height: tall }))
+      .find((wanted) => !taken.some((other) => overlap(wanted, other)));
+    if (!spot) continue;
+    taken.push(spot);
     pen.save();
-    pen.translate(x, y);
+    pen.translate(spot.x + spot.width / 2, spot.y + spot.height / 2);
     if (upright) pen.rotate(-TURN / 4);
-    pen.globalAlpha = 0.85;
     lines.forEach((line, i) => label(pen, line, 0, i * pixels * 1.2, "#6b6252"));
     pen.restore();
   }

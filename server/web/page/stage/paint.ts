@@ -9,6 +9,16 @@ export const BACKDROP = "#e9e2d2";
 export const ALARM = "#b3261e";
 export const TURN = 2 * Math.PI;
 
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export const overlap = (a: Box, b: Box): boolean =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
 export const font = (pixels: number, weight = 600): string =>
   `${weight} ${pixels}px Inter, system-ui, sans-serif`;
 

@@ -31,7 +31,9 @@ function click(viewer: Viewer, stage: Stage, spot: Spot): void {
   if (figure) return viewer.choose({ selected: figure.name });
   const goal = stage.camera.unproject(spot);
   const open = viewer.terrain.kind(Math.floor(goal.x), Math.floor(goal.y), goal.z) !== WALL;
-  if (viewer.player && open) sendPlayer(viewer, stage, "GOTO", "Location", goal);
+  if (!viewer.player) return;
+  if (open) sendPlayer(viewer, stage, "GOTO", "Location", goal);
+  else viewer.notify("You cannot walk there.");
 }
 
 /** A drag pans, or orbits the 3D view; the wheel and a pinch zoom; a click selects or walks. */

@@ -79,7 +79,7 @@ export class Scenery {
   /** The colour, with a little grain. */
   tint(x: number, y: number, z: number): string {
     const look = this.look(x, y, z);
-    const grain = look === "tiles" ? ((x + y) % 2) * -0.02 : (noise(x, y) - 0.7) * 0.03;
+    const grain = look === "tiles" ? ((x + y) % 2) * -0.02 : (noise(x, y) - 0.7) * 0.014;
     return look === "wall" ? COLOURS.wall : shade(COLOURS[look], grain);
   }
 

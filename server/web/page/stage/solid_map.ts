@@ -20,7 +20,9 @@ import { BACKDROP, noise, shade } from "./paint";
 import type { Scenery } from "./scenery";
 
 const SLAB = 0.18;
-const LOW_WALL = 0.8;
+/** Blocks overlap by this much, so that no crack shows between them. */
+const SEAM = 0.004;
+const LOW_WALL = 0.55;
 const MOST_PIECES = 400_000;
 
 /** A piece's corner and size, in cells east, south and up. */
@@ -44,7 +46,7 @@ class Batch {
     const [matrix, colour] = [new Matrix4(), new Color()];
     this.pieces.splice(0).forEach(([[x, y, up, width, depth, height], name], i) => {
       matrix
-        .makeScale(width, height, depth)
+        .makeScale(width + SEAM, height, depth + SEAM)
         .setPosition(x + width / 2, up + height / 2, y + depth / 2);
       mesh.setMatrixAt(i, matrix);
       mesh.setColorAt(i, colour.set(name));

@@ -11,6 +11,7 @@ import {
   direct,
   drawActor,
   drawFooting,
+  makeRoom,
   whereabouts,
   type Actor,
 } from "./actors";
@@ -76,7 +77,11 @@ export class Stage {
 
   climb(layers: number): void {
     this.viewer.choose({
-      floor: clamp(this.camera.floor + layers, 0, this.viewer.terrain.layers - 1),
+      floor: clamp(
+        (this.viewer.floor ?? this.camera.floor) + layers,
+        0,
+        this.viewer.terrain.layers - 1,
+      ),
     });
   }
 
@@ -112,7 +117,9 @@ export class Stage {
     const { viewer, camera } = this;
     const { width, depth, layers } = viewer.terrain;
     const cast = this.visibleFigures().map((figure) => whereabouts(figure, time).point);
-    const chosen = viewer.figure && whereabouts(viewer.figure, time).point;
+    // A player selects others to address them, and the camera stays with the player.
+    const followed = viewer.scene.find(viewer.player) ?? viewer.figure;
+    const chosen = followed && whereabouts(followed, time).point;
     const alone = viewer.framing === "follow" || viewer.ownSight || !viewer.solid;
     const highest = cast.reduce(
       (top, point) => Math.max(top, layerOf(point)),
@@ -132,7 +139,10 @@ export class Stage {
       // Bubbles rise, so it leaves more room above than below.
       const above = cast.map((point) =>
         camera.unproject(
-          { ...camera.project(point), y: camera.project(point).y - 2.5 * camera.scale },
+          {
+            ...camera.project(point),
+            y: camera.project(point).y - Math.max(2.5 * camera.scale, 70),
+          },
           point.z,
         ),
       );
@@ -177,6 +187,7 @@ export class Stage {
     const actors = figures
       .map((figure) => actorOf(figure, time, camera, this.size))
       .filter(({ feet }) => near(feet));
+    if (actors.length <= MOST_NAMED) makeRoom(actors, this.size);
     this.actors = new Map(actors.map((actor) => [actor.figure.name, actor]));
     const names = figures.slice(0, MOST_NAMED).map(({ name }) => name);
     canvas.ariaLabel = `The map of ${viewer.introduction.world}, showing ${names.join(", ") || "nobody"}`;
@@ -218,7 +229,7 @@ export class Stage {
     actors.sort((a, b) => layerOf(a.point) - layerOf(b.point) || a.feet.y - b.feet.y);
     const chosen = viewer.figure;
     for (const actor of actors)
-      if (!actor.hidden) drawFooting(pen, actor, size, actor.figure === chosen);
+      if (!actor.hidden) drawFooting(pen, camera, actor, size, actor.figure === chosen);
     for (const actor of actors) {
       pen.globalAlpha = actor.hidden ? 0.35 : 1;
       drawActor(
@@ -236,7 +247,7 @@ export class Stage {
       const to = this.actors.get(entry.to[0])?.head ?? { x: from.x + size * 0.7, y: from.y };
       drawDeed(pen, entry, age, from, to, size);
     }
-    const captions = new Captions(pen, camera, size);
+    const captions = new Captions(pen, camera, size, actors);
     for (const actor of actors) {
       const { figure, hidden, point } = actor;
       if (size >= 14) captions.expression(actor);

@@ -1,0 +1,151 @@
+// Recordings in a real browser. What the page shows is compared with what the export says.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { folder, hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
+import { atTick, launch, press, rows, shownTick } from "./support.mjs";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+const TOWN = "town.hamlet";
+const summary = JSON.parse(
+  hamlet("run", "town", "--transport", "inproc", "--loss", "0.15", "--record", TOWN, "--json"),
+);
+const events = rows(TOWN);
+const proposals = events.filter(
+  ({ type, text }) => type === "say" && text.includes("making proposal"),
+);
+const lost = Object.values(summary.messages).reduce((sum, kind) => sum + kind.lost, 0);
+const still = { reducedMotion: "reduce" };
+
+test("a recording's page", async (t) => {
+  const [url] = await start(t, "replay", TOWN, "--watch", "--tick", "700").line(/http:\S+/);
+  const page = await openPage(t, browser, url, still);
+  const goTo = async (tick, more = "") => {
+    await page.goto(url.replace("700", tick) + more);
+    await atTick(page, tick);
+  };
+
+  await t.test("opens at the tick, and fits a laptop", async () => {
+    await atTick(page, 700);
+    const { width, height } = await page.locator("canvas.picture").boundingBox();
+    assert.ok(width >= 700 && height >= 600, `the stage is ${width} by ${height}`);
+    const size = await page.evaluate(() => [document.body.scrollWidth, document.body.scrollHeight]);
+    assert.deepEqual(size, [1366, 768]);
+  });
+
+  await t.test("steps, jumps, scrubs and plays from the keyboard", async () => {
+    await page.keyboard.press(".");
+    await atTick(page, 701);
+    await page.getByRole("slider", { name: "Tick" }).fill(String(proposals[0].tick - 1));
+    await page.keyboard.press("]");
+    await atTick(page, proposals[0].tick);
+    await page.getByLabel("Speed").selectOption("32");
+    await page.getByRole("slider", { name: "Tick" }).fill("2350");
+    await page.keyboard.press("Space");
+    await atTick(page, 2400);
+    await page.getByRole("heading", { name: "The end" }).waitFor();
+  });
+
+  await t.test("marks every proposal and every lost message", async () => {
+    assert.ok(lost > 0 && proposals.length > 0);
+    await page.getByText(`${proposals.length} proposals`, { exact: true }).waitFor();
+    await page.getByText(`${lost} lost`, { exact: true }).waitFor();
+    await press(page, "Lost only");
+    assert.equal(await page.locator(".log li").count(), lost);
+    assert.equal(await page.locator(".log li").getByText("Lost on the way to").count(), lost);
+    await press(page, "Lost only");
+  });
+
+  await t.test("tells the state, why it was entered, and the latest appraisal", async () => {
+    const move = events.findLast(({ type, from }) => type === "state" && from === "Anne");
+    await goTo(move.tick, "&agent=Anne");
+    await page.locator(".reason", { hasText: move.text }).waitFor();
+    const felt = rows(TOWN, "--table", "appraisals").findLast(
+      (row) => row.agent === "Anne" && row.cause,
+    );
+    await goTo(felt.tick, "&agent=Anne");
+    const told = `${felt.event.replaceAll("_", " ")} · caused by ${felt.cause}`;
+    await page.getByLabel("Appraisals").getByText(told).first().waitFor();
+    for (const part of ["Emotions", "Mood", "Feelings", "Relationships", "Personality"]) {
+      await page
+        .getByLabel(part, { exact: true })
+        .getByText(/\d/)
+        .first()
+        .waitFor({ state: "attached" });
+    }
+  });
+
+  await t.test("own sight shows just those whom the batch names", async () => {
+    await press(page, "Protocol");
+    const counts = new Set();
+    for (const tick of [40, 300, 520, 900, 1300, 2000]) {
+      await goTo(tick, "&agent=Bruno&sight=own");
+      const batch = page.locator(`.protocol h3:text-is("Tick ${tick}") + ol`);
+      const seen = [...(await batch.textContent()).matchAll(/PLR .*?{Name (\w+)}/g)].map(
+        ([, name]) => name,
+      );
+      assert.match(
+        await page.locator("canvas.picture").getAttribute("aria-label"),
+        new RegExp(`showing ${["Bruno", ...seen].join(", ")}$`),
+      );
+      counts.add(seen.length);
+    }
+    assert.ok(counts.size > 1);
+  });
+
+  await t.test("makes a link to what it shows", async () => {
+    await page.keyboard.press(",");
+    await atTick(page, 1999);
+    await press(page, "Link to this tick");
+    assert.match(page.url(), /#tick=1999&.*agent=Bruno/);
+  });
+});
+
+test("a tower opens in 3D, orbits, and is cut away by floor", async (t) => {
+  hamlet("run", "tower", "--transport", "inproc", "--ticks", "8", "--record", "tower.hamlet");
+  const { url } = await launch(t, "replay", "tower.hamlet", "--watch");
+  const page = await openPage(t, browser, `${url}#tick=4&camera=map`, {
+    ...still,
+    viewport: { width: 700, height: 500 },
+  });
+  await page.getByRole("button", { name: "3D", pressed: true }).waitFor();
+  await page.addStyleTag({ content: ".picture, .tools, .notices { opacity: 0 }" });
+  const pictures = new Set();
+  for (const [keys, floor] of [
+    [Array(5).fill("PageDown"), 0],
+    [["PageUp"], 1],
+    [["d", "d"], 1],
+  ]) {
+    for (const key of keys) await page.keyboard.press(key);
+    await page.getByText(`Floor ${floor}`, { exact: true }).waitFor();
+    pictures.add((await page.locator(".stage").screenshot()).toString("base64"));
+  }
+  assert.equal(pictures.size, 3);
+});
+
+test("an exported file needs no server", async (t) => {
+  const path = join(folder, "town.html");
+  writeFileSync(path, hamlet("export", TOWN, "--format", "html"));
+  const page = await openPage(t, browser, `${pathToFileURL(path)}#tick=1000`, {
+    ...still,
+    offline: true,
+  });
+  await atTick(page, 1000);
+  await page.getByText(`${lost} lost`, { exact: true }).waitFor();
+  await press(page, "Protocol");
+  await page.getByText("{Tick 1000}").first().waitFor();
+  assert.deepEqual(await page.evaluate(() => performance.getEntriesByType("resource").length), 0);
+});
+
+test("a recording that was cut shows what it has, and says so", async (t) => {
+  const bytes = readFileSync(join(folder, TOWN));
+  writeFileSync(join(folder, "cut.hamlet"), bytes.subarray(0, bytes.length * 0.7));
+  const { url } = await launch(t, "replay", "cut.hamlet", "--watch");
+  const page = await openPage(t, browser, `${url}#tick=2400`, still);
+  await page.getByText("The recording is incomplete").waitFor();
+  assert.equal(await shownTick(page), JSON.parse(hamlet("replay", "cut.hamlet", "--json")).ticks);
+});
