@@ -7,6 +7,7 @@
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
 
 namespace hamlet::cli {
 namespace {
@@ -39,6 +40,13 @@ lab::Transport parse_transport(const std::string& text) {
   if (equals_any_case(text, "grpc")) return lab::Transport::kGrpc;
   if (equals_any_case(text, "inproc")) return lab::Transport::kInproc;
   throw InputError("expected text, grpc or inproc, got " + quote(text));
+}
+
+std::size_t index_among(const std::vector<std::string>& words, const std::string& text) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (equals_any_case(words[i], text)) return i;
+  }
+  throw InputError(fmt::format("expected one of {}, got {}", join(words, ", "), quote(text)));
 }
 
 lab::Casting parse_casting(std::string_view text) {
@@ -157,6 +165,26 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
       },
       "The address to listen on (default: 127.0.0.1, this machine alone)");
   add_access_options(command, plan.server.access);
+  command.option(
+      "--handshake-timeout", "SECONDS",
+      [&plan](const std::string& text) {
+        plan.server.access.handshake_timeout =
+            time_or_none(text, 1000).value_or(std::chrono::hours(24));
+      },
+      "How long a connection may take to join (default: 300)");
+  command.option(
+      "--log-level", "debug|info|warning|error",
+      [](const std::string& text) {
+        log::choose_level(
+            static_cast<log::Level>(index_among({"debug", "info", "warning", "error"}, text)));
+      },
+      "The least that the log tells");
+  command.option(
+      "--log-format", "text|json",
+      [](const std::string& text) {
+        if (index_among({"text", "json"}, text) == 1) log::use_json();
+      },
+      "How the log is written");
   command.option(
       "--grace", "SECONDS|none",
       [&plan](const std::string& text) {

@@ -65,6 +65,7 @@ hamlet_library(net
     net/grpc_doorway.cpp
     net/grpc_gateway.cpp
     net/line_server.cpp
+    net/metrics.cpp
     net/server.cpp
     net/usher.cpp
   PUBLIC hamlet::session
@@ -73,6 +74,7 @@ hamlet_library(net
     hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
 # GCC takes the files of a unity build for headers.
 target_compile_options(hamlet_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+target_compile_options(hamlet_net PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 hamlet_page(viewer web/page/main.ts)
 hamlet_library(web

@@ -16,21 +16,49 @@ spdlog::level::level_enum native(Level level) {
   return kLevels[static_cast<std::size_t>(level)];
 }
 
-spdlog::logger& logger() {
-  static const auto kLogger = [] {
-    auto made = spdlog::stderr_color_mt("hamlet");
-    made->set_pattern("%T %^%l%$: %v");
-    return made;
-  }();
-  return *kLogger;
+struct Log {
+  Log() { lines->set_pattern("%T %^%l%$: %v"); }
+
+  std::shared_ptr<spdlog::logger> lines = spdlog::stderr_color_mt("hamlet");
+  bool level_chosen = false;
+  bool json = false;
+};
+
+Log& the_log() {
+  static Log log;
+  return log;
+}
+
+/// Of printable text, which holds no control character.
+std::string json_escaped(const std::string& text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
 }
 
 }  // namespace
 
-void set_level(Level level) { logger().set_level(native(level)); }
+void set_level(Level level) {
+  if (!the_log().level_chosen) the_log().lines->set_level(native(level));
+}
+
+void choose_level(Level level) {
+  the_log().lines->set_level(native(level));
+  the_log().level_chosen = true;
+}
+
+void use_json() {
+  the_log().lines->set_pattern(R"({"time":"%Y-%m-%dT%T.%e%z","level":"%l","message":"%v"})");
+  the_log().json = true;
+}
 
 void write(Level level, const std::string& text) {
-  if (logger().should_log(native(level))) logger().log(native(level), printable(text));
+  const Log& log = the_log();
+  if (!log.lines->should_log(native(level))) return;
+  log.lines->log(native(level), log.json ? json_escaped(printable(text)) : printable(text));
 }
 
 }  // namespace hamlet::log

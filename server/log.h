@@ -13,6 +13,10 @@ enum class Level { kDebug, kInfo, kWarning, kError };
 
 /// Lines below this level are left out. At first it is kInfo.
 void set_level(Level level);
+/// The user's choice, which set_level leaves as it is.
+void choose_level(Level level);
+/// From now on each line is a JSON object with `time`, `level` and `message`.
+void use_json();
 void write(Level level, const std::string& text);
 
 template <class... Values>

@@ -210,7 +210,10 @@ bool Conversation::give_gift(const Acquaintance& other) {
     return false;
   }
   for (const Item& item : self_.turn().carried()) {
-    if (std::ranges::count(self_.character.collects, item.kind) == 0) continue;
+    if (std::ranges::count(self_.character.collects, item.kind) == 0 ||
+        self_.keepsakes.contains(item.id)) {
+      continue;
+    }
     self_.turn().give(item.id, other.name);
     return true;
   }

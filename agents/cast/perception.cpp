@@ -80,6 +80,7 @@ void Perception::notice(const Event& happening) {
   Acquaintance* giver = self_.people.find(happening.actor);
   if (giver == nullptr) return;
   if (happening.target == own_name) {
+    if (happening.item) self_.keepsakes.insert(happening.item->id);
     self_.feel({event::kReceivedItem, giver});
   } else if (Acquaintance* receiver = self_.people.find(happening.target)) {
     self_.feel({event::kItemJealousy, giver, receiver});

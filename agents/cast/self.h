@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "hamlet/agents/cast/heart.h"
 
 namespace hamlet::cast {
@@ -58,6 +60,7 @@ class Self {
   const Manners& manners;
   Acquaintances people;
   Heart heart;
+  std::set<ItemId> keepsakes;  ///< Gifts received, which are not given on.
 
  private:
   Turn* turn_ = nullptr;

@@ -37,6 +37,38 @@ Event read_event(const Line& line) {
           .attributes = line.attributes()};
 }
 
+/// Replaces `pairs` with the part of a body's line that follows its type.
+const std::string& write_pairs(const Body& body, std::string& pairs) {
+  pairs.clear();
+  {
+    LineWriter line(pairs, "");
+    write_body(line, body);
+  }
+  pairs.resize(pairs.size() - std::string_view("\r\n").size());
+  return pairs;
+}
+
+template <class PairsOf>
+void write_batch(const Batch& batch, std::string& out, PairsOf pairs_of) {
+  {
+    LineWriter line(out, "BEG");
+    line.number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+    if (batch.last) line.flag("Last", true);
+    if (batch.missed != 0) line.integer("Missed", batch.missed);
+  }
+  out += "SLF";
+  LineWriter(out, pairs_of(batch.self))
+      .flag("Moving", batch.moving)
+      .optional_text("Place", batch.place);
+  write_items(out, "HAS", batch.carried);
+  for (const Body& body : batch.agents) out.append("PLR").append(pairs_of(body)).append("\r\n");
+  write_items(out, "INV", batch.items);
+  for (const Speech& speech : batch.speech) encode(speech, out);
+  for (const Event& event : batch.events) encode(event, out);
+  for (const Attribute& percept : batch.percepts) LineWriter(out, "PERCEPT").attribute(percept);
+  LineWriter(out, "END").number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+}
+
 }  // namespace
 
 void write_body(LineWriter& line, const Body& body) {
@@ -104,28 +136,27 @@ void encode(const Welcome& welcome, std::string& out) {
   const LineWriter end(out, "SPW");
 }
 
+const std::string& BatchEncoder::pairs_of(const Body& body) {
+  constexpr std::size_t kMostRemembered = 1U << 17U;
+  const std::size_t seat = static_cast<std::size_t>(body.id) % kMostRemembered;
+  if (seat >= by_seat_.size()) by_seat_.resize(seat + 1);
+  Written& written = by_seat_[seat];
+  if (written.pairs.empty() || written.body != body) {
+    written.body = body;
+    write_pairs(body, written.pairs);
+  }
+  return written.pairs;
+}
+
+void BatchEncoder::encode(const Batch& batch, std::string& out) {
+  write_batch(batch, out,
+              [this](const Body& body) -> const std::string& { return pairs_of(body); });
+}
+
 void encode(const Batch& batch, std::string& out) {
-  {
-    LineWriter line(out, "BEG");
-    line.number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
-    if (batch.last) line.flag("Last", true);
-    if (batch.missed != 0) line.integer("Missed", batch.missed);
-  }
-  {
-    LineWriter line(out, "SLF");
-    write_body(line, batch.self);
-    line.flag("Moving", batch.moving).optional_text("Place", batch.place);
-  }
-  write_items(out, "HAS", batch.carried);
-  for (const Body& body : batch.agents) {
-    LineWriter line(out, "PLR");
-    write_body(line, body);
-  }
-  write_items(out, "INV", batch.items);
-  for (const Speech& speech : batch.speech) encode(speech, out);
-  for (const Event& event : batch.events) encode(event, out);
-  for (const Attribute& percept : batch.percepts) LineWriter(out, "PERCEPT").attribute(percept);
-  LineWriter(out, "END").number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+  std::string pairs;
+  write_batch(batch, out,
+              [&](const Body& body) -> const std::string& { return write_pairs(body, pairs); });
 }
 
 void encode(const Error& error, std::string& out) {

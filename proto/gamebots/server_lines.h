@@ -21,6 +21,23 @@ void encode(const Event& event, std::string& out);
 void write_body(LineWriter& line, const Body& body);
 void write_item(LineWriter& line, const Item& item);
 
+/// Gives the same lines as `encode`, faster for a crowd: many agents see each body, and its line
+/// is written once.
+class BatchEncoder {
+ public:
+  void encode(const Batch& batch, std::string& out);
+
+ private:
+  struct Written {
+    Body body;
+    std::string pairs;
+  };
+
+  const std::string& pairs_of(const Body& body);
+
+  std::vector<Written> by_seat_;
+};
+
 /// Puts lines back together. Unknown lines and keys are passed over: a later server may add some.
 class ServerDecoder {
  public:

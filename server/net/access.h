@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,6 +20,9 @@ struct AccessOptions {
   // Paths of PEM files. With them, gRPC from other machines must use TLS.
   std::string tls_certificate;
   std::string tls_key;
+  /// How long a connection may take to join. A person at netcat needs minutes, and so does
+  /// Pogamut on a slow machine.
+  std::chrono::milliseconds handshake_timeout = std::chrono::minutes(5);
 };
 
 enum class Role { kAgent, kControl };

@@ -14,8 +14,8 @@ using gamebots::LineWriter;
 /// An agent that speaks the native text dialect.
 class NativeBot final : public LineProtocol, public Link {
  public:
-  NativeBot(Hub& hub, LineSocket& socket)
-      : hub_(hub), socket_(socket), usher_(hub, *this, socket.peer() + " by text") {}
+  NativeBot(Hub& hub, gamebots::BatchEncoder& batches, LineSocket& socket)
+      : batches_(batches), socket_(socket), usher_(hub, *this, socket.peer() + " by text") {}
 
   void on_line(std::string_view text) override {
     line_.parse(text);
@@ -29,8 +29,16 @@ class NativeBot final : public LineProtocol, public Link {
   void on_hang_up(std::string_view how) override { usher_.hang_up(how); }
   bool expects_more() const override { return !usher_.seated() || usher_.awaited(); }
 
-  void send(const Welcome& welcome) override { write(welcome); }
-  void send(Batch& batch) override { write(batch); }
+  void send(const Welcome& welcome) override {
+    socket_.admit();
+    write(welcome);
+  }
+
+  void send(Batch& batch) override {
+    batches_.encode(batch, socket_.out());
+    socket_.flush();
+  }
+
   void send(const Error& error) override { write(error); }
 
   void close(const Farewell& farewell) override {
@@ -51,7 +59,7 @@ class NativeBot final : public LineProtocol, public Link {
     socket_.flush();
   }
 
-  Hub& hub_;
+  gamebots::BatchEncoder& batches_;
   LineSocket& socket_;
   Usher usher_;
   gamebots::Line line_;
@@ -60,11 +68,12 @@ class NativeBot final : public LineProtocol, public Link {
 /// A connection to the bot port. Its INIT says which dialect it speaks.
 class Newcomer final : public LineProtocol {
  public:
-  Newcomer(Hub& hub, std::shared_ptr<classic::Lobby> lobby, LineSocket& socket)
+  Newcomer(Hub& hub, std::shared_ptr<classic::Lobby> lobby, gamebots::BatchEncoder& batches,
+           LineSocket& socket)
       : hub_(hub),
         lobby_(std::move(lobby)),
         socket_(socket),
-        speaker_(std::make_unique<NativeBot>(hub, socket)) {
+        speaker_(std::make_unique<NativeBot>(hub, batches, socket)) {
     LineWriter{socket_.out(), "HELLO_BOT"};
     socket_.flush();
   }
@@ -121,9 +130,12 @@ class Newcomer final : public LineProtocol {
 
 std::unique_ptr<Gateway> open_bot_gateway(Hub& hub, const std::string& address, int port) {
   const auto lobby = std::make_shared<classic::Lobby>(hub);
-  return listen_for_lines(hub, address, port, "bots", [&hub, lobby](LineSocket& socket) {
-    return std::make_unique<Newcomer>(hub, lobby, socket);
-  });
+  const auto batches = std::make_shared<gamebots::BatchEncoder>();
+  const auto greet = [&hub, lobby, batches](LineSocket& socket) {
+    return std::make_unique<Newcomer>(hub, lobby, *batches, socket);
+  };
+  const auto seats = static_cast<std::size_t>(hub.session().spec().seats);
+  return listen_for_lines(hub, address, port, "bots", greet, seats + kSpareConnections);
 }
 
 }  // namespace hamlet

@@ -43,8 +43,10 @@ class Doorway final : public Gateway {
 
  private:
   void await_opening(tcp::socket socket) {
-    const auto caller = std::make_shared<Caller>(
-        Caller{std::move(socket), asio::steady_timer(hub_.io(), kLongestSilence)});
+    const auto silence = std::min<std::chrono::milliseconds>(
+        kLongestSilence, hub_.access().options().handshake_timeout);
+    const auto caller =
+        std::make_shared<Caller>(Caller{std::move(socket), asio::steady_timer(hub_.io(), silence)});
     caller->timer.async_wait([caller](asio::error_code error) {
       if (!error) caller->socket.cancel(error);
     });

@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include <asio/io_context.hpp>
+#include <asio/steady_timer.hpp>
 #include <fmt/core.h>
 #include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -17,6 +19,7 @@
 #include "hamlet/server/net/gateways.h"
 #include "hamlet/server/net/grpc_doorway.h"
 #include "hamlet/server/net/line_server.h"
+#include "hamlet/server/net/metrics.h"
 #include "hamlet/server/net/usher.h"
 #include "hamlet/v1/session.grpc.pb.h"
 
@@ -47,10 +50,23 @@ class Stream final : public Link {
 
   void start() {
     usher_.emplace(hub_, *this, context_.peer() + " by gRPC");
+    share_.emplace(hub_.metrics());
+    const auto timeout = hub_.access().options().handshake_timeout;
+    handshake_ = std::make_shared<asio::steady_timer>(hub_.io(), timeout);
+    handshake_->async_wait([this, timeout, running = std::weak_ptr(handshake_)](asio::error_code) {
+      if (running.expired()) return;
+      ++hub_.metrics().dropped;
+      enqueue(handshake_overdue(timeout));
+      end();
+    });
     read();
   }
 
-  void send(const Welcome& welcome) override { enqueue(welcome); }
+  void send(const Welcome& welcome) override {
+    handshake_.reset();
+    enqueue(welcome);
+  }
+
   void send(Batch& batch) override { enqueue(batch); }
   void send(const Error& error) override { enqueue(error); }
 
@@ -111,6 +127,7 @@ class Stream final : public Link {
     if (unsent_bytes_ > LineSocket::kMostUnsentBytes + greatest_message_) {
       // The read that is under way then fails, and that hangs up.
       context_.TryCancel();
+      ++hub_.metrics().dropped;
       give_up();
     }
     write_next();
@@ -123,6 +140,7 @@ class Stream final : public Link {
   }
 
   void write_next() {
+    share_->set_unsent(unsent_bytes_);
     if (writing_ || finished_ || (unsent_.empty() && !ending_)) return;
     writing_ = true;
     if (unsent_.empty()) {
@@ -154,6 +172,8 @@ class Stream final : public Link {
   grpc::ServerContext context_;
   grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
   std::optional<Usher> usher_;
+  std::optional<MetricsShare> share_;
+  std::shared_ptr<asio::steady_timer> handshake_;  ///< Runs until it has joined.
 
   grpc::ByteBuffer received_;
   Completion on_read_ = [this](bool ok) { on_read(ok); };
@@ -209,6 +229,8 @@ class GrpcGateway final : public Gateway {
       secure_ = add_inlet(builder, tls_credentials(access));
     }
     leave_pings_to_clients(builder);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS,
+                               static_cast<int>(hub.access().options().handshake_timeout.count()));
     builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
     builder.RegisterService(&service_);
     control_.register_with(builder);
@@ -270,6 +292,12 @@ class GrpcGateway final : public Gateway {
     Stream* const stream = awaited_.get();
     streams_.emplace(stream, std::move(awaited_));
     stream->start();
+    const auto most = static_cast<std::size_t>(hub_.session().spec().seats) + kSpareConnections;
+    if (streams_.size() > most) {
+      ++hub_.metrics().refused;
+      stream->send(port_full(most));
+      stream->end();
+    }
     if (hub_.ended()) stream->close({"the session is over"});
     await_call();
   }

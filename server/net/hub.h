@@ -13,6 +13,7 @@ class io_context;
 namespace hamlet {
 
 class Desk;
+struct Metrics;
 
 /// What a gateway needs of the server. All but `post` and `access` belong to the server's one
 /// thread.
@@ -23,6 +24,7 @@ class Hub {
   virtual asio::io_context& io() = 0;
   virtual Session& session() = 0;
   virtual Desk& desk() = 0;
+  virtual Metrics& metrics() = 0;
   virtual const Access& access() const = 0;
   virtual bool ended() const = 0;
   /// Something has changed that may let the clock move, or the server finish closing.

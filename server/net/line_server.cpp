@@ -10,9 +10,11 @@
 #include <netinet/tcp.h>
 
 #include "hamlet/proto/gamebots/line.h"
+#include "hamlet/proto/gamebots/server_lines.h"
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/net/acceptor.h"
+#include "hamlet/server/net/metrics.h"
 
 namespace hamlet {
 namespace {
@@ -36,11 +38,20 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
         input_(kFirstReadBytes, '\0') {}
 
   void start(const ProtocolFactory& factory) {
+    const auto timeout = hub_.access().options().handshake_timeout;
+    handshake_ = std::make_unique<asio::steady_timer>(hub_.io(), timeout);
+    handshake_->async_wait([self = shared_from_this(), timeout](asio::error_code) {
+      if (!self->handshake_ || self->linger_) return;
+      ++self->hub_.metrics().dropped;
+      gamebots::encode(handshake_overdue(timeout), self->output_);
+      self->close();
+    });
     protocol_ = factory(*this);
     read();
   }
 
   const std::string& peer() const override { return peer_; }
+  void admit() override { handshake_.reset(); }
   std::string& out() override { return output_; }
 
   void flush() override {
@@ -48,11 +59,13 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (broken_ || half_closed_) {
       output_.clear();
     } else if (output_.size() - sent_ > kMostUnsentBytes + greatest_message_) {
+      ++hub_.metrics().dropped;
       drop_soon("was dropped: it does not read what it is sent");
     } else if (!awaits_room_) {
       write();
     }
     flushed_ = output_.size();
+    share_.set_unsent(output_.size() - std::min(sent_, output_.size()));
   }
 
   void close() override {
@@ -127,6 +140,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (error == asio::error::would_block) return await_room();
     if (error) return drop_soon("lost its connection");
     output_.clear();
+    share_.set_unsent(0);
     if (output_.capacity() > kMostReadBytes * 4) output_.shrink_to_fit();
     sent_ = flushed_ = 0;
     if (!linger_) return;
@@ -169,6 +183,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     broken_ = true;
     asio::error_code ignored;
     socket_.close(ignored);
+    handshake_.reset();
     if (linger_) linger_->cancel();
     on_gone_(this);
   }
@@ -177,7 +192,9 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   tcp::socket socket_;
   std::string peer_;
   std::function<void(Connection*)> on_gone_;
+  MetricsShare share_{hub_.metrics()};
   std::unique_ptr<LineProtocol> protocol_;
+  std::unique_ptr<asio::steady_timer> handshake_;
   std::unique_ptr<asio::steady_timer> linger_;  ///< Set once it is closing.
 
   std::string input_;
@@ -198,8 +215,9 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 class LineServer final : public Gateway {
  public:
   LineServer(Hub& hub, const std::string& address, int port, std::string_view purpose,
-             ProtocolFactory factory)
+             ProtocolFactory factory, std::size_t most)
       : hub_(hub),
+        most_(most),
         factory_(std::move(factory)),
         acceptor_(hub, address, port, purpose,
                   [this](tcp::socket socket) { admit(std::move(socket)); }) {}
@@ -214,6 +232,14 @@ class LineServer final : public Gateway {
 
  private:
   void admit(tcp::socket socket) {
+    if (connections_.size() >= most_) {
+      ++hub_.metrics().refused;
+      std::string line;
+      gamebots::encode(port_full(most_), line);
+      asio::error_code ignored;
+      socket.write_some(asio::buffer(line), ignored);
+      return;
+    }
     const auto connection =
         std::make_shared<Connection>(hub_, std::move(socket), [this](Connection* gone) {
           connections_.erase(gone);
@@ -224,6 +250,7 @@ class LineServer final : public Gateway {
   }
 
   Hub& hub_;
+  std::size_t most_;
   ProtocolFactory factory_;
   Acceptor acceptor_;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
@@ -232,8 +259,18 @@ class LineServer final : public Gateway {
 }  // namespace
 
 std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, int port,
-                                          std::string_view purpose, ProtocolFactory factory) {
-  return std::make_unique<LineServer>(hub, address, port, purpose, std::move(factory));
+                                          std::string_view purpose, ProtocolFactory factory,
+                                          std::size_t most) {
+  return std::make_unique<LineServer>(hub, address, port, purpose, std::move(factory), most);
+}
+
+Error handshake_overdue(std::chrono::milliseconds timeout) {
+  return {error_code::kLimit, fmt::format("a connection must join within {:g} s",
+                                          std::chrono::duration<double>(timeout).count())};
+}
+
+Error port_full(std::size_t most) {
+  return {error_code::kFull, fmt::format("this port takes {} connections, and has them", most)};
 }
 
 }  // namespace hamlet

@@ -21,6 +21,8 @@ class LineSocket {
 
   /// Its address and port.
   virtual const std::string& peer() const = 0;
+  /// Until this is called, the handshake's time is running.
+  virtual void admit() = 0;
   /// Append whole lines here, then flush.
   virtual std::string& out() = 0;
   virtual void flush() = 0;
@@ -44,8 +46,16 @@ class LineProtocol {
 
 using ProtocolFactory = std::function<std::unique_ptr<LineProtocol>(LineSocket&)>;
 
+/// How many connections a port takes beside those that its world has seats for.
+inline constexpr std::size_t kSpareConnections = 256;
+
 /// `purpose` names the port in errors. Throws std::runtime_error if the port cannot be had.
 std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, int port,
-                                          std::string_view purpose, ProtocolFactory factory);
+                                          std::string_view purpose, ProtocolFactory factory,
+                                          std::size_t most = kSpareConnections);
+
+// What a peer is told, on any port.
+Error handshake_overdue(std::chrono::milliseconds timeout);
+Error port_full(std::size_t most);
 
 }  // namespace hamlet

@@ -8,12 +8,14 @@
 #include <asio/post.hpp>
 #include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
+#include <sys/resource.h>
 
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/log.h"
 #include "hamlet/server/net/control/desk.h"
 #include "hamlet/server/net/gateways.h"
+#include "hamlet/server/net/metrics.h"
 
 namespace hamlet {
 namespace {
@@ -46,6 +48,18 @@ std::string some_of(std::vector<std::string> names) {
   return fmt::format("{} and {} more", join(names, ", "), others);
 }
 
+/// Each connection takes a descriptor, and a shell's usual limit is 1,024.
+void raise_open_file_limit(int agents_awaited) {
+  constexpr rlim_t kOwnUse = 64;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  if (::setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+  if (limit.rlim_cur >= static_cast<rlim_t>(agents_awaited) + kOwnUse) return;
+  log::warning("this process may open only {} files, too few for {} connections; see 'ulimit -Hn'",
+               limit.rlim_cur, agents_awaited);
+}
+
 }  // namespace
 
 std::string numeric_address(const std::string& host) {
@@ -67,6 +81,7 @@ class Server::Loop final : public Hub {
         address_(resolve(io_, options.listen)),
         access_(options.access, address_.to_string()),
         clock_(options.clock) {
+    raise_open_file_limit(options.wait_for.value_or(0));
     const auto port = [&](int offset) { return options.port == 0 ? 0 : options.port + offset; };
     const std::string address = address_.to_string();
     gateways_.emplace_back("bot", open_bot_gateway(*this, address, port(0)));
@@ -79,6 +94,7 @@ class Server::Loop final : public Hub {
 
   asio::io_context& io() override { return io_; }
   Session& session() override { return session_; }
+  Metrics& metrics() override { return metrics_; }
   Desk& desk() override { return desk_; }
   const Access& access() const override { return access_; }
   bool ended() const override { return ending_.has_value(); }
@@ -207,7 +223,9 @@ class Server::Loop final : public Hub {
     clock_.ticked(time, seated());
     waiting_since_ = time;
     said_whom_we_await_ = false;
+    if (!session_.answered()) metrics_.missed_deadlines += std::ssize(session_.awaited_names());
     session_.advance();
+    metrics_.count_tick(std::chrono::duration<double>(now() - time).count());
     // Through the queue, so that signals and sockets get their turn between ticks.
     wake();
   }
@@ -262,6 +280,7 @@ class Server::Loop final : public Hub {
 
   Session& session_;
   ServerOptions options_;
+  Metrics metrics_;
   Desk desk_{*this};
   asio::io_context io_{1};
   asio::ip::address address_;

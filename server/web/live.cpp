@@ -8,6 +8,7 @@
 
 #include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/server/net/metrics.h"
 #include "hamlet/server/web/controls.h"
 #include "hamlet/server/web/history.h"
 
@@ -101,6 +102,10 @@ class WebGateway final : public Gateway, private FrameSink {
       control(hub, request.body);
       return Response();
     };
+    const auto count = [](Hub& hub, const Request&) {
+      return Response{hub.metrics().text(hub.session())};
+    };
+    live.push_back({"GET", "/metrics", Audience::kControllers, count});
     live.push_back({"POST", "/play", Audience::kGuests, play});
     live.push_back({"POST", "/control", Audience::kControllers, steer});
 

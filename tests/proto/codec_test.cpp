@@ -70,7 +70,7 @@ struct Arbitrary {
   }
   Attributes attributes() { return some(&Arbitrary::attribute); }
   Body body() {
-    return {whole(), name(), point(), point(), random.between(0, 65535), attributes()};
+    return {random.between(1, 4), name(), point(), point(), random.between(0, 65535), attributes()};
   }
   Item item() { return {whole(), name(), point()}; }
   Speech speech() { return {whole(), name(), text()}; }
@@ -142,10 +142,16 @@ void append(std::vector<Element>& to, const std::vector<Element>& from) {
 
 TEST(Codecs, CarryEveryBatchExactly) {
   Arbitrary make{Random(1)};
+  gamebots::BatchEncoder encoder;
   for (int i = 0; i < kCases; ++i) {
     const Batch batch = make.batch();
     std::string text;
     gamebots::encode(batch, text);
+    for (int again = 0; again < 2; ++again) {
+      std::string remembered;
+      encoder.encode(batch, remembered);
+      ASSERT_EQ(remembered, text);
+    }
     gamebots::ServerDecoder decoder;
     std::vector<ServerMessage> messages;
     for (const std::string& each : lines_of(text, make.random)) {

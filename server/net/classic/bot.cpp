@@ -81,6 +81,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   }
 
   void send(const Welcome& welcome) override {
+    socket_.admit();
     seen_.self = {.id = welcome.id, .name = welcome.name};
     settings_.label = welcome.name;
     joined_in_ = hub_.session().tick();

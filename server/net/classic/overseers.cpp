@@ -71,6 +71,7 @@ class Overseer : public LineProtocol, public Watcher {
     }
     if (line_.is("PASSWORD")) write_word("PASSWDOK", out_);
     admitted_ = true;
+    socket_.admit();
     paused_ = hub_.paused();
     write_handshake();
     hub_.desk().add(*this);

@@ -88,6 +88,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
       return false;
     }
     hub_.desk().add(*this);
+    socket_.admit();
     return admitted_ = true;
   }
 

@@ -1,0 +1,2 @@
+hamlet_python_test(hostile)
+hamlet_python_test(simulation)
