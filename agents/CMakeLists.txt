@@ -52,6 +52,14 @@ hamlet_library(bdi
     bdi/unify.cpp
   PUBLIC hamlet::proto)
 
+hamlet_library(appraisal SOURCES appraisal/appraiser.cpp PUBLIC hamlet::affect hamlet::bdi)
+
 hamlet_library(asl
-  SOURCES asl/bot.cpp asl/effectors.cpp asl/mirror.cpp asl/script.cpp asl/senses.cpp
-  PUBLIC hamlet::bdi hamlet::bot hamlet::worlds)
+  SOURCES
+    asl/bot.cpp
+    asl/effectors.cpp
+    asl/mirror.cpp
+    asl/roleplayer.cpp
+    asl/script.cpp
+    asl/senses.cpp
+  PUBLIC hamlet::appraisal hamlet::bot hamlet::worlds)

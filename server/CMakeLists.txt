@@ -11,6 +11,7 @@ hamlet_library(world
     world/perception.cpp
     world/referee.cpp
     world/rules/modules.cpp
+    world/rules/quest.cpp
     world/rules/scoring.cpp
     world/rules/tag.cpp
     world/sight.cpp

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-#include "hamlet/agents/asl/bot.h"
+#include "hamlet/agents/asl/roleplayer.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::asl {
@@ -42,8 +42,26 @@ Script read_script(const std::string& file, const Section& section, WorldSource&
   return script;
 }
 
+appraisal::Settings read_appraisal_settings(const Section& table) {
+  const appraisal::Settings usual;
+  const auto share = [&](std::string_view key, double fallback) {
+    return table.number(key, 0, 1, fallback);
+  };
+  return {.relevance_threshold = share("relevance_threshold", usual.relevance_threshold),
+          .conformance_threshold = share("conformance_threshold", usual.conformance_threshold),
+          .preference_threshold = share("preference_threshold", usual.preference_threshold),
+          .compound_threshold = share("compound_threshold", usual.compound_threshold),
+          .expression_threshold = share("expression_threshold", usual.expression_threshold),
+          .half_life = table.number("half_life", 0.25, 3600, usual.half_life),
+          .preference_rate = share("preference_rate", usual.preference_rate),
+          .coping_weight = table.number("coping_weight", 0, 10, usual.coping_weight),
+          .habituation = table.flag("habituation", usual.habituation),
+          .combined_coping = table.flag("combined_coping", usual.combined_coping),
+          .learning = table.flag("learning", usual.learning)};
+}
+
 std::unique_ptr<Bot> make_bot(const Script& script, std::FILE* out) {
-  auto bot = std::make_unique<AslBot>(out);
+  auto bot = std::make_unique<Roleplayer>(script.appraisal, out);
   bot->load(script);
   return bot;
 }

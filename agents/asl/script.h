@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hamlet/agents/appraisal/settings.h"
 #include "hamlet/agents/bdi/program.h"
 #include "hamlet/client/bot.h"
 #include "hamlet/worlds/loader/reader.h"
@@ -18,6 +19,7 @@ struct Script {
   bdi::Program program;
   std::vector<std::string> beliefs;
   std::vector<std::string> goals;
+  appraisal::Settings appraisal;
 };
 
 /// Whether a cast member's `mind`, or a `--cast` command, is the path of a program.
@@ -27,6 +29,9 @@ bool names_a_script(std::string_view text);
 Script open_script(const std::string& path);
 /// One of a world's files, with the section's `beliefs` and `goals`. Throws InputError.
 Script read_script(const std::string& file, const Section& section, WorldSource& source);
+
+/// A world's `[actaffact]` table.
+appraisal::Settings read_appraisal_settings(const Section& table);
 
 /// Throws InputError for a fault in the program. What it prints goes to `out`.
 std::unique_ptr<Bot> make_bot(const Script& script, std::FILE* out = stderr);

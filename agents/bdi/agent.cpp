@@ -135,9 +135,11 @@ void Interpreter::abolish(const Term& pattern) {
 }
 
 const PlanGroup& Interpreter::publish(Trigger trigger, const Term& literal) {
-  for (std::size_t i = 0; i < waiting_.size(); ++i) {
+  const std::size_t waiters = std::exchange(awaits_events_, false) ? waiting_.size() : 0;
+  for (std::size_t i = 0; i < waiters; ++i) {
     Intention& waiter = *waiting_[i];
     if (waiter.wait.what != Wait::For::kEvent) continue;
+    awaits_events_ = true;
     const Term& awaited = waiter.wait.answers[0];
     if (awaited.text() != sign_of(trigger) || !solver_.matches(awaited[0], literal)) continue;
     // A query may be open, so the waiter is woken at the start of the next cycle.

@@ -243,6 +243,7 @@ void Interpreter::push_frame(Intention& intention, const Plan& plan) {
     frame.attempt = std::make_unique<Attempt>(
         Attempt{now_ + std::llround(duration), 0, snapshot(slots, plan.slots)});
     intention.timed = true;
+    quiet_until_ = std::min(quiet_until_, frame.attempt->deadline);
   } catch (const Failure& failure) {
     fail(intention, {"bad_label", failure.what()});
   }

@@ -37,6 +37,8 @@ void Interpreter::enqueue(Intention& intention, State state) {
   }
   if (state == State::kWaiting) {
     waiting_.push_back(&intention);
+    quiet_until_ = std::min(quiet_until_, intention.wait.until);
+    awaits_events_ |= intention.wait.what == Wait::For::kEvent;
   } else {
     (state == State::kReady ? ready_ : events_).push_back(&intention);
   }
@@ -164,6 +166,7 @@ void Interpreter::set_time(Milliseconds now) {
   for (Intention* contender : contenders_) contender->boredom *= fading;
   focus_is_stale_ = !contenders_.empty();
   now_ = now;
+  if (now < quiet_until_) return;
 
   std::vector<Intention*> due;
   for (Intention* waiter : waiting_) {
@@ -197,6 +200,7 @@ void Interpreter::set_time(Milliseconds now) {
     intention.event = {};
     fail(intention, {"timeout", "the plan's time is up"});
   }
+  quiet_until_ = next_alarm();
 }
 
 Milliseconds Interpreter::next_alarm() const {
@@ -236,7 +240,7 @@ bool Interpreter::try_again(Intention& intention) {
 }
 
 bool Interpreter::recover(Intention& intention, Event failed, std::span<const Term> causes) {
-  if (!is_goal(failed.trigger)) return false;
+  if (!failed.literal || !is_goal(failed.trigger)) return false;
   failed.trigger =
       failed.trigger == Trigger::kAchieve ? Trigger::kAchieveFailed : Trigger::kTestFailed;
   if (library_.plans_for(failed.trigger, failed.literal).plans.empty()) return false;

@@ -140,6 +140,9 @@ class Interpreter {
   std::vector<std::pair<Term, bool>> goals_to_end_;
   bool focus_is_stale_ = false;
   bool may_wait_ = false;
+  // These two spare a walk through all that wait.
+  bool awaits_events_ = false;
+  Milliseconds quiet_until_ = kNever;
   std::uint64_t last_id_ = 0;
   std::uint64_t version_checked_ = 0;  ///< One more than that of the beliefs, when waits last were.
 

@@ -128,7 +128,7 @@ void Interpreter::post_subgoal(Intention& intention, Trigger trigger, Term goal,
     event.reply = event.literal;
     frame.awaiting = std::move(goal);
   }
-  if (!waiting_.empty() || trigger < Trigger::kAchieve) publish(trigger, event.literal);
+  if (awaits_events_ || trigger < Trigger::kAchieve) publish(trigger, event.literal);
   enqueue(intention, State::kDeliberating);
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "hamlet/agents/bdi/agent.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::bdi {
@@ -213,6 +214,12 @@ Term TermParser::named() {
   }
   Term action = Term::structure(Op::kInternal, name, arguments);
   check_action(token, action);
+  if (token.is(".send") || token.is(".broadcast")) {
+    const Term& force = action[token.is(".send") ? 1 : 0];
+    if (force.is_atom() && !parse_performative(force.text())) {
+      tokens_.unsupported(token, "the performative " + quote(force.text()));
+    }
+  }
   return action;
 }
 

@@ -53,9 +53,13 @@ double Solver::evaluate(const Term& pattern, Term* slots) {
     Call arguments(*this, term, slots);
     return function->body(arguments);
   }
-  const double a = evaluate(term[0], slots);
+  const auto operand = [&](const Term& part) {
+    const Term& value = look(part, slots);
+    return value.is_number() ? value.value() : evaluate(part, slots);
+  };
+  const double a = operand(term[0]);
   if (term.op() == Op::kNegate) return -a;
-  const double b = evaluate(term[1], slots);
+  const double b = operand(term[1]);
   switch (term.op()) {
     case Op::kAdd:
       return a + b;
@@ -154,7 +158,16 @@ bool Solver::unify_arguments(const Term& a, Term* a_slots, const Term& b, Term* 
   const std::size_t arity = a.arity();
   if (arity != b.arity() || !same_text(a.name(), b.name())) return false;
   for (std::size_t i = 0; i < arity; ++i) {
-    if (!unify(a[i], a_slots, b[i], b_slots, depth + 1)) return false;
+    const Term& left = look(a[i], a_slots);
+    const Term& right = look(b[i], b_slots);
+    // Most arguments only fill a slot.
+    if (left.kind() == Kind::kSlot && !right.is_pattern()) {
+      assign(a_slots[left.slot_index()], right);
+    } else if (right.kind() == Kind::kSlot && !left.is_pattern()) {
+      assign(b_slots[right.slot_index()], left);
+    } else if (!unify(left, a_slots, right, b_slots, depth + 1)) {
+      return false;
+    }
   }
   return true;
 }

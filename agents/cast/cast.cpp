@@ -41,12 +41,14 @@ void check_cues(const Section& root, const Rules& rules) {
   }
 }
 
-Character read_scripted(const Section& section, WorldSource& source) {
+Character read_scripted(const Section& section, const appraisal::Settings& appraisal,
+                        WorldSource& source) {
   Character character{.name = section.name()};
   try {
-    character.script =
-        std::make_shared<asl::Script>(asl::read_script(section.text("mind"), section, source));
-    asl::make_bot(*character.script);
+    asl::Script script = asl::read_script(section.text("mind"), section, source);
+    script.appraisal = appraisal;
+    asl::make_bot(script);
+    character.script = std::make_shared<asl::Script>(std::move(script));
   } catch (const InputError& error) {
     section.fault("mind", error.what());
   }
@@ -58,9 +60,10 @@ Character read_scripted(const Section& section, WorldSource& source) {
 Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
   const auto rules = std::make_shared<Rules>();
   read_rules(root, world, *rules);
+  const appraisal::Settings appraisal = asl::read_appraisal_settings(root.section("actaffact"));
   for (const Section& section : root.sections("cast")) {
     if (asl::names_a_script(section.text("mind", ""))) {
-      rules->characters.push_back(read_scripted(section, source));
+      rules->characters.push_back(read_scripted(section, appraisal, source));
       continue;
     }
     Character character = read_character(section, world, *rules);

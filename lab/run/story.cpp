@@ -120,6 +120,13 @@ std::string Storyteller::sentence_for(const Event& event) const {
     return who + (now_ == 1 ? " is" : " appears") + where(who);
   }
   if (event.kind == kind::kLeave) return who + " leaves the world";
+  if (const std::string* words = event.item ? find_words(style_.actions, event.kind) : nullptr) {
+    std::string sentence =
+        fill(sentence_of(*words, "{who} {words} {item}"),
+             {{"who", who}, {"whom", event.target}, {"item", item}, {"where", where(who)}});
+    if (words->starts_with("{item}")) sentence[0] = 'T';
+    return sentence;
+  }
   if (event.kind == kind::kPickUp) return who + " picks up " + item;
   if (event.kind == kind::kDrop) return who + " drops " + item;
   if (event.kind == kind::kGive) return fmt::format("{} gives {} to {}", who, item, event.target);
@@ -137,7 +144,8 @@ std::string Storyteller::sentence_for(const Event& event) const {
   std::string verb = is_act ? "does " + event.detail : in_words(event.kind);
   if (const std::string* words = find_words(style_.actions, is_act ? event.detail : event.kind)) {
     if (words->find('{') != std::string::npos) {
-      return fill(*words, {{"who", who}, {"whom", event.target}, {"where", where(who)}});
+      return fill(*words,
+                  {{"who", who}, {"whom", event.target}, {"item", item}, {"where", where(who)}});
     }
     verb = *words;
   }
@@ -191,14 +199,20 @@ void Storyteller::tell_feeling(const std::string& who, const Level& level) {
 
 void Storyteller::tell_mind(const std::string& who, const Report& report) {
   for (const Appraisal& felt : report.appraisals) {
-    const std::string* sentence = find_words(style_.events, felt.event);
-    if (sentence == nullptr || !is_news(felt.event, {who, felt.cause, felt.target})) continue;
+    // An event with no sentence of its own may have one for the emotion that it stirred.
+    const bool by_emotion = !felt.emotions.empty() && !style_.events.contains(lower(felt.event));
+    const std::string& key = by_emotion ? felt.emotions[0].name : felt.event;
+    const std::string* sentence = find_words(style_.events, key);
+    if (sentence == nullptr || !is_news(key, {who, felt.cause, by_emotion ? "" : felt.target}))
+      continue;
     tell(fill(
         *sentence,
         {{"who", who}, {"cause", felt.cause}, {"target", felt.target}, {"where", where(who)}}));
   }
   for (const Transition& move : report.transitions) {
-    if (const std::string* sentence = find_words(style_.transitions, move.from + '.' + move.to)) {
+    const std::string* sentence = find_words(style_.transitions, move.from + '.' + move.to);
+    if (sentence == nullptr) sentence = find_words(style_.transitions, "any." + move.to);
+    if (sentence != nullptr) {
       tell(fill(*sentence, {{"who", who}, {"reason", move.reason}, {"where", where(who)}}));
     }
   }

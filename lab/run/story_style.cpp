@@ -52,7 +52,7 @@ StoryStyle read_story_style(const Section& root) {
   StoryStyle style{.small_talk = story.flag("small_talk", true),
                    .opening = story.text("opening", "")};
   for (const std::string& action : story.texts("once")) style.once.push_back(lower(action));
-  read_sentences(story.section("actions"), {"who", "whom", "where"}, style.actions);
+  read_sentences(story.section("actions"), {"who", "whom", "item", "where"}, style.actions);
   read_sentences(story.section("proposals"), {"who", "whom", "where"}, style.proposals);
   read_sentences(story.section("events"), {"who", "cause", "target", "where"}, style.events);
   for (const Section& from : story.sections("transitions")) {

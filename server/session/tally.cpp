@@ -76,7 +76,7 @@ bool Tally::feeling_holds(const OutcomeSpec& outcome, std::size_t from) const {
   const auto agent = summary_.agents.find(outcome.between[from]);
   if (agent == summary_.agents.end()) return false;
   const auto& feelings = agent->second.feelings;
-  const auto found = feelings.find(outcome.between[1 - from]);
+  const auto found = feelings.find(outcome.between[from + 1]);
   const double feeling = found == feelings.end() ? 0 : found->second;
   return feeling > outcome.above && feeling < outcome.below;
 }
@@ -88,7 +88,8 @@ Summary Tally::summary(bool complete, std::string reason) const {
     const OutcomeSpec& outcome = outcomes_[i];
     summary.ending.outcome.push_back(
         {outcome.name, outcome.actions.empty()
-                           ? Value(feeling_holds(outcome, 0) && feeling_holds(outcome, 1))
+                           ? Value(feeling_holds(outcome, 0) &&
+                                   (outcome.between.size() < 3 || feeling_holds(outcome, 1)))
                            : Value(action_counts_[i])});
   }
   for (const auto& [name, agent] : summary.agents) {

@@ -130,11 +130,19 @@ OutcomeSpec read_outcome(const Section& section, const WorldSpec& world) {
     outcome.actions.push_back(upper(action));
   }
   if (!outcome.actions.empty()) return outcome;
-  for (const std::size_t index : section.choices("between", world.cast_names())) {
-    outcome.between.push_back(world.cast[index].name);
+  // `between` becomes a chain, in which each one's feeling for the next must hold.
+  const bool mutual = !section.has("of");
+  for (const char* key : mutual ? std::vector{"between"} : std::vector{"of", "towards"}) {
+    for (const std::size_t index : section.choices(key, world.cast_names())) {
+      outcome.between.push_back(world.cast[index].name);
+    }
   }
   if (outcome.between.size() != 2) {
-    section.fault("between", "name two of the cast here, or list actions to count");
+    section.fault(mutual ? "between" : "towards",
+                  mutual ? "name two of the cast here, or list actions to count"
+                         : "name one of the cast in `of`, and one in `towards`");
+  } else if (mutual) {
+    outcome.between.push_back(outcome.between.front());
   }
   outcome.above = section.number("above", -kAnyFeeling, kAnyFeeling, -kAnyFeeling);
   outcome.below = section.number("below", -kAnyFeeling, kAnyFeeling, kAnyFeeling);

@@ -13,6 +13,7 @@ struct KnownModule {
 };
 
 constexpr std::array kModules{
+    KnownModule{"quest", read_quest},
     KnownModule{"tag", read_tag},
 };
 

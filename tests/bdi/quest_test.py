@@ -1,0 +1,165 @@
+"""The world `quest`: its rules, its cast, and what ActAffAct's paper says of them."""
+
+import json
+from collections import Counter
+
+import pytest
+from harness import HAMLET, run, slow
+
+CAST = ("Hero", "Villain", "Victim", "Mentor")
+
+
+def summary_of(folder, *options, world="quest"):
+    result = run(HAMLET, "run", world, "--json", "--record=run.hamlet", "--overwrite", *options,
+                 cwd=folder)
+    assert (result.returncode, result.stderr) == (0, "")
+    return json.loads(result.stdout)
+
+
+def rows_of(folder):
+    lines = run(HAMLET, "export", "run.hamlet", "--format=jsonl", cwd=folder).stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+@pytest.fixture
+def stage(tmp_path):
+    """Plays a script as Hero, beside a Victim who stands still. `try` prints why it cannot."""
+    def play(body, victim=""):
+        (tmp_path / "a.asl").write_text(f"""
+            !main. +!main <- {body}.
+            +!get(Kind) : item(Id, Kind) <- approach(Id); pick_up(Id).
+            +!try(Action) <- Action; .print(done).
+            -!try(_)[error_msg(Why)] <- .print(Why).""")
+        (tmp_path / "b.asl").write_text(victim)
+        result = run(HAMLET, "run", "quest", "--json", "--transport=inproc", "--without=Villain",
+                     "--without=Mentor", "--cast=Hero=a.asl", "--cast=Victim=b.asl", cwd=tmp_path)
+        said = [line.split(": ")[-1].split("] ")[-1] for line in result.stderr.splitlines()]
+        return said, json.loads(result.stdout)["outcome"]
+    return play
+
+
+def test_the_treasure_needs_the_key_and_the_key_the_blocks_in_order(stage):
+    said, outcome = stage("""
+        ?item(T, treasure); approach(T); !try(pick_up(T)); !try(act(unlock));
+        !get(second_block); approach(table); !try(act(stack)); ?carries(B, _); drop(B);
+        for (.member(K, [first_block, second_block, third_block])) {
+          !get(K); approach(table); act(stack) };
+        !get(key); !try(act(unlock)); approach(chest); !try(pick_up(T)); act(unlock);
+        !try(pick_up(T))""")
+    assert said == ["the chest is locked", "you need the key", "the first_block comes next",
+                    "the chest is out of reach", "your hands are full", "done"]
+    assert (outcome["puzzle_solved"], outcome["deeds"]) == (True, 4)
+
+
+def test_the_rope_binds_and_the_sword_frees(stage):
+    said, outcome = stage("""
+        approach(victim); !try(act(bind, victim)); !get(rope); approach(victim);
+        act(bind, victim); !get(sword); approach(victim); ?bound(victim); act(free, victim);
+        !try(act(free, victim)); ?item(_, rope)""", victim="""
+        +bound(victim) <- go_to(hill). -bound(victim) <- .print(free).
+        @x[interpretation] +event(failed, _, _, Why) <- .print(Why).""")
+    assert said == ["you need the rope", "you are held", "you are held", "free",
+                    "Victim is not bound"]
+    assert not outcome["puzzle_solved"]
+
+
+def test_a_thing_can_be_stolen_or_dropped_at_swordpoint(stage):
+    said, _ = stage("""
+        approach(victim); !try(act(steal, victim)); !get(flower); approach(victim);
+        ?carries(F, _); give(F, victim); act(steal, victim); ?carries(F, flower); give(F, victim);
+        !get(sword); approach(victim); act(threaten, victim); ?item(F, flower); .print(fell)""")
+    assert said == ["Victim holds nothing", "fell"]
+
+
+@pytest.mark.parametrize("then, ending", [("act(defuse)", "unhurt"), ("true", "stunned")])
+def test_the_bomb_stuns_unless_it_is_defused(stage, then, ending):
+    said, _ = stage(f"""
+        !get(bomb); act(activate); ?lit(B); !try(pick_up(B)); {then}; .wait(7000);
+        if (shows(hero, condition, held)) {{ .print(stunned) }} else {{ .print(unhurt) }}""")
+    assert said == ["the fuse is burning", ending]
+
+
+def test_four_processes_tell_the_same_story_as_one(tmp_path):
+    apart = summary_of(tmp_path, "--ticks=240")
+    assert len({apart["agents"][name]["pid"] for name in CAST}) == 4
+    assert apart["outcome"]["deeds"] > 0
+    assert summary_of(tmp_path, "--ticks=240", "--transport=inproc")["hash"] == apart["hash"]
+    assert run(HAMLET, "replay", "run.hamlet", "--verify", cwd=tmp_path).returncode == 0
+
+
+def test_villain_hides_his_fear_or_covers_it_while_hero_shows_his(tmp_path):
+    def faces(name):
+        (tmp_path / "a.asl").write_text(
+            f"+event(show, {name}, _, _)[expression(E)] <- .print(E).")
+        result = run(HAMLET, "run", "sandbox", "--ticks=200", "--transport=inproc",
+                     f"--cast={name}=quest/{name}.asl", "--cast=a=a.asl", "--cast=b=b.asl",
+                     cwd=tmp_path)
+        return set(result.stderr.replace("[a] ", "").splitlines())
+    (tmp_path / "b.asl").write_text("""
+        !g. +!g : sees(W) & W \\== a <- perform(W, slap); .wait(4000); !g. +!g <- .wait(500); !g.""")
+    assert "anger" in faces("hero")
+    assert not {"fear", "distress"} & faces("villain")
+
+
+@pytest.mark.parametrize("switch", ["habituation", "combined_coping", "learning"])
+def test_each_switch_changes_the_story(tmp_path, switch):
+    usual = summary_of(tmp_path, "--transport=inproc")
+    switched = summary_of(tmp_path, "--transport=inproc", f"--set=actaffact.{switch}=true")
+    assert switched["hash"] != usual["hash"]
+
+
+def villain_in_town(folder, seed):
+    """How many he wrongs, how many answer in kind, and the worst that anyone feels for him."""
+    summary = summary_of(folder, "--transport=inproc", f"--seed={seed}",
+                         "--cast=Villain=quest/villain.asl", world="town")
+    hostile = [row for row in rows_of(folder) if row["type"] == "say"
+               and row["text"].split()[-1] in ("INSULT", "SLAP", "LEAVE", "BITE")]
+    return (sum(row["from"] == "Villain" for row in hostile),
+            sum(row["text"].startswith("To:Villain,") for row in hostile),
+            min(summary["agents"][name]["feelings"].get("Villain", 0)
+                for name in ("Bruno", "Anne", "Clementine")))
+
+
+def test_villain_makes_trouble_in_town(tmp_path):
+    wrongs, answers, worst_feeling = villain_in_town(tmp_path, 1)
+    assert wrongs > 0 and answers > 0 and worst_feeling < -1
+
+
+def survey(folder, *options):
+    runs = [summary_of(folder, "--transport=inproc", f"--seed={seed}", *options)
+            for seed in range(1001, 1101)]
+    felt = [sum((Counter(agent["emotions"]) for agent in one["agents"].values()), Counter())
+            for one in runs]
+    outcomes = [one["outcome"] for one in runs]
+    total = sum(felt, Counter())
+    print("\nloves", sum(one["victim_loves_hero"] for one in outcomes),
+          "solved", sum(one["puzzle_solved"] for one in outcomes),
+          "plots", len({one["plot"] for one in outcomes}),
+          "deeds", sum(one["deeds"] for one in outcomes) / 100,
+          {name: (count / 100, sum(name in one for one in felt))
+           for name, count in total.most_common()})
+    return outcomes, total
+
+
+@slow
+def test_the_full_cast_makes_drama(tmp_path):
+    outcomes, felt = survey(tmp_path)
+    assert min(felt["fear"], felt["relief"], felt["anger"]) > 100
+    assert len({one["plot"] for one in outcomes}) >= 10
+    assert sum(one["victim_loves_hero"] for one in outcomes) > 50
+
+
+@slow
+def test_without_villain_all_is_well(tmp_path):
+    _, felt = survey(tmp_path, "--without=Villain")
+    assert {name for name, _ in felt.most_common(4)} == {"hope", "admiration", "pride", "joy"}
+    assert felt["fear"] + felt["anger"] < 0.01 * sum(felt.values())
+
+
+@slow
+def test_the_town_reacts_to_villain(tmp_path):
+    wrongs, answers, feelings = zip(*(villain_in_town(tmp_path, seed) for seed in range(1001, 1101)))
+    print("\nwrongs", sum(wrongs) / 100, sum(map(bool, wrongs)), "answers", sum(answers) / 100,
+          sum(map(bool, answers)), "furious", sum(feeling < -1 for feeling in feelings))
+    assert min(wrongs) > 0
+    assert sum(map(bool, answers)) > 50
