@@ -1,5 +1,7 @@
 #include "hamlet/agents/asl/bot.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "hamlet/agents/asl/senses.h"
@@ -20,7 +22,9 @@ bdi::Term literal_from(const std::string& text) {
 AslBot::AslBot(std::FILE* out) {
   agent_.hooks().print = [this, out](std::string_view line) { print(line, out); };
   agent_.hooks().warn = [this](std::string_view text) { print(text, stderr); };
-  agent_.hooks().stop = [this] { stopped_ = true; };
+  agent_.hooks().stop = [this](bdi::Milliseconds when) {
+    last_thought_ = std::min(last_thought_, when);
+  };
 }
 
 void AslBot::load(const Script& script) {
@@ -48,7 +52,7 @@ void AslBot::think(Turn& turn) {
   }
   agent_.set_time(turn.tick() * kTickMilliseconds);
   effectors_.settle(turn);
-  if (!stopped_) {
+  if (agent_.time() <= last_thought_) {
     std::vector<bdi::Term> percepts;
     sense(percepts);
     agent_.perceive(std::move(percepts));

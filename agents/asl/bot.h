@@ -47,7 +47,7 @@ class AslBot : public Bot {
   Mirror mirror_;
   Turn* turn_ = nullptr;
   std::string name_;
-  bool stopped_ = false;
+  bdi::Milliseconds last_thought_ = INT64_MAX;  ///< Set by `.stopMAS`.
 };
 
 }  // namespace hamlet::asl

@@ -67,7 +67,7 @@ struct Hooks {
   std::function<void(std::string_view text)> warn;
   /// May throw Failure.
   std::function<void(const Message&)> send;
-  std::function<void()> stop;
+  std::function<void(Milliseconds when)> stop;
 
   /// Asked for each event that has labelled plans, with all that apply. Returns the index of one,
   /// or nothing to reject them all. Without it the highest utility wins, and then the first.

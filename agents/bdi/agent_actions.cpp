@@ -81,8 +81,8 @@ void Interpreter::define_agent_actions() {
   }
   actions.define(".my_name", 1, [this](Call& call) { return call.unify(0, Term::atom(name_)); });
   actions.define(".wait", {1, 3}, [this](Call& call) { return wait(call); });
-  actions.define(".stopMAS", 0, [this](Call&) {
-    if (hooks_.stop) hooks_.stop();
+  actions.define(".stopMAS", {0, 1}, [this](Call& call) {
+    if (hooks_.stop) hooks_.stop(now_ + (call.size() > 0 ? duration_at(call, 0) : 0));
     return true;
   });
   actions.define(".abolish", 1, [this](Call& call) {

@@ -48,6 +48,8 @@ class ProgramParser {
 
   void directive() {
     const Token& name = tokens_.peek(tokens_.peek().is("begin") ? 1 : 0);
+    if (name.is("+") || name.is("-") || name.is("@"))
+      tokens_.unsupported(name, "a plan with sub-plans");
     if (name.type != Token::Type::kName) tokens_.expected("'include'");
     if (!tokens_.accept("include")) tokens_.unsupported(name, "the directive " + quote(name.text));
     tokens_.expect("(");

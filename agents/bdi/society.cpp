@@ -117,7 +117,10 @@ Agent& Society::add(const std::string& name) {
   agent.hooks().print = as(options_.print);
   agent.hooks().warn = as(options_.warn);
   agent.hooks().send = [this](const Message& message) { deliver(message); };
-  agent.hooks().stop = [this] { stopped_ = true; };
+  agent.hooks().stop = [this](Milliseconds when) {
+    stopped_ |= when <= now_;
+    options_.limit = std::min(when, options_.limit.value_or(when));
+  };
   agent.define(".all_names", 1, [this](Call& call) {
     std::vector<Term> names;
     for (const Agent& one : agents_) names.push_back(Term::atom(one.name()));

@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::size_t kMostWrittenNesting = 100;
 
+/// These mean something to Jason, so a program that uses one would silently do something else.
+constexpr std::array<std::string_view, 6> kJasonsOwnNames{"hard_deadline",     "kqml_received",
+                                                          "jag_sleeping",      "jag_awaking",
+                                                          "jag_shutting_down", "select__option"};
+
 struct Operator {
   std::string_view sign;
   Op op;
@@ -194,6 +199,9 @@ Term TermParser::named() {
   const bool quoted = token.type == Token::Type::kQuotedName;
   const Term name = quoted ? intern(token.unquoted()) : intern(token.text);
   if (tokens_.peek().is("::")) tokens_.expected("");
+  if (vocabulary_ != nullptr && std::ranges::count(kJasonsOwnNames, token.text) > 0) {
+    tokens_.unsupported(token, quote(token.text));
+  }
   std::vector<Term> arguments;
   if (tokens_.accept("(") && !tokens_.accept(")")) {
     do {

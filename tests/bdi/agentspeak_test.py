@@ -57,6 +57,9 @@ def test_the_benchmarks_end_as_in_jason(name, belief):
     ("+!g <- .create_agent(b).", "the internal action '.create_agent' is not supported"),
     ("+!g <- X = math.log(2).", "the function 'math.log' is not supported"),
     ("+!g <- .send(b, tellHow, p).", "a.asl:1:8: the performative 'tellHow' is not supported"),
+    ("+!g <- !h[hard_deadline(5)].", "'hard_deadline' is not supported"),
+    ("+!kqml_received(A, B, C, D).", "'kqml_received' is not supported"),
+    ("+!g <- !h. { +!h. }", "a plan with sub-plans is not supported"),
     ("ns::p.", "a namespace (::) is not supported"),
     ("+!g <- !a |&| !b.", "fork and join (|&|) is not supported"),
     ("+!g <: done <- !a.", "a goal condition (<:) is not supported"),
@@ -145,6 +148,10 @@ def test_the_clock_is_simulated_and_can_be_limited(printed):
                    "--seconds", 7200) == ["0", "3600000", "7200000"]
     assert printed("!g. !h. +!g : not stop <- !g. +!g <- .print(end). "
                    "+!h <- .wait(5); +stop.") == ["end"]
+
+
+def test_a_stop_can_be_delayed(printed):
+    assert printed("!g. +!g <- .stopMAS(25); while (true) { .wait(10); .print(x) }.") == ["x", "x"]
 
 
 def test_chance_follows_the_seed(printed):

@@ -86,7 +86,7 @@ TEST(Appraisal, WhatIsBeingCopedWithIsFeltLess) {
   Actor helpless;
   for (Actor* actor : {&coping, &helpless}) actor->sees("bo", "hit");
   EXPECT_EQ(coping.sees("bo", "hit"), "anger 0.40, distress 0.40, reproach 0.30");
-  EXPECT_EQ(helpless.sees("bo", "hit"), "anger 0.80, distress 0.80, reproach 0.60");
+  EXPECT_EQ(helpless.sees("bo", "hit"), "anger 0.80, distress 0.80, hate 0.73, reproach 0.60");
 }
 
 TEST(Appraisal, OnlyAStrongerEmotionInterruptsAnExpression) {

@@ -87,18 +87,15 @@ def test_four_processes_tell_the_same_story_as_one(tmp_path):
     assert run(HAMLET, "replay", "run.hamlet", "--verify", cwd=tmp_path).returncode == 0
 
 
-def test_villain_hides_his_fear_or_covers_it_while_hero_shows_his(tmp_path):
-    def faces(name):
-        (tmp_path / "a.asl").write_text(
-            f"+event(show, {name}, _, _)[expression(E)] <- .print(E).")
-        result = run(HAMLET, "run", "sandbox", "--ticks=200", "--transport=inproc",
-                     f"--cast={name}=quest/{name}.asl", "--cast=a=a.asl", "--cast=b=b.asl",
-                     cwd=tmp_path)
-        return set(result.stderr.replace("[a] ", "").splitlines())
-    (tmp_path / "b.asl").write_text("""
-        !g. +!g : sees(W) & W \\== a <- perform(W, slap); .wait(4000); !g. +!g <- .wait(500); !g.""")
-    assert "anger" in faces("hero")
-    assert not {"fear", "distress"} & faces("villain")
+@pytest.mark.parametrize("name, shows_it", [("hero", True), ("villain", False)])
+def test_standards_decide_whether_distress_is_shown(tmp_path, name, shows_it):
+    (tmp_path / "bully.asl").write_text(f"""
+        !g. +!g <- .wait(sees({name})); perform({name}, slap).
+        +shows({name}, expression, Emotion) <- .print(Emotion).""")
+    result = run(HAMLET, "run", "sandbox", "--ticks=20", "--transport=inproc", "--json",
+                 f"--cast={name}=quest/{name}.asl", "--cast=bully=bully.asl", cwd=tmp_path)
+    assert json.loads(result.stdout)["agents"][name]["emotions"]["distress"] == 1
+    assert ("distress" in result.stderr) == shows_it
 
 
 @pytest.mark.parametrize("switch", ["habituation", "combined_coping", "learning"])
