@@ -52,6 +52,9 @@ hamlet_library(bdi
     bdi/unify.cpp
   PUBLIC hamlet::proto)
 
+# The interpreter is many small functions, and gains from their being inlined.
+target_compile_options(hamlet_bdi PRIVATE $<$<CONFIG:Release>:-O3>)
+
 hamlet_library(appraisal SOURCES appraisal/appraiser.cpp PUBLIC hamlet::affect hamlet::bdi)
 
 hamlet_library(asl

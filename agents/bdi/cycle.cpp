@@ -214,19 +214,28 @@ void Interpreter::push_frame(Intention& intention, const Plan& plan) {
   // failure plan. That is what lets tail calls, mutual ones too, run in constant memory.
   const bool handles_failure =
       !(plan.trigger == Trigger::kAchieve || plan.trigger == Trigger::kTest);
+  bool reuses_top = false;
   for (std::size_t i = frames.size(); !handles_failure && i-- > 0 && frames[i].spent;) {
     const Frame& older = frames[i];
     if (older.event.literal.key() != intention.event.literal.key()) continue;
     if (older.label && hooks_.plan_ended) hooks_.plan_ended(older.label, older.event.literal, true);
-    frames.erase(frames.begin() + static_cast<std::ptrdiff_t>(i));
+    if (i + 1 == frames.size()) {
+      reuses_top = true;
+    } else {
+      frames.erase(frames.begin() + static_cast<std::ptrdiff_t>(i));
+    }
   }
   if (frames.size() >= kMostDepth) {
     exceeded(kMostDepth,
              fmt::format("subgoals inside each other, the last being {}/{}",
                          intention.event.literal.text(), intention.event.literal.arity()));
   }
-  const bool atomic = plan.atomic || intention.atomic();
-  Frame& frame = frames.emplace_back();
+  if (!reuses_top) frames.emplace_back();
+  const bool atomic = plan.atomic || (frames.size() > 1 && frames[frames.size() - 2].atomic);
+  Frame& frame = frames.back();
+  frame.step = 0;
+  frame.spent = false;
+  frame.label = {};
   frame.plan = &plan;
   frame.event = std::move(intention.event);
   frame.base = static_cast<std::uint32_t>(intention.slots.size() - plan.slots);

@@ -28,6 +28,12 @@ bool orders(Op op, int order) {
 }  // namespace
 
 bool Solver::solve(const Term& formula, Term* slots, const Accept* accept) {
+  // The commonest context is one comparison of numbers, which needs no machinery.
+  if (accept == nullptr && formula.op() > Op::kUnify && formula.op() <= Op::kAtLeast) {
+    const Term& a = look(formula[0], slots);
+    const Term& b = look(formula[1], slots);
+    if (a.is_number() && b.is_number()) return orders(formula.op(), compare(a, b));
+  }
   struct Query {
     Solver& solver;
     std::size_t choices = solver.choices_.size();

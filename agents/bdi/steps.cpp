@@ -73,8 +73,10 @@ Term Interpreter::literal_of(const Step& step, Term* slots) {
   const Term& written = step.term;
   if (written.is(Op::kLiteral) && !written.annotations()) {
     // The usual case, in one allocation.
-    return resolved(
-        written.map([&](const Term& part) { return solver_.build(part, slots); }, from_self_));
+    Term made =
+        written.map([&](const Term& part) { return solver_.build(part, slots); }, from_self_);
+    if (made.has_variables()) return resolved(made);
+    return made;
   }
   const Term built = resolved(solver_.build(written, slots));
   if (!built.is_literal()) {

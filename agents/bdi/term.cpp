@@ -253,6 +253,7 @@ void Term::destroy(Kind kind, Node* node) {
   for (;;) {
     std::pair<Kind, Node*> next{Kind::kNone, nullptr};
     const auto take_over = [&](Term& part) {
+      if (!part.counted()) return;
       if (part.kind_ < Kind::kVariable || part.data_.node->references > 1) {
         part = {};
         return;

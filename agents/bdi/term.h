@@ -77,18 +77,20 @@ enum class Op : std::uint8_t {
 class Term {
  public:
   constexpr Term() noexcept : kind_(Kind::kNone), slot_(0), data_{} {}
-  Term(const Term& other) : kind_(other.kind_), slot_(other.slot_), data_(other.data_) {
+  // GCC leaves these out of line otherwise, and they are most of what the engine does.
+  [[gnu::always_inline]] Term(const Term& other)
+      : kind_(other.kind_), slot_(other.slot_), data_(other.data_) {
     if (counted()) ++data_.node->references;
   }
   Term(Term&& other) noexcept
       : kind_(std::exchange(other.kind_, Kind::kNone)), slot_(other.slot_), data_(other.data_) {}
-  Term& operator=(Term other) noexcept {
+  [[gnu::always_inline]] Term& operator=(Term other) noexcept {
     std::swap(kind_, other.kind_);
     std::swap(data_, other.data_);
     slot_ = other.slot_;
     return *this;
   }
-  ~Term() {
+  [[gnu::always_inline]] ~Term() {
     if (counted() && --data_.node->references == 0) destroy(kind_, data_.node);
   }
 
@@ -283,7 +285,9 @@ Term resolved(const Term& term);
 /// Makes resolved copies that share fresh variables with each other, and none with the originals.
 class Renamer {
  public:
-  Term operator()(const Term& term) { return term.has_variables() ? copy(term) : term; }
+  [[gnu::always_inline]] Term operator()(const Term& term) {
+    return term.has_variables() ? copy(term) : term;
+  }
 
  private:
   Term copy(const Term& term);

@@ -7,6 +7,7 @@ import pytest
 from harness import HAMLET, run, slow
 
 CAST = ("Hero", "Villain", "Victim", "Mentor")
+SEEDS = range(1001, 1101)
 
 
 def summary_of(folder, *options, world="quest"):
@@ -124,7 +125,7 @@ def test_villain_makes_trouble_in_town(tmp_path):
 
 def survey(folder, *options):
     runs = [summary_of(folder, "--transport=inproc", f"--seed={seed}", *options)
-            for seed in range(1001, 1101)]
+            for seed in SEEDS]
     felt = [sum((Counter(agent["emotions"]) for agent in one["agents"].values()), Counter())
             for one in runs]
     outcomes = [one["outcome"] for one in runs]
@@ -155,7 +156,7 @@ def test_without_villain_all_is_well(tmp_path):
 
 @slow
 def test_the_town_reacts_to_villain(tmp_path):
-    wrongs, answers, feelings = zip(*(villain_in_town(tmp_path, seed) for seed in range(1001, 1101)))
+    wrongs, answers, feelings = zip(*(villain_in_town(tmp_path, seed) for seed in SEEDS))
     print("\nwrongs", sum(wrongs) / 100, sum(map(bool, wrongs)), "answers", sum(answers) / 100,
           sum(map(bool, answers)), "furious", sum(feeling < -1 for feeling in feelings))
     assert min(wrongs) > 0
