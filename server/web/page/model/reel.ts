@@ -7,6 +7,7 @@ import type { Vocabulary } from "./vocabulary";
 /** Of JSON. Past it, the chapters furthest from the playhead keep only their markers. */
 const MOST_BYTES = 96 << 20;
 const MOST_MARKERS_KEPT = 200;
+const CHAPTERS_FIRST = 11;
 
 interface Chapter {
   first: number;
@@ -175,7 +176,13 @@ export class Reel {
     const { wanted } = this;
     this.wanted = undefined;
     if (wanted && this.canFetch(wanted) && !this.chapterAt(wanted)?.loaded) return wanted;
-    const starts = [this.status.first, ...this.chapters.map(({ last }) => last + 1)];
+    const { recorded, chapterTicks } = this.introduction;
+    // What led up to the playhead comes first, for the log and the plots.
+    const leadUp = Array.from(
+      { length: recorded ? CHAPTERS_FIRST : 0 },
+      (_, back) => this.startOf(this.playhead) - back * chapterTicks,
+    );
+    const starts = [...leadUp, this.status.first, ...this.chapters.map(({ last }) => last + 1)];
     const held = new Set(this.chapters.map(({ first }) => first));
     return starts.find((tick) => !held.has(tick) && this.canFetch(tick));
   }

@@ -150,7 +150,16 @@ export class Captions {
       4,
       this.camera.width - width - 4,
     );
-    const { x, y } = this.place({ x: left, y: tip.y - height - 9, width, height }, -1);
+    const wanted = { x: left, y: tip.y - height - 9, width, height };
+    // Over the head of someone who stands behind, it would seem to be theirs.
+    const behind = this.cast.some(
+      ({ head, hidden }) =>
+        !hidden &&
+        head.y < tip.y &&
+        overlap(wanted, { x: head.x, y: head.y, width: 1, height: size * 0.6 }),
+    );
+    const beside = { ...wanted, x: tip.x + size * 0.45, y: actor.head.y - height / 2 };
+    const { x, y } = behind ? this.place(beside, 1) : this.place(wanted, -1);
     const tint = {
       kind: "#ffe3ec",
       hostile: "#ffd9d2",
@@ -162,8 +171,9 @@ export class Captions {
       pen.globalAlpha = clamp(Math.min(age * 2, (BUBBLE_TICKS - age) / 2), 0, 1);
       const root = clamp(tip.x, x + 14, x + width - 14);
       const edge = lost ? ALARM : shade(colourOf(actor.figure), -0.15);
-      const above = y < tip.y;
+      const above = y + height < tip.y;
       if (above) stroke(pen, edge, 1.5, root, y + height, tip.x, tip.y);
+      else if (behind) stroke(pen, edge, 1.5, x, y + height / 2, tip.x + size * 0.25, actor.head.y);
       if (!told && above)
         finish(
           polygon(pen, root - 6, y + height, root + 6, y + height, root, y + height + 8),
