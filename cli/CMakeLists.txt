@@ -23,6 +23,7 @@ hamlet_program(hamlet
     new_command.cpp
     path_command.cpp
     replay_command.cpp
+    report_command.cpp
     run_command.cpp
     session_options.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
@@ -33,6 +34,7 @@ hamlet_program(hamlet
     hamlet::batch
     hamlet::client
     hamlet::replay
+    hamlet::report
     hamlet::run
     ${CSV_LIBRARY}
     CLI11::CLI11)

@@ -32,9 +32,9 @@ struct BatchArguments {
 
 /// WORLD names a batch: it goes on as it was planned, in its own folder or afresh in another.
 lab::BatchFolder take_up(const Subcommand& command, const BatchArguments& arguments) {
-  for (const char* option :
-       {"--set", "--vary", "--seed", "--ticks", "--loss", "--without", "--cast", "--transport",
-        "--speed", "--deadline", "--wait-for", "--stall-timeout", "--no-recordings"}) {
+  for (const char* option : {"--set", "--walls", "--vary", "--seed", "--ticks", "--loss",
+                             "--without", "--cast", "--transport", "--speed", "--deadline",
+                             "--wait-for", "--stall-timeout", "--no-recordings"}) {
     if (!command.was_given(option)) continue;
     throw InputError(fmt::format("{}: {} is a batch, which has its own options", option,
                                  quote(arguments.world.world)));

@@ -15,6 +15,7 @@ void add_asl_command(CommandLine& line);
 void add_new_command(CommandLine& line);
 void add_check_command(CommandLine& line);
 void add_path_command(CommandLine& line);
+void add_report_command(CommandLine& line);
 void add_affect_command(CommandLine& line);
 
 }  // namespace hamlet::cli

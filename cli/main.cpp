@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
   add_new_command(line);
   add_check_command(line);
   add_path_command(line);
+  add_report_command(line);
   add_affect_command(line);
   return line.run(argc, argv);
 }

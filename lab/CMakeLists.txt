@@ -1,3 +1,7 @@
+hamlet_library(analysis_spec
+  SOURCES analysis/match.cpp analysis/spec.cpp
+  PUBLIC hamlet::worlds)
+
 hamlet_library(run
   SOURCES
     run/child.cpp
@@ -8,7 +12,7 @@ hamlet_library(run
     run/story_style.cpp
   PUBLIC
     hamlet::asl hamlet::cast hamlet::log hamlet::net hamlet::record hamlet::web
-    nlohmann_json::nlohmann_json)
+    hamlet::analysis_spec nlohmann_json::nlohmann_json)
 
 hamlet_library(replay
   SOURCES
@@ -37,3 +41,18 @@ hamlet_library(batch
   PUBLIC hamlet::run)
 set_source_files_properties(batch/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
+
+hamlet_library(analysis
+  SOURCES
+    analysis/findings.cpp
+    analysis/history.cpp
+    analysis/scenes.cpp
+    analysis/statistics.cpp
+    analysis/survey.cpp
+  PUBLIC hamlet::analysis_spec hamlet::batch)
+
+hamlet_page(report report/page/main.ts)
+hamlet_library(report
+  SOURCES report/report.cpp report/story_tables.cpp report/survey_tables.cpp report/table.cpp
+  PUBLIC hamlet::analysis
+  PRIVATE hamlet::report_page)

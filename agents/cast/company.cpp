@@ -30,8 +30,7 @@ void Company::admit(Acquaintance& other, bool sought) {
   other.gives_up_at = self_.after(self_.manners.patience);
 }
 
-void Company::release_companion() {
-  companion_ = nullptr;
+void Company::wind_up() {
   outing_.reset();
   silent_until_ = kLongAgo;
   // Nothing is left to quarrel over.
@@ -41,7 +40,10 @@ void Company::release_companion() {
 }
 
 void Company::drop(Acquaintance& other, std::string why) {
-  if (&other == companion_) release_companion();
+  if (&other == companion_) {
+    companion_ = nullptr;
+    wind_up();
+  }
   std::erase(interrupters_, &other);
   other.in_company = false;
   other.goodbye_at = kNever;
@@ -95,8 +97,9 @@ void Company::review() {
   if (companion_ != nullptr && companion_->feeling <= self_.manners.companion_above) {
     companion_->sulks_until = self_.after(self_.manners.sulk);
     reason = "fell out with " + companion_->name;
-    interrupters_.push_back(companion_);
-    release_companion();
+    // The two have it out as companions: one's own company is no interruption.
+    plan_goodbye(*companion_, 2 * kBeat);
+    wind_up();
   }
   if (companion_ != nullptr) return;
   const auto next = std::ranges::find_if(interrupters_, [&](auto* other) { return suits(*other); });

@@ -56,7 +56,8 @@ class Company {
 
  private:
   void check_on(Acquaintance& other);
-  void release_companion();
+  /// Ends all that was going on about the companion.
+  void wind_up();
 
   Self& self_;
   Acquaintance* companion_ = nullptr;

@@ -379,6 +379,11 @@ class Person final : public Bot {
     const auto& outing = company_.outing();
     companion_note_.set(turn, company_.companion());
     focus_note_.set(turn, interrupted ? self_.people.find(focus_) : company_.companion());
+    std::string interrupters;
+    for (const Acquaintance* other : company_.interrupters()) {
+      interrupters += (interrupters.empty() ? "" : " and ") + other->name;
+    }
+    interrupters_note_.set(turn, interrupters);
     destination_note_.set(turn, outing ? outing->place->name : legs_.destination());
     waiting_note_.set(turn, date != nullptr ? date->with : std::string_view());
     self_.heart.report(turn);
@@ -405,6 +410,7 @@ class Person final : public Bot {
 
   Note companion_note_{"companion"};
   Note focus_note_{"focus"};
+  Note interrupters_note_{"interrupters"};
   Note destination_note_{"destination"};
   Note waiting_note_{"waiting_for"};
 };

@@ -20,6 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using std::chrono::milliseconds;
+using Digests = std::map<std::string, std::string>;
 
 constexpr const char* kManifest = "batch.json";
 constexpr const char* kFormat = "hamlet-batch";
@@ -32,12 +33,14 @@ struct WorldCopy {
   std::string main_file;
   WorldSource::Files files;
 
-  std::string digest() const {
-    std::uint64_t hash = 0;
+  Digests digests() const {
+    Digests all;
     for (const auto& [file, text] : files) {
-      for (const char c : file + '\0' + text) hash = mix(hash, static_cast<unsigned char>(c));
+      std::uint64_t hash = 0;
+      for (const char c : text) hash = mix(hash, static_cast<unsigned char>(c));
+      all[file] = fmt::format("{:016x}", hash);
     }
-    return fmt::format("{:016x}", hash);
+    return all;
   }
 
   /// Deep enough that a file named through `..` still lands inside `world`.
@@ -170,7 +173,7 @@ BatchFolder BatchFolder::open(const std::string& path) {
     }
     folder.plan_ = plan_of(manifest.at("options"));
     folder.world_file_ = manifest.at("world");
-    folder.world_digest_ = manifest.at("world_digest");
+    folder.digests_ = manifest.at("digests");
     folder.working_directory_ = manifest.at("working_directory");
     folder.hamlet_version_ = manifest.at("hamlet_version");
     folder.rules_version_ = manifest.at("rules_version");
@@ -186,7 +189,7 @@ std::string BatchFolder::manifest() const {
                       {"hamlet_version", hamlet_version_},
                       {"rules_version", rules_version_},
                       {"world", world_file_},
-                      {"world_digest", world_digest_},
+                      {"digests", digests_},
                       {"working_directory", working_directory_},
                       {"options", options_of(plan_)}};
   try {
@@ -204,7 +207,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
   wanted.path_ = path;
   wanted.plan_ = std::move(plan);
   wanted.world_file_ = copy.folder() + copy.main_file;
-  wanted.world_digest_ = copy.digest();
+  wanted.digests_ = copy.digests();
   wanted.working_directory_ = fs::current_path();
   wanted.hamlet_version_ = HAMLET_VERSION;
   wanted.rules_version_ = kRulesVersion;
@@ -212,6 +215,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
   if (is_at(path)) {
     const BatchFolder present = open(path);
     present.refuse_unless_extended_by(wanted);
+    wanted.digests_ = present.digests_;
     wanted.working_directory_ = present.working_directory_;
   } else if (!names_in(path).empty() && !path_exists(wanted.path(".lock"))) {
     throw InputError(quote(path) + " holds other files; --out needs a new or an empty folder");
@@ -226,7 +230,8 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
 
 void BatchFolder::refuse_unless_extended_by(const BatchFolder& wanted) const {
   std::vector<std::string> differences;
-  if (world_digest_ != wanted.world_digest_) differences.emplace_back("the world's files");
+  if (!std::ranges::includes(digests_, wanted.digests_))
+    differences.emplace_back("the world's files");
   if (hamlet_version_ != wanted.hamlet_version_ || rules_version_ != wanted.rules_version_) {
     differences.emplace_back("Hamlet's version");
   }
@@ -250,7 +255,7 @@ void BatchFolder::check_unchanged() const {
                     "it with --out",
                     quote(path_), hamlet_version_, rules_version_));
   }
-  if (load_every_combination(world(), plan_).digest() != world_digest_) {
+  if (!std::ranges::includes(digests_, load_every_combination(world(), plan_).digests())) {
     throw InputError(quote(world()) + " has changed since the batch began; repeat it with --out");
   }
 }

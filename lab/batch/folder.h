@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "hamlet/lab/batch/plan.h"
@@ -40,7 +41,8 @@ class BatchFolder {
   std::string path_;
   BatchPlan plan_;
   std::string world_file_;
-  std::string world_digest_;
+  /// By file. A built-in world brings all its files, of which its copy may read only some.
+  std::map<std::string, std::string> digests_;
   std::string working_directory_;
   std::string hamlet_version_;
   std::int32_t rules_version_ = 0;

@@ -205,8 +205,11 @@ void Journal::append(const std::string& line) {
   }
 }
 
-Ledger::Ledger(const BatchFolder& folder, std::string prefix)
-    : folder_(folder), prefix_(std::move(prefix)), entries_(folder.plan().runs()) {
+Ledger::Ledger(const BatchFolder& folder, std::string prefix, Recordings recordings)
+    : folder_(folder),
+      prefix_(std::move(prefix)),
+      recordings_(recordings),
+      entries_(folder.plan().runs()) {
   refresh();
 }
 
@@ -229,7 +232,7 @@ void Ledger::read_on(std::uint32_t journal) {
     const auto record = parse_line(folder_.plan(), line);
     if (!record) continue;
     const bool complete = record->summary.ending.complete;
-    if (complete && record->recording_bytes != 0 &&
+    if (recordings_ == Recordings::kChecked && complete && record->recording_bytes != 0 &&
         record->recording_bytes != size_of_file(folder_.path(folder_.recording_of(record->run)))) {
       continue;
     }

@@ -56,8 +56,11 @@ class Journal {
 /// Which runs the journals hold. A line that is cut short, or whose recording is, does not count.
 class Ledger {
  public:
+  enum class Recordings { kChecked, kUnchecked };
+
   /// Reads the journals whose names start with `prefix`.
-  explicit Ledger(const BatchFolder& folder, std::string prefix = "");
+  explicit Ledger(const BatchFolder& folder, std::string prefix = "",
+                  Recordings recordings = Recordings::kChecked);
 
   /// Reads what has been added since.
   void refresh();
@@ -87,6 +90,7 @@ class Ledger {
 
   const BatchFolder& folder_;
   std::string prefix_;
+  Recordings recordings_;
   std::vector<Source> journals_;
   std::vector<Entry> entries_;
 };

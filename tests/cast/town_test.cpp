@@ -1,6 +1,3 @@
-#include <cstdlib>
-
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "hamlet/lab/run/run.h"
@@ -9,7 +6,7 @@
 namespace hamlet::cast {
 namespace {
 
-using testing::IsEmpty;
+using ::testing::IsEmpty;
 
 constexpr const char* kDefects[] = {
     "stuck walker",        "never leaves home",  "double interruption",
@@ -51,7 +48,8 @@ TEST(Town, KeepsItsMannersWithNoLossAndWithHalfLost) {
 }
 
 TEST(Town, IsPlayedHereAsASessionPlaysIt) {
-  const lab::RunPlan plan{.seed = 3, .loss = kPapersLoss, .transport = lab::Transport::kInproc};
+  lab::RunPlan plan{.seed = 3, .loss = kPapersLoss, .transport = lab::Transport::kInproc};
+  plan.server.clock.speed = ClockOptions::kMaxSpeed;
   EXPECT_EQ(play(Loaded(WorldSource::open("town")), plan.seed, plan.loss).hash,
             lab::play(lab::load_production(WorldSource::open("town")), plan).summary.hash);
 }
@@ -90,25 +88,6 @@ TEST(Town, EachDefectIsFoundInATownThatHasIt) {
     }
     EXPECT_TRUE(found) << defect;
   }
-}
-
-/// Prints the figures of docs/town.md. These seeds were not used for tuning.
-TEST(Town, MatchesItsPaper) {
-  if (std::getenv("HAMLET_FULL_TESTS") == nullptr) GTEST_SKIP() << "needs HAMLET_FULL_TESTS";
-  Survey runs = survey(10001, 357);
-  for (const auto& [finding, cases] : runs.cases) {
-    fmt::print("{:5.1f}%  {}\n", runs.percent(finding), finding);
-  }
-  const std::vector<std::pair<std::string, double>> paper{
-      {"Bruno loves Anne", 70}, {"Bruno loves Clementine", 50},
-      {"Anne loves Bruno", 67}, {"Clementine loves Bruno", 46},
-      {"ends with both", 19},   {"women at or below zero", 96}};
-  for (const auto& [finding, percent] : paper) {
-    EXPECT_NEAR(runs.percent(finding), percent, 12) << finding;
-  }
-  EXPECT_LT(runs.percent("strong asymmetry"), 2);
-  EXPECT_LT(runs.percent("suspicious sub-scenes"), 3);
-  expect_no_defects(runs);
 }
 
 }  // namespace

@@ -1,0 +1,197 @@
+#include "hamlet/lab/analysis/history.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet::analysis {
+namespace {
+
+/// Events that befall an agent or only keep house. All others are its deeds.
+constexpr std::array<std::string_view, 12> kNoDeeds{"join",   "leave",    "show",   "arrived",
+                                                    "bump",   "failed",   "cue",    "landed",
+                                                    "appear", "announce", "vanish", "respawn"};
+
+std::string text_of(const Value& value) {
+  const auto write = []<class Held>(const Held& held) {
+    if constexpr (std::is_same_v<Held, Field>) {
+      return std::string();
+    } else {
+      return fmt::format("{}", held);
+    }
+  };
+  return std::visit(write, value);
+}
+
+Deed deed_of(const Chat& chat) {
+  switch (chat.kind) {
+    case ChatKind::kAction:
+      return {.kind = DeedKind::kAction, .name = chat.subject};
+    case ChatKind::kProposal:
+      return {.kind = DeedKind::kProposal, .name = "propose", .subject = chat.subject};
+    case ChatKind::kAccepted:
+      return {.kind = DeedKind::kAnswer, .name = "accept", .subject = chat.subject};
+    case ChatKind::kRejected:
+      return {.kind = DeedKind::kAnswer, .name = "reject", .subject = chat.subject};
+    default:
+      return {.kind = DeedKind::kTalk, .name = "talk"};
+  }
+}
+
+}  // namespace
+
+double Course::at(Tick tick) const {
+  const auto after = std::ranges::upper_bound(points, tick, {}, &std::pair<Tick, double>::first);
+  return after == points.begin() ? 0 : std::prev(after)->second;
+}
+
+const std::map<std::string, Course>& Life::feelings() const {
+  static const std::map<std::string, Course> kNone;
+  const auto found = levels.find(level_group::kFeeling);
+  return found == levels.end() ? kNone : found->second;
+}
+
+double Life::feeling(const std::string& other, Tick tick) const {
+  const auto found = feelings().find(other);
+  return found == feelings().end() ? 0 : found->second.at(tick);
+}
+
+const Life* History::find(std::string_view name) const {
+  for (const Life& life : lives) {
+    if (equals_any_case(life.name, name)) return &life;
+  }
+  return nullptr;
+}
+
+void Historian::admit(const Arrival& arrival) {
+  const Life* known = history_.find(arrival.name);
+  if (known == nullptr) {
+    const auto names_it = [&](const std::string& name) {
+      return equals_any_case(name, arrival.name);
+    };
+    if (spec_.characters.empty() ? history_.lives.size() == Spec::kUsualCharacters
+                                 : std::ranges::none_of(spec_.characters, names_it)) {
+      return;
+    }
+    known = &history_.lives.emplace_back(Life{arrival.name});
+    presences_.emplace_back();
+  }
+  presences_[static_cast<std::size_t>(known - history_.lives.data())] = {
+      arrival.agent, history_.ticks, {{"who", known->name}}, true};
+}
+
+std::optional<std::size_t> Historian::character_in(AgentId seat) const {
+  for (std::size_t i = 0; i < presences_.size(); ++i) {
+    if (presences_[i].seat == seat) return i;
+  }
+  return std::nullopt;
+}
+
+void Historian::set_fact(std::size_t character, std::string_view name, std::string_view value) {
+  Presence& presence = presences_[character];
+  if (fact_of(presence.facts, name) == value) return;
+  presence.changed = true;
+  if (value.empty()) {
+    presence.facts.erase(std::string(name));
+  } else {
+    presence.facts[std::string(name)] = value;
+  }
+}
+
+void Historian::take(const Pose& pose) {
+  const auto character = character_in(pose.agent);
+  if (!character) return;
+  std::vector<Step>& trail = history_.lives[*character].trail;
+  const bool just_came = presences_[*character].since == history_.ticks;
+  if (!just_came && !trail.empty() && cell_of(trail.back().location) == cell_of(pose.location)) {
+    return;
+  }
+  trail.push_back({history_.ticks, pose.location});
+  const auto place =
+      std::ranges::find_if(places_, [&](const Place& box) { return box.contains(pose.location); });
+  set_fact(*character, "place", place == places_.end() ? std::string_view() : place->name);
+}
+
+void Historian::take(const MindReport& mind) {
+  const auto character = character_in(mind.agent);
+  if (!character) return;
+  Life& life = history_.lives[*character];
+  const Tick now = history_.ticks;
+  for (const Transition& move : mind.report.transitions) set_fact(*character, "state", move.to);
+  for (const auto& [name, value] : mind.report.notes) {
+    const std::string fact = lower(name);
+    if (fact != "who" && spec_.facts.contains(fact)) set_fact(*character, fact, text_of(value));
+  }
+  for (const Appraisal& appraisal : mind.report.appraisals) {
+    life.appraisals.push_back({now, appraisal});
+  }
+  for (const auto& [group, name, value] : mind.report.levels) {
+    auto& points = life.levels[group][name].points;
+    // What a character brings along is no change.
+    const bool brought = points.empty() && now <= presences_[*character].since + kTicksPerSecond;
+    points.emplace_back(brought ? 0 : now, value);
+  }
+}
+
+void Historian::add(Deed deed) {
+  const Life* whom = history_.find(deed.whom);
+  if (whom == nullptr && history_.find(deed.who) == nullptr) return;
+  if (whom != nullptr) deed.whom = whom->name;
+  deed.tick = history_.ticks;
+  history_.deeds.push_back(std::move(deed));
+}
+
+void Historian::take(const Utterance& said, const std::vector<Loss>& losses) {
+  const Chat chat = parse_chat(said.speech.text);
+  Deed deed = deed_of(chat);
+  deed.who = said.speech.from;
+  deed.spoken = true;
+  if (!chat.to || chat.to->empty()) {
+    add(deed);
+    return;
+  }
+  for (const std::string& name : *chat.to) {
+    const auto is_named = [&](AgentId seat) { return equals_any_case(roll_.name(seat), name); };
+    deed.whom = name;
+    deed.heard = std::ranges::any_of(said.heard_by, is_named);
+    deed.lost = std::ranges::any_of(losses, [&](const Loss& loss) {
+      return loss.message == said.speech.id && is_named(loss.receiver);
+    });
+    add(deed);
+  }
+}
+
+void Historian::take(const Event& event) {
+  if (std::ranges::count(kNoDeeds, event.kind) != 0) return;
+  add({.name = event.kind == event_kind::kAct ? event.detail : event.kind,
+       .subject = event.item ? event.item->kind : "",
+       .who = event.actor,
+       .whom = event.target});
+}
+
+void Historian::take(const Frame& frame) {
+  if (frame.tick > History::kMostTicks) return;
+  history_.ticks = frame.tick;
+  roll_.update(frame);
+  for (const Arrival& arrival : frame.inputs.arrivals) admit(arrival);
+  for (const Pose& pose : frame.results.poses) take(pose);
+  for (const Utterance& said : frame.results.speech) take(said, frame.losses);
+  for (const Event& event : frame.results.events) take(event);
+  for (const MindReport& mind : frame.reports) take(mind);
+  for (std::size_t i = 0; i < presences_.size(); ++i) {
+    Presence& presence = presences_[i];
+    if (presence.seat == 0) continue;
+    std::vector<Stretch>& stretches = history_.lives[i].stretches;
+    if (std::exchange(presence.changed, false))
+      stretches.push_back({frame.tick, 0, presence.facts});
+    stretches.back().to = frame.tick + 1;
+    if (std::ranges::count(frame.inputs.departures, presence.seat) != 0) presence.seat = 0;
+  }
+}
+
+History Historian::finish() && { return std::move(history_); }
+
+}  // namespace hamlet::analysis

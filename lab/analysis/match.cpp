@@ -1,0 +1,126 @@
+#include "hamlet/lab/analysis/match.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::analysis {
+namespace {
+
+constexpr std::string_view kRelationMarks = "<>=!";
+
+bool glob(const std::string& pattern, const std::string& text) {
+  return ::fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
+}
+
+Condition::Test parse_test(std::string_view text) {
+  constexpr std::string_view kNot = "not ";
+  text = trim(text);
+  const std::size_t mark = text.find_first_of(kRelationMarks);
+  const bool negated = text.starts_with(kNot);
+  Condition::Test test{std::string(trim(text.substr(0, mark)))};
+  if (test.quantity.empty() || (negated && mark != std::string_view::npos)) {
+    throw InputError("expected NAME, not NAME or a comparison such as NAME > 2, got " +
+                     quote(text));
+  }
+  if (mark != std::string_view::npos) test.bound = Bound::parse(text.substr(mark));
+  if (negated) test = {std::string(trim(text.substr(kNot.size()))), {"==", 0}};
+  return test;
+}
+
+}  // namespace
+
+std::string expand(std::string_view text,
+                   const std::function<std::string(std::string_view)>& lookup) {
+  std::string result;
+  for (;;) {
+    const std::size_t open = text.find('{');
+    const std::size_t close = text.find('}', open);
+    if (close == std::string_view::npos) return result.append(text);
+    result.append(text.substr(0, open)).append(lookup(text.substr(open + 1, close - open - 1)));
+    text.remove_prefix(close + 1);
+  }
+}
+
+std::string fact_of(const Facts& facts, std::string_view name) {
+  const auto found = facts.find(name);
+  return found == facts.end() ? std::string() : found->second;
+}
+
+bool Pattern::matches(const std::string& text, const Facts& facts, const Facts& first) const {
+  const auto lookup = [&](std::string_view name) {
+    constexpr std::string_view kFirst = "first.";
+    return name.starts_with(kFirst) ? fact_of(first, name.substr(kFirst.size()))
+                                    : fact_of(facts, name);
+  };
+  bool wanted = false;
+  bool only_refusals = true;
+  for (const std::string_view alternative : alternatives) {
+    const bool refusal = alternative.starts_with('!');
+    const bool fits = glob(expand(alternative.substr(refusal ? 1 : 0), lookup), text);
+    if (refusal && fits) return false;
+    wanted = wanted || fits;
+    only_refusals = only_refusals && refusal;
+  }
+  return wanted || (only_refusals && !alternatives.empty());
+}
+
+bool Match::holds(const Facts& facts, const Facts& first) const {
+  return std::ranges::all_of(patterns, [&](const auto& entry) {
+    return entry.second.matches(fact_of(facts, entry.first), facts, first);
+  });
+}
+
+Bound Bound::parse(std::string_view text) {
+  text = trim(text);
+  const std::string_view relation = text.substr(0, text.find_first_not_of(kRelationMarks));
+  const auto limit = parse_number(text.substr(relation.size()));
+  for (const std::string_view known : {"<", "<=", ">", ">=", "==", "!="}) {
+    if (relation == known && limit) return {std::string(relation), *limit};
+  }
+  throw InputError("expected <, <=, >, >=, == or != and a number, got " + quote(text));
+}
+
+bool Bound::holds(double value) const {
+  if (relation == "!=") return value != limit;
+  if (value == limit) return relation.ends_with('=');
+  return relation.starts_with(value < limit ? '<' : '>');
+}
+
+std::string Bound::text() const { return fmt::format("{} {}", relation, limit); }
+
+std::optional<double> sum_of(const Quantities& quantities, const std::string& pattern) {
+  const std::string stem = pattern.substr(0, pattern.find_first_of("*?["));
+  std::optional<double> sum;
+  for (auto next = quantities.lower_bound(stem);
+       next != quantities.end() && next->first.starts_with(stem); ++next) {
+    if (glob(pattern, next->first)) sum = sum.value_or(0) + next->second;
+  }
+  return sum;
+}
+
+void Condition::add_line(std::string_view text) {
+  constexpr std::string_view kAnd = " and ";
+  const std::string line = lower(text);
+  std::vector<Test> tests;
+  for (std::size_t start = 0; start <= line.size();) {
+    const std::size_t end = std::min(line.find(kAnd, start), line.size());
+    tests.push_back(parse_test(std::string_view(line).substr(start, end - start)));
+    start = end + kAnd.size();
+  }
+  lines.push_back(std::move(tests));
+}
+
+bool Condition::holds(const Quantities& quantities) const {
+  return std::ranges::any_of(lines, [&](const std::vector<Test>& tests) {
+    return std::ranges::all_of(tests, [&](const Test& test) {
+      return test.bound.holds(sum_of(quantities, test.quantity).value_or(0));
+    });
+  });
+}
+
+}  // namespace hamlet::analysis

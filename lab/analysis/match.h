@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+/// The two small languages of `[analysis]`: patterns over texts, and conditions over numbers.
+namespace hamlet::analysis {
+
+/// What is true of a character, such as its `state`. A fact that is not there is empty.
+using Facts = std::map<std::string, std::string, std::less<>>;
+
+/// Puts what `lookup` gives in the place of each `{name}`.
+std::string expand(std::string_view text,
+                   const std::function<std::string(std::string_view)>& lookup);
+std::string fact_of(const Facts& facts, std::string_view name);
+
+/// Shell patterns, in any letter case. A text fits if none that starts with `!` matches it, and
+/// one of the others does, if there are others.
+struct Pattern {
+  std::vector<std::string> alternatives;
+
+  /// `{name}` stands for one of `facts`, and `{first.name}` for one of `first`.
+  bool matches(const std::string& text, const Facts& facts = {}, const Facts& first = {}) const;
+};
+
+/// A pattern for each of some facts.
+struct Match {
+  std::vector<std::pair<std::string, Pattern>> patterns;
+
+  bool holds(const Facts& facts, const Facts& first = {}) const;
+};
+
+/// Such as "<= 0".
+struct Bound {
+  std::string relation = "!=";
+  double limit = 0;
+
+  /// Throws InputError.
+  static Bound parse(std::string_view text);
+  bool holds(double value) const;
+  std::string text() const;
+};
+
+/// A run's numbers, by their names in lower case.
+using Quantities = std::map<std::string, double>;
+
+/// The sum of those that the pattern names, or nothing if it names none.
+std::optional<double> sum_of(const Quantities& quantities, const std::string& pattern);
+
+/// Such as "kisses > 3 and not won". It holds if any of its lines does.
+struct Condition {
+  struct Test {
+    std::string quantity;
+    Bound bound;
+  };
+
+  std::vector<std::vector<Test>> lines;
+
+  /// Throws InputError.
+  void add_line(std::string_view text);
+  /// A quantity that the run lacks is 0.
+  bool holds(const Quantities& quantities) const;
+};
+
+}  // namespace hamlet::analysis

@@ -1,0 +1,179 @@
+#include "hamlet/lab/analysis/scenes.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet::analysis {
+namespace {
+
+std::string spaced(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+std::string words_for(const Spec& spec, const std::string& name, const std::string& teller) {
+  std::string words = fact_of(spec.words, lower(name));
+  if (words.empty()) return spaced(name);
+  const std::string own = teller + "'s ";
+  return words.starts_with(own) ? "my " + words.substr(own.size()) : words;
+}
+
+void append_word(std::string& text, const std::string& word) {
+  if (!text.empty() && !word.empty() && !word.starts_with(',')) text += ' ';
+  text += word;
+}
+
+SubScene name_stretch(const Spec& spec, const Stretch& stretch) {
+  const auto fact = [&](std::string_view name) { return fact_of(stretch.facts, name); };
+  const std::string who = fact("who");
+  const auto word = [&](std::string_view name) { return words_for(spec, fact(name), who); };
+  SubScene scene{{stretch.from, stretch.to, {{"who", who}}}};
+  for (const ScenePart& part : spec.parts) {
+    const auto rule = std::ranges::find_if(
+        part.rules, [&](const ScenePart::Rule& each) { return each.when.holds(stretch.facts); });
+    if (rule == part.rules.end()) return {{stretch.from, stretch.to}};
+    append_word(scene.name, scene.facts[part.name] = expand(rule->is, fact));
+    append_word(scene.sentence, expand(rule->tell, word));
+  }
+  if (scene.name.empty()) scene.name = "elsewhere";
+  return scene;
+}
+
+void extend_or_add(std::vector<SubScene>& scenes, SubScene scene) {
+  if (!scenes.empty() && scenes.back().to == scene.from && scenes.back().name == scene.name) {
+    scenes.back().to = scene.to;
+  } else {
+    scenes.push_back(std::move(scene));
+  }
+}
+
+bool in_one_episode(const Spec& spec, const SubScene& first, const SubScene& second) {
+  return first.to == second.from && first.name.empty() == second.name.empty() &&
+         std::ranges::all_of(spec.parts, [&](const ScenePart& part) {
+           return !part.kept || fact_of(first.facts, part.name) == fact_of(second.facts, part.name);
+         });
+}
+
+/// The short stretches join their neighbours. If all are short, the longest speaks for them.
+void add_episode(const Spec& spec, std::span<const SubScene> episode,
+                 std::vector<SubScene>& scenes) {
+  const Tick longest = std::ranges::max_element(episode, {}, &SubScene::length)->length();
+  const std::size_t before = scenes.size();
+  for (const SubScene& stretch : episode) {
+    const bool opens = scenes.size() == before;
+    if (stretch.length() >= spec.shortest_scene || (opens && stretch.length() == longest)) {
+      SubScene scene = stretch;
+      if (opens) scene.from = episode.front().from;
+      extend_or_add(scenes, std::move(scene));
+    } else if (!opens) {
+      scenes.back().to = stretch.to;
+    }
+  }
+}
+
+std::string usual_words(const Deed& deed) {
+  if (deed.kind == DeedKind::kProposal) return "proposed {what} to {whom}";
+  if (deed.name == "reject") return "turned {whom} down";
+  if (deed.name == event_kind::kPickUp) return "picked up the {what}";
+  if (deed.name == event_kind::kDrop) return "dropped the {what}";
+  if (deed.name == event_kind::kGive) return "gave {whom} the {what}";
+  return fmt::format("did '{}'{}", spaced(deed.label()), deed.whom.empty() ? "" : " to {whom}");
+}
+
+std::string clause_for(const Spec& spec, const Deed& deed, const std::string& teller) {
+  std::string words = fact_of(spec.words, lower(deed.label()));
+  if (words.empty()) words = fact_of(spec.words, lower(deed.name));
+  if (words.empty()) words = usual_words(deed);
+  return expand(words, [&](std::string_view blank) {
+    if (blank == "what") return words_for(spec, deed.subject, teller);
+    return deed.whom == teller ? std::string("me") : deed.whom;
+  });
+}
+
+/// Runs of one agent's deeds become one sentence, and repeats are counted.
+std::string tell_deeds(const Spec& spec, const History& history, const Life& life,
+                       const SubScene& scene) {
+  struct Clause {
+    std::string who;
+    std::string text;
+    int times = 0;
+  };
+  std::vector<Clause> clauses;
+  for (const Deed& deed : deeds_during(history, life, scene)) {
+    const bool mine = deed.who == life.name;
+    const bool to_me = deed.whom == life.name && deed.heard && !deed.lost;
+    if (deed.kind == DeedKind::kTalk || deed.name == "accept" || (!mine && !to_me)) continue;
+    Clause clause{mine ? "I" : deed.who, clause_for(spec, deed, life.name)};
+    auto same = std::ranges::find_if(clauses, [&](const Clause& earlier) {
+      return earlier.who == clause.who && earlier.text == clause.text;
+    });
+    if (same == clauses.end()) same = clauses.insert(same, std::move(clause));
+    ++same->times;
+  }
+  std::string text;
+  for (std::size_t i = 0; i < clauses.size(); ++i) {
+    const auto& [who, deed, times] = clauses[i];
+    const bool opens = i == 0 || clauses[i - 1].who != who;
+    const bool closes = i + 1 == clauses.size() || clauses[i + 1].who != who;
+    const char* joint = closes ? " and " : ", ";
+    text += (opens ? ' ' + who + ' ' : joint) + deed;
+    if (times > 1) text += times == 2 ? " twice" : fmt::format(" {} times", times);
+    if (closes) text += '.';
+  }
+  return text;
+}
+
+const Band* told_band(const Spec& spec, double feeling) {
+  for (const Band& band : spec.bands) {
+    if (!band.tell.empty() && band.bound.holds(feeling)) return &band;
+  }
+  return nullptr;
+}
+
+std::string tell_feelings(const Spec& spec, const Life& life, const SubScene& scene) {
+  std::vector<std::string> changes;
+  for (const auto& feeling : life.feelings()) {
+    const Band* band = told_band(spec, feeling.second.at(scene.to - 1));
+    if (band == nullptr || band == told_band(spec, feeling.second.at(scene.from - 1))) continue;
+    changes.push_back(expand(band->tell, [&](std::string_view) { return feeling.first; }));
+  }
+  return changes.empty() ? "" : " By then " + join(changes, ", and ") + '.';
+}
+
+}  // namespace
+
+std::vector<SubScene> scenes_of(const Spec& spec, const Life& life) {
+  std::vector<SubScene> stretches;
+  for (const Stretch& stretch : life.stretches) {
+    extend_or_add(stretches, name_stretch(spec, stretch));
+  }
+  std::vector<SubScene> scenes;
+  for (std::size_t first = 0, end = 1; first < stretches.size(); first = end++) {
+    while (end < stretches.size() && in_one_episode(spec, stretches[end - 1], stretches[end]))
+      ++end;
+    add_episode(spec, std::span(stretches).subspan(first, end - first), scenes);
+  }
+  return scenes;
+}
+
+std::span<const Deed> deeds_during(const History& history, const Life& life,
+                                   const SubScene& scene) {
+  // A deed shows a tick after it is chosen, and a farewell is chosen as the next scene begins.
+  const auto after = [&](Tick tick) {
+    return std::ranges::upper_bound(history.deeds, tick, {}, &Deed::tick);
+  };
+  const bool is_first = scene.from == life.stretches.front().from;
+  return {after(is_first ? scene.from : scene.from + 1), after(scene.to + 1)};
+}
+
+std::string retell(const Spec& spec, const History& history, const Life& life,
+                   const SubScene& scene) {
+  return (scene.sentence.empty() ? "Time passed" : scene.sentence) + '.' +
+         tell_deeds(spec, history, life, scene) + tell_feelings(spec, life, scene);
+}
+
+}  // namespace hamlet::analysis

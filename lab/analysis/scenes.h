@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hamlet/lab/analysis/history.h"
+
+namespace hamlet::analysis {
+
+/// A sub-scene (Bída 2009, section 6.2.4). Its facts are its parts, and `who`.
+struct SubScene : Stretch {
+  std::string name;  ///< Empty for a gap, where the character is present and no rule holds.
+  std::string sentence;
+};
+
+/// Covers all the time that the character was present. No two that touch have the same name.
+std::vector<SubScene> scenes_of(const Spec& spec, const Life& life);
+
+/// Everyone's deeds during one of the character's scenes.
+std::span<const Deed> deeds_during(const History& history, const Life& life, const SubScene& scene);
+
+/// A scene in the character's own words: where it was, what was done, and what it came to feel.
+std::string retell(const Spec& spec, const History& history, const Life& life,
+                   const SubScene& scene);
+
+}  // namespace hamlet::analysis

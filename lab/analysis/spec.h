@@ -1,0 +1,105 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "hamlet/lab/analysis/match.h"
+#include "hamlet/proto/space.h"
+#include "hamlet/worlds/loader/reader.h"
+
+namespace hamlet::analysis {
+
+/// One part of a sub-scene's name. The first rule that holds gives it.
+struct ScenePart {
+  struct Rule {
+    Match when;
+    std::string is;
+    std::string tell;  ///< Its share of a sentence.
+  };
+
+  std::string name;
+  bool kept = false;  ///< A change in it makes a sub-scene, however short.
+  std::vector<Rule> rules;
+};
+
+/// A range of feeling, such as love.
+struct Band {
+  std::string name;
+  Bound bound;
+  std::string tell;
+};
+
+enum class Group { kEnding, kKeyPoint, kSuspicious };
+
+struct Verdict {
+  std::string name;
+  Group group = Group::kEnding;
+  Condition when;
+};
+
+/// Two sub-scenes in a row, or the facts before and after a change.
+struct SuspiciousPair {
+  std::string name;
+  Match first;
+  Match second;
+};
+
+struct SuspiciousActions {
+  std::string name;
+  Pattern first;
+  Pattern second;
+};
+
+struct SuspiciousStretch {
+  std::string name;
+  Match when;
+  Tick lasts = 0;
+  bool standing = false;
+};
+
+struct SuspiciousAppraisal {
+  std::string name;
+  Pattern event;
+  Pattern emotions;  ///< If given, one of those elicited must fit.
+  Pattern after;     ///< If given, the character did such a deed to the cause...
+  Tick within = 0;   ///< ...so recently.
+};
+
+/// A world's `[analysis]` table, with the defaults. docs/reports.md explains it.
+struct Spec {
+  static constexpr std::size_t kUsualCharacters = 12;
+  static constexpr std::size_t kMostCharacters = 32;
+
+  std::vector<std::string> characters;  ///< None takes the first to join.
+  std::vector<std::string> timelines;
+  std::set<std::string, std::less<>> facts;  ///< All that the rest mentions.
+  Facts words;                               ///< By their keys in lower case.
+
+  Tick shortest_scene = 0;
+  std::vector<ScenePart> parts;
+  Tick pair_within = 0;
+  Pattern plot;
+  double similar = 0;
+
+  std::vector<Band> bands;
+  double conflict = 0;
+  double recovery = 0;
+  Tick too_fast = 0;
+
+  std::vector<Verdict> verdicts;
+  std::vector<SuspiciousPair> scene_pairs;
+  std::vector<SuspiciousPair> changes;
+  std::vector<SuspiciousActions> action_pairs;
+  std::vector<SuspiciousStretch> stretches;
+  std::vector<SuspiciousAppraisal> appraisals;
+
+  std::string reference_source;
+  std::map<std::string, double> references;  ///< Percentages, by their names in lower case.
+};
+
+/// Faults go to the reader.
+Spec read_spec(const Section& root);
+
+}  // namespace hamlet::analysis

@@ -1,0 +1,368 @@
+#include "hamlet/lab/analysis/survey.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet::analysis {
+namespace {
+
+constexpr std::string_view kFeelingInfix = ".feeling.";
+/// Fewer values than this say too little of where their box lies.
+constexpr std::int64_t kFewestForFences = 20;
+
+std::optional<double> number_of(const Value& value) {
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return static_cast<double>(*whole);
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  return std::nullopt;
+}
+
+/// Levels come in thousandths, and their differences should too.
+double change(double before, double after) { return std::round((after - before) * 1000) / 1000; }
+
+/// Adds one run to a survey.
+class Clerk {
+ public:
+  Clerk(Survey& survey, const lab::RunRecord& record, std::size_t setting)
+      : survey_(survey), spec_(survey.spec), record_(record), setting_(setting) {}
+
+  void add_figures() {
+    const Summary& summary = record_.summary;
+    ++survey_.runs[setting_];
+    for (const Attribute& outcome : summary.ending.outcome) add_outcome(outcome);
+    add_outcome({"ticks", summary.ticks});
+    add_outcome({"ends because", summary.ending.reason});
+    for (const auto& [name, value] : record_.figures) {
+      quantities_[lower(name)] = value;
+      if (name.find(kFeelingInfix) != std::string::npos) continue;
+      survey_.means.at(Topic::kReported, name, setting_).add(value, at(summary.ticks));
+    }
+    for (const MessageKind kind : kMessageKinds) {
+      Share& share = survey_.losses_by_kind[{setting_, kind}];
+      share.hits += summary.messages[static_cast<std::size_t>(kind)].lost;
+      share.trials += summary.messages[static_cast<std::size_t>(kind)].sent;
+    }
+    for (const auto& [who, agent] : summary.agents) {
+      if (!is_character(who)) continue;
+      for (const auto& [emotion, times] : agent.emotions) {
+        survey_.emotions[{setting_, {who, emotion}}].add(static_cast<double>(times));
+      }
+    }
+    add_end_feelings();
+  }
+
+  void add_findings(const Story* story) {
+    if (story != nullptr) add_quantities(*story, quantities_);
+    for (Finding& finding : examine(spec_, story, record_.summary.ticks, quantities_)) {
+      add_rate(finding.topic, finding.name, !finding.cases.empty());
+      if (finding.topic != Topic::kSuspicious || finding.sums_up) continue;
+      finding.cases.resize(std::min(finding.cases.size(), Survey::kMostCasesOfAFinding));
+      for (Evidence& evidence : finding.cases) {
+        survey_.outliers.push_back({record_.run, finding.name, std::move(evidence)});
+      }
+    }
+    std::erase_if(survey_.unknown_quantities,
+                  [&](const std::string& name) { return sum_of(quantities_, name).has_value(); });
+  }
+
+  void add_story(const Story& story, bool on_chart) {
+    const History& history = story.history;
+    ++survey_.stories_read;
+    add_deeds(history);
+    add_pairs(history);
+    add_courses(history);
+    for (std::size_t i = 0; i < history.lives.size(); ++i) {
+      const Life& life = history.lives[i];
+      add_events(life);
+      add_scenes(history, life, story.scenes[i]);
+      if (on_chart) add_movement(life);
+    }
+  }
+
+ private:
+  Occasion at(Tick tick) const { return {record_.run, tick}; }
+
+  bool is_character(const std::string& name) const {
+    return std::ranges::count(survey_.characters, name) != 0;
+  }
+
+  void add_rate(Topic topic, const std::string& name, bool holds) {
+    Share& share = survey_.rates.at(topic, name, setting_);
+    share.hits += holds ? 1 : 0;
+    ++share.trials;
+  }
+
+  void add_outcome(const Attribute& outcome) {
+    const auto& [name, value] = outcome;
+    if (const auto number = number_of(value)) {
+      quantities_[lower(name)] = *number;
+      survey_.means.at(Topic::kOutcome, name, setting_).add(*number, at(record_.summary.ticks));
+    } else if (const auto* flag = std::get_if<bool>(&value)) {
+      quantities_[lower(name)] = *flag ? 1 : 0;
+      add_rate(Topic::kOutcome, name, *flag);
+    } else if (const auto* text = std::get_if<std::string>(&value)) {
+      quantities_[lower(name + '.' + *text)] = 1;
+      ++survey_.categories.at(Topic::kOutcome, name + ": " + *text, setting_);
+    }
+  }
+
+  /// Among characters who report any feeling, one that is never reported is 0.
+  void add_end_feelings() {
+    std::vector<Key> bands_reached;
+    for (const std::string& who : survey_.characters) {
+      const std::string stem = who + std::string(kFeelingInfix);
+      const auto any = record_.figures.lower_bound(stem);
+      if (any == record_.figures.end() || !any->first.starts_with(stem)) continue;
+      for (const std::string& whom : survey_.characters) {
+        if (whom == who || !record_.summary.agents.contains(whom)) continue;
+        const double feeling = quantities_[lower(stem + whom)];
+        const std::string relation = fmt::format("{} to {}", who, whom);
+        survey_.means.at(Topic::kFeeling, relation, setting_)
+            .add(feeling, at(record_.summary.ticks));
+        if (survey_.relations.size() < Survey::kMostRelations) survey_.relations.emplace(who, whom);
+        for (const Band& band : spec_.bands) {
+          const bool holds = band.bound.holds(feeling);
+          add_rate(Topic::kFeeling, relation + ' ' + band.bound.text(), holds);
+          if (holds && survey_.relations.contains({who, whom})) {
+            bands_reached.push_back({who, whom, band.name});
+          }
+        }
+      }
+    }
+    for (const Key& first : bands_reached) {
+      for (const Key& second : bands_reached) ++survey_.joint_feelings[{first, second}];
+    }
+  }
+
+  void add_deeds(const History& history) {
+    std::vector<std::string> plot;
+    for (auto deed = history.deeds.begin(); deed != history.deeds.end(); ++deed) {
+      if (history.find(deed->who) == nullptr) continue;
+      if (deed->spoken && deed->heard && history.find(deed->whom) != nullptr) {
+        const bool bargains = deed->kind == DeedKind::kProposal || deed->kind == DeedKind::kAnswer;
+        Share& share = survey_.losses[{bargains ? "proposals and answers" : deed->name}];
+        share.hits += deed->lost ? 1 : 0;
+        ++share.trials;
+      }
+      if (deed->kind == DeedKind::kAnswer) continue;
+      survey_.actions[{deed->who, deed->name, deed->whom}].add(at(deed->tick));
+      if (deed->kind == DeedKind::kProposal) {
+        survey_.proposals[{deed->who, deed->subject, deed->whom, answer_to(deed, history)}].add(
+            at(deed->tick));
+      }
+      if (deed->kind == DeedKind::kTalk || !spec_.plot.matches(deed->label())) continue;
+      std::string step(trim(fmt::format("{} {} {}", deed->who, deed->label(), deed->whom)));
+      if (plot.empty() || plot.back() != step) plot.push_back(std::move(step));
+    }
+    survey_.repertoires[Repertoire::kPlot].add(plot, record_.run, setting_);
+  }
+
+  std::string answer_to(std::vector<Deed>::const_iterator asked, const History& history) const {
+    for (auto deed = std::next(asked);
+         deed != history.deeds.end() && deed->tick - asked->tick <= spec_.pair_within; ++deed) {
+      if (deed->subject != asked->subject) continue;
+      if (deed->kind == DeedKind::kProposal && deed->who == asked->who) break;
+      if (deed->kind != DeedKind::kAnswer || deed->whom != asked->who) continue;
+      if (deed->lost) return "answer lost";
+      return deed->name == "accept" ? "accepted" : "rejected";
+    }
+    return asked->lost ? "lost" : "ignored";
+  }
+
+  void add_pairs(const History& history) {
+    for (const bool with_proposals : {false, true}) {
+      for (const DeedPair& pair : pairs_of(spec_, history, with_proposals)) {
+        const Key key{pair.first->who, pair.first->name, pair.second->name,
+                      with_proposals ? "counted" : "passed over", suspicion_of(spec_, pair)};
+        survey_.action_pairs[key].add(at(pair.first->tick));
+      }
+    }
+    for (const auto& [deed, response] : responses_of(spec_, history)) {
+      if (history.find(deed->who) == nullptr || history.find(deed->whom) == nullptr) continue;
+      const Key key{deed->who, deed->name, deed->whom,
+                    response != nullptr ? response->name : "nothing"};
+      survey_.responses[key].add(at(deed->tick));
+    }
+  }
+
+  /// The change from just before the event to a second after it, towards those who were part of it.
+  void add_events(const Life& life) {
+    const Felt* last = nullptr;
+    for (const Felt& felt : life.appraisals) {
+      const Appraisal& event = felt.appraisal;
+      const Felt* before = std::exchange(last, &felt);
+      if (before != nullptr && before->tick == felt.tick &&
+          before->appraisal.event == event.event && before->appraisal.cause == event.cause) {
+        continue;
+      }
+      for (const auto& [whom, course] : life.feelings()) {
+        if (!event.cause.empty() && whom != event.cause && whom != event.target) continue;
+        survey_.event_changes[{life.name, event.event, whom}].add(
+            change(course.at(felt.tick - 1), course.at(felt.tick + kTicksPerSecond)),
+            at(felt.tick));
+      }
+    }
+  }
+
+  void add_scenes(const History& history, const Life& life, const std::vector<SubScene>& scenes) {
+    std::vector<std::string> series;
+    const SubScene* last = nullptr;
+    Tick blank = 0;
+    Tick first_gap = 0;
+    for (const SubScene& scene : scenes) {
+      if (scene.name.empty()) {
+        if (blank == 0) first_gap = scene.from;
+        blank += scene.length();
+        continue;
+      }
+      const Occasion seen = at(scene.from);
+      survey_.scenes[{life.name, scene.name}].add(seen);
+      survey_.durations[{life.name, scene.name}].add(seconds_of(scene.length()), seen);
+      for (const auto& [whom, course] : life.feelings()) {
+        const Key key{life.name, scene.name, whom};
+        const double after = course.at(scene.to - 1);
+        survey_.scene_changes[key].add(change(course.at(scene.from - 1), after), seen);
+        survey_.scene_feelings[key].add(after, at(scene.to - 1));
+      }
+      for (const Deed& deed : deeds_during(history, life, scene)) {
+        if (deed.who != life.name || deed.kind == DeedKind::kAnswer) continue;
+        survey_.scene_actions[{life.name, scene.name, deed.name}].add(at(deed.tick));
+      }
+      const SubScene* first = std::exchange(last, &scene);
+      if (first != nullptr && first->name == scene.name) continue;
+      series.push_back(scene.name);
+      if (first == nullptr) continue;
+      survey_.scene_pairs[{life.name, first->name, scene.name, suspicion_of(spec_, *first, scene)}]
+          .add(seen);
+    }
+    survey_.gaps[{life.name}].add(seconds_of(blank), at(first_gap));
+    survey_.repertoires[life.name].add(series, record_.run, setting_);
+  }
+
+  void add_courses(const History& history) {
+    const std::size_t setting = survey_.settings > Survey::kMostSettingsOverTime ? 0 : setting_;
+    const auto moments = static_cast<std::size_t>(history.ticks / survey_.time_step) + 1;
+    std::vector<std::int64_t>& running = survey_.runs_over_time[setting];
+    running.resize(std::max(running.size(), moments));
+    for (std::size_t i = 0; i < moments; ++i) ++running[i];
+    for (const Life& life : history.lives) {
+      for (const auto& [group, levels] : life.levels) {
+        if (group == level_group::kPersonality) continue;
+        for (const auto& [name, course] : levels) {
+          if (course.points.size() == 1 && course.points[0].second == 0) continue;
+          std::vector<Moments>& values = survey_.courses[{setting, {life.name, group, name}}];
+          values.resize(std::max(values.size(), moments));
+          for (std::size_t i = 0; i < moments; ++i) {
+            values[i].add(course.at(static_cast<Tick>(i) * survey_.time_step));
+          }
+        }
+      }
+    }
+  }
+
+  void add_movement(const Life& life) {
+    const Chart& chart = *survey_.chart;
+    const std::int32_t square = chart.square();
+    const std::vector<Step>& trail = life.trail;
+    auto& heat = survey_.heat[life.name];
+    for (std::size_t i = 0; i < trail.size(); ++i) {
+      const Cell cell = cell_of(trail[i].location);
+      const Tick until = i + 1 < trail.size() ? trail[i + 1].tick : life.stretches.back().to;
+      heat[{cell.x / square, cell.y / square, chart.layer_of(cell)}] += until - trail[i].tick;
+    }
+    if (std::cmp_greater(survey_.stories_read, Survey::kMostTrails) || trail.empty()) return;
+    std::vector<Step>& kept = survey_.trails[{life.name, record_.run}];
+    const std::size_t stride = (trail.size() / Survey::kMostTrailSteps) + 1;
+    for (std::size_t i = 0; i + 1 < trail.size(); i += stride) kept.push_back(trail[i]);
+    kept.push_back(trail.back());
+  }
+
+  Survey& survey_;
+  const Spec& spec_;
+  const lab::RunRecord& record_;
+  std::size_t setting_;
+  Quantities quantities_;
+};
+
+void enrol(Survey& survey, const std::string& name) {
+  const std::vector<std::string>& declared = survey.spec.characters;
+  const auto names_it = [&](const std::string& other) { return equals_any_case(other, name); };
+  if (std::ranges::any_of(survey.characters, names_it)) return;
+  if (declared.empty() ? survey.characters.size() < Spec::kUsualCharacters
+                       : std::ranges::any_of(declared, names_it)) {
+    survey.characters.push_back(name);
+  }
+}
+
+}  // namespace
+
+void Count::add(Occasion seen) {
+  if (times++ == 0) first = seen;
+  if (runs == 0 || last_run != seen.run) ++runs;
+  last_run = seen.run;
+}
+
+void Repertoire::add(const std::vector<std::string>& story, std::size_t run, std::size_t setting) {
+  Series series;
+  for (const std::string& step : story) {
+    if (series.size() == kMostSteps) break;
+    const auto [number, is_new] = numbers.try_emplace(step, static_cast<char32_t>(steps.size()));
+    if (is_new) steps.push_back(step);
+    series += number->second;
+  }
+  ++tellings.try_emplace(series, Telling{run}).first->second.runs_by_setting[setting];
+}
+
+std::int32_t Chart::square() const {
+  return std::max(1, (std::max(map.size.x, map.size.y) + kMostSquares - 1) / kMostSquares);
+}
+
+Survey::Survey(const Spec& rules, std::size_t setting_count, Tick longest)
+    : spec(rules),
+      settings(setting_count),
+      time_step(std::max<Tick>(std::min(longest, History::kMostTicks) / kMomentsOverTime, 1)) {
+  for (const Verdict& verdict : spec.verdicts) {
+    for (const auto& tests : verdict.when.lines) {
+      for (const Condition::Test& test : tests) unknown_quantities.insert(test.quantity);
+    }
+  }
+}
+
+void Survey::add(const lab::RunRecord& record, std::size_t setting, const Story* story,
+                 bool on_chart) {
+  if (story != nullptr) {
+    for (const Life& life : story->history.lives) enrol(*this, life.name);
+  } else {
+    for (const auto& [name, agent] : record.summary.agents) enrol(*this, name);
+  }
+  Clerk clerk(*this, record, setting);
+  clerk.add_figures();
+  clerk.add_findings(story);
+  if (story != nullptr) clerk.add_story(*story, on_chart && chart);
+}
+
+void Survey::add_far_figures(const lab::RunRecord& record, std::size_t setting) {
+  const auto check = [&](Topic topic, const std::string& name, double value) {
+    const Distribution& values = means.at(topic, name, setting);
+    if (values.moments().count() < kFewestForFences) return;
+    const double first = values.quantile(0.25);
+    const double third = values.quantile(0.75);
+    const double reach = 3 * (third - first);
+    if (reach == 0 || (value >= first - reach && value <= third + reach)) return;
+    const std::string detail =
+        fmt::format("{:g}, where half of the runs have {:g} to {:g}", value, first, third);
+    outliers.push_back({record.run, "far-out " + name, {record.summary.ticks, "", detail}});
+  };
+  for (const auto& [name, value] : record.summary.ending.outcome) {
+    if (const auto number = number_of(value)) check(Topic::kOutcome, name, *number);
+  }
+  check(Topic::kOutcome, "ticks", static_cast<double>(record.summary.ticks));
+  for (const auto& [name, value] : record.figures) {
+    if (name.find(kFeelingInfix) == std::string::npos) check(Topic::kReported, name, value);
+  }
+}
+
+}  // namespace hamlet::analysis

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "hamlet/lab/analysis/findings.h"
+#include "hamlet/lab/analysis/statistics.h"
+#include "hamlet/lab/batch/ledger.h"
+
+namespace hamlet::analysis {
+
+/// What a row of a table is about, such as a character, a deed and its target.
+using Key = std::vector<std::string>;
+
+struct Count {
+  std::int64_t times = 0;
+  std::int64_t runs = 0;
+  Occasion first;
+  std::size_t last_run = 0;
+
+  /// Runs come in order.
+  void add(Occasion seen);
+};
+
+struct Share {
+  std::int64_t hits = 0;
+  std::int64_t trials = 0;
+};
+
+/// Keeps the order in which its names first came, which is the order of the world's files.
+template <class Value>
+class Listing {
+ public:
+  struct Entry {
+    Topic topic;
+    std::string name;
+    std::map<std::size_t, Value> by_setting;
+  };
+
+  Value& at(Topic topic, const std::string& name, std::size_t setting) {
+    const auto [index, is_new] = indices_.try_emplace({topic, name}, entries_.size());
+    if (is_new) entries_.push_back({topic, name});
+    return entries_[index->second].by_setting[setting];
+  }
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::map<std::pair<Topic, std::string>, std::size_t> indices_;
+  std::vector<Entry> entries_;
+};
+
+struct Outlier {
+  std::size_t run = 0;
+  std::string finding;
+  Evidence evidence;
+};
+
+/// The stories of one teller: a character's sub-scenes, or the whole run's plot.
+struct Repertoire {
+  static constexpr std::size_t kMostSteps = 200;
+  static constexpr const char* kPlot = "(plot)";
+
+  struct Telling {
+    std::size_t first_run = 0;
+    std::map<std::size_t, std::int64_t> runs_by_setting;
+  };
+
+  std::map<std::string, char32_t> numbers;
+  std::vector<std::string> steps;  ///< By their numbers.
+  std::map<Series, Telling> tellings;
+
+  void add(const std::vector<std::string>& story, std::size_t run, std::size_t setting);
+};
+
+/// The map from above, in squares of whole cells.
+struct Chart {
+  static constexpr std::int32_t kMostSquares = 100;  ///< Along a side.
+  static constexpr std::int32_t kMostLayers = 6;     ///< More are drawn as one.
+
+  Grid map;
+  std::vector<Place> places;
+
+  std::int32_t square() const;
+  std::int32_t layer_of(Cell cell) const { return map.size.z > kMostLayers ? 0 : cell.z; }
+};
+
+/// Adds up runs, which come in order. Memory grows only with the outliers and distinct stories.
+struct Survey {
+  static constexpr std::size_t kMostTrails = 20;
+  static constexpr std::size_t kMostTrailSteps = 1500;
+  static constexpr std::size_t kMostRelations = 12;  ///< In the table of joint end feelings.
+  static constexpr std::size_t kMostSettingsOverTime = 8;
+  static constexpr Tick kMomentsOverTime = 40;
+  static constexpr std::size_t kMostCasesOfAFinding = 20;  ///< In one run.
+
+  /// `longest` is the most ticks that any run has.
+  Survey(const Spec& rules, std::size_t setting_count, Tick longest);
+
+  /// `story` is null for a run without a recording, and `on_chart` false if its map is another.
+  void add(const lab::RunRecord& record, std::size_t setting, const Story* story, bool on_chart);
+  /// Once all are in: lists the run's figures that lie over three boxes from their box.
+  void add_far_figures(const lab::RunRecord& record, std::size_t setting);
+
+  const Spec& spec;
+  std::size_t settings;
+  Tick time_step;
+  std::optional<Chart> chart;
+
+  std::map<std::size_t, std::int64_t> runs;  ///< By setting.
+  std::int64_t stories_read = 0;
+  std::vector<std::string> characters;
+  std::set<std::string> unknown_quantities;  ///< Named by a verdict, and found in no run.
+
+  Listing<Share> rates;
+  Listing<std::int64_t> categories;  ///< Outcomes that are texts, as "name: text".
+  Listing<Distribution> means;
+  std::map<std::pair<std::size_t, Key>, Moments> emotions;  ///< By setting: who, emotion.
+  std::map<std::pair<std::size_t, MessageKind>, Share> losses_by_kind;
+  std::set<std::pair<std::string, std::string>> relations;
+  /// By the relations and bands that a run ends in, each as "who", "whom", "band".
+  std::map<std::pair<Key, Key>, std::int64_t> joint_feelings;
+
+  std::map<Key, Share> losses;                    ///< message
+  std::map<Key, Count> actions;                   ///< who, deed, whom
+  std::map<Key, Count> scene_actions;             ///< who, scene, deed
+  std::map<Key, Count> proposals;                 ///< who, proposal, whom, answer
+  std::map<Key, Count> action_pairs;              ///< who, first, second, proposals, suspicion
+  std::map<Key, Count> responses;                 ///< who, deed, whom, response
+  std::map<Key, Count> scene_pairs;               ///< who, first, second, suspicion
+  std::map<Key, Count> scenes;                    ///< who, scene
+  std::map<Key, Distribution> durations;          ///< who, scene
+  std::map<Key, Distribution> gaps;               ///< who; the seconds in each run
+  std::map<Key, Distribution> event_changes;      ///< who, event, whom
+  std::map<Key, Distribution> scene_changes;      ///< who, scene, whom
+  std::map<Key, Distribution> scene_feelings;     ///< who, scene, whom
+  std::map<std::string, Repertoire> repertoires;  ///< By teller.
+  /// By setting, or 0 for all of them: who, group, name. A value each `time_step`.
+  std::map<std::pair<std::size_t, Key>, std::vector<Moments>> courses;
+  std::map<std::size_t, std::vector<std::int64_t>> runs_over_time;
+  std::map<std::string, std::map<std::array<std::int32_t, 3>, Tick>> heat;
+  std::map<std::pair<std::string, std::size_t>, std::vector<Step>> trails;  ///< By who and run.
+  std::vector<Outlier> outliers;
+};
+
+}  // namespace hamlet::analysis

@@ -1,0 +1,213 @@
+// The sections on many runs.
+import * as Plot from "@observablehq/plot";
+import { brief, distinct, ranked, report, table, where, type Row } from "./data";
+import { MEAN, compare, means, rates } from "./figures";
+import { BLUE, INK, bandsOf, bars, boxPlot, castColours, marginFor, matrix } from "./plots";
+import { otherColours, plot, timeAxis } from "./plots";
+import {
+  characterPanel,
+  command,
+  grid,
+  panel,
+  picker,
+  section,
+  sources,
+  tag,
+  type Part,
+} from "./widgets";
+
+const MOST_COURSES = 6;
+const GROUPS_TOLD = 5;
+const BOX_KEY =
+  "A box holds half of the values, with a bar at the median and a dot at the mean. Rings are the extremes beyond the whiskers; the table has the command that replays each.";
+
+/** How often two end feelings hold together; the diagonal has each alone. */
+function jointFeelings(rows: Row[]): Part {
+  const relation = (who: Row[string], whom: Row[string]) => `${who} to ${whom}`;
+  const domain = [...new Set(rows.map((row) => relation(row.who, row.whom)))];
+  const bands = new Map(table("bands").map((row) => [`${row.band} (${row.feeling})`, row.band]));
+  const draw = (first: string, second: string) => {
+    const cells = where(rows, { band: bands.get(first) ?? "", and_band: bands.get(second) ?? "" });
+    const place = {
+      y: (row: Row) => relation(row.who, row.whom),
+      x: (row: Row) => relation(row.and_who, row.and_whom),
+    };
+    return plot({
+      height: 90 + 30 * domain.length,
+      marginLeft: marginFor(domain),
+      marginTop: 80,
+      marginRight: 60,
+      marginBottom: 10,
+      x: { ...bandsOf(domain), axis: "top", tickRotate: -20 },
+      y: bandsOf(domain),
+      color: { type: "linear", domain: [0, 100], range: ["#eef4fb", BLUE] },
+      marks: [
+        Plot.frame({ strokeOpacity: 0.15 }),
+        Plot.cell(cells, { ...place, fill: "percent" }),
+        Plot.text(cells, {
+          ...place,
+          text: (row: Row) => `${row.count} (${brief(row.percent)}%)`,
+          fill: (row: Row) => (Number(row.percent) > 70 ? "white" : INK),
+        }),
+      ],
+    });
+  };
+  const names = [...bands.keys()];
+  return picker("Rows", names, (first) =>
+    picker("Columns", names, (second) => draw(first, second)),
+  );
+}
+
+/** With one setting, a group's levels share a plot. With more, each level compares them. */
+function courses(rows: Row[]): Part {
+  const end = rows.reduce((latest, row) => Math.max(latest, Number(row.time)), 1);
+  const draw = (own: Row[], by: string, color: Plot.ScaleOptions, label: string, width: number) =>
+    plot({
+      width,
+      height: width > 400 ? 260 : 190,
+      marginTop: 24,
+      marginBottom: 38,
+      x: { ...timeAxis(end), ...(width < 400 && { ticks: [0, end / 2, end] }) },
+      y: { label, grid: true, nice: true, zero: true },
+      color,
+      marks: [
+        Plot.areaY(own, { x: "time", y1: "low", y2: "high", z: by, fill: by, fillOpacity: 0.15 }),
+        Plot.line(own, { x: "time", y: "mean", stroke: by, tip: true }),
+      ],
+    });
+  return picker("Levels", distinct(rows, "group"), (group) => {
+    const all = where(rows, { group });
+    const names = ranked(all, "name", "mean").slice(0, MOST_COURSES);
+    const settings = distinct(rows, "setting");
+    if (settings.length === 1) {
+      const color =
+        group === "feeling" ? castColours(names) : { ...otherColours(names), legend: true };
+      const strongest = all.filter((row) => names.includes(String(row.name)));
+      return draw(strongest, "name", color, group, 960);
+    }
+    const color = otherColours(settings);
+    const small = (name: string) =>
+      tag("div", tag("h4", name), draw(where(all, { name }), "setting", color, group, 310));
+    return [Plot.legend({ color }), tag("div.multiples", names.map(small))];
+  });
+}
+
+function emotions(rows: Row[]): Part {
+  const named = ranked(rows, "emotion", "mean").flatMap((emotion) =>
+    where(rows, { emotion }).map((row) => ({ ...row, figure: emotion })),
+  );
+  return compare(named, { ...MEAN, label: "times a run" });
+}
+
+function storyGroups(rows: Row[]): Part {
+  const told = rows.slice(0, GROUPS_TOLD).map((row) => {
+    const steps = String(row.story).split(" > ").filter(Boolean);
+    return tag(
+      "div.group",
+      tag("h4", `Group ${row.group}: ${row.runs} runs, ${row.distinct} distinct`),
+      tag("ol.steps", steps.length > 0 ? steps.map((step) => tag("li", step)) : "Nothing happens."),
+      command(row.example),
+    );
+  });
+  const sizes = plot({
+    height: 170,
+    marginTop: 24,
+    marginBottom: 38,
+    x: { label: "group", type: "band", ...(rows.length > 30 && { ticks: [1, rows.length] }) },
+    y: { label: "runs", grid: true },
+    marks: [Plot.barY(rows, { x: "group", y: "runs", fill: BLUE })],
+  });
+  return [grid(where(table("story_counts"), { who: rows[0].who })), sizes, told];
+}
+
+function pairs(rows: Row[]): Part {
+  const sorted = rows.toSorted(
+    (a, b) =>
+      Number(Boolean(b.suspicion)) - Number(Boolean(a.suspicion)) ||
+      Number(b.count) - Number(a.count),
+  );
+  return grid(sorted, ["first", "second", "count", "runs", "suspicion", "example"]);
+}
+
+export function batchSections(): Part[] {
+  return [
+    section(
+      "Endings",
+      rates("ending", "Endings", ""),
+      rates("outcome", "Outcomes that are true or false", ""),
+      means("outcome", "Outcomes that are numbers", "", false),
+      means("reported", "Figures that the agents report", "Each as it last stood.", false),
+      rates("key point", "Key points", ""),
+      sources("rates", "means"),
+    ),
+    section(
+      "Feelings",
+      means("end feeling", "Mean feeling at the end", "", true),
+      rates("end feeling", "End feelings", ""),
+      panel(
+        "End feelings together",
+        "Runs in which the row's feeling and the column's both hold.",
+        table("end_feelings"),
+        jointFeelings,
+      ),
+      rates("conflict", "Conflicts and recoveries", ""),
+      characterPanel(
+        "Over time",
+        `The mean of the runs that last so long, for the ${MOST_COURSES} strongest levels.`,
+        "levels_over_time",
+        courses,
+      ),
+      characterPanel("Emotions elicited", "", "emotions", emotions),
+      characterPanel("Change of feeling by event", BOX_KEY, "event_feeling_changes", (rows) =>
+        boxPlot(rows, "event", "change in the second after the event"),
+      ),
+      sources("end_feelings", "levels_over_time", "emotions", "event_feeling_changes"),
+    ),
+    section(
+      "Sub-scenes",
+      characterPanel("How often each occurs", "", "scene_counts", (rows) =>
+        bars(rows, "scene", "count", "times"),
+      ),
+      characterPanel("Durations", BOX_KEY, "scene_durations", (rows) =>
+        boxPlot(rows, "scene", "seconds"),
+      ),
+      characterPanel("Change of feeling by sub-scene", "", "scene_feeling_changes", (rows) =>
+        boxPlot(rows, "scene", "change from start to end"),
+      ),
+      characterPanel("Feeling at the end of a sub-scene", "", "scene_end_feelings", (rows) =>
+        boxPlot(rows, "scene", "feeling"),
+      ),
+      characterPanel("Actions in sub-scenes", "", "scene_actions", (rows) =>
+        matrix(rows, "scene", "action"),
+      ),
+      characterPanel(
+        "Sub-scene pairs",
+        "The suspicious ones come first, and then the commonest.",
+        "scene_pairs",
+        pairs,
+      ),
+      panel("Gaps with no sub-scene", "Seconds a run.", table("gaps"), (rows) =>
+        grid(rows, ["who", "mean", "median", "most"]),
+      ),
+      sources("scene_counts", "scene_durations", "scene_feeling_changes", "scene_end_feelings"),
+      sources("scene_actions", "scene_pairs", "gaps"),
+    ),
+    section(
+      "Stories",
+      characterPanel(
+        "Similar stories",
+        "A character's story is its series of sub-scenes, and the plot is the series of everyone's deeds. They are grouped by edit distance, and the largest groups are told by their first member.",
+        "story_groups",
+        storyGroups,
+      ),
+      sources("story_counts", "story_groups", "stories"),
+    ),
+  ];
+}
+
+export function describeBatch(): string {
+  const pooled = "Rates, means and emotions are by setting; the other tables pool the settings.";
+  const intervals = "Intervals are 95% confidence intervals.";
+  if (report.settings.length < 2) return `${report.settings[0]?.label ?? ""} ${intervals}`;
+  return `${report.settings.length} settings of ${report.varied.join(" and ")}. ${intervals} ${pooled}`;
+}

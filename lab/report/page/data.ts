@@ -1,0 +1,70 @@
+// The report's data, which the page carries as JSON. docs/reports.md lists the tables.
+
+export type Cell = string | number | null;
+export type Row = Record<string, Cell>;
+
+interface Report {
+  world: string;
+  source: string;
+  batch: boolean;
+  runs: number;
+  characters: string[];
+  varied: string[];
+  settings: { label: string; values: string[] }[];
+  reference_source: string;
+  warnings: string[];
+  /** Each is its columns, and then its rows. */
+  tables: Record<string, [string[], ...Cell[][]]>;
+}
+
+export const report = JSON.parse(document.getElementById("report")?.textContent ?? "") as Report;
+
+const parsed = new Map<string, Row[]>();
+
+/** A table that the report lacks has no rows. */
+export function table(name: string): Row[] {
+  let rows = parsed.get(name);
+  if (!rows) {
+    const [columns, ...cells] = report.tables[name] ?? [[]];
+    rows = cells.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])));
+    parsed.set(name, rows);
+  }
+  return rows;
+}
+
+export function where(rows: Row[], wanted: Row): Row[] {
+  const tests = Object.entries(wanted);
+  return rows.filter((row) => tests.every(([column, value]) => row[column] === value));
+}
+
+/** In the order in which they first come. */
+export function distinct(rows: Row[], column: string): string[] {
+  return [...new Set(rows.map((row) => String(row[column])))];
+}
+
+/** The cast's order, and then any others. */
+export function tellers(rows: Row[], column = "who"): string[] {
+  const present = distinct(rows, column);
+  return [...new Set([...report.characters.filter((name) => present.includes(name)), ...present])];
+}
+
+/** The values of a column, with the greatest total of `weight` first. */
+export function ranked(rows: Row[], column: string, weight: string): string[] {
+  const totals = new Map<string, number>();
+  for (const row of rows) {
+    const key = String(row[column]);
+    totals.set(key, (totals.get(key) ?? 0) + Math.abs(Number(row[weight])));
+  }
+  return [...totals].sort((a, b) => b[1] - a[1]).map(([key]) => key);
+}
+
+export function clock(seconds: number): string {
+  const whole = Math.floor(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** Three significant digits, but every digit before the point. */
+export function brief(value: Cell): string {
+  if (typeof value !== "number") return value ?? "";
+  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+}

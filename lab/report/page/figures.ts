@@ -1,0 +1,164 @@
+// Rates and means with their confidence intervals, for one setting or side by side for many.
+import * as Plot from "@observablehq/plot";
+import { brief, distinct, report, table, where, type Row } from "./data";
+import { ALARM, BLUE, bandsOf, marginFor, otherColours, plot, shortened } from "./plots";
+import { grid, panel, picker, tag, type Part } from "./widgets";
+
+const FIGURES_A_PAGE = 30;
+
+export interface Measure {
+  /** The column with the estimate. `low` and `high` hold its interval. */
+  value: string;
+  label: string;
+}
+
+export const PERCENT: Measure = { value: "percent", label: "% of runs" };
+export const MEAN: Measure = { value: "mean", label: "mean" };
+
+const settings = new Map(report.settings.map(({ label, values }) => [label, values]));
+
+function withInterval(row: Row, { value }: Measure): string {
+  const interval = row.low === null ? "" : ` (${brief(row.low)} to ${brief(row.high)})`;
+  return `${brief(row[value])}${value === "percent" ? "%" : ""}${interval}`;
+}
+
+/** One setting: a line for each figure, on a common scale. */
+function intervals(rows: Row[], measure: Measure): Part {
+  const domain = distinct(rows, "figure");
+  const cited = rows.filter((row) => typeof row.reference === "number");
+  const y = "figure";
+  const figure = plot({
+    height: 52 + 22 * domain.length,
+    marginLeft: Math.max(250, marginFor(domain)),
+    marginRight: 170,
+    marginTop: 8,
+    marginBottom: 44,
+    x: { label: measure.label, grid: true, zero: true, nice: true, inset: 6 },
+    y: { ...bandsOf(domain), grid: true },
+    marks: [
+      Plot.ruleY(rows, { y, x1: "low", x2: "high", stroke: BLUE, strokeWidth: 2 }),
+      Plot.dot(rows, { y, x: measure.value, fill: BLUE, r: 4 }),
+      Plot.dot(cited, { y, x: "reference", symbol: "diamond", stroke: ALARM, r: 4 }),
+      Plot.text(rows, {
+        y,
+        text: (row: Row) => withInterval(row, measure),
+        frameAnchor: "right",
+        textAnchor: "start",
+        dx: 12,
+      }),
+    ],
+  });
+  const key = tag("p.note", tag("span.cited", "◇"), ` ${report.reference_source}`);
+  return [figure, cited.length > 0 ? key : null];
+}
+
+/** Several settings: a small plot for each figure, along one varied key and coloured by the rest. */
+function sweep(rows: Row[], measure: Measure, key: string): Part {
+  const axis = report.varied.indexOf(key);
+  const valuesOf = (row: Row) => settings.get(String(row.setting)) ?? [];
+  const steps = [...new Set(report.settings.map(({ values }) => values[axis]))];
+  const numeric = steps.every((step) => Number.isFinite(Number(step)));
+  const points: Row[] = rows.map((row) => ({
+    ...row,
+    step: numeric ? Number(valuesOf(row)[axis]) : valuesOf(row)[axis],
+    rest: report.varied
+      .flatMap((name, i) => (i === axis ? [] : `${name}=${valuesOf(row)[i]}`))
+      .join(" "),
+  }));
+  const rests = distinct(points, "rest");
+  const color = otherColours(rests);
+  const slanted = !numeric && steps.length * marginFor(steps) > 330;
+  const small = (name: string) => {
+    const own = where(points, { figure: name });
+    if (numeric) own.sort((a, b) => Number(a.step) - Number(b.step));
+    const spread = { x: "step", y1: "low", y2: "high" };
+    const title = (row: Row) => `${row.setting}\n${withInterval(row, measure)}`;
+    const estimate = { x: "step", y: measure.value };
+    // Named values stand side by side, so that their intervals do not hide each other.
+    const apart = rests.map((rest, i) => {
+      const dx = numeric ? 0 : (i - (rests.length - 1) / 2) * Math.min(8, 40 / rests.length);
+      const series = where(own, { rest });
+      return [
+        Plot.ruleX(series, { ...spread, stroke: "rest", strokeWidth: numeric ? 1 : 2, dx }),
+        Plot.dot(series, { ...estimate, fill: "rest", r: 3, dx }),
+      ];
+    });
+    const figure = plot({
+      width: 310,
+      height: slanted ? 230 : 190,
+      marginLeft: 46,
+      marginTop: 24,
+      marginBottom: slanted ? 76 : 36,
+      x: numeric
+        ? { label: key, inset: 8, ticks: 5 }
+        : { type: "point", domain: steps, label: key, tickRotate: slanted ? -30 : 0 },
+      y: {
+        label: measure.label,
+        grid: true,
+        nice: true,
+        ticks: 5,
+        ...(measure.value === "percent" && { zero: true }),
+      },
+      color,
+      marks: [
+        numeric ? Plot.areaY(own, { ...spread, z: "rest", fill: "rest", fillOpacity: 0.13 }) : null,
+        numeric ? Plot.line(own, { ...estimate, stroke: "rest" }) : null,
+        apart,
+        Plot.tip(own, Plot.pointer({ ...estimate, title })),
+      ],
+    });
+    return tag("div", tag("h4", shortened(name)), figure);
+  };
+  return [
+    rests.length > 1 ? Plot.legend({ color }) : null,
+    tag("div.multiples", distinct(rows, "figure").map(small)),
+  ];
+}
+
+/** `rows` have a `figure` and a `setting`. Figures that share no unit are listed, not drawn. */
+export function compare(rows: Row[], measure: Measure, oneUnit = true): Part {
+  const names = distinct(rows, "figure");
+  const pages = new Map<string, Row[]>();
+  for (let first = 0; first < names.length; first += FIGURES_A_PAGE) {
+    const page = names.slice(first, first + FIGURES_A_PAGE);
+    const own = rows.filter((row) => page.includes(String(row.figure)));
+    pages.set(`${first + 1} to ${first + page.length}`, own);
+  }
+  const keys = report.varied.filter(
+    (_, i) => new Set(report.settings.map(({ values }) => values[i])).size > 1,
+  );
+  const draw = (page: Row[]): Part => {
+    if (keys.length > 0) return picker("Along", keys, (key) => sweep(page, measure, key));
+    if (oneUnit) return intervals(page, measure);
+    return grid(page, ["figure", "mean", "low", "high", "deviation", "least", "median", "most"]);
+  };
+  return picker("Figures", [...pages.keys()], (page) => draw(pages.get(page) ?? []));
+}
+
+/** Among settings, a figure that never occurs gets a mention and not a plot. */
+export function rates(topic: string, title: string, note: string): Part {
+  return panel(title, note, where(table("rates"), { topic }), (rows) => {
+    if (report.settings.length < 2) return compare(rows, PERCENT);
+    const never = distinct(rows, "figure").filter((figure) =>
+      where(rows, { figure }).every((row) => row.count === 0),
+    );
+    const rest = rows.filter((row) => !never.includes(String(row.figure)));
+    return [
+      compare(rest, PERCENT),
+      never.length > 0 ? tag("p", `In no run: ${never.join("; ")}.`) : null,
+    ];
+  });
+}
+
+export function means(topic: string, title: string, note: string, oneUnit: boolean): Part {
+  return panel(title, note, where(table("means"), { topic }), (rows) => {
+    const fixed = distinct(rows, "figure").flatMap((figure) => {
+      const own = where(rows, { figure });
+      const value = own[0].least;
+      return own.every((row) => row.least === value && row.most === value) ? [own[0]] : [];
+    });
+    const rest = rows.filter((row) => fixed.every((other) => other.figure !== row.figure));
+    const listed = fixed.map((row) => `${row.figure} is ${brief(row.least)}`).join("; ");
+    return [compare(rest, MEAN, oneUnit), listed ? tag("p", `In every run, ${listed}.`) : null];
+  });
+}

@@ -1,0 +1,96 @@
+import { batchSections, describeBatch } from "./batch";
+import { distinct, report, table, tellers, where, type Row } from "./data";
+import { PERCENT, compare, rates } from "./figures";
+import { movementSection } from "./movement";
+import { matrix } from "./plots";
+import { runSections } from "./run";
+import "./style.css";
+import { characterPanel, grid, panel, picker, section, sources, tag, type Part } from "./widgets";
+
+function actionCounts(rows: Row[]): Part {
+  const named = rows.map((row) => ({ ...row, whom: row.whom || "(no one)" }));
+  return matrix(named, "whom", "action");
+}
+
+function actionPairs(rows: Row[]): Part {
+  return picker("Proposals", distinct(rows, "proposals").sort().reverse(), (proposals) =>
+    matrix(where(rows, { proposals }), "first", "second"),
+  );
+}
+
+function toEach(rows: Row[], y: string, x: string): Part {
+  return picker("To", tellers(rows, "whom"), (whom) => matrix(where(rows, { whom }), y, x));
+}
+
+function actionSection(): Part {
+  return section(
+    "Actions",
+    characterPanel("Action counts", "By whom each was done to.", "actions", actionCounts),
+    characterPanel(
+      "Action pairs",
+      "A row's action, and then a column's, soon after and to the same one. Suspicious pairs are framed in red.",
+      "action_pairs",
+      actionPairs,
+    ),
+    characterPanel(
+      "Actions and responses",
+      "A row's action, and what the other did in return.",
+      "responses",
+      (rows) => toEach(rows, "action", "response"),
+    ),
+    characterPanel("Proposals and their answers", "", "proposals", (rows) =>
+      toEach(rows, "proposal", "answer"),
+    ),
+    sources("actions", "action_pairs", "responses", "proposals"),
+  );
+}
+
+function messageSection(): Part {
+  const byKind = table("message_loss_by_kind").map((row) => ({ ...row, figure: row.kind }));
+  return section(
+    "Messages",
+    panel("Message loss", "Among all agents.", byKind, (rows) =>
+      compare(rows, { ...PERCENT, label: "% lost" }),
+    ),
+    panel("Message loss by action", "Among the characters.", table("message_loss"), grid),
+    sources("message_loss_by_kind", "message_loss"),
+  );
+}
+
+function outlierSection(): Part {
+  const all = table("outliers");
+  const draw = (rows: Row[]) =>
+    distinct(rows, "finding").map((finding) => {
+      const own = where(rows, { finding });
+      const columns = ["setting", "seed", "who", "time", "detail", "command"];
+      return [tag("h4", `${finding} (${own.length})`), grid(own, columns)];
+    });
+  return section(
+    "Outliers",
+    report.batch ? rates("suspicious", "Suspicious runs", "") : null,
+    panel("Every case", "Click a command to select it.", all, draw),
+    all.length === 0 ? tag("p", "Nothing stands out.") : null,
+    sources("outliers"),
+  );
+}
+
+function linkTo(target: Element): Part {
+  const link = tag("a", target.querySelector("h2")?.textContent ?? "");
+  link.setAttribute("href", `#${target.id}`);
+  return link;
+}
+
+const title = `${report.world}: ${report.runs === 1 ? "one run" : `${report.runs} runs`}`;
+const main = tag(
+  "main",
+  tag("h1", title),
+  tag("p.note", tag("code", report.source), report.batch ? ` · ${describeBatch()}` : null),
+  report.warnings.map((warning) => tag("p.warning", `Warning: ${warning}.`)),
+  report.batch ? batchSections() : runSections(),
+  actionSection(),
+  movementSection(),
+  messageSection(),
+  outlierSection(),
+);
+document.title = `${title} · Hamlet`;
+document.body.append(tag("nav", [...main.querySelectorAll("section")].map(linkTo)), main);

@@ -1,0 +1,118 @@
+import * as Plot from "@observablehq/plot";
+import { brief, distinct, report, table, tellers, where, type Row } from "./data";
+import { INK, colourOf, plot } from "./plots";
+import { panel, picker, section, sources, tag, type Part } from "./widgets";
+
+const SIDE = 470;
+const LETTER = 5.5;
+const BOX = { x1: "x1", y1: "y1", x2: "x2", y2: "y2" };
+
+/** The places whose names fit without covering an earlier one's. `scale` is pixels a cell. */
+function uncrowded(places: Row[], scale: number): Row[] {
+  const left = (row: Row) => Number(row.x1) * scale;
+  const right = (row: Row) => left(row) + String(row.name).length * LETTER;
+  const collide = (a: Row, b: Row) =>
+    Math.abs(Number(a.y1) - Number(b.y1)) * scale < 2 * LETTER &&
+    left(a) < right(b) &&
+    left(b) < right(a);
+  const kept: Row[] = [];
+  for (const place of places) if (!kept.some((other) => collide(place, other))) kept.push(place);
+  return kept;
+}
+
+/** One layer from above. Names would hide a coloured one's squares, so it goes without. */
+function chart(layer: number, marks: Plot.Markish, color?: Plot.ScaleOptions): Element {
+  const [bounds] = where(table("map"), { kind: "bounds" });
+  const [across, down] = [Number(bounds.x2), Number(bounds.y2)];
+  const scale = SIDE / Math.max(across, down);
+  const places = where(table("map"), { kind: "place", layer });
+  return plot({
+    width: across * scale,
+    height: down * scale,
+    margin: 0,
+    x: { domain: [0, across], axis: null },
+    y: { domain: [down, 0], axis: null },
+    color,
+    marks: [
+      Plot.rect(where(table("map"), { kind: "wall", layer }), {
+        ...BOX,
+        fill: "#d5d9de",
+        shapeRendering: "crispEdges",
+      }),
+      Plot.rect(places, { ...BOX, stroke: INK, strokeOpacity: 0.25, strokeDasharray: "2 2" }),
+      marks,
+      Plot.text(color ? [] : uncrowded(places, scale), {
+        x: "x1",
+        y: "y1",
+        text: "name",
+        fontSize: LETTER * 1.7,
+        textAnchor: "start",
+        lineAnchor: "top",
+        dx: 1,
+        dy: 1,
+      }),
+      Plot.frame({ strokeOpacity: 0.3 }),
+    ],
+  });
+}
+
+function trails(who: string, layer: number): Element {
+  const steps = where(table("trails"), { who });
+  const stroke = colourOf(who);
+  const starts = steps.filter((row, i) => row.seed !== steps[i - 1]?.seed);
+  // A step on another layer breaks the line.
+  const x = (row: Row) => (row.layer === layer ? row.x : NaN);
+  return chart(layer, [
+    Plot.line(steps, {
+      x,
+      y: "y",
+      z: "seed",
+      stroke,
+      strokeOpacity: starts.length > 1 ? 0.25 : 0.7,
+    }),
+    Plot.dot(where(starts, { layer }), { x: "x", y: "y", r: 4, fill: stroke, stroke: "white" }),
+  ]);
+}
+
+function heat(squares: Row[], layer: number): Element {
+  const far = (axis: string) => (row: Row) => Number(row[axis]) + Number(row.size);
+  const mark = Plot.rect(where(squares, { layer }), {
+    x1: "x",
+    y1: "y",
+    x2: far("x"),
+    y2: far("y"),
+    fill: "seconds_a_run",
+    shapeRendering: "crispEdges",
+    title: (row: Row) => `${brief(row.seconds_a_run)} s`,
+  });
+  const label = report.batch ? "seconds a run" : "seconds";
+  return chart(layer, mark, {
+    type: "log",
+    scheme: "YlOrRd",
+    legend: true,
+    label,
+    ticks: 4,
+    tickFormat: brief,
+  });
+}
+
+export function movementSection(): Part {
+  const note = report.batch
+    ? "The trails of the first runs, which start at the dots, and the time spent on each square in all runs."
+    : "The trail, which starts at the dot, and the time spent on each square.";
+  const draw = (who: string) => {
+    const squares = where(table("heat"), { who });
+    const layers = distinct(squares, "layer").map(Number).sort();
+    return layers.map((layer) => [
+      layers.length > 1 || layer > 0 ? tag("h4", `Layer ${layer}`) : null,
+      tag("div.maps", trails(who, layer), heat(squares, layer)),
+    ]);
+  };
+  return section(
+    "Movement",
+    panel("Trails and heat maps", note, table("heat"), (rows) =>
+      picker("Character", tellers(rows), draw),
+    ),
+    sources("trails", "heat", "map"),
+  );
+}

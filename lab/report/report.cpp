@@ -1,0 +1,331 @@
+#include "hamlet/lab/report/report.h"
+
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include <fmt/core.h>
+
+#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/batch/progress.h"
+#include "hamlet/lab/report/tables.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+#include "hamlet/server/record/recording.h"
+
+namespace hamlet::report {
+namespace {
+
+using analysis::Spec;
+using analysis::Story;
+using analysis::Survey;
+using lab::RunRecord;
+
+/// Only `[analysis]` is read, so that a report does not depend on today's rules or minds.
+Spec load_spec(const Request& request, const std::function<WorldSource()>& open_world) {
+  const bool own = request.analysis_file.empty();
+  if (!own && !lower(request.analysis_file).ends_with(".toml")) {
+    throw InputError("--analysis: expected a .toml file, got " + quote(request.analysis_file));
+  }
+  WorldSource source =
+      own ? open_world() : WorldSource::open(request.analysis_file, request.settings);
+  Setting settings = load_settings(source);
+  std::erase_if(settings.children,
+                [](const Setting& part) { return !equals_any_case(part.key, "analysis"); });
+  if (!own && settings.children.empty()) {
+    throw InputError(printable(request.analysis_file) + " has no [analysis] table");
+  }
+  SettingsReader reader(settings);
+  Spec spec = analysis::read_spec(reader.root());
+  reader.refuse_unknown_keys();
+  reader.throw_faults();
+  return spec;
+}
+
+std::vector<std::string> joined(std::vector<std::string> first,
+                                const std::vector<std::string>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Story read_story(const Spec& spec, Recording& recording,
+                 const std::vector<FrameSink*>& others = {}) {
+  analysis::Historian historian(spec, recording.header().places);
+  for (Frame frame; recording.next(frame);) {
+    historian.take(frame);
+    for (FrameSink* sink : others) sink->take(frame);
+  }
+  return {spec, std::move(historian).finish()};
+}
+
+std::string replay_command(const std::string& path, Tick tick) {
+  return fmt::format("hamlet replay {} --watch --tick {}",
+                     lab::shell_word(path.starts_with('-') ? "./" + path : path),
+                     std::max<Tick>(tick, 1));
+}
+
+void conclude(Report& report, const Survey& survey, const Catalogue& catalogue,
+              std::vector<Table> tables = {}) {
+  for (auto more : {survey_tables, chart_tables}) {
+    for (Table& table : more(survey, catalogue)) tables.push_back(std::move(table));
+  }
+  std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
+  report.tables = std::move(tables);
+  report.characters = survey.characters;
+  report.varied = catalogue.varied;
+  report.reference_source = survey.spec.reference_source;
+  for (const auto& [setting, runs] : survey.runs) {
+    report.runs += runs;
+    report.settings.push_back(catalogue.combination(setting));
+  }
+  for (const std::string& name : survey.spec.characters) {
+    const auto names_it = [&](const std::string& other) { return equals_any_case(name, other); };
+    if (report.runs == 0 || std::ranges::any_of(survey.characters, names_it)) continue;
+    report.warnings.push_back(fmt::format("the character {} is in no run", quote(name)));
+  }
+  // A few runs may well lack a deed; many that lack it suggest a slip of the pen.
+  constexpr std::int64_t kRunsToSuspectAName = 20;
+  if (survey.stories_read < kRunsToSuspectAName) return;
+  for (const std::string& name : survey.unknown_quantities) {
+    report.warnings.push_back(fmt::format("no run has {}, so it counts as 0", quote(name)));
+  }
+}
+
+Report report_on_run(const Request& request) {
+  if (!request.only.empty()) throw InputError("--only chooses among a batch's settings");
+  Recording recording(request.source);
+  const RecordingHeader& header = recording.header();
+  const Spec spec = load_spec(request, [&] {
+    return WorldSource(header.world, header.main_file, header.files,
+                       joined(header.overrides, request.settings));
+  });
+  Tally tally(header.world, header.seed, {});
+  lab::ReportedFigures reported;
+  const Story story = read_story(spec, recording, {&tally, &reported});
+  RunRecord record{0, tally.summary(false, "the recording stops short"), reported.figures()};
+  if (recording.ending()) record.summary.ending = *recording.ending();
+
+  Report report{header.world, request.source};
+  if (!recording.damage().empty()) report.warnings.push_back(recording.damage());
+  if (!record.summary.ending.complete) {
+    report.warnings.push_back(fmt::format("the run was cut short at tick {}: {}",
+                                          record.summary.ticks, record.summary.ending.reason));
+  }
+  if (record.summary.ticks > story.history.ticks) {
+    report.warnings.emplace_back("only the first 24 hours of world time are analysed");
+  }
+  Survey survey(spec, 1, story.history.ticks);
+  survey.chart = {header.map, header.places};
+  survey.add(record, 0, &story, true);
+  const Catalogue catalogue{
+      .combination = [](std::size_t) { return Combination(); },
+      .setting_of = [](std::size_t) { return std::size_t{0}; },
+      .seed_of = [&](std::size_t) { return header.seed; },
+      .replay = [&](std::size_t, Tick tick) { return replay_command(request.source, tick); }};
+  conclude(report, survey, catalogue, story_tables(spec, story));
+  return report;
+}
+
+class BatchReporter {
+ public:
+  explicit BatchReporter(const Request& request)
+      : request_(request),
+        folder_(lab::BatchFolder::open(request.source)),
+        plan_(folder_.plan()),
+        ledger_(folder_, "", lab::Ledger::Recordings::kUnchecked),
+        chosen_(choose_settings()),
+        spec_(load_spec(request, [&] {
+          return WorldSource::open(folder_.world(), joined(plan_.overrides(0), request.settings));
+        })) {}
+
+  Report report() && {
+    report_ = {.source = request_.source, .is_batch = true};
+    Tick longest = 0;
+    std::size_t total = 0;
+    for_each_run([&](const RunRecord& record) {
+      longest = std::max(longest, record.summary.ticks);
+      if (report_.world.empty()) report_.world = record.summary.world;
+      ++total;
+    });
+    if (total == 0) throw InputError(quote(request_.source) + " has no finished run to report on");
+    const auto settings = static_cast<std::size_t>(std::ranges::count(chosen_, true));
+    report_.missing = static_cast<std::int64_t>((settings * plan_.seeds) - total);
+
+    Survey survey(spec_, settings, longest);
+    read_runs(survey, total);
+    for_each_run([&](const RunRecord& record) {
+      if (!record.summary.ending.complete) return;
+      survey.add_far_figures(record, plan_.combination_of(record.run));
+    });
+    add_warnings();
+    conclude(report_, survey, catalogue());
+    return std::move(report_);
+  }
+
+ private:
+  struct Reading {
+    RunRecord record;
+    std::optional<Story> story;
+    analysis::Chart chart;
+    std::string fault;
+  };
+
+  /// Values of one key are alternatives; different keys must all fit.
+  std::vector<bool> choose_settings() const {
+    std::map<std::size_t, std::set<std::string>> wanted;
+    for (const std::string& text : request_.only) {
+      const lab::Sweep choice = lab::parse_sweep(text);
+      const auto sweep = std::ranges::find_if(plan_.sweeps, [&](const lab::Sweep& each) {
+        return equals_any_case(each.key, choice.key);
+      });
+      if (sweep == plan_.sweeps.end()) {
+        throw InputError("--only: the batch does not vary " + quote(choice.key));
+      }
+      for (const std::string& value : choice.values) {
+        if (std::ranges::count(sweep->values, value) == 0) {
+          throw InputError(fmt::format("--only: {} takes {}, not {}", sweep->key,
+                                       join(sweep->values, ", "), quote(value)));
+        }
+        wanted[static_cast<std::size_t>(sweep - plan_.sweeps.begin())].insert(value);
+      }
+    }
+    std::vector<bool> chosen;
+    for (std::size_t setting = 0; setting < plan_.combinations(); ++setting) {
+      const std::vector<std::string> values = plan_.values(setting);
+      chosen.push_back(std::ranges::all_of(
+          wanted, [&](const auto& entry) { return entry.second.contains(values[entry.first]); }));
+    }
+    return chosen;
+  }
+
+  void for_each_run(const std::function<void(const RunRecord&)>& visit) const {
+    ledger_.for_each([&](const RunRecord& record) {
+      if (chosen_[plan_.combination_of(record.run)]) visit(record);
+    });
+  }
+
+  Reading read(RunRecord record) const {
+    Reading reading{std::move(record)};
+    if (!reading.record.summary.ending.complete || reading.record.recording_bytes == 0) {
+      return reading;
+    }
+    try {
+      Recording recording(folder_.path(folder_.recording_of(reading.record.run)));
+      Story story = read_story(spec_, recording);
+      if (!recording.ending()) {
+        throw InputError(recording.damage().empty() ? "it stops short" : recording.damage());
+      }
+      reading.story = std::move(story);
+      reading.chart = {recording.header().map, recording.header().places};
+    } catch (const InputError& error) {
+      reading.fault = error.what();
+    }
+    return reading;
+  }
+
+  void add(Survey& survey, const Reading& reading) {
+    const RunRecord& record = reading.record;
+    if (const Ending& ending = record.summary.ending; !ending.complete) {
+      ++report_.failed;
+      survey.outliers.push_back(
+          {record.run, "failed run", {record.summary.ticks, "", ending.reason}});
+      return;
+    }
+    if (!reading.fault.empty() && unreadable_++ == 0) first_fault_ = reading.fault;
+    if (reading.story && !survey.chart) survey.chart = reading.chart;
+    const bool on_chart = reading.story && survey.chart->map == reading.chart.map;
+    if (reading.story && !on_chart) ++off_chart_;
+    survey.add(record, plan_.combination_of(record.run), reading.story ? &*reading.story : nullptr,
+               on_chart);
+  }
+
+  /// They are added in the order of their runs, so that the report does not depend on `jobs`.
+  void read_runs(Survey& survey, std::size_t total) {
+    lab::Progress progress(0, total);
+    std::deque<std::future<Reading>> pending;
+    std::size_t done = 0;
+    const auto add_oldest = [&] {
+      add(survey, pending.front().get());
+      pending.pop_front();
+      progress.show(++done, 0);
+    };
+    const auto policy =
+        plan_.records && request_.jobs > 1 ? std::launch::async : std::launch::deferred;
+    for_each_run([&](const RunRecord& record) {
+      pending.push_back(std::async(policy, [this, record] { return read(record); }));
+      if (std::ssize(pending) > request_.jobs) add_oldest();
+    });
+    while (!pending.empty()) add_oldest();
+  }
+
+  void add_warnings() {
+    const auto warn_of = [&](std::int64_t count, const std::string& text) {
+      if (count != 0) report_.warnings.push_back(fmt::format("{} of the runs {}", count, text));
+    };
+    warn_of(report_.failed, "failed, and count in no figure");
+    warn_of(report_.missing, "have not been played yet");
+    warn_of(unreadable_,
+            "count only by their figures, as their recordings cannot be read; the first: " +
+                first_fault_);
+    warn_of(off_chart_, "have another map than the first, and are left off the heat maps");
+  }
+
+  /// A run that was not recorded can be played again.
+  std::string run_command(std::size_t run) const {
+    const std::size_t setting = plan_.combination_of(run);
+    std::vector<std::string> words{"hamlet", "run", folder_.world(), "--seed",
+                                   std::to_string(plan_.seed_of(run))};
+    const auto add = [&](const char* option, const std::string& value) {
+      words.insert(words.end(), {option, value});
+    };
+    if (plan_.loss(setting) != LossRates()) add("--loss", to_string(plan_.loss(setting)));
+    if (plan_.first.ticks) add("--ticks", std::to_string(*plan_.first.ticks));
+    for (const std::string& text : plan_.overrides(setting)) add("--set", text);
+    for (const std::string& name : plan_.first.without) add("--without", name);
+    for (const lab::Casting& part : plan_.first.castings)
+      add("--cast", part.name + '=' + part.command);
+    for (std::string& word : words) word = lab::shell_word(word);
+    return join(words, " ");
+  }
+
+  std::string replay(std::size_t run, Tick tick) const {
+    if (plan_.records) return replay_command(folder_.path(folder_.recording_of(run)), tick);
+    const std::string file = plan_.name_of_run(run) + ".hamlet";
+    return fmt::format("{} --record {} && {}", run_command(run), file, replay_command(file, tick));
+  }
+
+  Catalogue catalogue() const {
+    Catalogue catalogue{
+        .combination =
+            [this](std::size_t i) { return Combination{plan_.label(i), plan_.values(i)}; },
+        .setting_of = [this](std::size_t run) { return plan_.combination_of(run); },
+        .seed_of = [this](std::size_t run) { return plan_.seed_of(run); },
+        .replay = [this](std::size_t run, Tick tick) { return replay(run, tick); }};
+    for (const lab::Sweep& sweep : plan_.sweeps) catalogue.varied.push_back(sweep.key);
+    return catalogue;
+  }
+
+  const Request& request_;
+  lab::BatchFolder folder_;
+  const lab::BatchPlan& plan_;
+  lab::Ledger ledger_;
+  std::vector<bool> chosen_;
+  Spec spec_;
+  Report report_;
+  std::int64_t unreadable_ = 0;
+  std::string first_fault_;
+  std::int64_t off_chart_ = 0;
+};
+
+}  // namespace
+
+Report make_report(const Request& request) {
+  for (const std::string& setting : request.settings) {
+    if (lower(trim(setting)).starts_with("analysis.")) continue;
+    throw InputError("--set: a report takes only keys under 'analysis', not " + quote(setting));
+  }
+  const bool is_folder = lab::path_exists(request.source + "/.");
+  return is_folder ? BatchReporter(request).report() : report_on_run(request);
+}
+
+}  // namespace hamlet::report

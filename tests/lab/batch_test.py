@@ -1,0 +1,165 @@
+import json
+import shlex
+import shutil
+import signal
+import subprocess
+
+import pytest
+from harness import HAMLET, ROOT
+from lab_support import ACTOR, journal_lines, lab, only, report, rows_of, wait_until
+
+GRID = ("town", "--ticks=200", "--runs=3", "--seed=5", "--vary=loss=0,0.5", "--vary=speed=200,300")
+
+
+@pytest.fixture(scope="module")
+def grid(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("grid") / "batch"
+    lab("batch", *GRID, "--jobs=1", "--out", folder)
+    return folder
+
+
+@pytest.fixture
+def copy(grid, tmp_path):
+    return shutil.copytree(grid, tmp_path / "copy")
+
+
+def table(folder):
+    return (folder / "runs.csv").read_text()
+
+
+def test_each_row_is_the_run_that_it_names(grid, tmp_path):
+    rows = rows_of(grid / "runs.csv")
+    assert [(row["loss"], row["speed"], row["seed"]) for row in rows] == [
+        (loss, speed, seed) for loss in ("0", "0.5") for speed in ("200", "300") for seed in "567"]
+    row = only(rows, loss="0.5", speed="200", seed="6")
+    alone = json.loads(lab("run", "town", "--ticks=200", "--seed=6", "--loss=0.5", "--json",
+                           "--set=speed=200", "--transport=inproc", cwd=tmp_path).stdout)
+    assert row["hash"] == alone["hash"]
+    assert int(row["kisses"]) == alone["outcome"]["kisses"]
+    assert int(row["lost.conversation"]) == alone["messages"]["conversation"]["lost"] > 0
+    assert float(row["Anne.feeling.Bruno"]) == alone["agents"]["Anne"]["feelings"]["Bruno"]
+    replayed = lab("replay", grid / row["recording"], "--verify", "--json")
+    assert json.loads(replayed.stdout)["hash"] == row["hash"]
+
+
+def test_results_do_not_depend_on_jobs(grid, tmp_path):
+    lab("batch", *GRID, "--jobs=5", "--out", tmp_path)
+    assert table(tmp_path) == table(grid)
+
+
+def test_a_folder_repeats_itself_when_the_world_is_gone(tmp_path):
+    world = shutil.copytree(ROOT / "worlds/town", tmp_path / "worlds/mine")
+    (world / "map.txt").rename(tmp_path / "map.txt")
+    lab("batch", world, "--set=map=../../map.txt", "--ticks=50", "--runs=2", "--out=a",
+        cwd=tmp_path)
+    shutil.rmtree(world)
+    (tmp_path / "map.txt").unlink()
+    lab("batch", "a", "--out=b", cwd=tmp_path)
+    assert table(tmp_path / "a") == table(tmp_path / "b")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_it_resumes_without_redoing_or_losing_a_run(stop, tmp_path):
+    plan = ("town", "--ticks=300", "--runs=40", "--jobs=2")
+    folder = tmp_path / "stopped"
+    with subprocess.Popen([HAMLET, "batch", *plan, "--out", folder]) as batch:
+        wait_until(lambda: journal_lines(folder))
+        batch.send_signal(stop)
+    assert batch.returncode == (1 if stop == signal.SIGINT else -stop)
+    assert 0 < len(journal_lines(folder)) < 40
+    lab("batch", *plan, "--out", folder)
+    assert sorted(json.loads(line)["seed"] for line in journal_lines(folder)) == [*range(1, 41)]
+    lab("batch", *plan, "--out", tmp_path / "whole")
+    assert table(folder) == table(tmp_path / "whole")
+
+
+def test_only_what_a_crash_tore_is_played_again(grid, copy):
+    journal = copy / "results/local-001.jsonl"
+    journal.write_bytes(journal.read_bytes()[:-20])
+    recording = copy / "runs/setting1-seed6.hamlet"
+    recording.write_bytes(recording.read_bytes()[:100])
+    lab("batch", copy)
+    assert len((copy / "results/local-002.jsonl").read_text().splitlines()) == 2
+    assert table(copy) == table(grid)
+
+
+def test_more_seeds_extend_a_batch(copy):
+    lab("batch", copy, "--runs=4")
+    assert len(rows_of(copy / "runs.csv")) == len(journal_lines(copy)) == 16
+
+
+@pytest.mark.parametrize("misdeed, reason", [
+    ("echo oops; exit 3", "Ada's program exited with status 3 before the first tick"),
+    ("kill -SEGV $PPID", "the run's process was killed by signal 11 (Segmentation fault)")])
+def test_a_failed_run_is_a_row_and_the_rest_go_on(misdeed, reason, tmp_path):
+    script = shlex.quote(json.dumps({2: [["note", "weighed", 7]], 3: [["note", "weighed", 12]]}))
+    program = f"Ada=if mkdir first 2>/dev/null; then {misdeed}; else {ACTOR} {script}; fi"
+    result = lab("batch", "sandbox", "--ticks=8", "--runs=2", "--jobs=1", "--cast", program,
+                 "--out=b", "--json", cwd=tmp_path, status=1)
+    assert json.loads(result.stdout).items() >= {"complete": 1, "failed": 1, "missing": 0}.items()
+    failed, good = rows_of(tmp_path / "b/runs.csv")
+    assert (failed["complete"], failed["hash"], failed["failure"]) == ("false", "", reason)
+    assert (good["complete"], good["Ada.weighed"]) == ("true", "12")
+    if "oops" in misdeed:
+        assert "oops" in (tmp_path / "b/runs/seed1.log").read_text()
+        assert only(report(tmp_path / "b")["tables"]["outliers"], seed=1)["detail"] == reason
+        lab("batch", tmp_path / "b", "--retry")
+        assert [row["Ada.weighed"] for row in rows_of(tmp_path / "b/runs.csv")] == ["12", "12"]
+
+
+def test_a_program_that_hangs_fails_its_run(tmp_path):
+    lab("batch", "sandbox", "--ticks=8", "--runs=1", "--cast=Ada=sleep 100", "--stall-timeout=0.1",
+        "--out", tmp_path, status=1)
+    assert "Ada" in rows_of(tmp_path / "runs.csv")[0]["failure"]
+
+
+def test_recordings_can_be_skipped_and_loss_swept_by_kind(tmp_path):
+    lab("batch", "town", "--ticks=200", "--runs=1", "--loss=action=1", "--no-recordings",
+        "--vary=loss.conversation=0,1", "--vary=manners.talk_every=[1,2],[5,6]", "--out", tmp_path)
+    assert not list(tmp_path.glob("**/*.hamlet"))
+    rows = rows_of(tmp_path / "runs.csv")
+    assert [row["manners.talk_every"] for row in rows] == ["[1,2]", "[5,6]"] * 2
+    for row in rows:
+        assert row["lost.action"] == row["sent.action"]
+        share = int(row["lost.conversation"]) / int(row["sent.conversation"])
+        assert share == int(row["loss.conversation"])
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    (("town", "--vary=sped=1,2"), "did you mean 'speed'"),
+    (("town", "--vary=loss=0,2"), "from 0 to 1"),
+    (("town", "--vary=loss.gossip=0"), "action=RATE"),
+    (("town", "--vary=speed=1,1"), "given twice"),
+    (("town", "--vary=speed=[1,2"), "left open"),
+    (("town", "--vary=speed=1,2", "--runs=1000000"), "1000000 runs in all"),
+    (("town", "--without=Brunno"), "did you mean 'Bruno'"),
+    (("town", "--cast=Bruno=remote"), "no seat can be remote"),
+    (("town", "--sbatch=--time=1"), "needs --slurm"),
+    (("sandbox",), "needs --ticks")])
+def test_a_bad_plan_is_refused_before_anything_is_made(arguments, complaint, tmp_path):
+    assert complaint in lab("batch", "--runs=2", *arguments, "--out=b", cwd=tmp_path,
+                            status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_is_never_mixed_with_anything_else(copy, tmp_path):
+    before = table(copy)
+    assert "differs in --loss" in lab("batch", *GRID, "--loss=0.1", "--out", copy, status=2).stderr
+    assert "its own options" in lab("batch", copy, "--seed=2", status=2).stderr
+    assert "holds other files" in lab("batch", *GRID, "--out", tmp_path, status=2).stderr
+    with open(copy / "world/town/cast.toml", "a") as file:
+        file.write("# changed\n")
+    assert "the world's files" in lab("batch", copy, "--runs=4", status=2).stderr
+    assert table(copy) == before
+
+
+def test_a_folder_of_version_1_still_opens(tmp_path):
+    """The folder was written by the first release. Never make it afresh."""
+    folder = shutil.copytree(ROOT / "tests/lab/batch_v1", tmp_path / "old")
+    (folder / "runs.csv").unlink()
+    lab("batch", folder)
+    assert table(folder) == table(ROOT / "tests/lab/batch_v1")
+    assert report(folder)["runs"] == 4
+    manifest = folder / "batch.json"
+    manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 999'))
+    assert "version 999" in lab("report", folder, "--json", status=2).stderr

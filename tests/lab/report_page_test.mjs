@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { folder, hamlet, launchBrowser, openPage } from "../support/browser.mjs";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+hamlet("batch", "town", "--runs=3", "--ticks=900", "--vary=loss=0,0.4", "--out=study");
+
+/** Opens a report with the network off, and presses every button of its pickers. */
+async function openReport(t, ...args) {
+  hamlet("report", ...args, "--out=page.html", "--set=analysis.endings.<img x>=kisses");
+  const url = pathToFileURL(join(folder, "page.html")).href;
+  const page = await openPage(t, browser, url, { offline: true });
+  const undrawn = await page.evaluate(() => {
+    for (const button of document.querySelectorAll(".picker button")) button.click();
+    const panels = [...document.querySelectorAll(".panel")];
+    return panels.filter((panel) => !panel.querySelector("svg, table, dl, p:not(.note)")).length;
+  });
+  assert.equal(undrawn, 0);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.doesNotMatch(await page.locator("main").innerText(), /NaN|undefined|⚠/);
+  return page;
+}
+
+const sectionsOf = (page) => page.locator("nav a").allTextContents();
+const COMMON = ["Actions", "Movement", "Messages", "Outliers"];
+
+test("a batch's page compares its settings, and saves the tables that lie beside it", async (t) => {
+  const page = await openReport(t, "study");
+  assert.deepEqual(await sectionsOf(page), [
+    "Endings",
+    "Feelings",
+    "Sub-scenes",
+    "Stories",
+    ...COMMON,
+  ]);
+  assert.match(await page.locator("#endings").innerText(), /<img x>/);
+  const loss = page.locator("#messages .multiples > div").first();
+  assert.equal(await loss.locator("circle").count(), 2);
+
+  await page.getByText("actions.csv").last().click();
+  const download = page.waitForEvent("download");
+  await page.getByText("Save as CSV").click();
+  assert.equal(
+    readFileSync(await (await download).path(), "utf8"),
+    readFileSync(join(folder, "page-tables/actions.csv"), "utf8"),
+  );
+});
+
+test("one setting's page sets the paper's figures beside ours", async (t) => {
+  const page = await openReport(t, "study", "--only=loss=0.4");
+  assert.match(await page.locator("#endings").innerText(), /Bída 2009/);
+});
+
+test("a run's page tells each character's story, and lays events over feelings", async (t) => {
+  const page = await openReport(t, "study/runs/setting1-seed1.hamlet");
+  assert.deepEqual(await sectionsOf(page), ["Story", "Feelings", "Timelines", ...COMMON]);
+  await page.locator("#story").getByRole("button", { name: "Anne" }).click();
+  assert.match(await page.locator("#story .story").innerText(), /I was with Bruno at the cinema/);
+  assert.ok((await page.locator("#feelings .panel").first().locator("circle").count()) > 10);
+});

@@ -1,0 +1,284 @@
+import json
+import math
+import shlex
+import shutil
+import statistics
+
+import pytest
+from lab_support import ACTOR, lab, only, pick, report, rows_of
+
+WORLD = """
+map = "map.txt"
+ticks = 240
+speed = 400
+senses = { hearing = "global" }
+guests = { start = "west" }
+places = { west = { from = [0, 0], to = [0, 0] }, porch = { from = [1, 0], to = [2, 0] }, \
+east = { from = [3, 0], to = [5, 0] } }
+
+[analysis.scenes]
+kept = "company"
+[analysis.scenes.parts]
+company = [
+  { when = { state = "waiting" }, is = "waiting", tell = "I waited" },
+  { when = { friend = "?*" }, is = "with {friend}", tell = "I was with {friend}" },
+  { when = { state = "!asleep" }, is = "alone", tell = "I was alone" },
+]
+spot = [{ is = "at {place}" }]
+
+[analysis.words]
+west = "Ada's door"
+SLAP = "slapped {whom}"
+
+[analysis.endings]
+"one-sided" = "Ada.feeling.Bo > 1 and Bo.feeling.Ada <= 0"
+"mutual" = ["Ada.feeling.Bo > 1 and Bo.feeling.Ada > 1", "Ada.did.MARRY.*"]
+"stormy" = "one-sided and not mutual and *.did.SLAP.* == 1"
+
+[analysis.suspicious]
+actions.fickle = { first = "SLAP", second = ["KISS", "propose"] }
+scenes.jilted = { first = { company = "with *" }, second = { company = "!{first.company}", \
+spot = "at west" } }
+changes.trespass = { first = { place = "porch" }, second = { place = "east", friend = "" } }
+stretches.idle = { when = { who = "Bo" }, standing = true, lasts = 50 }
+stretches.restless = { when = { who = "Ada" }, standing = true, lasts = 50 }
+appraisals.gloating = { event = "slapped*", emotions = "!anger" }
+"""
+
+# A command takes effect in the next tick; a report belongs to its own. Levels go out once a second.
+ADA = {
+    1: [["transition", "", "waiting"], ["note", "friend", "Bo"], ["level", "feeling", "Bo", 0.5]],
+    41: [["transition", "waiting", "talking"]],
+    49: [["note", "friend", ""]],
+    61: [["appraisal", "insulted", "Bo"], ["appraisal", "insulted", "Bo"],
+         ["level", "feeling", "Bo", -1.5], ["perform", "Bo", "SLAP"]],
+    70: [["propose", "Bo", "dance"]],
+    81: [["perform", "Bo", "KISS"], ["level", "feeling", "Bo", 1.25]],
+    101: [["move", [900, 100, 100]]],
+    150: [["perform", "Bo", "WAVE"]],
+    201: [["transition", "talking", "asleep"]],
+}
+BO = {
+    1: [["level", "feeling", "Ada", 0], ["transition", "", "</script><b>=1"]],
+    62: [["appraisal", "slapped_by", "Ada", {"emotions": {"joy": 0.5}}],
+         ["perform", "Ada", "INSULT"]],
+    71: [["say_to", "Ada", "PROPOSAL DANCE REJECTED"]],
+}
+
+
+@pytest.fixture(scope="module")
+def play(tmp_path_factory):
+    """A run whose every moment is known."""
+    top = tmp_path_factory.mktemp("play")
+    (top / "map.txt").write_text("......\n")
+    (top / "world.toml").write_text(WORLD)
+    cast = [f"--cast={name}={ACTOR} {shlex.quote(json.dumps(script))}"
+            for name, script in (("Ada", ADA), ("Bo", BO))]
+    lab("run", top, *cast, "--record", top / "a play.hamlet")
+    return top / "a play.hamlet"
+
+
+@pytest.fixture(scope="module")
+def told(play):
+    return report(play)["tables"]
+
+
+def cells(rows, *columns):
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+def test_sub_scenes_keep_short_meetings_skip_passing_places_and_never_repeat(told):
+    scenes = pick(told["scenes"], who="Ada")
+    assert [row["scene"] for row in scenes] == [
+        "waiting at west", "with Bo at west", "alone at west", "alone at east", ""]
+    assert cells(scenes[:2], "from", "to") == [(0, 10), (10, 12)]
+    assert [row["from"] for row in scenes[1:]] == [row["to"] for row in scenes[:-1]]
+    assert only(told["gaps"], who="Ada")["mean"] == 10
+
+
+def test_the_papers_sub_scenes_can_be_had_instead(play):
+    scenes = pick(report(play, "--set=analysis.scenes.kept=[]")["tables"]["scenes"], who="Ada")
+    assert [row["scene"] for row in scenes[:2]] == ["waiting at west", "alone at west"]
+
+
+def test_each_character_tells_its_own_story(told):
+    assert only(told["scenes"], who="Ada", scene="alone at west")["story"] == (
+        "I was alone at my door. I slapped Bo. Bo did 'INSULT' to me. I proposed dance to Bo. "
+        "Bo turned me down. I did 'KISS' to Bo.")
+    assert only(told["scenes"], who="Bo")["story"].startswith(
+        "I was alone at Ada's door. Ada slapped me.")
+
+
+def test_pairs_and_responses(told):
+    pairs = pick(told["action_pairs"], who="Ada")
+    assert set(cells(pairs, "first", "second", "proposals", "suspicion")) == {
+        ("SLAP", "KISS", "passed over", "fickle"), ("SLAP", "propose", "counted", "fickle"),
+        ("propose", "KISS", "counted", "")}
+    assert set(cells(pick(told["responses"], who="Ada"), "action", "response")) == {
+        ("SLAP", "INSULT"), ("propose", "reject"), ("KISS", "nothing"), ("WAVE", "nothing")}
+    assert cells(told["proposals"], "proposal", "answer") == [("dance", "rejected")]
+
+
+def test_an_event_counts_once_with_the_change_that_follows(told):
+    change = only(told["event_feeling_changes"], who="Ada")
+    assert cells([change], "event", "whom", "count", "mean") == [("insulted", "Bo", 1, -2)]
+
+
+def test_endings_and_conflicts(told):
+    counts = {row["figure"]: row["count"] for row in told["rates"]}
+    assert counts.items() >= {"one-sided": 1, "mutual": 0, "stormy": 1, "conflict for Ada": 1,
+                              "conflict for Bo": 0, "recovery": 1, "restless": 0}.items()
+
+
+def test_every_outlier_has_its_tick(told, play):
+    found = {(row["finding"], row["who"], row["time"] * 4) for row in told["outliers"]}
+    entered = only(told["timelines"], who="Ada", fact="place", value="east")["from"] * 4 + 1
+    assert found == {("fickle", "Ada", 62), ("jilted", "Ada", 49), ("trespass", "Ada", entered),
+                     ("idle", "Bo", 1), ("gloating", "Bo", 62), ("instant forgiveness", "Ada", 81),
+                     ("gap with no sub-scene", "Ada", 201)}
+    assert shlex.split(only(told["outliers"], finding="jilted")["command"]) == [
+        "hamlet", "replay", str(play), "--watch", "--tick", "49"]
+
+
+def test_the_heat_map_holds_all_the_time(told):
+    assert cells(pick(told["heat"], who="Bo"), "x", "y", "seconds_a_run") == [(0, 0, 60)]
+    assert sum(row["seconds_a_run"] for row in pick(told["heat"], who="Ada")) == 60
+
+
+def test_page_and_csv_hold_the_same_tables_with_text_as_text(told, play, tmp_path):
+    lab("report", play, "--out", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text()
+    assert "<b>=1" not in page
+    data = json.loads(page.split('type="application/json">')[1].split("</script>")[0])
+    for name, rows in told.items():
+        columns, *lists = data["tables"][name]
+        assert [dict(zip(columns, row)) for row in lists] == rows
+        assert len(rows_of(tmp_path / f"r-tables/{name}.csv")) == len(rows)
+
+
+def test_a_cut_recording_is_reported_with_a_warning(play, tmp_path):
+    (tmp_path / "cut").write_bytes(play.read_bytes()[:-10])
+    assert "cut short" in report(tmp_path / "cut")["warnings"][-1]
+
+
+@pytest.mark.parametrize("declaration, complaint", [
+    ('endings.x = "a >> 2"', "a.toml:2: analysis.endings.x: expected <, <="),
+    ('endings.x = "a and "', "expected NAME"),
+    ("pair_withn = 3", "did you mean 'pair_within'"),
+    ("suspicious.scenes.x.first = { plaec = 'a' }", "did you mean 'place'"),
+    ("suspicious.actions.x = { first = 'A' }", "needs a pattern")])
+def test_a_bad_declaration_names_its_place(declaration, complaint, play, tmp_path):
+    (tmp_path / "a.toml").write_text(f"[analysis]\n{declaration}\n")
+    result = lab("report", play, "--json", "--analysis", tmp_path / "a.toml", status=2)
+    assert complaint in result.stderr
+
+
+def test_a_page_never_replaces_a_recording(play):
+    assert ".html" in lab("report", play, "--out", play, status=2).stderr
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    lab("batch", "town", "--ticks=500", "--runs=10", "--vary=loss=0,0.5", "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def surveyed(study):
+    return report(study)["tables"]
+
+
+def test_means_and_their_intervals(study, surveyed):
+    rows = pick(rows_of(study / "runs.csv"), loss="0.5")
+    values = [float(row["Bruno.feeling.Anne"]) for row in rows]
+    mean, half = statistics.mean(values), 2.262157 * statistics.stdev(values) / math.sqrt(10)
+    row = only(surveyed["means"], figure="Bruno to Anne", setting="loss=0.5")
+    assert cells([row], "mean", "low", "high", "median")[0] == pytest.approx(
+        (mean, mean - half, mean + half, statistics.median(values)), abs=1e-4)
+    first = only(surveyed["means"], figure="Bruno to Anne", setting="loss=0")
+    assert row["change"] == pytest.approx(mean - first["mean"], abs=1e-4)
+    assert row["change_high"] - row["change"] == pytest.approx(
+        math.hypot(half, first["mean"] - first["low"]), abs=1e-4)
+
+
+def test_rates_and_their_intervals(study, surveyed):
+    rows = pick(rows_of(study / "runs.csv"), loss="0.5")
+    row = only(surveyed["rates"], figure="Bruno to Anne > 2", setting="loss=0.5")
+    assert row["count"] == sum(float(each["Bruno.feeling.Anne"]) > 2 for each in rows)
+    # Wilson's bounds are the shares from which what was seen lies 1.96 deviations away.
+    for row in surveyed["rates"]:
+        for bound in (row["low"] / 100, row["high"] / 100):
+            assert abs(row["percent"] / 100 - bound) == pytest.approx(
+                1.959964 * math.sqrt(bound * (1 - bound) / row["runs"]), abs=1e-4)
+    lost = only(surveyed["message_loss_by_kind"], kind="action", setting="loss=0.5")["lost"]
+    assert lost == sum(int(each["lost.action"]) for each in rows) > 0
+
+
+@pytest.fixture(scope="module")
+def brunos_scenes(study):
+    return [pick(report(path)["tables"]["scenes"], who="Bruno") for path in study.glob("runs/*")]
+
+
+def test_boxes_are_those_of_the_single_runs(surveyed, brunos_scenes):
+    for box in pick(surveyed["scene_durations"], who="Bruno"):
+        values = [row["to"] - row["from"] for scenes in brunos_scenes
+                  for row in pick(scenes, scene=box["scene"])]
+        assert (box["count"], box["least"], box["most"]) == (len(values), min(values), max(values))
+        if len(values) > 1:
+            q1, median, q3 = statistics.quantiles(values, method="inclusive")
+            assert (box["q1"], box["median"], box["q3"]) == pytest.approx((q1, median, q3), 1e-5)
+            assert box["high_whisker"] == pytest.approx(
+                max([q3] + [value for value in values if value <= q3 + 1.5 * (q3 - q1)]), 1e-5)
+
+
+def edit_distance(a, b):
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a, 1):
+        above, row = row, [i]
+        for j, y in enumerate(b, 1):
+            row.append(min(above[j] + 1, row[-1] + 1, above[j - 1] + (x != y)))
+    return row[-1]
+
+
+@pytest.mark.parametrize("share", [0, 0.25, 0.5])
+def test_stories_are_grouped_by_edit_distance(share, study, brunos_scenes):
+    tables = report(study, f"--set=analysis.similar={share}")["tables"]
+    stories = pick(tables["stories"], who="Bruno")
+    assert {row["story"] for row in stories} == {
+        " > ".join(row["scene"] for row in scenes) for scenes in brunos_scenes}
+    leaders = {row["group"]: row["story"] for row in pick(tables["story_groups"], who="Bruno")}
+
+    def near(first, second):
+        a, b = first.split(" > "), second.split(" > ")
+        return edit_distance(a, b) <= share * max(len(a), len(b))
+
+    assert all(near(row["story"], leaders[row["group"]]) for row in stories)
+    assert not any(near(a, b) for a in leaders.values() for b in leaders.values() if a != b)
+
+
+def test_a_report_does_not_depend_on_jobs(study):
+    assert report(study, "--jobs=1") == report(study, "--jobs=3")
+
+
+def test_only_chooses_settings(study):
+    chosen = report(study, "--only=loss=0")
+    assert chosen["runs"] == 10
+    assert all(row["lost"] == 0 for row in chosen["tables"]["message_loss"])
+    assert "takes 0, 0.5" in lab("report", study, "--json", "--only=loss=1", status=2).stderr
+
+
+def test_figures_outlive_the_recordings(study, surveyed, tmp_path):
+    folder = shutil.copytree(study, tmp_path / "bare", ignore=shutil.ignore_patterns("*.hamlet"))
+    bare = report(folder)
+    assert "20 of the runs count only by their figures" in bare["warnings"][0]
+    assert pick(bare["tables"]["rates"], topic="ending") == pick(surveyed["rates"], topic="ending")
+    assert not pick(bare["tables"]["rates"], topic="key point")
+
+
+def test_a_world_that_declares_nothing_gets_stories_too(study, tmp_path):
+    (tmp_path / "a.toml").write_text('[analysis.endings]\nslip = "kises > 0"\n')
+    plain = report(study, "--analysis", tmp_path / "a.toml")
+    assert plain["warnings"] == ["no run has 'kises', so it counts as 0"]
+    assert only(plain["tables"]["scene_counts"], who="Emohawk", scene="roam at lawn")["runs"] == 20
+    assert pick(plain["tables"]["story_groups"], who="(plot)")

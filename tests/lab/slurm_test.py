@@ -1,0 +1,139 @@
+"""Against a real Slurm of one node, which the tests start on loopback and stop again."""
+
+import contextlib
+import getpass
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from harness import HAMLET, run, slow
+from lab_support import journal_lines, lab, wait_until
+
+PLAN = ("town", "--ticks=300", "--runs=6", "--vary=loss=0,0.3")
+ON_SLURM = ("--slurm", "--runs-per-task=4")
+SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin"
+
+CONFIGURATION = """\
+ClusterName=test
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={ports[0]}
+SlurmdPort={ports[1]}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser={user}
+SlurmdUser={user}
+AuthInfo=socket={top}/munge.sock
+StateSaveLocation={top}
+SlurmdSpoolDir={top}/spool
+SlurmctldPidFile={top}/slurmctld.pid
+SlurmdPidFile={top}/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
+SlurmdParameters=config_overrides
+NodeName={host} NodeAddr=127.0.0.1 CPUs=2
+PartitionName=main Nodes=ALL Default=YES State=UP
+"""
+
+
+def free_ports():
+    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
+        return a.getsockname()[1], b.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def slurm():
+    """The environment in which Slurm's commands reach it."""
+    if not shutil.which("slurmctld", path=SEARCH_PATH):
+        pytest.skip("needs slurmctld, slurmd, slurm-client and munge")
+    with contextlib.ExitStack() as stack:
+        top = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        top.chmod(0o755)
+        (top / "spool").mkdir()
+        (top / "slurm.conf").write_text(CONFIGURATION.format(
+            host=socket.gethostname().split(".")[0], ports=free_ports(), user=getpass.getuser(),
+            top=top))
+        env = {**os.environ, "PATH": SEARCH_PATH, "SLURM_CONF": str(top / "slurm.conf")}
+
+        def start(*command):
+            daemon = stack.enter_context(subprocess.Popen(command, env=env, cwd=top))
+            stack.callback(daemon.terminate)
+
+        run("mungekey", "--create", "--keyfile", top / "munge.key", env=env, check=True)
+        start("munged", "--foreground", f"--socket={top}/munge.sock",
+              *(f"--{kind}-file={top}/munge.{kind}" for kind in ("key", "pid", "log", "seed")))
+        wait_until((top / "munge.sock").exists)
+        start("slurmctld", "-D")
+        start("slurmd", "-D")
+        wait_until(lambda: run("sinfo", "-h", "-o", "%T", env=env).stdout.strip() == "idle")
+        yield env
+
+
+@pytest.fixture(scope="module")
+def local_table(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("local")
+    lab("batch", *PLAN, "--out", folder)
+    return (folder / "runs.csv").read_text()
+
+
+def start_held(folder, env):
+    """The array waits in the queue until the test releases it."""
+    command = [HAMLET, "batch", *PLAN, *ON_SLURM, "--sbatch=--hold", "--out", folder]
+    batch = subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True)
+    line = batch.stderr.readline()
+    assert line.endswith("12 runs in 3 tasks\n"), line
+    return batch, line.split()[2].rstrip(":")
+
+
+@slow
+def test_the_table_is_that_of_a_local_batch(slurm, local_table, tmp_path):
+    folder = tmp_path / "it's 100% here"
+    lab("batch", *PLAN, *ON_SLURM, "--sbatch=--cpus-per-task=2", "--out", folder, env=slurm)
+    assert (folder / "runs.csv").read_text() == local_table
+    assert len(list(folder.glob("results/slurm-1-*"))) == 3
+
+
+@slow
+def test_only_a_cancelled_tasks_runs_are_submitted_again(slurm, local_table, tmp_path):
+    batch, job = start_held(tmp_path, slurm)
+    with batch:
+        run("scancel", f"{job}_1", env=slurm, check=True)
+        run("scontrol", "release", job, env=slurm)
+        again = next(line for line in batch.stderr if line.startswith("Submitted"))
+        run("scontrol", "release", again.split()[2].rstrip(":"), env=slurm, check=True)
+        batch.stderr.read()
+    assert again.endswith("4 runs in 1 tasks\n")
+    assert batch.returncode == 0
+    assert len(journal_lines(tmp_path)) == 12
+    assert (tmp_path / "runs.csv").read_text() == local_table
+
+
+@slow
+def test_an_array_outlives_its_command_and_is_taken_up_again(slurm, local_table, tmp_path):
+    batch, job = start_held(tmp_path, slurm)
+    batch.send_signal(signal.SIGINT)
+    assert f"scancel {job}" in batch.communicate()[1]
+    run("scontrol", "release", job, env=slurm, check=True)
+    assert "Submitted" not in lab("batch", tmp_path, "--slurm", env=slurm).stderr
+    assert len(journal_lines(tmp_path)) == 12
+    assert (tmp_path / "runs.csv").read_text() == local_table
+
+
+@slow
+def test_a_refusal_is_passed_on(slurm, tmp_path):
+    result = lab("batch", *PLAN, "--slurm", "--sbatch=--partition=none", "--out", tmp_path,
+                 env=slurm, status=1)
+    assert "invalid partition" in result.stderr.lower()
+
+
+def test_a_machine_without_slurm_says_so(tmp_path):
+    result = lab("batch", *PLAN, "--slurm", "--out", tmp_path, env={"PATH": str(tmp_path)},
+                 status=2)
+    assert "sbatch is not on the PATH" in result.stderr
