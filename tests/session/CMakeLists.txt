@@ -1,1 +1,2 @@
 hamlet_test(session SOURCES director_test.cpp session_test.cpp LIBRARIES hamlet::run)
+hamlet_python_test(outside_director)
