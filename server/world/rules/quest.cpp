@@ -227,7 +227,7 @@ class Quest : public RuleModule {
     referee.note<std::int64_t>(kLitBomb) = actor.carried.back();
     referee.note<Tick>(kBlastAt) = referee.tick() + fuse_;
     let_fall(referee, actor);
-    referee.mark({"fuse", "fuse", actor.body.location, "lit"});
+    referee.mark({"fuse", "bomb", actor.body.location, "lit"});
     return {};
   }
 
