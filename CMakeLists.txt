@@ -16,6 +16,7 @@ add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(agents)
 add_subdirectory(lab)
+add_subdirectory(lessons)
 add_subdirectory(cli)
 
 if(HAMLET_BUILD_TESTS)

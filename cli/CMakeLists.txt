@@ -19,6 +19,7 @@ hamlet_program(hamlet
     batch_command.cpp
     check_command.cpp
     command_line.cpp
+    course_commands.cpp
     main.cpp
     new_command.cpp
     path_command.cpp
@@ -33,6 +34,7 @@ hamlet_program(hamlet
     hamlet::asl
     hamlet::batch
     hamlet::client
+    hamlet::course
     hamlet::replay
     hamlet::report
     hamlet::run

@@ -12,6 +12,9 @@ int main(int argc, char** argv) {
   add_batch_command(line);
   add_asl_command(line);
   add_new_command(line);
+  add_bot_command(line);
+  add_lessons_command(line);
+  add_grade_command(line);
   add_check_command(line);
   add_path_command(line);
   add_report_command(line);

@@ -1,11 +1,13 @@
 #include <filesystem>
-#include <fstream>
 #include <memory>
 
 #include <fmt/core.h>
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/templates.h"
+#include "hamlet/lab/run/child.h"
+#include "hamlet/lessons/grader/lesson.h"
+#include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -16,6 +18,8 @@ namespace fs = std::filesystem;
 
 struct NewArguments {
   std::string folder;
+  std::string language;
+  std::string lesson;
   bool world = false;
 };
 
@@ -28,28 +32,81 @@ void copy_template(std::string_view name, const fs::path& folder) {
   const std::string prefix = std::string(name) + '/';
   for (const EmbeddedFile& file : template_files()) {
     if (!file.path.starts_with(prefix)) continue;
-    const fs::path path = folder / file.path.substr(prefix.size());
-    fs::create_directories(path.parent_path(), error);
-    std::ofstream out(path, std::ios::binary);
-    if (!(out << file.bytes << std::flush)) {
-      throw InputError(fmt::format("cannot write {}{}", printable(path.string()),
-                                   error ? ": " + error.message() : ""));
-    }
+    course::write_file(folder / file.path.substr(prefix.size()), file.bytes);
   }
 }
 
 /// The folder as a shell takes it, and not as the name of a built-in world or as a flag.
 std::string as_argument(const std::string& folder) {
-  std::string path = folder.starts_with('/') || folder.starts_with('.') ? folder : "./" + folder;
-  if (path.find_first_of(" \t\"'`$&|;<>()[]{}*?!#~\\") == std::string::npos) return path;
-  std::string quoted = "'";
-  for (const char c : path) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-  return quoted + '\'';
+  const bool is_path = folder.starts_with('/') || folder.starts_with('.');
+  return course::shell_word(is_path ? folder : "./" + folder);
+}
+
+std::string bot_file_for(const std::string& language) {
+  if (language == "cpp" || language == "asl") return "bot." + language;
+  if (language == "python") return "bot.py";
+  throw InputError("--lang: " + quote(language) + " is not cpp, python or asl");
+}
+
+/// The project's one command. Its own arguments go on to hamlet.
+void write_run_script(const fs::path& folder, const std::string& commands) {
+  course::write_file(
+      folder / "run",
+      fmt::format("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nPATH={}:$PATH\n{}\n",
+                  course::shell_word(fs::path(lab::own_program()).parent_path().string()),
+                  commands));
+  fs::permissions(folder / "run", fs::perms::owner_exec, fs::perm_options::add);
+}
+
+void start_lesson(const NewArguments& arguments, const std::string& bot) {
+  constexpr std::size_t kMostBytes = std::size_t{1} << 20U;
+  const fs::path folder = arguments.folder;
+  const course::Lesson lesson = course::find_lesson(arguments.lesson);
+  const fs::path starter = (lesson.folder / "starter").replace_extension(fs::path(bot).extension());
+  if (!fs::exists(starter)) {
+    throw InputError(fmt::format("{} has no starter in {}; 'hamlet lessons' lists those it has",
+                                 printable(lesson.name), arguments.language));
+  }
+  const std::string text = read_file(lesson.folder / "README.md", kMostBytes);
+  copy_template(lower(arguments.language), folder);
+  course::write_file(folder / bot, read_file(starter, kMostBytes));
+  course::write_file(folder / "README.md", text);
+  write_run_script(folder, fmt::format(R"(exec hamlet grade {} --out "$PWD/grades" "$@" -- {})",
+                                       course::shell_word(lesson.folder.string()), bot));
+}
+
+int make_bot_project(const NewArguments& arguments) {
+  const std::string bot = bot_file_for(lower(arguments.language));
+  const fs::path folder = arguments.folder;
+  if (arguments.lesson.empty()) {
+    copy_template(lower(arguments.language), folder);
+    write_run_script(
+        folder,
+        fmt::format("hamlet bot --build {0}\n"
+                    "exec hamlet run {1} --cast 'Ada=hamlet bot {0}' --stall-timeout 10 \\\n"
+                    "  --record last.hamlet --overwrite \"$@\"",
+                    bot, course::shell_word(course::shared_path("lessons/playground").string())));
+  } else {
+    start_lesson(arguments, bot);
+  }
+  if (bot == "bot.cpp") {  // For editors that use clangd.
+    course::write_file(folder / "compile_flags.txt",
+                       "-std=c++20\n-I" + course::shared_path("include").string() + '\n');
+  }
+  fmt::print("Made a bot. {} {}, and {} it with:\n  {}\n",
+             arguments.lesson.empty() ? "Edit" : "Read README.md beside it, edit",
+             printable((folder / bot).string()), arguments.lesson.empty() ? "play" : "grade",
+             printable(as_argument(folder / "run")));
+  return kSuccess;
 }
 
 int make_new(const NewArguments& arguments) {
-  if (!arguments.world) throw InputError("say what to make: --world");
+  if (arguments.world == !arguments.language.empty() ||
+      (arguments.world && !arguments.lesson.empty())) {
+    throw InputError("say what to make: a bot, with --lang cpp|python|asl, or else a --world");
+  }
   if (arguments.folder.empty()) throw InputError("the name is empty");
+  if (!arguments.world) return make_bot_project(arguments);
   copy_template("world", arguments.folder);
   fmt::print(
       "Made a world. Edit its world.toml and map.txt, then:\n"
@@ -65,9 +122,12 @@ void add_new_command(CommandLine& line) {
   const auto arguments = std::make_shared<NewArguments>();
   Subcommand command = line.add("new", "Start something of your own, in a new folder");
   command.option("NAME", "NAME", arguments->folder, "The folder to make", Need::kRequired);
+  command.option("--lang", "cpp|python|asl", arguments->language, "A bot that moves and talks");
+  command.option("--lesson", "LESSON", arguments->lesson, "With --lang: that lesson's starter");
   command.flag("--world", arguments->world,
                "A small world with a cast, and comments on every part");
-  command.examples({"hamlet new village --world"});
+  command.examples({"hamlet new ada --lang python", "hamlet new maze --lang cpp --lesson 4",
+                    "hamlet new village --world"});
   command.runs([arguments] { return make_new(*arguments); });
 }
 

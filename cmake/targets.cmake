@@ -1,7 +1,7 @@
 # Headers are included as "hamlet/<folder>/<file>.h", so that they cannot clash with a user's own.
 set(HAMLET_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${HAMLET_INCLUDE_DIR}/hamlet)
-foreach(folder proto worlds server client agents lab cli tests)
+foreach(folder proto worlds server client agents lab lessons cli tests)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${HAMLET_INCLUDE_DIR}/hamlet/${folder} SYMBOLIC)
 endforeach()
 

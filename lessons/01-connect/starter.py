@@ -1,0 +1,24 @@
+import os
+import re
+import socket
+from urllib.parse import urlparse
+
+url = urlparse(os.environ.get("HAMLET_URL", "gamebots://127.0.0.1:3000"))
+server = socket.create_connection((url.hostname or "", url.port or 3000))
+
+
+def send(line: str) -> None:
+    server.sendall(line.encode() + b"\r\n")
+
+
+send("INIT {Name " + os.environ.get("HAMLET_NAME", "Ada") + "} {Protocol 1}")
+for line in server.makefile(encoding="utf-8"):
+    kind = line.split()[0]
+    values = dict(re.findall(r"\{(\S+) ([^}]*)\}", line))  # such as values["Tick"]
+    # Your part: greet in the first tick, and answer the lines of the kind VMS.
+    if kind == "END":
+        send("DONE")
+    if kind == "ERR":
+        print(line)
+    if kind == "FIN":
+        break

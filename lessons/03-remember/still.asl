@@ -1,0 +1,2 @@
+// Stands where it starts.
+waiting.

@@ -1,0 +1,18 @@
+#include "hamlet/client/hamlet.h"
+
+class Host : public hamlet::Bot {
+  void think(hamlet::Turn& turn) override {
+    if (turn.tick() == 1) {
+      for (const hamlet::Body& other : turn.agents()) turn.propose(other.name, "picnic");
+    }
+    for (const hamlet::SettledProposal& proposal : turn.proposals().settled()) {
+      // Your part: the answer is hamlet::Answer::kAccepted, kRejected or kIgnored.
+      if (proposal.answer == hamlet::Answer::kAccepted) turn.say_to(proposal.to, "Lovely!");
+    }
+  }
+};
+
+int main(int argc, char** argv) {
+  Host bot;
+  return hamlet::bot_main(bot, argc, argv);
+}

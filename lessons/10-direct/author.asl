@@ -1,0 +1,2 @@
+!write.
++!write <- .shuffle([balcony, garden, square], [Place | _]); say("the scene is ", Place).

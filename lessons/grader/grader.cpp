@@ -1,0 +1,163 @@
+#include "hamlet/lessons/grader/grader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+
+#include "hamlet/lab/run/json.h"
+#include "hamlet/lessons/grader/judge.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::course {
+namespace {
+
+void fail(CheckMark& mark, const std::string& feedback) {
+  if (mark.passed) mark.feedback = feedback;
+  mark.passed = false;
+}
+
+std::string account_of(const Trial& trial, const Verdict& verdict, const std::string& hint) {
+  return fmt::format(
+      "On seed {}:\n"
+      "      expected: {}\n"
+      "      happened: {}\n"
+      "      hint:     {}\n"
+      "      watch:    hamlet replay {} --watch --tick {}",
+      trial.seed, verdict.expected, verdict.happened, printable(hint),
+      printable(shell_word(trial.recording.string())), verdict.tick);
+}
+
+void fail_to_run(Grade& grade, const std::string& why) {
+  fail(grade.marks[0], why);
+  for (CheckMark& mark : grade.marks) fail(mark, "Not judged: the program must play to the end.");
+}
+
+/// Adds one seed's share to each mark. False if further seeds would only wait as this one did.
+bool grade_seed(const Lesson& lesson, const lab::Production& production, const Trial& trial,
+                Grade& grade) {
+  Chronicle chronicle(production.spec);
+  const TrialResult result = hold_trial(production, trial, {&chronicle});
+  if (!result.fault.empty()) {
+    std::string why = account_of(
+        trial, {0, result.summary.ticks, "an answer to every tick", printable(result.fault)},
+        result.hint);
+    for (const Player& player : trial.players) why += log_tail(player.log);
+    fail_to_run(grade, why);
+    return !result.timed_out;
+  }
+  std::vector<Verdict> verdicts;
+  std::string broken_rule;
+  for (const Check& check : lesson.checks) {
+    verdicts.push_back(judge(check, chronicle));
+    if (check.points == 0 && verdicts.back().share < 1) broken_rule = check.name;
+  }
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    CheckMark& mark = grade.marks[i + 1];
+    if (verdicts[i].share < 1) fail(mark, account_of(trial, verdicts[i], lesson.checks[i].hint));
+    if (broken_rule.empty()) {
+      mark.score += mark.points * verdicts[i].share / static_cast<double>(grade.seeds.size());
+    } else if (mark.points > 0) {
+      fail(mark, fmt::format("No points on seed {}, for the rule '{}'.", trial.seed, broken_rule));
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+double Grade::score() const {
+  double total = 0;
+  for (const CheckMark& mark : marks) total += mark.score;
+  return std::round(total * 100) / 100;
+}
+
+double Grade::points() const {
+  double total = 0;
+  for (const CheckMark& mark : marks) total += mark.points;
+  return total;
+}
+
+bool Grade::passed() const { return std::ranges::all_of(marks, &CheckMark::passed); }
+
+Grade grade(const Lesson& lesson, const std::function<Arguments()>& prepare,
+            const GradingOptions& options) {
+  const lab::Production production = lab::load_production(WorldSource::open(lesson.folder));
+  if (production.spec.ticks == 0) throw InputError(lesson.name + ": its world must set 'ticks'");
+  Grade result{lesson.name, options.seeds, {CheckMark{"plays to the end"}}};
+  for (const Check& check : lesson.checks) result.marks.push_back({check.name, 0, check.points});
+  Arguments command;
+  try {
+    command = prepare();
+  } catch (const InputError& error) {
+    fail_to_run(result, error.what());
+    return result;
+  }
+  for (const std::uint64_t seed : options.seeds) {
+    const std::string stem = options.folder / fmt::format("{}-seed{}", lesson.name, seed);
+    Trial trial{seed, lesson.loss, {}, stem + ".hamlet", options.patience};
+    for (const std::string& seat : lesson.seats) {
+      trial.players.push_back({seat, command, fmt::format("{}-{}.log", stem, seat)});
+    }
+    if (!grade_seed(lesson, production, trial, result)) break;
+  }
+  // Rounded down, a miss never shows as full marks.
+  for (CheckMark& mark : result.marks) {
+    mark.score = mark.passed ? mark.points : std::floor(mark.score * 100 + 1e-6) / 100;
+  }
+  return result;
+}
+
+std::string feedback_text(const Grade& grade) {
+  std::string text = fmt::format("{}, on seeds {}\n", grade.lesson, fmt::join(grade.seeds, ","));
+  for (const CheckMark& mark : grade.marks) {
+    text += fmt::format("{}  {}{}\n", mark.passed ? "PASS" : "FAIL", printable(mark.name),
+                        mark.points > 0 ? fmt::format(": {:g}/{:g}", mark.score, mark.points) : "");
+    if (!mark.passed) text += "      " + mark.feedback + '\n';
+  }
+  return text + fmt::format("{}: {:g} of {:g} points\n", grade.passed() ? "Passed" : "Not yet",
+                            grade.score(), grade.points());
+}
+
+std::string junit_xml(const Grade& grade) {
+  pugi::xml_document document;
+  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  suite.append_attribute("name") = grade.lesson.c_str();
+  suite.append_attribute("tests") = grade.marks.size();
+  suite.append_attribute("failures") = std::ranges::count(grade.marks, false, &CheckMark::passed);
+  for (const CheckMark& mark : grade.marks) {
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("classname") = grade.lesson.c_str();
+    test.append_attribute("name") = printable(mark.name).c_str();
+    if (mark.passed) continue;
+    pugi::xml_node failure = test.append_child("failure");
+    failure.append_attribute("message") =
+        fmt::format("{:g} of {:g} points", mark.score, mark.points).c_str();
+    failure.text() = mark.feedback.c_str();
+  }
+  std::ostringstream out;
+  document.save(out, "  ");
+  return out.str();
+}
+
+std::string gradescope_json(const Grade& grade) {
+  lab::Json tests = lab::Json::array();
+  for (const CheckMark& mark : grade.marks) {
+    tests.push_back({{"name", mark.name},
+                     {"score", mark.score},
+                     {"max_score", mark.points},
+                     {"status", mark.passed ? "passed" : "failed"},
+                     {"output", mark.feedback}});
+  }
+  const lab::Json extra{{"lesson", grade.lesson},
+                        {"seeds", grade.seeds},
+                        {"max_score", grade.points()},
+                        {"passed", grade.passed()}};
+  return lab::line_of({{"score", grade.score()}, {"tests", tests}, {"extra_data", extra}}) + '\n';
+}
+
+}  // namespace hamlet::course

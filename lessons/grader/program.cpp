@@ -1,0 +1,251 @@
+#include "hamlet/lessons/grader/program.h"
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <map>
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "hamlet/lab/run/child.h"
+#include "hamlet/proto/files.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/random.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::course {
+namespace {
+
+constexpr std::size_t kMostSourceBytes = std::size_t{4} << 20U;
+constexpr std::size_t kMostSubmissions = 1000;
+constexpr std::chrono::seconds kLongestBuild{120};
+
+std::string extension_of(const fs::path& file) { return lower(file.extension().string()); }
+
+std::vector<fs::path> visible_entries(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> entries;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with('.') && !name.starts_with("__")) entries.push_back(entry.path());
+  }
+  if (error) throw InputError("cannot read " + printable(folder.string()) + ": " + error.message());
+  std::ranges::sort(entries);
+  return entries;
+}
+
+std::string shell_line(const Arguments& command) {
+  Arguments words;
+  for (const std::string& word : command) words.push_back(shell_word(word));
+  return join(words, " ");
+}
+
+fs::path cache_folder() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME")) return fs::path(cache) / "hamlet/bots";
+  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache/hamlet/bots";
+  return fs::absolute(".hamlet-bots");
+}
+
+/// Of all that a build depends on: the source, the headers beside it, and the SDK's libraries.
+std::string fingerprint(const fs::path& source, const Arguments& compiler) {
+  std::uint64_t hash = mix(0, read_file(source, kMostSourceBytes));
+  for (const fs::path& file : visible_entries(source.parent_path())) {
+    if (extension_of(file).starts_with(".h") && extension_of(file).size() <= 4 &&
+        fs::is_regular_file(file)) {
+      hash = mix(hash, read_file(file, kMostSourceBytes));
+    }
+  }
+  for (const std::string& word : compiler) {
+    hash = mix(hash, word);
+    if (!word.ends_with(".a")) continue;
+    std::error_code ignored;
+    const auto changed = fs::last_write_time(word, ignored).time_since_epoch().count();
+    hash = mix(hash, static_cast<std::uint64_t>(changed));
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+Arguments compiler_for(const fs::path& source) {
+  const std::string recipe = read_file(shared_path("compile.txt"), kMostSourceBytes);
+  Arguments compiler;
+  for (const std::string_view word : split_lines(recipe)) {
+    if (!word.empty()) compiler.emplace_back(word == "SOURCE" ? source.string() : word);
+  }
+  return compiler;
+}
+
+std::string first_lines(const fs::path& log) {
+  constexpr int kMostLines = 30;
+  std::ifstream in(log);
+  std::string text;
+  std::string line;
+  for (int i = 0; i < kMostLines && std::getline(in, line); ++i) {
+    text += '\n' + printable(line.substr(0, 300));
+  }
+  return text;
+}
+
+fs::path compile(const fs::path& source) {
+  Arguments compiler = compiler_for(source);
+  const fs::path folder = cache_folder() / fmt::format("{:016x}", mix(0, source.string()));
+  fs::path program = folder / fingerprint(source, compiler) / source.stem();
+  if (fs::exists(program)) return program;
+
+  // Several seats may build the same file at once, so each builds aside, and then renames.
+  const fs::path draft = program.string() + fmt::format(".{}", ::getpid());
+  const fs::path log = draft.string() + ".log";
+  write_file(log, "");
+  std::error_code ignored;
+  for (const fs::path& older : visible_entries(folder)) {
+    if (older != program.parent_path()) fs::remove_all(older, ignored);
+  }
+  compiler.insert(compiler.end(), {"-o", draft});
+  lab::Child child(
+      {"/bin/sh", "-c", fmt::format("{} >{} 2>&1", shell_line(compiler), shell_word(log.string()))},
+      {});
+  const bool ended = child.ends_by(std::chrono::steady_clock::now() + kLongestBuild);
+  const std::string words = first_lines(log);
+  fs::remove(log, ignored);
+  if (!ended || !child.succeeded()) {
+    throw InputError(fmt::format("{} does not compile{}; mend the first error first:{}",
+                                 printable(source.filename().string()), ended ? "" : " in time",
+                                 words));
+  }
+  if (!words.empty()) fmt::print(stderr, "{}\n", words.substr(1));
+  fs::rename(draft, program);
+  return program;
+}
+
+std::vector<int> own_children() {
+  std::vector<int> children;
+  std::error_code ignored;
+  for (const auto& thread : fs::directory_iterator("/proc/self/task", ignored)) {
+    std::ifstream list(thread.path() / "children");
+    for (int pid = 0; list >> pid;) children.push_back(pid);
+  }
+  return children;
+}
+
+}  // namespace
+
+fs::path shared_path(const std::string& name) {
+  fs::path path = fs::path(lab::own_program()).parent_path().parent_path() / "share/hamlet" / name;
+  if (!fs::exists(path)) {
+    throw InputError(printable(path.string()) + " is missing; use the hamlet of a whole build");
+  }
+  return path;
+}
+
+bool is_bot_source(const fs::path& file) {
+  const std::string extension = extension_of(file);
+  return extension == ".cpp" || extension == ".py" || extension == ".asl";
+}
+
+Arguments build_bot(const fs::path& source) {
+  if (!is_bot_source(source)) {
+    throw InputError(quote(source.string()) + " is not a .cpp, .py or .asl file");
+  }
+  if (!fs::is_regular_file(source)) throw InputError(printable(source.string()) + ": no such file");
+  const fs::path file = fs::absolute(source).lexically_normal();
+  if (extension_of(file) == ".cpp") return {compile(file)};
+  if (extension_of(file) == ".asl") return {lab::own_program(), "asl", file};
+  const char* others = std::getenv("PYTHONPATH");
+  return {"env",
+          "PYTHONPATH=" + shared_path("python").string() +
+              (others != nullptr ? ':' + std::string(others) : ""),
+          "python3", "-u", file};
+}
+
+Arguments prepare_command(Arguments command) {
+  // Built now, a bot does not spend its time for joining on the compiler.
+  if (command.size() == 3 && command[1] == "bot" && fs::path(command[0]).filename() == "hamlet") {
+    return build_bot(command[2]);
+  }
+  if (command.size() == 1 && fs::is_directory(command[0])) return command_of({"", command[0]});
+  if (command.size() == 1 && is_bot_source(command[0])) return build_bot(command[0]);
+  return command;
+}
+
+std::string logged_command(const Arguments& command, const fs::path& log) {
+  // In blocks of 512 bytes: no file that it writes may pass 16 MiB.
+  return fmt::format("ulimit -f 32768; exec >>{} 2>&1; exec {}",
+                     shell_word(fs::absolute(log).string()), shell_line(command));
+}
+
+std::string log_tail(const fs::path& log) {
+  constexpr std::streamoff kBytes = 1500;
+  constexpr std::size_t kLines = 8;
+  std::ifstream in(log, std::ios::binary | std::ios::ate);
+  in.seekg(std::max<std::streamoff>(0, static_cast<std::streamoff>(in.tellg()) - kBytes));
+  const std::string bytes(std::istreambuf_iterator<char>(in), {});
+  const auto lines = split_lines(trim(bytes));
+  std::string tail;
+  for (std::size_t i = lines.size() - std::min(kLines, lines.size()); i < lines.size(); ++i) {
+    if (!lines[i].empty()) tail += "\n      | " + printable(lines[i]);
+  }
+  return tail;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  std::ofstream out(path, std::ios::binary);
+  if (!(out << bytes << std::flush)) {
+    throw InputError(fmt::format("cannot write {}{}", printable(path.string()),
+                                 error ? ": " + error.message() : ""));
+  }
+}
+
+std::vector<Submission> read_roster(const fs::path& folder) {
+  std::vector<Submission> roster;
+  std::map<std::string, fs::path> taken;
+  for (const fs::path& path : visible_entries(folder)) {
+    const std::string name = fs::is_directory(path) ? path.filename() : path.stem();
+    if (const auto [first, fresh] = taken.emplace(lower(name), path); !fresh) {
+      throw InputError(fmt::format("{} and {} are both {}'s; keep one",
+                                   printable(first->second.string()), printable(path.string()),
+                                   printable(name)));
+    }
+    roster.push_back({name, path});
+  }
+  if (roster.empty() || roster.size() > kMostSubmissions) {
+    throw InputError(fmt::format("{} must hold from 1 to {} submissions, a file or a folder each",
+                                 printable(folder.string()), kMostSubmissions));
+  }
+  return roster;
+}
+
+Arguments command_of(const Submission& submission) {
+  if (!fs::is_directory(submission.path)) return build_bot(submission.path);
+  std::vector<fs::path> sources;
+  for (const fs::path& file : visible_entries(submission.path)) {
+    if (file.filename() == "start.sh") return {"sh", fs::absolute(file)};
+    if (is_bot_source(file)) sources.push_back(file);
+  }
+  if (sources.size() > 1) {
+    std::erase_if(sources,
+                  [](const fs::path& file) { return lower(file.stem().string()) != "bot"; });
+  }
+  if (sources.size() == 1) return build_bot(sources[0]);
+  throw InputError(printable(submission.path.string()) +
+                   " must hold one of bot.cpp, bot.py, bot.asl and start.sh");
+}
+
+OrphanReaper::OrphanReaper() : spared_(own_children()) { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+OrphanReaper::~OrphanReaper() {
+  for (bool found = true; found;) {
+    found = false;
+    for (const int pid : own_children()) {
+      if (std::ranges::count(spared_, pid) != 0 || ::kill(pid, SIGKILL) != 0) continue;
+      ::waitpid(pid, nullptr, 0);
+      found = true;
+    }
+  }
+  ::prctl(PR_SET_CHILD_SUBREAPER, 0);
+}
+
+}  // namespace hamlet::course

@@ -1,0 +1,1 @@
++heard(Who, _) : not met(Who) <- +met(Who); say_to(Who, "Welcome! Look around.").
