@@ -120,6 +120,8 @@ void Interpreter::select_plan(Intention& intention) {
   } else if (intention.frames.empty()) {
     retire(intention);
   } else {
+    // Left there, it would pass for the cause of the plan's next failure.
+    intention.event = {};
     intention.frames.back().step = intention.step().next;
     enqueue(intention, State::kReady);
   }

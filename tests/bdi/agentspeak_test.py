@@ -218,3 +218,7 @@ def test_a_goal_can_be_ended_from_outside(printed):
         +!sleep(_) <- .wait(never).
         +!c <- .wait(5); .succeed_goal(sleep(1)); .wait(5); .fail_goal(sleep(2)).
         """) == ["woken", "failed"]
+
+
+def test_a_belief_that_no_plan_takes_does_not_keep_a_goal_from_recovering(printed):
+    assert printed("!work. +!work <- +busy; .fail. -!work <- .print(recovered).") == ["recovered"]
