@@ -15,6 +15,8 @@ hamlet_library(affect
     affect/values.cpp
   PUBLIC hamlet::proto)
 
+hamlet_library(attention SOURCES attention/focus.cpp PUBLIC hamlet::affect)
+
 hamlet_library(cast
   SOURCES
     cast/acquaintances.cpp
@@ -23,6 +25,8 @@ hamlet_library(cast
     cast/conversation.cpp
     cast/creature.cpp
     cast/cues.cpp
+    cast/fire/filmgoer.cpp
+    cast/fire/judgement.cpp
     cast/heart.cpp
     cast/legs.cpp
     cast/perception.cpp
@@ -32,7 +36,7 @@ hamlet_library(cast
     cast/read_rules.cpp
     cast/self.cpp
   PUBLIC hamlet::bot hamlet::worlds
-  PRIVATE hamlet::affect hamlet::asl hamlet::fsm)
+  PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::fsm)
 
 hamlet_library(bdi
   SOURCES

@@ -10,6 +10,7 @@ hamlet_library(world
     world/path_search.cpp
     world/perception.cpp
     world/referee.cpp
+    world/rules/fire.cpp
     world/rules/modules.cpp
     world/rules/quest.cpp
     world/rules/scoring.cpp

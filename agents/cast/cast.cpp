@@ -4,6 +4,7 @@
 
 #include "hamlet/agents/asl/script.h"
 #include "hamlet/agents/cast/cues.h"
+#include "hamlet/agents/cast/faculties.h"
 #include "hamlet/agents/cast/minds.h"
 #include "hamlet/agents/cast/reading.h"
 #include "hamlet/proto/input_error.h"
@@ -29,7 +30,7 @@ void check_cues(const Section& root, const Rules& rules) {
       if (!step.has("cue") || !step.has("agent")) continue;
       const Cue cue = read_cue(step);
       const Character* character = find_named(rules.characters, cue.agent);
-      if (character == nullptr || character->script) continue;
+      if (character == nullptr || character->scripted) continue;
       const auto make = kMinds[character->mind].make;
       try {
         if (make == make_person || make == make_creature)
@@ -41,14 +42,28 @@ void check_cues(const Section& root, const Rules& rules) {
   }
 }
 
-Character read_scripted(const Section& section, const appraisal::Settings& appraisal,
-                        WorldSource& source) {
+Faculty read_no_faculty(const Section& /*root*/, const WorldSpec& /*world*/) {
+  return [](const Section& /*member*/, asl::Script script) -> BotMaker {
+    return [program = std::move(script)] { return asl::make_bot(program); };
+  };
+}
+
+struct KnownFaculty {
+  std::string_view name;
+  Faculty (*read)(const Section&, const WorldSpec&);
+};
+
+constexpr std::array kFaculties{KnownFaculty{"none", read_no_faculty},
+                                KnownFaculty{"attention", read_attention}};
+
+Character read_scripted(const Section& section, const Faculty& faculty,
+                        const appraisal::Settings& appraisal, WorldSource& source) {
   Character character{.name = section.name()};
   try {
     asl::Script script = asl::read_script(section.text("mind"), section, source);
     script.appraisal = appraisal;
-    asl::make_bot(script);
-    character.script = std::make_shared<asl::Script>(std::move(script));
+    character.scripted = faculty(section, std::move(script));
+    character.scripted();
   } catch (const InputError& error) {
     section.fault("mind", error.what());
   }
@@ -61,9 +76,12 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
   const auto rules = std::make_shared<Rules>();
   read_rules(root, world, *rules);
   const appraisal::Settings appraisal = asl::read_appraisal_settings(root.section("actaffact"));
+  std::array<Faculty, kFaculties.size()> faculties;
   for (const Section& section : root.sections("cast")) {
     if (asl::names_a_script(section.text("mind", ""))) {
-      rules->characters.push_back(read_scripted(section, appraisal, source));
+      const std::size_t kind = section.choice("faculty", names_of(kFaculties), 0);
+      if (!faculties[kind]) faculties[kind] = kFaculties[kind].read(root, world);
+      rules->characters.push_back(read_scripted(section, faculties[kind], appraisal, source));
       continue;
     }
     Character character = read_character(section, world, *rules);
@@ -77,7 +95,7 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
 
 std::unique_ptr<Bot> Cast::make_bot(const std::string& name) const {
   if (const Character* character = find_named(rules_->characters, name)) {
-    if (character->script) return asl::make_bot(*character->script);
+    if (character->scripted) return character->scripted();
     return kMinds[character->mind].make(*rules_, *character);
   }
   throw InputError("nobody in the cast is called " + quote(name) +

@@ -6,12 +6,6 @@
 namespace hamlet::cast {
 namespace {
 
-affect::Personality read_personality(const Section& section) {
-  const auto trait = [&](std::string_view key) { return section.number(key, -1, 1, 0); };
-  return {trait("openness"), trait("conscientiousness"), trait("extraversion"),
-          trait("agreeableness"), trait("neuroticism")};
-}
-
 /// The rows that a list names, in the order of their table.
 template <class Rule>
 std::vector<const Rule*> read_rows(const Section& section, std::string_view key,
@@ -47,6 +41,12 @@ Place read_place(const Section& section, std::string_view key, const WorldSpec& 
 }
 
 }  // namespace
+
+affect::Personality read_personality(const Section& section) {
+  const auto trait = [&](std::string_view key) { return section.number(key, -1, 1, 0); };
+  return {trait("openness"), trait("conscientiousness"), trait("extraversion"),
+          trait("agreeableness"), trait("neuroticism")};
+}
 
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
   Character character{.name = section.name(),

@@ -17,6 +17,7 @@ void read_affect(const Section& root, Rules& rules);
 /// The world's goals, as a character's own table of them values them.
 std::vector<affect::Goal> read_own_goals(const Section& section, const Rules& rules);
 
+affect::Personality read_personality(const Section& section);
 /// The keys that every mind takes.
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules);
 void read_person(const Section& section, const WorldSpec& world, const Rules& rules,

@@ -18,8 +18,8 @@
 
 // A world's settings as the minds use them: times in ticks, distances in units, names resolved.
 // docs/town.md explains each key.
-namespace hamlet::asl {
-struct Script;
+namespace hamlet {
+class Bot;
 }
 
 namespace hamlet::cast {
@@ -178,7 +178,7 @@ struct Character {
   bool goes_home = false;
   std::vector<std::string> collects;
   Instincts instincts;
-  std::shared_ptr<const asl::Script> script;  ///< If its mind is an AgentSpeak program.
+  std::function<std::unique_ptr<Bot>()> scripted;  ///< If its mind is an AgentSpeak program.
 };
 
 using ModelMaker = std::function<std::unique_ptr<affect::AffectModel>(const Character&)>;

@@ -13,6 +13,7 @@ struct KnownModule {
 };
 
 constexpr std::array kModules{
+    KnownModule{"fire", read_fire},
     KnownModule{"quest", read_quest},
     KnownModule{"tag", read_tag},
 };

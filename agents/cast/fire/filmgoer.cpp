@@ -1,0 +1,202 @@
+// The faculty `attention`: the senses, fear and focus of someone in a burning room.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "hamlet/agents/affect/simplex.h"
+#include "hamlet/agents/asl/bot.h"
+#include "hamlet/agents/asl/senses.h"
+#include "hamlet/agents/cast/faculties.h"
+#include "hamlet/agents/cast/fire/judgement.h"
+#include "hamlet/agents/cast/reading.h"
+#include "hamlet/proto/input_error.h"
+
+namespace hamlet::cast {
+namespace {
+
+using affect::Emotion;
+using bdi::Term;
+
+struct Filmgoers {
+  fire::Cinema cinema;
+  fire::Costs costs;
+  bool focused = true;
+  attention::FocusSettings focus;
+  affect::SimplexSettings temper;
+};
+
+class Filmgoer final : public asl::AslBot {
+ public:
+  Filmgoer(std::shared_ptr<const Filmgoers> audience, affect::SimplexSettings temper)
+      : audience_(std::move(audience)),
+        judgement_(audience_->cinema, audience_->costs),
+        focus_(audience_->focus),
+        heart_(std::move(temper)) {
+    agent().define("fire.option", 1, [this](bdi::Call& call) { return call.each(0, options()); });
+  }
+
+ protected:
+  void sense(std::vector<Term>& percepts) override {
+    if (turn().tick() % (affect::kStepMs / kTickMilliseconds) == 0) heart_.step();
+    if (!text_attribute(turn().self().shown, "condition").empty()) {
+      verdict_ = {};
+      attended_ = {};
+      percepts.push_back(Term::atom("out"));
+      return;
+    }
+    // A step that is under way is not thought over again.
+    if (!turn().moving()) look_around();
+    if (verdict_.alarm) percepts.push_back(Term::atom("alarm"));
+    if (verdict_.pain > 0) percepts.push_back(Term::atom("danger"));
+  }
+
+  void report() override {
+    AslBot::report();
+    Reporter& report = turn().report();
+    if (!report.levels_due() && !turn().batch().last) return;
+    for (const Emotion emotion : {Emotion::kFear, Emotion::kDistress}) {
+      report.level(level_group::kEmotion, name_of(emotion), heart_.intensity(emotion));
+    }
+    const affect::Pad mood = heart_.mood();
+    report.level(level_group::kMood, "pleasure", mood.pleasure);
+    report.level(level_group::kMood, "arousal", mood.arousal);
+    report.level(level_group::kMood, "dominance", mood.dominance);
+    report.level("attention", "stress", attention::stress_of(mood));
+    report.note("perceived", perceived_);
+    report.note("weighed", weighed_);
+    if (audience_->focused) report_focus(report);
+  }
+
+ private:
+  void look_around() {
+    attended_ = judgement_.perceive(turn().batch());
+    perceived_ += std::ssize(attended_);
+    if (audience_->focused) attended_ = focus_.attend(attended_, heart_.mood());
+    weighed_ += std::ssize(attended_);
+    verdict_ =
+        judgement_.weigh(attended_, 1 + static_cast<float>(heart_.intensity(Emotion::kFear)));
+
+    constexpr float kThreatOfAnAlarm = 0.3F;
+    const float threat = std::max(verdict_.threat, verdict_.alarm ? kThreatOfAnAlarm : 0);
+    if (threat > 0) {
+      heart_.experience({.name = "death", .consequences = {{"life", -1}}, .likelihood = threat},
+                        "");
+    }
+    if (verdict_.pain > 0) {
+      heart_.experience({.name = "pain", .consequences = {{"comfort", -verdict_.pain}}}, "");
+    }
+  }
+
+  Term options() const {
+    std::vector<Term> steps;
+    steps.reserve(verdict_.options.size());
+    for (const auto& [step, exit, utility] : verdict_.options) {
+      steps.push_back(Term::make("step", {Term::number(step.x), Term::number(step.y),
+                                          asl::name_term(exit != nullptr ? exit->name : "nowhere"),
+                                          Term::number(utility)}));
+    }
+    return Term::list(steps);
+  }
+
+  void report_focus(Reporter& report) const {
+    // Any more would not fit into a report.
+    constexpr std::size_t kMostDrawn = 1000;
+    Field cells;
+    Field weights;
+    cells.reserve(3 * attended_.size());
+    weights.reserve(attended_.size());
+    for (const auto& element : attended_.first(std::min(attended_.size(), kMostDrawn))) {
+      const Cell cell = judgement_.cell_of_element(element);
+      for (const std::int32_t axis : {cell.x, cell.y, cell.z}) cells.push_back(axis);
+      weights.push_back(static_cast<std::int32_t>(element.value * 100));
+    }
+    report.note("attention.cells", std::move(cells));
+    report.note("attention.weights", std::move(weights));
+  }
+
+  std::shared_ptr<const Filmgoers> audience_;
+  fire::Judgement judgement_;
+  attention::Focus focus_;
+  affect::Simplex heart_;
+  std::span<const attention::Element> attended_;
+  fire::Verdict verdict_;
+  std::int64_t perceived_ = 0;
+  std::int64_t weighed_ = 0;
+};
+
+std::vector<double> read_interests(const Section& section, const std::vector<double>& usual) {
+  return {section.number("danger", 0, 1, usual[0]), section.number("exits", 0, 1, usual[1]),
+          section.number("agents", 0, 1, usual[2])};
+}
+
+attention::FocusSettings read_focus(const Section& section) {
+  attention::FocusSettings focus{
+      .limit = static_cast<std::size_t>(section.integer("l", 1, 1'000'000, 600)),
+      .share = section.number("k", 0, 1, 0.8),
+      .interests = read_interests(section.section("interests"), {0.3, 0.7, 0}),
+      .rise = section.number("rise", 0, 1, 0.1),
+      .fall = section.number("fall", 0, 1, 0.1),
+      .best_stress = section.number("best_stress", 0, 1, 0.5),
+      .sharpness = section.number("sharpness", 0, 100, 4)};
+  focus.anxious_interests = read_interests(section.section("anxious_interests"), focus.interests);
+  try {
+    focus.check();
+  } catch (const InputError& error) {
+    section.fault("", error.what());
+    return {.interests = {1}};
+  }
+  return focus;
+}
+
+fire::Costs read_costs(const Section& section) {
+  fire::Costs costs;
+  const auto read = [&](std::string_view key, float& cost) {
+    cost = static_cast<float>(section.number(key, 0, 1000, cost));
+  };
+  read("flames", costs.flames);
+  read("smoke", costs.smoke);
+  read("heat", costs.heat);
+  read("crowd", costs.crowd);
+  read("nearby", costs.nearby);
+  read("route", costs.route);
+  return costs;
+}
+
+fire::Cinema read_cinema(const Section& root, const WorldSpec& world) {
+  const Section rules = root.section("rules");
+  if (!rules.has("fire")) rules.fault("", "the faculty 'attention' needs [rules.fire]");
+  std::vector<Place> doors;
+  // The rule module reports what is wrong with the exits and the map.
+  for (const std::string& name : rules.section("fire").texts("exits")) {
+    const Place* door = world.find_place(name);
+    if (door != nullptr && world.map->size.z == 1) doors.push_back(*door);
+  }
+  return {*world.map, doors};
+}
+
+}  // namespace
+
+Faculty read_attention(const Section& root, const WorldSpec& world) {
+  const Section section = root.section("focus");
+  const auto audience = std::make_shared<const Filmgoers>(
+      Filmgoers{.cinema = read_cinema(root, world),
+                .costs = read_costs(root.section("costs")),
+                .focused = section.flag("enabled", true),
+                .focus = read_focus(section),
+                .temper = {.goals = {{"life"}, {"comfort"}},
+                           .brooding = section.number("brooding", 0, 0.9, 0.5),
+                           .mood_pull_ms = 1000 * section.number("mood_pull", 1, 3600, 5)}});
+  return [audience](const Section& member, asl::Script script) -> BotMaker {
+    affect::SimplexSettings temper = audience->temper;
+    temper.personality = read_personality(member.section("personality"));
+    return [audience, temper, program = std::move(script)]() -> std::unique_ptr<Bot> {
+      auto bot = std::make_unique<Filmgoer>(audience, temper);
+      bot->load(program);
+      return bot;
+    };
+  };
+}
+
+}  // namespace hamlet::cast

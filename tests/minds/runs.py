@@ -1,0 +1,31 @@
+"""Plays a world in one process, and reads what it recorded."""
+
+import json
+
+from harness import HAMLET, run
+
+
+def play(world, *settings, seed=1, record=None, transport="inproc"):
+    result = run(HAMLET, "run", world, f"--transport={transport}", "--json", f"--seed={seed}",
+                 f"--record={record}" if record else "--no-record",
+                 *(f"--set={each}" for each in settings))
+    assert result.returncode == 0, result.stderr
+    assert ".asl" not in result.stderr
+    return json.loads(result.stdout.splitlines()[-1])
+
+
+def rows_of(recording):
+    result = run(HAMLET, "export", recording, "--format=jsonl")
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def last_notes(rows):
+    return {(row["from"], row["name"]): row.get("value", row.get("text"))
+            for row in rows if row["type"] == "note"}
+
+
+def fault_of(world, setting):
+    result = run(HAMLET, "check", world, "--set", setting)
+    assert result.returncode == 2
+    return result.stderr
