@@ -17,6 +17,11 @@ hamlet_library(affect
 
 hamlet_library(attention SOURCES attention/focus.cpp PUBLIC hamlet::affect)
 
+hamlet_library(coping
+  SOURCES coping/learner.cpp coping/personality.cpp coping/plan_ranker.cpp
+  PUBLIC hamlet::bdi
+  PRIVATE hamlet::affect)
+
 hamlet_library(cast
   SOURCES
     cast/acquaintances.cpp
@@ -31,12 +36,13 @@ hamlet_library(cast
     cast/legs.cpp
     cast/perception.cpp
     cast/person.cpp
+    cast/pupil.cpp
     cast/read_affect.cpp
     cast/read_character.cpp
     cast/read_rules.cpp
     cast/self.cpp
   PUBLIC hamlet::bot hamlet::worlds
-  PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::fsm)
+  PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
 
 hamlet_library(bdi
   SOURCES

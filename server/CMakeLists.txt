@@ -10,9 +10,11 @@ hamlet_library(world
     world/path_search.cpp
     world/perception.cpp
     world/referee.cpp
+    world/rules/clusters.cpp
     world/rules/fire.cpp
     world/rules/modules.cpp
     world/rules/quest.cpp
+    world/rules/school.cpp
     world/rules/scoring.cpp
     world/rules/tag.cpp
     world/sight.cpp

@@ -54,7 +54,8 @@ struct KnownFaculty {
 };
 
 constexpr std::array kFaculties{KnownFaculty{"none", read_no_faculty},
-                                KnownFaculty{"attention", read_attention}};
+                                KnownFaculty{"attention", read_attention},
+                                KnownFaculty{"coping", read_coping}};
 
 Character read_scripted(const Section& section, const Faculty& faculty,
                         const appraisal::Settings& appraisal, WorldSource& source) {

@@ -1,8 +1,9 @@
 hamlet_test(minds
-  SOURCES focus_test.cpp simplex_test.cpp
-  LIBRARIES hamlet::affect hamlet::attention)
+  SOURCES clusters_test.cpp coping_test.cpp focus_test.cpp simplex_test.cpp
+  LIBRARIES hamlet::affect hamlet::attention hamlet::coping hamlet::world)
 
 hamlet_python_test(fire)
+hamlet_python_test(school)
 hamlet_python_test(simplex_town)
 
 hamlet_benchmark(fire SOURCES fire_bench.cpp LIBRARIES hamlet::run)

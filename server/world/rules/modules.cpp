@@ -15,6 +15,7 @@ struct KnownModule {
 constexpr std::array kModules{
     KnownModule{"fire", read_fire},
     KnownModule{"quest", read_quest},
+    KnownModule{"school", read_school},
     KnownModule{"tag", read_tag},
 };
 
