@@ -19,7 +19,9 @@ hamlet_program(hamlet
     batch_command.cpp
     check_command.cpp
     command_line.cpp
+    class_command.cpp
     course_commands.cpp
+    tournament_command.cpp
     main.cpp
     new_command.cpp
     path_command.cpp

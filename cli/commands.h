@@ -16,6 +16,8 @@ void add_new_command(CommandLine& line);
 void add_bot_command(CommandLine& line);
 void add_lessons_command(CommandLine& line);
 void add_grade_command(CommandLine& line);
+void add_tournament_command(CommandLine& line);
+void add_class_command(CommandLine& line);
 void add_check_command(CommandLine& line);
 void add_path_command(CommandLine& line);
 void add_report_command(CommandLine& line);

@@ -32,11 +32,7 @@ int start_bot(const BotArguments& arguments) {
   if (!arguments.url.empty()) ::setenv("HAMLET_URL", arguments.url.c_str(), 1);
   if (!arguments.name.empty()) ::setenv("HAMLET_NAME", arguments.name.c_str(), 1);
   ::setenv("HAMLET_URL", "gamebots://127.0.0.1:3000", 0);
-  std::vector<char*> words;
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  ::execvp(words[0], words.data());
-  throw std::system_error(errno, std::generic_category(), "cannot start " + command[0]);
+  course::become(std::move(command));
 }
 
 struct LessonsArguments {
@@ -85,6 +81,7 @@ int show_lessons(const LessonsArguments& arguments) {
       fmt::print("{}\n", lab::line_of({{"name", lesson.name},
                                        {"title", lesson.title},
                                        {"points", lesson.points()},
+                                       {"seats", lesson.seats},
                                        {"folder", lesson.folder.string()},
                                        {"languages", languages},
                                        {"starter", command_for(lesson.sources("starter"))},

@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
   add_bot_command(line);
   add_lessons_command(line);
   add_grade_command(line);
+  add_tournament_command(line);
+  add_class_command(line);
   add_check_command(line);
   add_path_command(line);
   add_report_command(line);

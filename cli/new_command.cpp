@@ -16,6 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kPlayCommands = R"(hamlet bot --build {0}
+hamlet run {1} --cast 'Ada=hamlet bot {0}' \
+  --stall-timeout 10 --record last.hamlet --overwrite "$@" && exit
+status=$?
+echo "If {0} exited, its own error is further up." >&2
+echo "If the server gave up waiting for it, look for an endless loop." >&2
+exit $status)";
+
 struct NewArguments {
   std::string folder;
   std::string language;
@@ -80,12 +88,8 @@ int make_bot_project(const NewArguments& arguments) {
   const fs::path folder = arguments.folder;
   if (arguments.lesson.empty()) {
     copy_template(lower(arguments.language), folder);
-    write_run_script(
-        folder,
-        fmt::format("hamlet bot --build {0}\n"
-                    "exec hamlet run {1} --cast 'Ada=hamlet bot {0}' --stall-timeout 10 \\\n"
-                    "  --record last.hamlet --overwrite \"$@\"",
-                    bot, course::shell_word(course::shared_path("lessons/playground").string())));
+    const fs::path world = course::shared_path("lessons/playground");
+    write_run_script(folder, fmt::format(kPlayCommands, bot, course::shell_word(world.string())));
   } else {
     start_lesson(arguments, bot);
   }

@@ -5,16 +5,18 @@ hamlet_library(course
     grader/lesson.cpp
     grader/moments.cpp
     grader/program.cpp
+    grader/tournament.cpp
     grader/trial.cpp
   PUBLIC hamlet::batch
   PRIVATE pugixml::pugixml)
 
-# What the program finds at ../share/hamlet: the lessons, the Python SDK, and the command that
-# builds a C++ bot against this build's SDK, a word a line.
+# What the program finds at ../share/hamlet: the lessons, the Python SDK, the reference bots, and
+# the command that builds a C++ bot against this build's SDK, a word a line.
 set(share ${PROJECT_BINARY_DIR}/share/hamlet)
 file(MAKE_DIRECTORY ${share})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${share}/lessons SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/python ${share}/python SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/worlds/gather ${share}/gather SYMBOLIC)
 file(CREATE_LINK ${HAMLET_INCLUDE_DIR} ${share}/include SYMBOLIC)
 pkg_check_modules(bot_needs REQUIRED QUIET grpc++ protobuf fmt openssl)
 separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")

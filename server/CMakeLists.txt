@@ -12,6 +12,7 @@ hamlet_library(world
     world/referee.cpp
     world/rules/clusters.cpp
     world/rules/fire.cpp
+    world/rules/gather.cpp
     world/rules/modules.cpp
     world/rules/quest.cpp
     world/rules/school.cpp

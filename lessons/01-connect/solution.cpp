@@ -53,7 +53,8 @@ int main() {
     std::perror("cannot reach the server; is 'hamlet serve' running?");
     return 1;
   }
-  send_line(server, "INIT {Name " + variable("HAMLET_NAME", "Ada") + "} {Protocol 1}");
+  send_line(server, "INIT {Name " + variable("HAMLET_NAME", "Ada") + "} {Protocol 1} {Token " +
+                        variable("HAMLET_TOKEN", "") + "}");
   for (std::string line; read_line(server, line) && !line.starts_with("FIN");) {
     if (line.starts_with("BEG") && value_of(line, "Tick") == "1") {
       send_line(server, "MESSAGE {Text Hello}");

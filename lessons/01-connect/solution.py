@@ -11,7 +11,8 @@ def send(line: str) -> None:
     server.sendall(line.encode() + b"\r\n")
 
 
-send("INIT {Name " + os.environ.get("HAMLET_NAME", "Ada") + "} {Protocol 1}")
+name, token = os.environ.get("HAMLET_NAME", "Ada"), os.environ.get("HAMLET_TOKEN", "")
+send("INIT {Name " + name + "} {Protocol 1} {Token " + token + "}")
 for line in server.makefile(encoding="utf-8"):
     kind = line.split()[0]
     values = dict(re.findall(r"\{(\S+) ([^}]*)\}", line))  # such as values["Tick"]

@@ -53,7 +53,8 @@ int main() {
     std::perror("cannot reach the server; is 'hamlet serve' running?");
     return 1;
   }
-  send_line(server, "INIT {Name " + variable("HAMLET_NAME", "Ada") + "} {Protocol 1}");
+  send_line(server, "INIT {Name " + variable("HAMLET_NAME", "Ada") + "} {Protocol 1} {Token " +
+                        variable("HAMLET_TOKEN", "") + "}");
   for (std::string line; read_line(server, line) && !line.starts_with("FIN");) {
     // Your part: greet in the first tick, and answer the lines that start with VMS.
     if (line.starts_with("END")) send_line(server, "DONE");

@@ -1,6 +1,7 @@
 #include "hamlet/lessons/grader/judge.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <queue>
 #include <span>
@@ -37,22 +38,71 @@ bool fits(std::string_view wanted, std::string_view text, std::string* rest = nu
   return false;
 }
 
+struct Phrase {
+  std::string_view kind;
+  std::string_view verb;
+  std::string_view before_other = "to";
+};
+
+constexpr std::array kPhrases{Phrase{"say", "says"},
+                              Phrase{"action", "performs", "on"},
+                              Phrase{"proposal", "proposes"},
+                              Phrase{"accepted", "accepts", "from"},
+                              Phrase{"rejected", "rejects", "from"},
+                              Phrase{"lost", "says unheard"},
+                              Phrase{"heard", "hears", "from"},
+                              Phrase{"command", "sends the command"},
+                              Phrase{"enter", "enters"},
+                              Phrase{"at", "stands in"},
+                              Phrase{"show", "shows"},
+                              Phrase{"looks", "has the look"},
+                              Phrase{"apart", "stands", "from"},
+                              Phrase{"join", "joins"},
+                              Phrase{"pick_up", "picks up"},
+                              Phrase{"give", "gives"}};
+
+std::string any_of(std::string_view choices) {
+  const auto pieces = split(choices, '|');
+  return join(std::vector<std::string>(pieces.begin(), pieces.end()), " or ");
+}
+
+/// Such as "Ada says '4821' to Sphinx".
 std::string describe(const Pattern& pattern) {
-  std::string text = pattern.kind;
-  if (!pattern.text.empty()) text += ' ' + quote(pattern.text);
-  if (!pattern.by.empty()) text += " by " + pattern.by;
-  if (!pattern.to.empty()) text += (pattern.kind == "apart" ? " from " : " to ") + pattern.to;
-  if (!pattern.in.empty()) text += " in " + pattern.in;
-  if (pattern.nearer > 0) text += fmt::format(", nearer than {:g} cells", pattern.nearer);
-  if (pattern.farther > 0) text += fmt::format(", farther than {:g} cells", pattern.farther);
+  std::vector<std::string> verbs;
+  std::string before_other = "to";
+  for (const std::string_view kind : split(pattern.kind, '|')) {
+    const auto* phrase = std::ranges::find(kPhrases, kind, &Phrase::kind);
+    verbs.push_back(phrase != kPhrases.end() ? std::string(phrase->verb)
+                                             : "has the event " + quote(kind));
+    if (phrase != kPhrases.end()) before_other = phrase->before_other;
+  }
+  std::string text =
+      (pattern.by.empty() ? "someone" : any_of(pattern.by)) + ' ' + join(verbs, " or ");
+  if (!pattern.text.empty()) {
+    verbs.clear();
+    for (const std::string_view choice : split(pattern.text, '|')) verbs.push_back(quote(choice));
+    text += ' ' + join(verbs, " or ");
+  }
+  if (pattern.kind == "at" && pattern.text.empty()) text += " no named place";
+  if (pattern.nearer > 0 && pattern.nearer != pattern.farther) {
+    text += fmt::format(" {:g} to {:g} cells", pattern.farther, pattern.nearer);
+  } else if (pattern.farther > 0) {
+    text += fmt::format(" {}{:.2f} cells", pattern.nearer > 0 ? "" : "at least ", pattern.farther);
+  }
+  if (!pattern.to.empty()) text += fmt::format(" {} {}", before_other, any_of(pattern.to));
+  if (!pattern.in.empty()) text += " in " + any_of(pattern.in);
   return printable(text);
 }
 
+std::string times(std::int64_t count) {
+  return count == 1 ? "once" : fmt::format("{} times", count);
+}
+
 std::string describe(const Quota& quota) {
-  const std::string what = describe(quota.pattern);
-  if (quota.at_most == 0) return "no " + what;
-  if (quota.at_least == 0) return fmt::format("at most {} of {}", quota.at_most, what);
-  return quota.at_least == 1 ? what : fmt::format("at least {} of {}", quota.at_least, what);
+  std::string what = describe(quota.pattern);
+  if (quota.at_most == 0) return "it never happens that " + what;
+  if (quota.at_least == 0) return what + " at most " + times(quota.at_most);
+  return quota.at_least == 1 ? what : what + " at least " + times(quota.at_least);
 }
 
 /// In cells, to the nearest cell of the place; 0 if no path leads there.
@@ -139,10 +189,9 @@ class Judge {
 
   std::string tell(const Moment& moment, bool with_place = false) const {
     const std::string place = with_place ? chronicle_.place_of(moment.by, moment.tick) : "";
-    return fmt::format("{}{} at {:g} s",
-                       describe(Pattern{moment.kind, moment.by, moment.to, moment.text, place}),
-                       moment.kind == "apart" ? fmt::format(", {:.1f} cells", moment.cells) : "",
-                       seconds_of(moment.tick));
+    const Pattern exactly{moment.kind, moment.by,    moment.to,   moment.text,
+                          place,       moment.cells, moment.cells};
+    return fmt::format("{} at {:g} s", describe(exactly), seconds_of(moment.tick));
   }
 
   /// Nothing if this moment asks for nothing.
@@ -163,7 +212,7 @@ class Judge {
     if (check_.unless && count_in(window, filled(*check_.unless, cause)) > 0) return std::nullopt;
     Verdict outcome = weigh(expect, window, last);
     if (check_.after != 0 || last > cause.tick) {
-      outcome.expected += fmt::format(" between {:g} s and {:g} s, because of {}",
+      outcome.expected += fmt::format(" between {:g} s and {:g} s, since {}",
                                       std::max(0.0, seconds_of(cause.tick) + check_.after),
                                       seconds_of(last), tell(cause));
     }
@@ -192,16 +241,17 @@ class Judge {
         if (instead == nullptr) instead = &moment;
       } else if (++count > quota.at_most) {
         const auto total = count_in(moments, quota.pattern);
-        return {0, moment.tick, describe(quota), fmt::format("{}; {} in all", tell(moment), total)};
+        return {0, moment.tick, describe(quota),
+                fmt::format("{}; {} in all", tell(moment), times(total))};
       }
       if (check_.first) break;
     }
     if (count >= quota.at_least) return {};
     if (count > 0) {
       return {static_cast<double>(count) / static_cast<double>(quota.at_least), last,
-              describe(quota), fmt::format("only {}", count)};
+              describe(quota), "only " + times(count)};
     }
-    if (instead == nullptr) return {0, last, describe(quota), "no " + describe(alike)};
+    if (instead == nullptr) return {0, last, describe(quota), "nothing of the kind"};
     return {0, instead->tick, describe(quota), tell(*instead, !quota.pattern.in.empty())};
   }
 

@@ -169,6 +169,14 @@ Arguments prepare_command(Arguments command) {
   return command;
 }
 
+void become(Arguments command) {
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  ::execvp(words[0], words.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + command[0]);
+}
+
 std::string logged_command(const Arguments& command, const fs::path& log) {
   // In blocks of 512 bytes: no file that it writes may pass 16 MiB.
   return fmt::format("ulimit -f 32768; exec >>{} 2>&1; exec {}",

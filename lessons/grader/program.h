@@ -26,6 +26,9 @@ Arguments build_bot(const fs::path& source);
 /// The command as it is, unless it is a bot's source, which is built. Throws InputError.
 Arguments prepare_command(Arguments command);
 
+/// Replaces this process. Throws std::system_error.
+[[noreturn]] void become(Arguments command);
+
 /// For `sh -c`: runs the command, with its output appended to a file of bounded size.
 std::string logged_command(const Arguments& command, const fs::path& log);
 

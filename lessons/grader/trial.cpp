@@ -24,10 +24,11 @@ class Invigilator : public FrameSink {
 
   void take(const Frame& frame) override {
     for (const Arrival& arrival : frame.inputs.arrivals) {
-      if (std::ranges::any_of(trial_.players, [&](const Player& player) {
-            return equals_any_case(player.seat, arrival.name);
-          })) {
-        seats_[arrival.agent].name = arrival.name;
+      const auto player = std::ranges::find_if(trial_.players, [&](const Player& candidate) {
+        return equals_any_case(candidate.seat, arrival.name);
+      });
+      if (player != trial_.players.end()) {
+        seats_[arrival.agent].name = player->seat;
       } else if (world_.find_member(arrival.name) == nullptr) {
         stop(arrival.name + " joined, who has no seat here", "Join once, as HAMLET_NAME.");
       }
@@ -126,6 +127,12 @@ TrialResult hold_trial(const lab::Production& production, const Trial& trial,
   const Ending& ending = result.summary.ending;
   if (ending.reason == lab::kInterrupted) throw std::runtime_error(lab::kInterrupted);
   if (!ending.complete && ending.reason != result.fault) explain_failure(result);
+  std::string words = result.fault;
+  std::ranges::replace_if(words, [](char c) { return c == ',' || c == '\''; }, ' ');
+  for (const std::string_view word : split(words, ' ')) {
+    const auto player = std::ranges::find(trial.players, word, &Player::seat);
+    if (player != trial.players.end()) result.culprits.push_back(player->seat);
+  }
   return result;
 }
 

@@ -34,6 +34,7 @@ struct TrialResult {
   Summary summary;
   std::string fault;  ///< Why the run does not count, if it does not.
   std::string hint;
+  std::vector<std::string> culprits;  ///< The seats that the fault names.
   bool timed_out = false;
 };
 

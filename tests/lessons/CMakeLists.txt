@@ -1,3 +1,5 @@
 hamlet_python_test(first_bot)
 hamlet_python_test(grade)
 hamlet_python_test(lessons)
+hamlet_python_test(tournament)
+hamlet_python_test(classroom)

@@ -24,7 +24,8 @@ def grade(*arguments):
 def test_partial_credit_comes_with_an_account_and_a_recording():
     result = grade("--", bot("turn.tick == 1 and turn.say('Hello')"))
     assert result.returncode == 1 and "3 of 10 points" in result.stdout
-    assert all(word in result.stdout for word in ("expected: say", "happened: no say", "hint:"))
+    for words in ("expected: Ada says", "happened: nothing", "hint:"):
+        assert words in result.stdout
     watch = shlex.split(result.stdout.split("watch:")[1].splitlines()[0])
     assert watch[3:5] == ["--watch", "--tick"]
     assert run(HAMLET, "replay", watch[2], "--verify").returncode == 0

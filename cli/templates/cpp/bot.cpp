@@ -6,8 +6,10 @@ class MyBot : public hamlet::Bot {
   void think(hamlet::Turn& turn) override {
     if (!turn.moving() && !turn.world().places.empty()) {
       const std::string place = turn.random().pick(turn.world().places).name;
-      turn.say("I am off to the " + place + ".");
-      turn.go_to(place);
+      if (place != turn.place()) {
+        turn.say("I am off to the " + place + ".");
+        turn.go_to(place);
+      }
     }
     for (const hamlet::Body& other : turn.agents()) {
       const bool stranger = turn.memory().find(other.name)->first_seen == turn.tick();

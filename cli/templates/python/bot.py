@@ -8,8 +8,9 @@ class MyBot(hamlet.Bot):
     def think(self, turn: hamlet.Turn) -> None:
         if not turn.moving and turn.world.places:
             place = turn.random.pick(turn.world.places).name
-            turn.say(f"I am off to the {place}.")
-            turn.go_to(place)
+            if place != turn.place:
+                turn.say(f"I am off to the {place}.")
+                turn.go_to(place)
         for other in turn.agents:
             if turn.memory[other.name].first_seen == turn.tick:
                 turn.say_to(other.name, "Hello! :-)")

@@ -16,6 +16,7 @@ constexpr std::array kModules{
     KnownModule{"fire", read_fire},
     KnownModule{"quest", read_quest},
     KnownModule{"school", read_school},
+    KnownModule{"gather", read_gather},
     KnownModule{"tag", read_tag},
 };
 
