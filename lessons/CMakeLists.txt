@@ -20,6 +20,10 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/worlds/gather ${share}/gather SYMBOLIC)
 file(CREATE_LINK ${HAMLET_INCLUDE_DIR} ${share}/include SYMBOLIC)
 pkg_check_modules(bot_needs REQUIRED QUIET grpc++ protobuf fmt openssl)
 separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
+# Libraries that were built with sanitizers link only with them. Optimising is left out, for speed.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(REGEX MATCHALL "-f[^ ]*sanitize[^ ]*" sanitizers "${CMAKE_CXX_FLAGS_${build_type}}")
+list(APPEND flags ${sanitizers})
 get_directory_property(link_options LINK_OPTIONS)
 set(compile ${CMAKE_CXX_COMPILER} -std=c++20 -g -Wall -ffp-contract=off -D_GLIBCXX_ASSERTIONS
             ${flags} -I${HAMLET_INCLUDE_DIR} SOURCE ${link_options})

@@ -8,7 +8,7 @@ from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
-from harness import HAMLET, PATIENCE, ROOT, Raw, run
+from harness import HAMLET, PATIENCE, ROOT, Raw, run, slow
 
 import hamlet
 
@@ -49,14 +49,15 @@ def serve_class(*arguments, names=("Ann", "Ben")):
     assert server.returncode == 0
 
 
-def test_thirty_students_each_have_a_session_of_their_own():
-    with serve_class("--lesson=1", names=[f"Student {n}" for n in range(30)]) as room:
+@pytest.mark.parametrize("size", [3, pytest.param(30, marks=slow)])
+def test_each_student_has_a_session_of_their_own(size):
+    with serve_class("--lesson=1", names=[f"Student {n}" for n in range(size)]) as room:
         with contextlib.ExitStack() as stack:
             bots = [stack.enter_context(room.join(name)) for name in room.tokens]
-            assert [bot.until("BEG")["Tick"] for bot in bots] == ["1"] * 30
+            assert [bot.until("BEG")["Tick"] for bot in bots] == ["1"] * size
             bots[0].send("DONE")
             assert bots[0].until("BEG")["Tick"] == "2"
-            assert room.page(room.teacher).count("<td>playing") == 30
+            assert room.page(room.teacher).count("<td>playing") == size
             with room.join("Student_0") as again:
                 assert again.until("BEG")["Tick"] == "1"
 
