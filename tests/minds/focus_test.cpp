@@ -17,6 +17,7 @@ constexpr affect::Pad kAnxious{-1, 1, -1};
 
 std::vector<std::uint32_t> ids_of(Focus& focus, const std::vector<Element>& elements) {
   std::vector<std::uint32_t> ids;
+  ids.reserve(elements.size());
   for (const Element& element : focus.attend(elements, {})) ids.push_back(element.id);
   return ids;
 }
@@ -24,6 +25,7 @@ std::vector<std::uint32_t> ids_of(Focus& focus, const std::vector<Element>& elem
 TEST(Focus, EachAspectGetsItsShareOfTheLimitAndKeepsItsHighestValues) {
   Focus focus({.limit = 100, .share = 0.8, .interests = {0.7, 0.1, 0.2}});
   std::vector<Element> elements;
+  elements.reserve(300);
   for (std::uint32_t id = 0; id < 300; ++id) {
     elements.push_back({.id = id,
                         .value = static_cast<float>(id + 1) / 300,
@@ -90,8 +92,8 @@ TEST(Focus, FearMakesTheMoodAnxiousAndNarrowsTheFocus) {
   }
   EXPECT_EQ(affect::words_for(heart.mood()).octant, "Anxious");
   Focus focus({.limit = 100, .share = 1, .interests = {1}});
-  std::vector<Element> elements;
-  for (std::uint32_t id = 0; id < 200; ++id) elements.push_back({id, 1, 0, 1});
+  std::vector<Element> elements(200);
+  for (std::uint32_t id = 0; id < elements.size(); ++id) elements[id] = {id, 1, 0, 1};
   EXPECT_LT(focus.attend(elements, heart.mood()).size(), 60);
 }
 
