@@ -9,8 +9,6 @@
 namespace hamlet {
 namespace {
 
-using gamebots::LineWriter;
-
 /// An agent that speaks the native text dialect.
 class NativeBot final : public LineProtocol, public Link {
  public:
@@ -49,7 +47,7 @@ class NativeBot final : public LineProtocol, public Link {
 
  private:
   void write_word(std::string_view type) {
-    LineWriter{socket_.out(), type};
+    classic::write_word(type, socket_.out());
     socket_.flush();
   }
 
@@ -74,7 +72,7 @@ class Newcomer final : public LineProtocol {
         lobby_(std::move(lobby)),
         socket_(socket),
         speaker_(std::make_unique<NativeBot>(hub, batches, socket)) {
-    LineWriter{socket_.out(), "HELLO_BOT"};
+    classic::write_word("HELLO_BOT", socket_.out());
     socket_.flush();
   }
 

@@ -5,7 +5,7 @@ hamlet_library(cast_stories
   PRIVATE hamlet::session)
 
 hamlet_test(cast
-  SOURCES mind_test.cpp telling_test.cpp town_test.cpp
+  SOURCES mind_test.cpp settings_test.cpp telling_test.cpp town_test.cpp
   LIBRARIES hamlet::cast_stories hamlet::run)
 
 hamlet_benchmark(cast SOURCES cast_bench.cpp LIBRARIES hamlet::cast_stories)

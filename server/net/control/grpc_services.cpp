@@ -191,7 +191,7 @@ class Switchboard {
 
   /// `work` is given the pipe, and ends it in its own time.
   template <class Message, class Work>
-  grpc::Status ask(ServerContext& context, Message& answer, Work work) {
+  grpc::Status ask(ServerContext& context, Message& answer, const Work& work) {
     const auto pipe = std::make_shared<Pipe<Message>>();
     return serve(
         context, pipe, [pipe, work] { work(pipe); }, [] {},
@@ -204,7 +204,7 @@ class Switchboard {
   /// `begin` may throw ProtocolError. After it, the feed follows the session.
   template <class Feed, class Message, class Begin>
   grpc::Status follow(ServerContext& context, const std::shared_ptr<Feed>& feed,
-                      grpc::ServerWriter<Message>& writer, Begin begin) {
+                      grpc::ServerWriter<Message>& writer, const Begin& begin) {
     const auto start = [this, feed, begin] {
       if (hub_.ended()) throw ProtocolError(error_code::kOutOfOrder, "the session is over");
       begin();

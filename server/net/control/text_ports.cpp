@@ -26,7 +26,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
  public:
   NativeOverseer(Hub& hub, LineSocket& socket, std::string_view greeting, ProtocolFactory classic)
       : hub_(hub), out_(socket.out()), socket_(socket), make_classic_(std::move(classic)) {
-    LineWriter{out_, greeting};
+    classic::write_word(greeting, out_);
     flush();
   }
 
@@ -39,7 +39,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
     if (line_.type().empty()) return;
     if (line_.is("QUIT") || line_.is("DISCONNECT")) return on_end("you left");
     if (line_.is("PING")) {
-      LineWriter{out_, "PONG"};
+      classic::write_word("PONG", out_);
     } else if (admitted_ || admit()) {
       obey(line_);
     }
@@ -149,7 +149,7 @@ class Controller final : public NativeOverseer {
     if (!watches_) return;
     LineWriter(out_, "SMIND").integer("Tick", tick).text("Name", agent);
     gamebots::encode(Reply{.report = report}, out_);
-    LineWriter{out_, "EMIND"};
+    classic::write_word("EMIND", out_);
     flush();
   }
 
