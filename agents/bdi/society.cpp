@@ -123,6 +123,7 @@ Agent& Society::add(const std::string& name) {
   };
   agent.define(".all_names", 1, [this](Call& call) {
     std::vector<Term> names;
+    names.reserve(agents_.size());
     for (const Agent& one : agents_) names.push_back(Term::atom(one.name()));
     return call.unify(0, Term::list(names));
   });
