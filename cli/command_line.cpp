@@ -102,6 +102,11 @@ Subcommand CommandLine::add(const std::string& name, const std::string& descript
 
 int CommandLine::run(int argc, char** argv) {
   try {
+    if (argc > 1 && std::string_view(argv[1]) == "help") {
+      std::vector<std::string> reversed{"--help"};
+      if (argc > 2) reversed.emplace_back(argv[2]);
+      app_->parse(reversed);
+    }
     app_->parse(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       return complain(fmt::format("cannot write the output: {}", std::strerror(errno)), kFailure);

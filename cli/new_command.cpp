@@ -86,10 +86,12 @@ void start_lesson(const NewArguments& arguments, const std::string& bot) {
 int make_bot_project(const NewArguments& arguments) {
   const std::string bot = bot_file_for(lower(arguments.language));
   const fs::path folder = arguments.folder;
+  // Looked for first, so that a failure leaves no half-made folder.
+  const fs::path playground = course::shared_path("lessons/playground");
   if (arguments.lesson.empty()) {
     copy_template(lower(arguments.language), folder);
-    const fs::path world = course::shared_path("lessons/playground");
-    write_run_script(folder, fmt::format(kPlayCommands, bot, course::shell_word(world.string())));
+    write_run_script(folder,
+                     fmt::format(kPlayCommands, bot, course::shell_word(playground.string())));
   } else {
     start_lesson(arguments, bot);
   }

@@ -34,9 +34,10 @@ void print_now(const std::string& text) {
   std::fflush(stdout);
 }
 
-std::string fresh_recording_name(std::string world, std::uint64_t seed) {
-  std::ranges::replace_if(world, [](char c) { return !is_name_character(c); }, '_');
-  return fmt::format("{}-seed{}.hamlet", world, seed);
+std::string fresh_recording_name(const std::string& world, std::uint64_t seed) {
+  std::string name = fmt::format("{}-seed{}.hamlet", world, seed);
+  std::ranges::replace_if(name, [](char c) { return !is_name_character(c); }, '_');
+  return name;
 }
 
 bool expects_guests(const lab::RunPlan& plan) {

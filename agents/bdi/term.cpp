@@ -297,7 +297,7 @@ std::vector<Term> Term::items() const {
   return all;
 }
 
-const Term& Term::annotation(std::string_view name) const {
+const Term& Term::annotation(std::string_view wanted) const {
   for (const Term* rest = &annotations(); rest->is(Op::kCons); rest = &(*rest)[1]) {
     if ((*rest)[0].is_literal() && (*rest)[0].text() == wanted) return (*rest)[0];
   }

@@ -168,7 +168,7 @@ class Term {
   /// A sorted list, or no term.
   const Term& annotations() const;
   /// The annotation of that name, or no term.
-  const Term& annotation(std::string_view name) const;
+  const Term& annotation(std::string_view wanted) const;
   Term with_annotations(Term list) const;
   /// With these annotations as well as its own.
   Term annotated(std::span<const Term> more) const;

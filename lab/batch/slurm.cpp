@@ -36,6 +36,7 @@ struct Reply {
 Reply ask(const std::vector<std::string>& command) {
   std::string line;
   for (const std::string& word : command) line += shell_word(word) + ' ';
+  // NOLINTNEXTLINE(bugprone-command-processor): each word is quoted.
   std::FILE* pipe = ::popen((line + "2>&1 </dev/null").c_str(), "re");
   if (pipe == nullptr) throw std::runtime_error("cannot start " + command[0]);
   std::string text;

@@ -200,6 +200,7 @@ class Worker {
     throw std::system_error(errno, std::generic_category(), "cannot start a worker");
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): a forked child must die rather than unwind.
   static void serve(const BatchFolder& folder, int socket) noexcept {
     log::set_level(log::Level::kWarning);
     Player player(folder);

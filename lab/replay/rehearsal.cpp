@@ -57,7 +57,8 @@ Stay find_stay(Recording& recording, const std::string& path, const std::string&
       if (names.size() < kMostSuggested) names.push_back(arrival.name);
     }
     if (const std::string difference = past.step(frame); !difference.empty()) {
-      throw std::runtime_error(printable(path + " cannot be served again: " + difference));
+      throw std::runtime_error(
+          printable(fmt::format("{} cannot be served again: {}", path, difference)));
     }
     if (past.era().last_tick != 0) past.hand_out(frame, [](Batch&) {});
   }

@@ -1,9 +1,53 @@
 #include "hamlet/lab/run/production.h"
 
+#include <algorithm>
+
 #include "hamlet/lab/analysis/spec.h"
+#include "hamlet/proto/text.h"
 #include "hamlet/server/world/rule_module.h"
 
 namespace hamlet::lab {
+namespace {
+
+/// For words that may be anything, since guests bring their own: one that is nearly a word of
+/// this world is likelier a slip.
+void doubt_near_misses(const Section& section, std::string_view key,
+                       const std::vector<std::string>& words,
+                       const std::vector<std::string>& known) {
+  for (const std::string& word : words) {
+    const auto is_it = [&](const std::string& other) { return equals_any_case(word, other); };
+    const std::string hint = std::ranges::any_of(known, is_it) ? "" : did_you_mean(word, known);
+    if (hint.empty()) continue;
+    section.doubt(section.origin(key.empty() ? word : key),
+                  "this world has no " + quote(word) + hint);
+  }
+}
+
+void doubt_spellings(const Section& root, const WorldSpec& spec) {
+  const std::vector<std::string> actions = root.section("actions").keys();
+  std::vector<std::string> kinds;
+  kinds.reserve(spec.items.size());
+  for (const Item& item : spec.items) kinds.push_back(item.kind);
+  std::vector<std::string> genders{"male", "female"};
+  for (const CastMember& member : spec.cast) {
+    genders.emplace_back(text_attribute(member.entrance.shown, "gender"));
+  }
+  for (const Section& outcome : root.sections("outcome")) {
+    doubt_near_misses(outcome, "actions", outcome.texts("actions"), actions);
+  }
+  for (const Section& member : root.sections("cast")) {
+    if (!equals_any_case(member.text("mind", ""), "fsm")) continue;
+    doubt_near_misses(member, "attracted_to", member.texts("attracted_to"), genders);
+    doubt_near_misses(member, "collects", member.texts("collects"), kinds);
+  }
+  const Section story = root.section("story");
+  for (const auto& [key, known] :
+       {std::pair("actions", actions), std::pair("places", spec.place_names())}) {
+    doubt_near_misses(story.section(key), "", story.section(key).keys(), known);
+  }
+}
+
+}  // namespace
 
 Production load_production(WorldSource source) {
   const Setting settings = load_settings(source);
@@ -15,6 +59,7 @@ Production load_production(WorldSource source) {
   analysis::read_spec(reader.root());  // For its faults: a report reads it from the recording.
   reader.refuse_unknown_keys();
   reader.throw_faults();
+  doubt_spellings(reader.root(), spec);
   return {std::move(source), std::move(spec), std::move(cast), std::move(story), reader.doubts()};
 }
 

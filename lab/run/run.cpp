@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <list>
 #include <set>
+#include <utility>
 
 #include "hamlet/agents/asl/script.h"
 #include "hamlet/lab/run/child.h"
@@ -259,6 +261,10 @@ class Run {
       recorder_->finish(result.summary.ending);
     } catch (const std::runtime_error& error) {
       result.recording_failure = error.what();
+    }
+    // A run that never began does not keep a name that was only picked for it.
+    if (session_.tick() == 0 && plan_.if_present == Recorder::IfPresent::kNumber) {
+      std::remove(std::exchange(result.recording, {}).c_str());
     }
     return result;
   }

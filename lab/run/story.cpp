@@ -130,7 +130,8 @@ std::string Storyteller::sentence_for(const Event& event) const {
   if (event.kind == kind::kPickUp) return who + " picks up " + item;
   if (event.kind == kind::kDrop) return who + " drops " + item;
   if (event.kind == kind::kGive) return fmt::format("{} gives {} to {}", who, item, event.target);
-  if (event.kind == kind::kAppear) return item + " appears";
+  if (event.kind == kind::kAppear)
+    return event.item ? "The " + in_words(event.item->kind) + " appears" : "";
   if (event.kind == kind::kVanish || event.kind == kind::kEnding) return {};
   if (event.kind == kind::kScored) return who + " scores for the " + in_words(event.detail);
   if (event.kind == kind::kAnnounce) return event.detail;
@@ -259,8 +260,9 @@ void Storyteller::take(const Frame& frame) {
 
 std::string summary_text(const Summary& summary) {
   std::string text = feelings_text(summary);
-  if (!summary.ending.outcome.empty()) text += "\nOutcome\n";
-  for (const auto& [name, value] : summary.ending.outcome) {
+  const Attributes outcome = summary.ticks == 0 ? Attributes() : summary.ending.outcome;
+  if (!outcome.empty()) text += "\nOutcome\n";
+  for (const auto& [name, value] : outcome) {
     text += "  " + printable(in_words(name) + ": " + value_text(value)) + '\n';
   }
   std::vector<std::string> counts;

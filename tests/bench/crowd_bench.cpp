@@ -151,7 +151,7 @@ void add(const Setup& setup) {
 }  // namespace
 }  // namespace hamlet::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace hamlet::bench;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
@@ -172,4 +172,7 @@ int main(int argc, char** argv) {
   add({false, 10'000, std::getenv("HAMLET_FULL_TESTS") != nullptr ? 1200 : 40, true});
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

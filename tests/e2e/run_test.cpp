@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include "hamlet/proto/text.h"
 #include "hamlet/tests/support/process.h"
@@ -95,16 +96,16 @@ TEST(Run, LosesMessagesAtTheRatesAskedForAndStillEnds) {
 
 TEST(Run, CtrlCLeavesARecordingAndNoProcess) {
   // The shell speaks once the cast have been started, and the signals are being handled.
-  Process run(hamlet_command({"run", "town", "--speed=1", "--json", "--cast",
-                              "Ada=echo started; exec " + program_path("greeter")}));
+  Process run(hamlet_command({"run", "town", "--speed=1", "--json", "--record=town-seed1.hamlet",
+                              "--cast", "Ada=echo started; exec " + program_path("greeter")}));
   run.await_log("started");
   run.signal(SIGINT);
   expect_cut_short_cleanly(run, "interrupted");
 }
 
 TEST(Run, ADeathEndsTheRunAndSaysWhoDied) {
-  Process run(hamlet_command(
-      {"run", "town", "--json", "--cast", "Anne=sleep 600 & echo $!; kill -SEGV $$"}));
+  Process run(hamlet_command({"run", "town", "--json", "--record=town-seed1.hamlet", "--cast",
+                              "Anne=sleep 600 & echo $!; kill -SEGV $$"}));
   const int grandchild = std::stoi(run.await_log(""));
   expect_cut_short_cleanly(run, "Anne's program");
   EXPECT_FALSE(is_running(grandchild));
@@ -144,9 +145,30 @@ TEST(Run, NamesTheFaultInBadUsage) {
   expect({"run", "town", "--loss", "2"}, "--loss");
   expect({"run", "town", "--speed", "0"}, "--speed");
   expect({"run", "town", "--set", "tikcs=5"}, "did you mean 'ticks'");
+  expect({"run", "town", "--set", "seed=3"}, "use the flag --seed");
+  expect({"run", "town", "--set", "cast.Ane.speed=300"}, "did you mean 'Anne'");
+  expect({"run", source_path("tests/record/format-1.hamlet")}, "is a recording");
   expect({"run", "town", "--cast", "Bruno"}, "NAME=COMMAND");
   expect({"agent", "Bruno", "--world", "town", "--connect", "http://127.0.0.1"}, "gamebots://");
   expect({"replay", source_path("CMakeLists.txt")}, "not a Hamlet recording");
+}
+
+TEST(Run, ThatNeverBeginsLeavesNoRecordingAndNoOutcome) {
+  Process run(hamlet_command({"run", "town", "--cast", "Bruno=./nope"}));
+  EXPECT_THAT(run.finish().out, ::testing::Not(HasSubstr("Outcome")));
+  EXPECT_NE(access(run.folder().path("town-seed1.hamlet").c_str(), F_OK), 0);
+}
+
+TEST(Check, DoubtsWordsThatAreNearlyTheWorldsOwn) {
+  const Finished check = run_hamlet(
+      {"check", "town", "--set=cast.Anne.attracted_to=mail", "--set=cast.Bruno.collects=roses",
+       "--set=outcome.kisses.actions=KIS", "--set=story.places.prak=there"});
+  EXPECT_THAT(check.out + check.err, AllOf(HasSubstr("'male'"), HasSubstr("'rose'"),
+                                           HasSubstr("'KISS'"), HasSubstr("'park'")));
+}
+
+TEST(Help, IsAlsoACommand) {
+  EXPECT_EQ(run_hamlet({"help", "run"}).out, run_hamlet({"run", "--help"}).out);
 }
 
 TEST(Example, FitsInTwentyFiveLines) {

@@ -235,7 +235,10 @@ void SettingsReader::refuse_unknown_keys() { refuse_unknown_keys(root()); }
 void SettingsReader::refuse_unknown_keys(const Section& section) {
   for (const Setting& child : section.table_->children) {
     if (section.table_->is_table() && !read_.contains(&child)) {
-      section.fault(child.key, "no such setting" + did_you_mean(child.key, asked_[section.table_]));
+      const bool is_flag = section.path_.empty() && (child.key == "seed" || child.key == "loss");
+      section.fault(child.key, "no such setting" +
+                                   (is_flag ? "; use the flag --" + child.key
+                                            : did_you_mean(child.key, asked_[section.table_])));
     } else if (child.is_list() || asked_.contains(&child)) {
       refuse_unknown_keys({*this, child, section.path_of(child.key)});
     }

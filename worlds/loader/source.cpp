@@ -58,6 +58,10 @@ WorldSource WorldSource::open(const std::string& world, std::vector<std::string>
                                  quote(world), join(names, ", "), did_you_mean(world, names)));
   }
   const fs::path file = fs::is_directory(world) ? fs::path(world) / kMainFile : fs::path(world);
+  if (file.extension() == ".hamlet") {
+    throw InputError(quote(world) + " is a recording, not a world; use 'hamlet replay'");
+  }
+  if (file.extension() == ".scen") throw InputError(quote(world) + " is a scenario, not a map");
   const fs::path name = file.filename() == kMainFile
                             ? fs::weakly_canonical(fs::absolute(file)).parent_path().filename()
                             : file.stem();

@@ -185,6 +185,10 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
       .travel = layout.usual_travel()};
   world.guests = read_entrance(root.section("guests"), layout, usual);
   for (const Section& section : root.sections("cast")) {
+    if (const std::string hint = did_you_mean(section.name(), world.cast_names());
+        !hint.empty() && !section.has("mind")) {
+      section.fault("", "this would be a new character" + hint);
+    }
     world.cast.push_back({checked_name(section), lower(section.text("mind")),
                           read_entrance(section, layout, usual)});
   }

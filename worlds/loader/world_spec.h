@@ -46,7 +46,7 @@ struct CastMember {
 };
 
 /// One of the world's own figures. It counts `actions` if it lists any. Otherwise it tells
-/// whether every feeling `between` the two agents ends `above` and `below` the bounds.
+/// whether each one's feeling for the next in `between` ends `above` and `below` the bounds.
 struct OutcomeSpec {
   std::string name;
   std::vector<std::string> actions;
