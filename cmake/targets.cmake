@@ -11,9 +11,7 @@ function(hamlet_configure target)
   target_compile_options(${target} PRIVATE ${HAMLET_WARNINGS})
   # Compiled as one file, a target takes a third of the time. So the names in its anonymous
   # namespaces must differ from file to file.
-  if(NOT target MATCHES "^hamlet_(client|analysis|report)")
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${HAMLET_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HAMLET_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # hamlet_library(name SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...]) makes hamlet::name.

@@ -20,6 +20,7 @@ add_compile_options(-ffp-contract=off)
 
 # Designated initialisers leave fields at their defaults on purpose. GCC 12's -Wrestrict and
 # -Wmaybe-uninitialized misfire inside std::string and std::variant (GCC bugs 105329 and 80635).
+# -Wsubobject-linkage takes the files of a unity build for headers.
 set(HAMLET_WARNINGS
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage>)

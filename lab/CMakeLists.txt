@@ -27,7 +27,6 @@ hamlet_library(replay
     replay/viewing.cpp
   PUBLIC hamlet::run
   PRIVATE hamlet::gamebots ${CSV_LIBRARY} ZLIB::ZLIB)
-target_compile_options(hamlet_replay PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 hamlet_library(batch
   SOURCES

@@ -77,9 +77,6 @@ hamlet_library(net
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
     hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
-# GCC takes the files of a unity build for headers.
-target_compile_options(hamlet_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-target_compile_options(hamlet_net PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 hamlet_page(viewer web/page/main.ts)
 hamlet_library(web
