@@ -214,8 +214,7 @@ void Interpreter::push_frame(Intention& intention, const Plan& plan) {
   std::vector<Frame>& frames = intention.frames;
   // Of the plans that only wait for a last subgoal, one for each goal is enough to find the same
   // failure plan. That is what lets tail calls, mutual ones too, run in constant memory.
-  const bool handles_failure =
-      plan.trigger != Trigger::kAchieve && plan.trigger != Trigger::kTest;
+  const bool handles_failure = plan.trigger != Trigger::kAchieve && plan.trigger != Trigger::kTest;
   bool reuses_top = false;
   for (std::size_t i = frames.size(); !handles_failure && i-- > 0 && frames[i].spent;) {
     const Frame& older = frames[i];

@@ -79,7 +79,7 @@ test("the timeline steers the world, and edits are recorded cues that the cast o
     .getByText("action slap by · caused by Bruno")
     .first()
     .waitFor();
-  await page.getByLabel("Relationships").getByText("−2.0", { exact: true }).waitFor();
+  await page.getByLabel("Relationships").getByText("−2.0", { exact: true }).first().waitFor();
   assert.equal(await page.getByText("cue_fault").count(), 0);
 
   await press(page, "Pause");

@@ -13,10 +13,8 @@ struct KnownModule {
 };
 
 constexpr std::array kModules{
-    KnownModule{"fire", read_fire},
-    KnownModule{"quest", read_quest},
-    KnownModule{"school", read_school},
-    KnownModule{"gather", read_gather},
+    KnownModule{"fire", read_fire},     KnownModule{"quest", read_quest},
+    KnownModule{"school", read_school}, KnownModule{"gather", read_gather},
     KnownModule{"tag", read_tag},
 };
 
