@@ -112,7 +112,8 @@ def test_the_invariants_hold_and_the_recording_verifies(seed, tmp_path):
     for key in ("hash", "ticks", "agents", "messages"):
         assert json.loads(replayed.stdout)[key] == summary[key]
 
-    rows = [json.loads(line) for line in run(HAMLET, "export", tmp_path / "it.hamlet").stdout.splitlines()]
+    exported = run(HAMLET, "export", tmp_path / "it.hamlet").stdout
+    rows = [json.loads(line) for line in exported.splitlines()]
     spoken = [(row["from"], row["text"]) for row in rows if row["type"] == "say"]
     assert sorted(spoken) == sorted(storm.said), "each line is said exactly once, by its sender"
     present = set()
