@@ -120,7 +120,8 @@ std::string tell_deeds(const Spec& spec, const History& history, const Life& lif
     const bool opens = i == 0 || clauses[i - 1].who != who;
     const bool closes = i + 1 == clauses.size() || clauses[i + 1].who != who;
     const char* joint = closes ? " and " : ", ";
-    text += (opens ? ' ' + who + ' ' : joint) + deed;
+    text += opens ? fmt::format(" {} ", who) : joint;
+    text += deed;
     if (times > 1) text += times == 2 ? " twice" : fmt::format(" {} times", times);
     if (closes) text += '.';
   }

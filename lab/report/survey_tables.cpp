@@ -208,6 +208,7 @@ class Tabulator {
                       Table& groups, Table& listed) const {
     // The commonest come first, so that they lead the groups.
     std::vector<const Series*> series;
+    series.reserve(repertoire.tellings.size());
     for (const auto& [steps, telling] : repertoire.tellings) series.push_back(&steps);
     const auto telling_of = [&](std::size_t index) -> const Repertoire::Telling& {
       return repertoire.tellings.at(*series[index]);

@@ -247,7 +247,8 @@ TEST_F(Recorded, DamageToAnyByteIsLocated) {
     const std::string place = "the block at byte " + std::to_string(head.offset) + ':';
     for (std::int64_t at = head.offset; at < head.end(); ++at) {
       std::string damaged = bytes;
-      damaged[static_cast<std::size_t>(at)] ^= static_cast<char>(1 << (at % 8));
+      char& byte = damaged[static_cast<std::size_t>(at)];
+      byte = static_cast<char>(byte ^ (1 << (at % 8)));
       std::fstream(path_, std::ios::in | std::ios::out | std::ios::binary) << damaged;
       if (head.kind == BlockKind::kHeader) {
         ASSERT_THAT([&] { Recording{path_}; }, ThrowsMessage<InputError>(HasSubstr(place)));

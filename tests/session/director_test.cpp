@@ -85,10 +85,11 @@ TEST(Director, FiresOnTimeOnceOrAgainAndAfterAnother) {
 TEST(Director, FiresOnPlaceSpeechAndReportedFeelingAndEndsTheScene) {
   const Rehearsal scene(
       {"director.a={when={time=1}, do={move='Clementine', to='west_street'}}",
-       "director.b={when={agent='clementine', in='west_street'}, "
-       "do={cue='say', agent='Clementine', text='Open SESAME'}}",
-       "director.c={when={says='sesame'}, do=[{announce='heard'}, "
-       "{cue='set_feeling', agent='Clementine', towards='Anne', value=-2}]}",
+       "director.b.when={agent='clementine', in='west_street'}",
+       "director.b.do={cue='say', agent='Clementine', text='Open SESAME'}",
+       "director.c={when={says='sesame'}, do={announce='heard'}}",
+       "director.c2.when={says='sesame'}",
+       "director.c2.do={cue='set_feeling', agent='Clementine', towards='Anne', value=-2}",
        "director.d={when={agent='Anne', says='sesame'}, do={announce='wrong'}}",
        "director.e={when={agent='Clementine', feels='Anne', below=-1}, do={end='hate'}}"},
       40);
