@@ -7,6 +7,7 @@ each tick, so a seed gives one history. HAMLET_FULL_TESTS runs more and longer o
 import json
 import os
 import random
+import socket
 
 import pytest
 
@@ -34,6 +35,7 @@ class Storm:
 
     def join(self, name):
         link = self.links[name] = Raw(self.server.ports["bot"])
+        link.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         secret = f" {{Secret {self.secrets[name]}}}" if name in self.secrets else ""
         link.send(f"INIT {{Name {name}}} {{Protocol 1}} {{Resumable True}}{secret}")
         self.secrets[name] = link.until("INITED")["Secret"]
@@ -42,7 +44,7 @@ class Storm:
         with self.links.pop(name) as link:
             how = self.dice.choice(["drop", "quit", "kick"])
             if how == "drop":
-                link.socket.shutdown(1)
+                link.socket.shutdown(socket.SHUT_WR)
                 with pytest.raises(AssertionError):
                     link.until("FIN")
                 return
