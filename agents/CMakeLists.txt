@@ -22,28 +22,6 @@ hamlet_library(coping
   PUBLIC hamlet::bdi
   PRIVATE hamlet::affect)
 
-hamlet_library(cast
-  SOURCES
-    cast/acquaintances.cpp
-    cast/cast.cpp
-    cast/company.cpp
-    cast/conversation.cpp
-    cast/creature.cpp
-    cast/cues.cpp
-    cast/fire/filmgoer.cpp
-    cast/fire/judgement.cpp
-    cast/heart.cpp
-    cast/legs.cpp
-    cast/perception.cpp
-    cast/person.cpp
-    cast/pupil.cpp
-    cast/read_affect.cpp
-    cast/read_character.cpp
-    cast/read_rules.cpp
-    cast/self.cpp
-  PUBLIC hamlet::bot hamlet::worlds
-  PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
-
 hamlet_library(bdi
   SOURCES
     bdi/agent.cpp
@@ -67,6 +45,10 @@ target_compile_options(hamlet_bdi PRIVATE $<$<CONFIG:Release>:-O3>)
 
 hamlet_library(appraisal SOURCES appraisal/appraiser.cpp PUBLIC hamlet::affect hamlet::bdi)
 
+if(NOT HAMLET_HAS_WORLDS)
+  return()
+endif()
+
 hamlet_library(asl
   SOURCES
     asl/bot.cpp
@@ -76,3 +58,25 @@ hamlet_library(asl
     asl/script.cpp
     asl/senses.cpp
   PUBLIC hamlet::appraisal hamlet::bot hamlet::worlds)
+
+hamlet_library(cast
+  SOURCES
+    cast/acquaintances.cpp
+    cast/cast.cpp
+    cast/company.cpp
+    cast/conversation.cpp
+    cast/creature.cpp
+    cast/cues.cpp
+    cast/fire/filmgoer.cpp
+    cast/fire/judgement.cpp
+    cast/heart.cpp
+    cast/legs.cpp
+    cast/perception.cpp
+    cast/person.cpp
+    cast/pupil.cpp
+    cast/read_affect.cpp
+    cast/read_character.cpp
+    cast/read_rules.cpp
+    cast/self.cpp
+  PUBLIC hamlet::bot hamlet::worlds
+  PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)

@@ -2,9 +2,15 @@ hamlet_library(bot
   SOURCES driver.cpp memory.cpp proposals.cpp reporter.cpp turn.cpp
   PUBLIC hamlet::proto)
 
+if(NOT HAMLET_BUILD_CLIENT)
+  return()
+endif()
+
 hamlet_library(client
   SOURCES client.cpp net/connection.cpp net/grpc_connection.cpp net/text_connection.cpp run.cpp
   PUBLIC hamlet::bot
-  PRIVATE hamlet::gamebots hamlet::protobuf hamlet_asio hamlet_services)
+  PRIVATE hamlet::gamebots hamlet::protobuf $<BUILD_INTERFACE:hamlet_asio> hamlet_services)
 
-hamlet_program(greeter SOURCES examples/greeter.cpp LIBRARIES hamlet::client)
+if(HAMLET_BUILD_TESTS)
+  hamlet_program(greeter SOURCES examples/greeter.cpp LIBRARIES hamlet::client)
+endif()

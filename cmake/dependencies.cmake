@@ -1,24 +1,49 @@
-find_package(Threads REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
+# The minds need fmt alone.
 find_package(fmt CONFIG REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(tomlplusplus CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(absl CONFIG REQUIRED)
-find_package(pugixml CONFIG REQUIRED)
-find_package(zstd CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(OpenSSL REQUIRED)
-find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-find_library(CSV_LIBRARY csv REQUIRED)
 
-# Standalone Asio ships no CMake package.
-find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
-add_library(hamlet_asio INTERFACE)
-target_include_directories(hamlet_asio SYSTEM INTERFACE ${ASIO_INCLUDE_DIR})
-target_compile_definitions(hamlet_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED)
-target_link_libraries(hamlet_asio INTERFACE Threads::Threads)
+if(HAMLET_BUILD_CLIENT)
+  find_package(Threads REQUIRED)
+  # gRPC goes first, since it may bring the Protocol Buffers that it was built with.
+  find_package(gRPC CONFIG REQUIRED)
+  if(NOT TARGET protobuf::libprotobuf OR NOT COMMAND protobuf_generate)
+    find_package(Protobuf REQUIRED)
+  endif()
+
+  # Standalone Asio ships no CMake package.
+  find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+  add_library(hamlet_asio INTERFACE)
+  target_include_directories(hamlet_asio SYSTEM INTERFACE ${ASIO_INCLUDE_DIR})
+  target_compile_definitions(hamlet_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED)
+  target_link_libraries(hamlet_asio INTERFACE Threads::Threads)
+endif()
+
+# Without the server, the reader of world files, and the cast that needs it, are there if they can be.
+set(need QUIET)
+if(HAMLET_BUILD_SERVER)
+  set(need REQUIRED)
+endif()
+set(HAMLET_HAS_WORLDS ON)
+foreach(package absl nlohmann_json pugixml tomlplusplus ZLIB zstd)
+  find_package(${package} ${need})
+  if(NOT ${package}_FOUND)
+    set(HAMLET_HAS_WORLDS OFF)
+  endif()
+endforeach()
+
+if(HAMLET_BUILD_SERVER)
+  find_package(spdlog CONFIG REQUIRED)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(OpenSSL REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  find_library(CSV_LIBRARY csv REQUIRED)
+
+  # Debian 12's cpp-httplib has only a pkg-config file, and conda-forge's only a CMake package.
+  find_package(httplib CONFIG QUIET)
+  if(NOT TARGET httplib::httplib)
+    pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+    add_library(httplib::httplib ALIAS PkgConfig::httplib)
+  endif()
+
+  # Without it the health service still answers, but reflection cannot describe it.
+  find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto)
+endif()

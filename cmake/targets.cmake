@@ -6,7 +6,7 @@ foreach(folder proto worlds server client agents lab lessons cli tests)
 endforeach()
 
 function(hamlet_configure target)
-  target_include_directories(${target} PUBLIC ${HAMLET_INCLUDE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${HAMLET_INCLUDE_DIR}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE ${HAMLET_WARNINGS})
   # Compiled as one file, a target takes a third of the time. So the names in its anonymous

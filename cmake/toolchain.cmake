@@ -2,6 +2,20 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Libraries from outside the system's folders, such as conda's, are found after installing too.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# Fused multiply-add would make minds decide differently from one processor to the next.
+add_compile_options(-ffp-contract=off)
+
+# A project that includes Hamlet chooses its own tools, build type and warnings.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
 
 find_program(HAMLET_CCACHE ccache)
 if(HAMLET_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -14,9 +28,6 @@ find_program(HAMLET_MOLD mold)
 if(HAMLET_MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_link_options(-fuse-ld=mold -Wl,--as-needed)
 endif()
-
-# Fused multiply-add would make minds decide differently from one processor to the next.
-add_compile_options(-ffp-contract=off)
 
 # Designated initialisers leave fields at their defaults on purpose. GCC 12's -Wrestrict and
 # -Wmaybe-uninitialized misfire inside std::string and std::variant (GCC bugs 105329 and 80635).

@@ -10,6 +10,10 @@ hamlet_library(gamebots
     gamebots/server_lines.cpp
   PUBLIC hamlet::proto)
 
+if(NOT HAMLET_BUILD_CLIENT)
+  return()
+endif()
+
 # Generated code keeps to its own targets, away from our warnings.
 add_library(hamlet_messages STATIC
   hamlet/v1/control.proto
@@ -19,7 +23,8 @@ add_library(hamlet_messages STATIC
   hamlet/v1/session.proto
   hamlet/v1/world.proto)
 protobuf_generate(TARGET hamlet_messages LANGUAGE cpp IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(hamlet_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(hamlet_messages SYSTEM PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(hamlet_messages PUBLIC protobuf::libprotobuf)
 
 add_library(hamlet_services STATIC hamlet/v1/control.proto hamlet/v1/session.proto)
@@ -28,12 +33,14 @@ protobuf_generate(TARGET hamlet_services LANGUAGE grpc IMPORT_DIRS ${CMAKE_CURRE
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
 target_link_libraries(hamlet_services PUBLIC hamlet_messages gRPC::grpc++)
 
-add_custom_command(
-  OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
-  COMMAND protobuf::protoc --cpp_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
-  VERBATIM)
-add_library(hamlet_health STATIC grpc/health/v1/health.pb.cc)
-target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf)
-
 hamlet_library(protobuf SOURCES protobuf.cpp PUBLIC hamlet::proto hamlet_messages)
+
+if(GRPC_PROTO_DIR)
+  add_custom_command(
+    OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
+    COMMAND protobuf::protoc --cpp_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
+    VERBATIM)
+  add_library(hamlet_health STATIC grpc/health/v1/health.pb.cc)
+  target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf)
+endif()

@@ -76,7 +76,8 @@ hamlet_library(net
   PUBLIC hamlet::session
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
-    hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
+    hamlet_asio $<TARGET_NAME_IF_EXISTS:hamlet_health> OpenSSL::Crypto hamlet_services
+    gRPC::grpc++_reflection)
 
 hamlet_page(viewer web/page/main.ts)
 hamlet_library(web
@@ -89,4 +90,4 @@ hamlet_library(web
     web/site.cpp
     web/transcript.cpp
   PUBLIC hamlet::net hamlet::record hamlet::viewer_page
-  PRIVATE hamlet::gamebots hamlet::log nlohmann_json::nlohmann_json PkgConfig::httplib)
+  PRIVATE hamlet::gamebots hamlet::log nlohmann_json::nlohmann_json httplib::httplib)

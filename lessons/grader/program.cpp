@@ -69,10 +69,15 @@ std::string fingerprint(const fs::path& source, const Arguments& compiler) {
 }
 
 Arguments compiler_for(const fs::path& source) {
-  const std::string recipe = read_file(shared_path("compile.txt"), kMostSourceBytes);
+  const fs::path path = shared_path("compile.txt");
+  const std::string recipe = read_file(path, kMostSourceBytes);
   Arguments compiler;
   for (const std::string_view word : split_lines(recipe)) {
-    if (!word.empty()) compiler.emplace_back(word == "SOURCE" ? source.string() : word);
+    if (word.starts_with("./")) {
+      compiler.push_back((path.parent_path() / word).lexically_normal());
+    } else if (!word.empty()) {
+      compiler.emplace_back(word == "SOURCE" ? source.string() : word);
+    }
   }
   return compiler;
 }
@@ -134,7 +139,8 @@ std::vector<int> own_children() {
 fs::path shared_path(const std::string& name) {
   fs::path path = fs::path(lab::own_program()).parent_path().parent_path() / "share/hamlet" / name;
   if (!fs::exists(path)) {
-    throw InputError(printable(path.string()) + " is missing; use the hamlet of a whole build");
+    throw InputError(printable(path.string()) +
+                     " is missing; install Hamlet's course and development components too");
   }
   return path;
 }

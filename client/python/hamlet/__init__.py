@@ -15,9 +15,10 @@ from .run import bot_main, run_bot
 from .space import CELL_SIZE, FULL_TURN, TICKS_PER_SECOND, Cell, Grid, Place, Vec3
 from .turn import Turn
 from .values import Attributes, Value
+from .version import __version__
 
 __all__ = [
-    "CELL_SIZE", "FULL_TURN", "TICKS_PER_SECOND",
+    "CELL_SIZE", "FULL_TURN", "TICKS_PER_SECOND", "__version__",
     "Act", "Answer", "Attributes", "Batch", "Body", "Bot", "BotDriver", "CannotConnect", "Cell",
     "Chat", "ChatKind", "Client", "Command", "ConnectionLost", "Drop", "Error", "Event", "Follow",
     "Give", "GoTo", "Grid", "HamletError", "Heard", "InputError", "Item", "LocalServer",

@@ -1,0 +1,16 @@
+// usage: node npm_licences.mjs OUTPUT, from the top of the checkout
+// Gathers the licence of each npm package that may be bundled into the pages. The bundler's own
+// list would be too short, since packages come with their dependencies folded in.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+
+const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+const notices = Object.entries(packages)
+  .filter(([folder, { dev }]) => folder && !dev && !folder.includes("esbuild"))
+  .map(([folder, { version, license }]) => {
+    const name = folder.split("node_modules/").at(-1);
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    if (!file) throw new Error(`${name} has no licence file`);
+    const text = readFileSync(`${folder}/${file}`, "utf8").trim();
+    return `==== ${name} ${version} (${license})\n\n${text}\n`;
+  });
+writeFileSync(process.argv[2], notices.join("\n"));
