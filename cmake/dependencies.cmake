@@ -43,7 +43,4 @@ if(HAMLET_BUILD_SERVER)
     pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
     add_library(httplib::httplib ALIAS PkgConfig::httplib)
   endif()
-
-  # Without it the health service still answers, but reflection cannot describe it.
-  find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATHS /usr/share/grpc-proto)
 endif()

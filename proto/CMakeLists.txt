@@ -14,6 +14,8 @@ if(NOT HAMLET_BUILD_CLIENT)
   return()
 endif()
 
+set(GRPC_PROTO_DIR ${CMAKE_CURRENT_SOURCE_DIR})
+
 # Generated code keeps to its own targets, away from our warnings.
 add_library(hamlet_messages STATIC
   hamlet/v1/control.proto
@@ -33,14 +35,12 @@ protobuf_generate(TARGET hamlet_services LANGUAGE grpc IMPORT_DIRS ${CMAKE_CURRE
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
 target_link_libraries(hamlet_services PUBLIC hamlet_messages gRPC::grpc++)
 
-hamlet_library(protobuf SOURCES protobuf.cpp PUBLIC hamlet::proto hamlet_messages)
+add_custom_command(
+  OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
+  COMMAND protobuf::protoc --cpp_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
+  VERBATIM)
+add_library(hamlet_health STATIC grpc/health/v1/health.pb.cc)
+target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf)
 
-if(GRPC_PROTO_DIR)
-  add_custom_command(
-    OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
-    COMMAND protobuf::protoc --cpp_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
-    VERBATIM)
-  add_library(hamlet_health STATIC grpc/health/v1/health.pb.cc)
-  target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf)
-endif()
+hamlet_library(protobuf SOURCES protobuf.cpp PUBLIC hamlet::proto hamlet_messages)

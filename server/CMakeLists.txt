@@ -76,8 +76,7 @@ hamlet_library(net
   PUBLIC hamlet::session
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
-    hamlet_asio $<TARGET_NAME_IF_EXISTS:hamlet_health> OpenSSL::Crypto hamlet_services
-    gRPC::grpc++_reflection)
+    hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
 
 hamlet_page(viewer web/page/main.ts)
 hamlet_library(web
