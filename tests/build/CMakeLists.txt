@@ -1,0 +1,3 @@
+hamlet_python_test(containers)
+hamlet_python_test(dev)
+hamlet_python_test(layers)
