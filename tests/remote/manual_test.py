@@ -1,19 +1,16 @@
 """The manual's examples, run as they are written but for the ports."""
 
 import difflib
-import os
 import re
 import shlex
-import shutil
 import subprocess
 
 import pytest
-from harness import HAMLET, LOCKSTEP, PATIENCE, ROOT, Raw, run, serve
+from harness import HAMLET, LOCKSTEP, PATIENCE, ROOT, Raw, optional_program, run, serve
 
 import hamlet
 
-GRPCURL = shutil.which("grpcurl") or shutil.which(
-    os.path.expanduser("~/.cache/hamlet/conda/bin/grpcurl"))
+GRPCURL = optional_program("grpcurl")
 
 
 def blocks(page, language):

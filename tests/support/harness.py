@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -39,6 +40,11 @@ def url_of(server, transport):
 def run(*command, **options):
     return subprocess.run([str(word) for word in command], capture_output=True, text=True,
                           timeout=PATIENCE, **options)
+
+
+def optional_program(name):
+    """Its path, or None. ./dev brings some from conda-forge if it can."""
+    return shutil.which(name) or shutil.which(Path.home() / ".cache/hamlet/conda/bin" / name)
 
 
 def await_log(server, text, count=1):
