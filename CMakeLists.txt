@@ -47,6 +47,10 @@ if(HAMLET_INSTALL)
   include(cmake/install.cmake)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/layers.cmake)
+endif()
+
 if(HAMLET_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
