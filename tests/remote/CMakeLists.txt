@@ -1,7 +1,6 @@
 hamlet_test(remote SOURCES access_test.cpp network_test.cpp LIBRARIES hamlet::net)
 
 hamlet_python_test(bad_network)
-hamlet_python_test(manual)
 hamlet_python_test(mistakes)
 hamlet_python_test(namespaces)
 hamlet_python_test(patience)

@@ -1,51 +1,16 @@
-"""The manual's examples, run as they are written but for the ports."""
+"""What the manual says of the protocol and shows of the examples, beyond running its blocks."""
 
-import difflib
 import re
-import shlex
-import subprocess
 
 import pytest
-from harness import HAMLET, LOCKSTEP, PATIENCE, ROOT, Raw, optional_program, run, serve
+from harness import HAMLET, LOCKSTEP, PATIENCE, ROOT, Raw, run, serve
+from pages import DOCS, Page
 
 import hamlet
 
-GRPCURL = optional_program("grpcurl")
-
 
 def blocks(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-
-
-def session(tool):
-    """The example's server, and its other commands with the lines under each."""
-    block, = [text for text in blocks("protocol.md", "console") if f"$ {tool} " in text]
-    (serving,), *steps = [text.splitlines() for text in re.split(r"(?m)^\$ ", block)[1:]]
-    server = hamlet.LocalServer(*shlex.split(serving)[1:])
-    ports = {"3000": server.ports["bot"], "3003": server.ports["grpc"]}
-    return server, [(shlex.split(re.sub("300[03]", lambda port: str(ports[port[0]]), command)),
-                     lines) for command, *lines in steps]
-
-
-def test_the_netcat_walk_through(start):
-    server, ((command, lines),) = session("nc")
-    with server:
-        netcat = start(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        for line in lines:
-            if line.startswith("> "):
-                print(line[2:], file=netcat.stdin, flush=True)
-            else:
-                assert netcat.stdout.readline() == line + "\n"
-
-
-@pytest.mark.skipif(not GRPCURL, reason="grpcurl is not installed")
-def test_the_grpcurl_example():
-    server, steps = session("grpcurl")
-    with server:
-        for command, lines in steps:
-            done = run(GRPCURL, *command[1:], check=True)
-            shown = difflib.ndiff(lines, done.stdout.splitlines())
-            assert [line for line in shown if line.startswith("-")] == []
+    return Page(ROOT / "docs" / page).texts(language)
 
 
 @pytest.mark.parametrize("service", [b"", b"hamlet.v1.World"])
@@ -86,9 +51,10 @@ def test_every_error_code_is_in_the_manual():
     assert set(re.findall(r'= "(\w+)"', header)) == set(re.findall(r"(?m)^\| `(\w+)` ", section))
 
 
-def test_the_greeters_in_the_manual_are_the_examples():
-    assert blocks("bots.md", "python") == [(ROOT / "client/python/examples/greeter.py").read_text()]
-    assert blocks("bots.md", "cpp") == [(ROOT / "client/examples/greeter.cpp").read_text()]
+@pytest.mark.parametrize("path", ["client/python/examples/greeter.py",
+                                  "client/examples/greeter.cpp"])
+def test_the_greeters_in_the_manual_are_the_examples(path):
+    assert (ROOT / path).read_text() in [block.text for page in DOCS for block in page.blocks]
 
 
 def test_the_partition_in_the_manual_loads_however_it_was_saved(tmp_path):
