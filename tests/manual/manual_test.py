@@ -5,7 +5,7 @@ For one page: pytest tests/manual/manual_test.py -k bots
   sh        Each line is run. A server is left running, and later lines reach it on its ports.
             A line that should fail says so in its comment: "# exits 2".
   console   The same after each $, and the output must hold the lines shown. In those, "..." is
-            any text, and a line that starts with > is typed.
+            any text, and a line that starts with > is typed into netcat.
   toml      Is loaded over a world: ```toml town. ```toml lesson is lesson 1's lesson.toml.
   prolog    Plays as a guest, or as a mind of a world: ```prolog quest.
   python    Is run; a bot plays in the town.

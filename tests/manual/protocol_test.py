@@ -24,7 +24,7 @@ def test_the_health_service_answers_without_a_token(service):
 
 def test_a_naive_client_with_the_manuals_loss_function_loses_what_the_server_would_take():
     manual = {}
-    exec(blocks("protocol.md", "python")[0], manual)
+    exec(blocks("protocol.md", "python")[-1], manual)
 
     def heard(applies_loss):
         ids = []

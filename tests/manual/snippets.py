@@ -83,7 +83,7 @@ def run_python(terminal, block):
     for python in filter(None, [sys.executable, CONDA_PYTHON]):
         if run(python, "-c", imports).returncode == 0:
             terminal.install("python3", python)
-            return terminal.run("python3 snippet.py")
+            return terminal.run("python3 snippet.py", to_its_end=True)
     terminal.skipped.append(f"{block.where} cannot {imports}")
 
 
@@ -153,7 +153,7 @@ def run_page(terminal, page, cpp_program):
                 terminal.run(command, shown)
         elif block.language == "cpp":
             run_cpp(terminal, block, cpp_program())
-        elif block.file and "bot_main" not in block.text:
+        elif block.file:
             assert is_used(block, page), f"{block.where}: no command uses {block.file}"
         else:
             assert block.language in RUNNERS, \

@@ -163,8 +163,8 @@ class Terminal:
         return re.sub(r"(?:(?<=127\.0\.0\.1[: ])|(?<=127\.0\.0\.1\", )|(?<=\.py ))300[0-4]\b",
                       port, text)
 
-    def run(self, command, shown=()):
-        """Returns its output, which must hold the lines shown. Those marked > are typed."""
+    def run(self, command, shown=(), to_its_end=False):
+        """Returns its output, which must hold the lines shown. Netcat gets those marked >."""
         if excuse_for(command):
             return ""
         assert RUNS.match(command), f"list its program in RUNS or NOT_RUN of terminal.py: {command}"
@@ -180,18 +180,20 @@ class Terminal:
         joins = server.output.count(" joined") if server else 0
 
         def has_joined():
-            return bool(server and SLOW_TO_END.search(server.command) and not shown
+            return bool(server and SLOW_TO_END.search(server.command) and not (shown or to_its_end)
                         and server.output.count(" joined") > joins)
 
+        # Only netcat reads what is typed; a line of another program's may start with > too.
+        typed = [line for line in shown if line.startswith("> ") and command.startswith("nc ")]
         job = self._start(self.localised(command))
-        self._converse(job, shown)
+        self._converse(job, shown if typed else [])
         await_that(lambda: job.ended or has_joined(), lambda: job)
         if job.ended:
             job.check()
             self._environment = job.environment()
             self.folder = Path(self._environment["PWD"])
         job.stop()
-        answers = [line for line in shown if not line.startswith("> ")]
+        answers = [line for line in shown if line not in typed]
         assert matches(answers, job.output), "\n".join(["the page shows:", *answers, str(job)])
         return job.output
 
