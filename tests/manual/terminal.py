@@ -32,6 +32,7 @@ OPTIONAL = ("grpcurl",)
 SERVES = re.compile(r"hamlet (serve|class) |--watch|=remote|--port |--as (?!.*--cast)")
 # Such a server plays for minutes, so an agent is stopped once it has joined.
 SLOW_TO_END = re.compile(r"hamlet serve |--watch|--speed \d")
+AGENT = re.compile(r"(\w+=\S* +)*(python3? |hamlet (agent|asl|bot) )")
 # Status 1 is an answer, not a fault, from these commands with this in their output.
 VERDICTS = {r"hamlet diff ": r"^< ", r"hamlet grade |/run\b": r" of \d+ points|marks\.csv"}
 PORTS = {"3000": "bot", "3001": "control", "3002": "observer", "3003": "grpc", "3004": "web"}
@@ -178,10 +179,11 @@ class Terminal:
             return self._serve(command)
         server = self._server
         joins = server.output.count(" joined") if server else 0
+        is_cut_short = (server and SLOW_TO_END.search(server.command) and AGENT.match(command)
+                        and not (shown or to_its_end))
 
         def has_joined():
-            return bool(server and SLOW_TO_END.search(server.command) and not (shown or to_its_end)
-                        and server.output.count(" joined") > joins)
+            return is_cut_short and server.output.count(" joined") > joins
 
         # Only netcat reads what is typed; a line of another program's may start with > too.
         typed = [line for line in shown if line.startswith("> ") and command.startswith("nc ")]
