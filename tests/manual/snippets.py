@@ -159,3 +159,4 @@ def run_page(terminal, page, cpp_program):
             assert block.language in RUNNERS, \
                 f"{block.where}: name the block's file, or write <!-- not run: REASON --> above it"
             RUNNERS[block.language](terminal, block)
+    terminal.stop_server()

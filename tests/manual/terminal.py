@@ -1,6 +1,5 @@
 """A reader's terminal: it runs the manual's commands one after another, in one folder."""
 
-import contextlib
 import json
 import os
 import re
@@ -92,13 +91,16 @@ class Job:
 
     @property
     def ended(self):
-        return self.process.poll() is not None
+        """It is not reaped here, so that its group's number is still its own in stop()."""
+        return self.process.returncode is not None or bool(
+            os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT))
 
     def environment(self):
         pairs = Path(f"{self._log}.env").read_text().split("\0")[:-1]
         return dict(pair.split("=", 1) for pair in pairs)
 
     def check(self):
+        self.stop()
         status = self.process.returncode
         stated = re.search(r"#.*\bexits (\d+)", self.command)
         verdict = any(re.search(command, self.command) and re.search(sign, self.output, re.M)
@@ -108,11 +110,15 @@ class Job:
 
     def stop(self):
         """As Ctrl-C does, and then for good."""
-        for sign in (signal.SIGINT, signal.SIGKILL):
-            with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
-                os.killpg(self.process.pid, sign)
-                self.process.wait(10)
-        self.process.stdin.close()
+        if self.process.returncode is not None:
+            return
+        os.killpg(self.process.pid, signal.SIGINT)
+        try:
+            await_that(lambda: self.ended, lambda: f"the end of {self}")
+        finally:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process.stdin.close()
 
 
 class Terminal:
@@ -206,11 +212,15 @@ class Terminal:
                               environment))
         return self._jobs[-1]
 
-    def _serve(self, command):
-        if self._server:
-            if self._server.ended:
-                self._server.check()
+    def stop_server(self):
+        if self._server and self._server.ended:
+            self._server.check()
+        elif self._server:
             self._server.stop()
+        self._server, self._ports = None, {}
+
+    def _serve(self, command):
+        self.stop_server()
         job = self._server = self._start(command, MANUAL_SERVES="1")
 
         def address():
