@@ -35,12 +35,16 @@ protobuf_generate(TARGET hamlet_services LANGUAGE grpc IMPORT_DIRS ${CMAKE_CURRE
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
 target_link_libraries(hamlet_services PUBLIC hamlet_messages gRPC::grpc++)
 
+set(health_sources grpc/health/v1/health.pb.cc grpc/health/v1/health.grpc.pb.cc)
 add_custom_command(
-  OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
-  COMMAND protobuf::protoc --cpp_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
+  OUTPUT ${health_sources} grpc/health/v1/health.pb.h grpc/health/v1/health.grpc.pb.h
+  COMMAND protobuf::protoc --cpp_out=. --grpc_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
   VERBATIM)
-add_library(hamlet_health STATIC grpc/health/v1/health.pb.cc)
+add_library(hamlet_health STATIC ${health_sources})
 target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf)
+target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf gRPC::grpc++)
 
-hamlet_library(protobuf SOURCES protobuf.cpp PUBLIC hamlet::proto hamlet_messages)
+hamlet_library(protobuf
+  SOURCES protobuf.cpp protobuf_batches.cpp
+  PUBLIC hamlet::proto hamlet_messages)

@@ -399,20 +399,24 @@ void put(const Welcome& from, v1::ServerMessage& to) {
   out.set_grace(from.grace);
 }
 
-void put(const Batch& from, v1::ServerMessage& to) {
-  v1::Batch& out = *to.mutable_batch();
+void put_all_but_bodies(const Batch& from, v1::Batch& out) {
   out.set_tick(from.tick);
   out.set_last(from.last);
   out.set_missed(from.missed);
-  put(from.self, *out.mutable_self());
   out.set_place(from.place);
   out.set_moving(from.moving);
   put_all(from.carried, *out.mutable_carried());
-  put_all(from.agents, *out.mutable_agents());
   put_all(from.items, *out.mutable_items());
   put_all(from.speech, *out.mutable_speech());
   put_all(from.events, *out.mutable_events());
   put_all(from.percepts, *out.mutable_percepts());
+}
+
+void put(const Batch& from, v1::ServerMessage& to) {
+  v1::Batch& out = *to.mutable_batch();
+  put_all_but_bodies(from, out);
+  put(from.self, *out.mutable_self());
+  put_all(from.agents, *out.mutable_agents());
 }
 
 void put(const Error& from, v1::ServerMessage& to) {

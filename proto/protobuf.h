@@ -27,6 +27,7 @@ void put(const Welcome& from, v1::ServerMessage& to);
 void put(const Batch& from, v1::ServerMessage& to);
 void put(const Error& from, v1::ServerMessage& to);
 void put(const Farewell& from, v1::ServerMessage& to);
+void put_all_but_bodies(const Batch& from, v1::Batch& out);
 
 Attribute get(const v1::Attribute& from);
 Grid get(const v1::Grid& from);

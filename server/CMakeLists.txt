@@ -55,6 +55,7 @@ hamlet_library(net
   SOURCES
     net/acceptor.cpp
     net/access.cpp
+    net/admission.cpp
     net/bot_gateway.cpp
     net/classic/bot.cpp
     net/classic/lines.cpp
@@ -69,6 +70,8 @@ hamlet_library(net
     net/control/text_ports.cpp
     net/grpc_doorway.cpp
     net/grpc_gateway.cpp
+    net/grpc_health.cpp
+    net/grpc_pump.cpp
     net/line_server.cpp
     net/metrics.cpp
     net/server.cpp
@@ -76,7 +79,7 @@ hamlet_library(net
   PUBLIC hamlet::session
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
-    hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
+    absl::synchronization hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
 
 hamlet_page(viewer web/page/main.ts)
 hamlet_library(web

@@ -1,5 +1,6 @@
 #include "hamlet/proto/gamebots/line_writer.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -32,9 +33,16 @@ void LineWriter::open(std::string_view key) {
 }
 
 void LineWriter::append_escaped(std::string_view value) {
-  for (const char c : value) {
-    if (c == '\\' || c == '}' || c == '\r' || c == '\n') out_ += '\\';
+  const auto is_special = [](char c) { return c == '\\' || c == '}' || c == '\r' || c == '\n'; };
+  while (true) {
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::find_if(value, is_special) - value.begin());
+    out_.append(value.data(), plain);
+    if (plain == value.size()) return;
+    const char c = value[plain];
+    out_ += '\\';
     out_ += c == '\r' ? 'r' : c == '\n' ? 'n' : c;
+    value.remove_prefix(plain + 1);
   }
 }
 
@@ -76,12 +84,15 @@ LineWriter& LineWriter::flag(std::string_view key, bool value) {
 
 LineWriter& LineWriter::triple(std::string_view key, Vec3 value) {
   open(key);
-  append(out_, value.x);
-  out_ += ',';
-  append(out_, value.y);
-  out_ += ',';
-  append(out_, value.z);
-  out_ += '}';
+  constexpr std::ptrdiff_t kLongestPart = 11;
+  std::array<char, 3 * (kLongestPart + 1)> text;
+  char* end = text.data();
+  for (const std::int32_t part : {value.x, value.y, value.z}) {
+    end = std::to_chars(end, end + kLongestPart, part).ptr;
+    *end++ = ',';
+  }
+  end[-1] = '}';
+  out_.append(text.data(), static_cast<std::size_t>(end - text.data()));
   return *this;
 }
 

@@ -37,22 +37,33 @@ Event read_event(const Line& line) {
           .attributes = line.attributes()};
 }
 
-/// Replaces `pairs` with the part of a body's line that follows its type.
-const std::string& write_pairs(const Body& body, std::string& pairs) {
-  pairs.clear();
+/// Appends pairs alone, for lines to share.
+template <class Write>
+void append_pairs(std::string& pairs, Write write) {
   {
     LineWriter line(pairs, "");
-    write_body(line, body);
+    write(line);
   }
   pairs.resize(pairs.size() - std::string_view("\r\n").size());
+}
+
+void append_body(const Body& body, std::string& pairs) {
+  append_pairs(pairs, [&](LineWriter& line) { write_body(line, body); });
+}
+
+std::string time_pairs(Tick tick) {
+  std::string pairs;
+  append_pairs(pairs, [&](LineWriter& line) {
+    line.number("Time", seconds_of(tick)).integer("Tick", tick);
+  });
   return pairs;
 }
 
 template <class PairsOf>
-void write_batch(const Batch& batch, std::string& out, PairsOf pairs_of) {
+void write_batch(const Batch& batch, const std::string& time, std::string& out, PairsOf pairs_of) {
+  out += "BEG";
   {
-    LineWriter line(out, "BEG");
-    line.number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+    LineWriter line(out, time);
     if (batch.last) line.flag("Last", true);
     if (batch.missed != 0) line.integer("Missed", batch.missed);
   }
@@ -66,7 +77,7 @@ void write_batch(const Batch& batch, std::string& out, PairsOf pairs_of) {
   for (const Speech& speech : batch.speech) encode(speech, out);
   for (const Event& event : batch.events) encode(event, out);
   for (const Attribute& percept : batch.percepts) LineWriter(out, "PERCEPT").attribute(percept);
-  LineWriter(out, "END").number("Time", seconds_of(batch.tick)).integer("Tick", batch.tick);
+  out.append("END").append(time).append("\r\n");
 }
 
 }  // namespace
@@ -136,27 +147,20 @@ void encode(const Welcome& welcome, std::string& out) {
   const LineWriter end(out, "SPW");
 }
 
-const std::string& BatchEncoder::pairs_of(const Body& body) {
-  constexpr std::size_t kMostRemembered = 1U << 17U;
-  const std::size_t seat = static_cast<std::size_t>(body.id) % kMostRemembered;
-  if (seat >= by_seat_.size()) by_seat_.resize(seat + 1);
-  Written& written = by_seat_[seat];
-  if (written.pairs.empty() || written.body != body) {
-    written.body = body;
-    write_pairs(body, written.pairs);
-  }
-  return written.pairs;
-}
-
 void BatchEncoder::encode(const Batch& batch, std::string& out) {
-  write_batch(batch, out,
-              [this](const Body& body) -> const std::string& { return pairs_of(body); });
+  if (std::exchange(tick_, batch.tick) != batch.tick || time_.empty()) time_ = time_pairs(tick_);
+  write_batch(batch, time_, out, [this](const Body& body) -> const std::string& {
+    return bodies_.bytes_of(body, append_body);
+  });
 }
 
 void encode(const Batch& batch, std::string& out) {
   std::string pairs;
-  write_batch(batch, out,
-              [&](const Body& body) -> const std::string& { return write_pairs(body, pairs); });
+  write_batch(batch, time_pairs(batch.tick), out, [&](const Body& body) -> const std::string& {
+    pairs.clear();
+    append_body(body, pairs);
+    return pairs;
+  });
 }
 
 void encode(const Error& error, std::string& out) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "hamlet/proto/body_cache.h"
 #include "hamlet/proto/gamebots/line.h"
 #include "hamlet/proto/session.h"
 
@@ -28,14 +29,9 @@ class BatchEncoder {
   void encode(const Batch& batch, std::string& out);
 
  private:
-  struct Written {
-    Body body;
-    std::string pairs;
-  };
-
-  const std::string& pairs_of(const Body& body);
-
-  std::vector<Written> by_seat_;
+  BodyCache bodies_;
+  Tick tick_ = 0;
+  std::string time_;  ///< The pairs that give `tick_`.
 };
 
 /// Puts lines back together. Unknown lines and keys are passed over: a later server may add some.

@@ -34,7 +34,7 @@ class NativeBot final : public LineProtocol, public Link {
 
   void send(Batch& batch) override {
     batches_.encode(batch, socket_.out());
-    socket_.flush();
+    socket_.flush_batch();
   }
 
   void send(const Error& error) override { write(error); }
@@ -132,8 +132,7 @@ std::unique_ptr<Gateway> open_bot_gateway(Hub& hub, const std::string& address, 
   const auto greet = [&hub, lobby, batches](LineSocket& socket) {
     return std::make_unique<Newcomer>(hub, lobby, *batches, socket);
   };
-  const auto seats = static_cast<std::size_t>(hub.session().spec().seats);
-  return listen_for_lines(hub, address, port, "bots", greet, seats + kSpareConnections);
+  return listen_for_lines(hub, address, port, "bots", greet, most_agent_connections(hub));
 }
 
 }  // namespace hamlet

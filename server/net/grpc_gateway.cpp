@@ -1,25 +1,27 @@
 #include <climits>
 #include <deque>
-#include <thread>
 #include <unordered_map>
 #include <utility>
 
-#include <asio/io_context.hpp>
-#include <asio/steady_timer.hpp>
+#include <absl/synchronization/mutex.h>
 #include <fmt/core.h>
-#include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protobuf.h"
+#include "hamlet/proto/protobuf_batches.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/log.h"
+#include "hamlet/server/net/admission.h"
 #include "hamlet/server/net/control/grpc_services.h"
 #include "hamlet/server/net/gateways.h"
 #include "hamlet/server/net/grpc_doorway.h"
+#include "hamlet/server/net/grpc_health.h"
+#include "hamlet/server/net/grpc_pump.h"
 #include "hamlet/server/net/line_server.h"
 #include "hamlet/server/net/metrics.h"
+#include "hamlet/server/net/send_queue.h"
 #include "hamlet/server/net/usher.h"
 #include "hamlet/v1/session.grpc.pb.h"
 
@@ -29,20 +31,21 @@ namespace {
 /// Raw, because a typed stream ends without a word on a message that it cannot parse.
 using Service = v1::World::WithRawMethod_Play<v1::World::Service>;
 
-/// The tag of an operation on the completion queue. It runs on the server's thread.
-using Completion = std::function<void(bool ok)>;
+class Stream;
 
-/// Messages that all streams share, so that their memory is reused.
-struct Scratch {
+/// What all streams share, so that memory and work are reused.
+struct Commons {
   v1::AgentMessage in;
-  v1::ServerMessage out;
+  std::string out;
+  protobuf::BatchEncoder encoder;
+  SendQueue<Stream> batches;
 };
 
 /// One call of Play.
 class Stream final : public Link {
  public:
-  Stream(Hub& hub, Scratch& scratch, std::function<void(Stream*)> on_gone)
-      : hub_(hub), scratch_(scratch), on_gone_(std::move(on_gone)) {}
+  Stream(Hub& hub, Commons& commons, std::function<void(Stream*)> on_gone)
+      : hub_(hub), commons_(commons), on_gone_(std::move(on_gone)) {}
 
   void await_call(Service& service, grpc::ServerCompletionQueue& queue, Completion& on_call) {
     service.RequestPlay(&context_, &stream_, &queue, &queue, &on_call);
@@ -51,35 +54,51 @@ class Stream final : public Link {
   void start() {
     usher_.emplace(hub_, *this, context_.peer() + " by gRPC");
     share_.emplace(hub_.metrics());
-    const auto timeout = hub_.access().options().handshake_timeout;
-    handshake_ = std::make_shared<asio::steady_timer>(hub_.io(), timeout);
-    handshake_->async_wait([this, timeout, running = std::weak_ptr(handshake_)](asio::error_code) {
-      if (running.expired()) return;
-      ++hub_.metrics().dropped;
-      enqueue(handshake_overdue(timeout));
+    handshake_.start(hub_, [this](const Error& overdue) {
+      send(overdue);
       end();
     });
     read();
   }
 
   void send(const Welcome& welcome) override {
-    handshake_.reset();
-    enqueue(welcome);
+    handshake_.stop();
+    write(welcome);
   }
 
-  void send(Batch& batch) override { enqueue(batch); }
-  void send(const Error& error) override { enqueue(error); }
+  void send(Batch& batch) override {
+    commons_.out.clear();
+    commons_.encoder.encode(batch, commons_.out);
+    enqueue(commons_.out);
+    commons_.batches.add(*this);
+  }
+
+  void send(const Error& error) override { write(error); }
 
   void close(const Farewell& farewell) override {
     usher_->forget();
-    enqueue(farewell);
+    write(farewell);
     end();
   }
 
   /// Sends what is waiting, then ends the call.
   void end() {
     ending_ = true;
-    write_next();
+    flush();
+  }
+
+  void flush() {
+    share_->set_unsent(unsent_bytes_);
+    if (writing_ || finished_ || (unsent_.empty() && !ending_)) return;
+    writing_ = true;
+    if (unsent_.empty()) {
+      finished_ = true;
+      return stream_.Finish(grpc::Status::OK, &on_written_);
+    }
+    const grpc::ByteBuffer message(&unsent_.front(), 1);
+    unsent_bytes_ -= unsent_.front().size();
+    unsent_.pop_front();
+    stream_.Write(message, &on_written_);
   }
 
  private:
@@ -102,35 +121,36 @@ class Stream final : public Link {
 
   void deliver() {
     try {
-      if (!grpc::SerializationTraits<v1::AgentMessage>::Deserialize(&received_, &scratch_.in)
+      if (!grpc::SerializationTraits<v1::AgentMessage>::Deserialize(&received_, &commons_.in)
                .ok()) {
         throw ProtocolError(error_code::kSyntax, "not an AgentMessage, or its text is not UTF-8");
       }
-      AgentMessage message = protobuf::get(scratch_.in);
+      AgentMessage message = protobuf::get(commons_.in);
       usher_->receive(message);
     } catch (const ProtocolError& fault) {
-      enqueue(fault.error());
+      write(fault.error());
     }
   }
 
   template <class Message>
-  void enqueue(const Message& message) {
+  void write(const Message& message) {
+    v1::ServerMessage out;
+    protobuf::put(message, out);
+    enqueue(out.SerializeAsString());
+    flush();
+  }
+
+  void enqueue(const std::string& bytes) {
     if (ending_) return;
-    scratch_.out.Clear();
-    protobuf::put(message, scratch_.out);
-    bool owned = false;
-    grpc::SerializationTraits<v1::ServerMessage>::Serialize(scratch_.out, &unsent_.emplace_back(),
-                                                            &owned);
-    const std::size_t bytes = unsent_.back().Length();
-    unsent_bytes_ += bytes;
-    greatest_message_ = std::max(greatest_message_, bytes);
+    unsent_.emplace_back(bytes);
+    unsent_bytes_ += bytes.size();
+    greatest_message_ = std::max(greatest_message_, bytes.size());
     if (unsent_bytes_ > LineSocket::kMostUnsentBytes + greatest_message_) {
       // The read that is under way then fails, and that hangs up.
       context_.TryCancel();
       ++hub_.metrics().dropped;
       give_up();
     }
-    write_next();
   }
 
   void give_up() {
@@ -139,24 +159,10 @@ class Stream final : public Link {
     unsent_bytes_ = 0;
   }
 
-  void write_next() {
-    share_->set_unsent(unsent_bytes_);
-    if (writing_ || finished_ || (unsent_.empty() && !ending_)) return;
-    writing_ = true;
-    if (unsent_.empty()) {
-      finished_ = true;
-      return stream_.Finish(grpc::Status::OK, &on_written_);
-    }
-    unsent_bytes_ -= unsent_.front().Length();
-    sending_.Swap(&unsent_.front());
-    unsent_.pop_front();
-    stream_.Write(sending_, &on_written_);
-  }
-
   void on_written(bool ok) {
     writing_ = false;
     if (!ok) give_up();
-    write_next();
+    flush();
     vanish_if_idle();
   }
 
@@ -167,22 +173,21 @@ class Stream final : public Link {
   }
 
   Hub& hub_;
-  Scratch& scratch_;
+  Commons& commons_;
   std::function<void(Stream*)> on_gone_;
   grpc::ServerContext context_;
   grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
   std::optional<Usher> usher_;
   std::optional<MetricsShare> share_;
-  std::shared_ptr<asio::steady_timer> handshake_;  ///< Runs until it has joined.
+  HandshakeTimer handshake_;
 
   grpc::ByteBuffer received_;
   Completion on_read_ = [this](bool ok) { on_read(ok); };
   bool reading_ = false;
 
-  std::deque<grpc::ByteBuffer> unsent_;
+  std::deque<grpc::Slice> unsent_;
   std::size_t unsent_bytes_ = 0;
   std::size_t greatest_message_ = 0;
-  grpc::ByteBuffer sending_;
   Completion on_written_ = [this](bool ok) { on_written(ok); };
   bool writing_ = false;
   bool ending_ = false;
@@ -213,15 +218,18 @@ void leave_pings_to_clients(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
 }
 
+/// Debian's Abseil searches for lock cycles at every lock, and nobody reads channelz's counts.
+void skip_diagnostics(grpc::ServerBuilder& builder) {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+}
+
 class GrpcGateway final : public Gateway {
  public:
   GrpcGateway(Hub& hub, const std::string& address, int port)
       : hub_(hub),
         doorway_(
             open_grpc_doorway(hub, address, port, std::bind_front(&GrpcGateway::admit, this))) {
-    grpc::EnableDefaultHealthCheckService(true);
-    // gRPC's own health service has no descriptors, without which reflection cannot offer it.
-    grpc::health::v1::HealthCheckRequest::descriptor();
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     plain_ = add_inlet(builder, grpc::InsecureServerCredentials());
@@ -229,33 +237,35 @@ class GrpcGateway final : public Gateway {
       secure_ = add_inlet(builder, tls_credentials(access));
     }
     leave_pings_to_clients(builder);
+    skip_diagnostics(builder);
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS,
                                static_cast<int>(hub.access().options().handshake_timeout.count()));
     builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
     builder.RegisterService(&service_);
+    builder.RegisterService(&health_);
     control_.register_with(builder);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
-    poller_ = std::thread([this] { forward_completions(); });
+    pump_.emplace(hub, *queue_, [this] { return awaits_streams_alone(); });
     if (!server_) {
-      stop_polling();
       throw std::runtime_error(fmt::format("cannot listen for gRPC on {} port {}", address, port));
     }
-    server_->GetHealthCheckService()->SetServingStatus(v1::World::service_full_name(), true);
     await_call();
   }
 
   ~GrpcGateway() override {
+    health_.close();
+    pump_->discard();
     server_->Shutdown(std::chrono::system_clock::now());
-    stop_polling();
   }
 
   int port() const override { return doorway_->port(); }
   bool drained() const override { return streams_.empty() && control_.drained(); }
+  void send_batches() override { commons_.batches.flush(); }
 
   void close() override {
     doorway_->close();
-    server_->GetHealthCheckService()->Shutdown();
+    health_.close();
     for (const auto& [key, stream] : streams_) stream->end();
   }
 
@@ -265,20 +275,14 @@ class GrpcGateway final : public Gateway {
     (tls ? secure_ : plain_)->HandleNewConnection(&call);
   }
 
-  void forward_completions() {
-    void* tag = nullptr;
-    bool ok = false;
-    while (queue_->Next(&tag, &ok)) hub_.post([tag, ok] { (*static_cast<Completion*>(tag))(ok); });
-  }
-
-  void stop_polling() {
-    queue_->Shutdown();
-    poller_.join();
+  bool awaits_streams_alone() const {
+    const Session& session = hub_.session();
+    return !session.answered() && session.connected() <= std::ssize(streams_);
   }
 
   void await_call() {
     // A stream says that it is gone from inside one of its own calls, so it is erased later.
-    awaited_ = std::make_unique<Stream>(hub_, scratch_, [this](Stream* gone) {
+    awaited_ = std::make_unique<Stream>(hub_, commons_, [this](Stream* gone) {
       hub_.post([this, gone] {
         streams_.erase(gone);
         hub_.wake();
@@ -290,12 +294,11 @@ class GrpcGateway final : public Gateway {
   void on_call(bool ok) {
     if (!ok) return;
     Stream* const stream = awaited_.get();
+    const auto refusal = refusal_if_full(hub_, streams_.size(), most_agent_connections(hub_));
     streams_.emplace(stream, std::move(awaited_));
     stream->start();
-    const auto most = static_cast<std::size_t>(hub_.session().spec().seats) + kSpareConnections;
-    if (streams_.size() > most) {
-      ++hub_.metrics().refused;
-      stream->send(port_full(most));
+    if (refusal) {
+      stream->send(*refusal);
       stream->end();
     }
     if (hub_.ended()) stream->close({"the session is over"});
@@ -306,15 +309,16 @@ class GrpcGateway final : public Gateway {
   std::unique_ptr<Gateway> doorway_;
   Inlet plain_;
   Inlet secure_;
-  Scratch scratch_;
+  Commons commons_;
   Service service_;
+  HealthService health_;
   ControlServices control_{hub_};
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Stream> awaited_;
   std::unordered_map<Stream*, std::unique_ptr<Stream>> streams_;
   Completion on_call_ = [this](bool ok) { on_call(ok); };
-  std::thread poller_;
+  std::optional<GrpcPump> pump_;
 };
 
 }  // namespace

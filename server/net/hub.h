@@ -50,6 +50,8 @@ class Gateway {
   virtual ~Gateway() = default;
 
   virtual int port() const = 0;
+  /// The session has given out a tick's batches, and none may be held back any longer.
+  virtual void send_batches() {}
   /// Stops listening, and starts to close every connection that is still open.
   virtual void close() = 0;
   /// Whether all connections are gone.

@@ -15,6 +15,7 @@
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/net/acceptor.h"
 #include "hamlet/server/net/metrics.h"
+#include "hamlet/server/net/send_queue.h"
 
 namespace hamlet {
 namespace {
@@ -30,28 +31,26 @@ constexpr std::size_t kMostReadBytes = 16 * 1024;
 
 class Connection final : public LineSocket, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Hub& hub, tcp::socket socket, std::function<void(Connection*)> on_gone)
+  Connection(Hub& hub, SendQueue<Connection>& batches, tcp::socket socket,
+             std::function<void(Connection*)> on_gone)
       : hub_(hub),
+        batches_(batches),
         socket_(std::move(socket)),
         peer_(describe(socket_)),
         on_gone_(std::move(on_gone)),
         input_(kFirstReadBytes, '\0') {}
 
   void start(const ProtocolFactory& factory) {
-    const auto timeout = hub_.access().options().handshake_timeout;
-    handshake_ = std::make_unique<asio::steady_timer>(hub_.io(), timeout);
-    handshake_->async_wait([self = shared_from_this(), timeout](asio::error_code) {
-      if (!self->handshake_ || self->linger_) return;
-      ++self->hub_.metrics().dropped;
-      gamebots::encode(handshake_overdue(timeout), self->output_);
-      self->close();
+    handshake_.start(hub_, [this](const Error& overdue) {
+      gamebots::encode(overdue, output_);
+      close();
     });
     protocol_ = factory(*this);
     read();
   }
 
   const std::string& peer() const override { return peer_; }
-  void admit() override { handshake_.reset(); }
+  void admit() override { handshake_.stop(); }
   std::string& out() override { return output_; }
 
   void flush() override {
@@ -68,8 +67,11 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     share_.set_unsent(output_.size() - std::min(sent_, output_.size()));
   }
 
+  void flush_batch() override { batches_.add(*this); }
+
   void close() override {
     if (linger_ || !socket_.is_open()) return;
+    handshake_.stop();
     linger_ = std::make_unique<asio::steady_timer>(hub_.io(), kLinger);
     linger_->async_wait([self = shared_from_this()](asio::error_code) { self->vanish(); });
     flush();
@@ -183,18 +185,19 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     broken_ = true;
     asio::error_code ignored;
     socket_.close(ignored);
-    handshake_.reset();
+    handshake_.stop();
     if (linger_) linger_->cancel();
     on_gone_(this);
   }
 
   Hub& hub_;
+  SendQueue<Connection>& batches_;
   tcp::socket socket_;
   std::string peer_;
   std::function<void(Connection*)> on_gone_;
   MetricsShare share_{hub_.metrics()};
   std::unique_ptr<LineProtocol> protocol_;
-  std::unique_ptr<asio::steady_timer> handshake_;
+  HandshakeTimer handshake_;
   std::unique_ptr<asio::steady_timer> linger_;  ///< Set once it is closing.
 
   std::string input_;
@@ -224,6 +227,7 @@ class LineServer final : public Gateway {
 
   int port() const override { return acceptor_.port(); }
   bool drained() const override { return connections_.empty(); }
+  void send_batches() override { batches_.flush(); }
 
   void close() override {
     acceptor_.close();
@@ -232,16 +236,15 @@ class LineServer final : public Gateway {
 
  private:
   void admit(tcp::socket socket) {
-    if (connections_.size() >= most_) {
-      ++hub_.metrics().refused;
+    if (const auto refusal = refusal_if_full(hub_, connections_.size(), most_)) {
       std::string line;
-      gamebots::encode(port_full(most_), line);
+      gamebots::encode(*refusal, line);
       asio::error_code ignored;
       socket.write_some(asio::buffer(line), ignored);
       return;
     }
     const auto connection =
-        std::make_shared<Connection>(hub_, std::move(socket), [this](Connection* gone) {
+        std::make_shared<Connection>(hub_, batches_, std::move(socket), [this](Connection* gone) {
           connections_.erase(gone);
           hub_.wake();
         });
@@ -253,6 +256,7 @@ class LineServer final : public Gateway {
   std::size_t most_;
   ProtocolFactory factory_;
   Acceptor acceptor_;
+  SendQueue<Connection> batches_;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
 };
 
@@ -262,15 +266,6 @@ std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, 
                                           std::string_view purpose, ProtocolFactory factory,
                                           std::size_t most) {
   return std::make_unique<LineServer>(hub, address, port, purpose, std::move(factory), most);
-}
-
-Error handshake_overdue(std::chrono::milliseconds timeout) {
-  return {error_code::kLimit, fmt::format("a connection must join within {:g} s",
-                                          std::chrono::duration<double>(timeout).count())};
-}
-
-Error port_full(std::size_t most) {
-  return {error_code::kFull, fmt::format("this port takes {} connections, and has them", most)};
 }
 
 }  // namespace hamlet

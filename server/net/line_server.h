@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "hamlet/proto/session.h"
+#include "hamlet/server/net/admission.h"
 #include "hamlet/server/net/hub.h"
 
 /// TCP connections that carry lines, whatever the lines mean. Asio stays behind this header.
@@ -26,6 +27,8 @@ class LineSocket {
   /// Append whole lines here, then flush.
   virtual std::string& out() = 0;
   virtual void flush() = 0;
+  /// Flushes along with the others' batches. Only while the session gives those out.
+  virtual void flush_batch() = 0;
   /// Sends what is waiting, then closes. No more lines come in.
   virtual void close() = 0;
 };
@@ -46,16 +49,9 @@ class LineProtocol {
 
 using ProtocolFactory = std::function<std::unique_ptr<LineProtocol>(LineSocket&)>;
 
-/// How many connections a port takes beside those that its world has seats for.
-inline constexpr std::size_t kSpareConnections = 256;
-
 /// `purpose` names the port in errors. Throws std::runtime_error if the port cannot be had.
 std::unique_ptr<Gateway> listen_for_lines(Hub& hub, const std::string& address, int port,
                                           std::string_view purpose, ProtocolFactory factory,
                                           std::size_t most = kSpareConnections);
-
-// What a peer is told, on any port.
-Error handshake_overdue(std::chrono::milliseconds timeout);
-Error port_full(std::size_t most);
 
 }  // namespace hamlet

@@ -225,6 +225,7 @@ class Server::Loop final : public Hub {
     said_whom_we_await_ = false;
     if (!session_.answered()) metrics_.missed_deadlines += std::ssize(session_.awaited_names());
     session_.advance();
+    for (const auto& [purpose, gateway] : gateways_) gateway->send_batches();
     metrics_.count_tick(std::chrono::duration<double>(now() - time).count());
     // Through the queue, so that signals and sockets get their turn between ticks.
     wake();

@@ -22,28 +22,26 @@ struct Outbox {
   bool told_of_limit = false;
 };
 
-/// A place in the session. It outlives the connections that fill it.
+/// A place in the session. It outlives the connections that fill it. What every tick reads comes
+/// first, so that a crowd's seats take few cache lines.
 struct Seat {
   AgentId id = 0;
-  std::string name;       ///< Empty while the seat is free.
+  bool in_world = false;
+  bool departs = false;   ///< Its body leaves in the next tick, after `last_words`.
+  bool awaited = false;   ///< It has had the open tick's batch, and has not said DONE.
   bool reserved = false;  ///< It keeps its name when nobody sits in it.
-
+  int unanswered = 0;     ///< Batches that this link has had, less its DONEs.
   Link* link = nullptr;
-  Join join;
-  std::uint64_t seed = 0;
-  Outbox outbox;
-  Mailbox mailbox;
   std::int64_t missed = 0;
-  bool awaited = false;  ///< It has had the open tick's batch, and has not said DONE.
+  std::uint64_t seed = 0;
+  Mailbox mailbox;
+  Outbox outbox;
+  Join join;
 
-  int unanswered = 0;  ///< Batches that this link has had, less its DONEs.
-
+  std::string name;    ///< Empty while the seat is free.
   std::string secret;  ///< Empty unless the seat can be resumed.
   /// Set while the seat waits for an agent that has dropped.
   std::optional<std::chrono::steady_clock::time_point> dropped_at;
-
-  bool in_world = false;
-  bool departs = false;  ///< Its body leaves in the next tick, after `last_words`.
   Outbox last_words;
 
   bool taken() const { return link != nullptr || dropped_at; }

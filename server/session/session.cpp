@@ -320,12 +320,16 @@ void Session::send_batch(Seat& seat) {
   seat.link->send(batch_);
 }
 
-void Session::advance() {
+void Session::count_misses() {
   for (Seat& seat : seats_) {
     if (!seat.awaited) continue;
     ++seat.missed;
     frame_.misses.push_back(seat.id);
   }
+}
+
+void Session::advance() {
+  if (!answered()) count_misses();
   if (!has_begun()) {
     director_.direct(options_.resumes ? options_.resumes->last_frame : Frame(), world_.state(),
                      interventions_);

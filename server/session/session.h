@@ -116,6 +116,7 @@ class Session {
   void accept(Seat& seat, Report& report);
   void accept_done(Seat& seat, Tick done);
   void set_awaited(Seat& seat, bool awaited);
+  void count_misses();
   void close_frame();
   void gather_inputs(Seat& seat);
   void send_batch(Seat& seat);

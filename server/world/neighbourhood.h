@@ -33,6 +33,8 @@ class Neighbourhood {
   };
 
   static std::int64_t key(std::int64_t band, std::int64_t x) { return band * (1LL << 32) + x; }
+  /// The first entry whose key is no less. There must be entries.
+  const Entry* first_from(std::int64_t wanted) const;
 
   std::int32_t radius_;
   std::int32_t band_;

@@ -29,12 +29,14 @@ Perception::Perception(Stage& stage)
 }
 
 void Perception::index_positions() {
-  const bool hearing_by_range = stage_.spec.senses.hearing == Hearing::kRange;
+  const Senses& senses = stage_.spec.senses;
+  const bool has_own_earshot =
+      senses.hearing == Hearing::kRange && senses.hearing_range != senses.sight;
   for (Neighbourhood* index : {&in_sight_, &in_earshot_, &items_}) index->clear();
   for (const Actor& actor : state_.actors) {
     if (!actor.present()) continue;
     in_sight_.add(actor.body.id, actor.body.location);
-    if (hearing_by_range) in_earshot_.add(actor.body.id, actor.body.location);
+    if (has_own_earshot) in_earshot_.add(actor.body.id, actor.body.location);
   }
   for (const ItemState& thing : state_.items) {
     if (thing.holder == 0) items_.add(thing.item.id, thing.item.location);
@@ -65,7 +67,7 @@ void Perception::find_listeners(const Actor& speaker) {
       find_onlookers(mouth, speaker.body.id);
       return;
     case Hearing::kRange:
-      in_earshot_.find(mouth, found_);
+      (senses.hearing_range == senses.sight ? in_sight_ : in_earshot_).find(mouth, found_);
       if (senses.muffling == 0) break;
       std::erase_if(found_, [&](AgentId id) {
         const Vec3 ear = state_.actor(id).body.location;

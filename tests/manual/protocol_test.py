@@ -22,6 +22,21 @@ def test_the_health_service_answers_without_a_token(service):
         assert check(b"\x0a" + bytes([len(service)]) + service, PATIENCE) == b"\x08\x01"  # SERVING
 
 
+def test_the_health_service_tells_its_watchers_and_knows_no_other_service():
+    grpc = pytest.importorskip("grpc")
+    with serve() as server, grpc.insecure_channel(
+            f"127.0.0.1:{server.ports['grpc']}", [("grpc.enable_http_proxy", 0)]) as channel:
+        with pytest.raises(grpc.RpcError) as fault:
+            channel.unary_unary("/grpc.health.v1.Health/Check")(b"\x0a\x01x", PATIENCE)
+        assert fault.value.code() == grpc.StatusCode.NOT_FOUND
+        watch = channel.unary_stream("/grpc.health.v1.Health/Watch")
+        watchers = [watch(b"", PATIENCE) for _ in range(15)] + [watch(b"\x0a\x01x", PATIENCE)]
+        assert [next(each) for each in watchers] == [b"\x08\x01"] * 15 + [b"\x08\x03"]
+        with pytest.raises(grpc.RpcError) as fault:
+            next(watch(b"", PATIENCE))
+        assert fault.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
 def test_a_naive_client_with_the_manuals_loss_function_loses_what_the_server_would_take():
     manual = {}
     exec(blocks("protocol.md", "python")[-1], manual)

@@ -9,6 +9,7 @@
 #include "hamlet/proto/gamebots/server_lines.h"
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protobuf.h"
+#include "hamlet/proto/protobuf_batches.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/proto/random.h"
 
@@ -143,6 +144,7 @@ void append(std::vector<Element>& to, const std::vector<Element>& from) {
 TEST(Codecs, CarryEveryBatchExactly) {
   Arbitrary make{Random(1)};
   gamebots::BatchEncoder encoder;
+  protobuf::BatchEncoder serialiser;
   for (int i = 0; i < kCases; ++i) {
     const Batch batch = make.batch();
     std::string text;
@@ -166,6 +168,14 @@ TEST(Codecs, CarryEveryBatchExactly) {
     protobuf::put(batch, wire);
     ASSERT_TRUE(wire.ParseFromString(wire.SerializeAsString()));
     ASSERT_TRUE(std::get<Batch>(*protobuf::get(wire)) == batch) << text;
+    const std::string plain = wire.SerializeAsString();
+    for (int again = 0; again < 2; ++again) {
+      std::string remembered;
+      serialiser.encode(batch, remembered);
+      ASSERT_EQ(remembered.size(), plain.size());
+      ASSERT_TRUE(wire.ParseFromString(remembered));
+      ASSERT_EQ(wire.SerializeAsString(), plain) << text;
+    }
   }
 }
 

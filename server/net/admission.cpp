@@ -1,0 +1,35 @@
+#include "hamlet/server/net/admission.h"
+
+#include <asio/io_context.hpp>
+#include <asio/steady_timer.hpp>
+#include <fmt/core.h>
+
+#include "hamlet/server/net/metrics.h"
+
+namespace hamlet {
+
+std::size_t most_agent_connections(Hub& hub) {
+  return static_cast<std::size_t>(hub.session().spec().seats) + kSpareConnections;
+}
+
+std::optional<Error> refusal_if_full(Hub& hub, std::size_t open, std::size_t most) {
+  if (open < most) return std::nullopt;
+  ++hub.metrics().refused;
+  return Error(error_code::kFull,
+               fmt::format("this port takes {} connections, and has them", most));
+}
+
+void HandshakeTimer::start(Hub& hub, std::function<void(const Error&)> on_overdue) {
+  const auto timeout = hub.access().options().handshake_timeout;
+  const auto timer = std::make_shared<asio::steady_timer>(hub.io(), timeout);
+  running_ = timer;
+  timer->async_wait([&hub, timeout, running = std::weak_ptr(running_),
+                     tell = std::move(on_overdue)](asio::error_code) {
+    if (running.expired()) return;
+    ++hub.metrics().dropped;
+    tell({error_code::kLimit, fmt::format("a connection must join within {:g} s",
+                                          std::chrono::duration<double>(timeout).count())});
+  });
+}
+
+}  // namespace hamlet

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "hamlet/server/net/hub.h"
+
+namespace grpc {
+class CompletionQueue;
+}
+
+namespace hamlet {
+
+/// The tag of an operation on a completion queue.
+using Completion = std::function<void(bool ok)>;
+
+/// Runs a completion queue's work on the server's thread.
+///
+/// That thread cannot wait for Asio and for gRPC at once, and a hand-over between threads costs
+/// more than a message does. So a thread of the pump's own waits for the first completion after a
+/// lull, and the server's thread then reads the queue itself until the next lull.
+class GrpcPump {
+ public:
+  /// `worth_waiting` says that nothing but a completion can let the session go on.
+  GrpcPump(Hub& hub, grpc::CompletionQueue& queue, std::function<bool()> worth_waiting);
+  /// Shuts the queue down.
+  ~GrpcPump();
+  GrpcPump(const GrpcPump&) = delete;
+  GrpcPump& operator=(const GrpcPump&) = delete;
+
+  /// Once the server's thread has stopped: completions are dropped from now on.
+  void discard();
+
+ private:
+  void watch();
+  void take_turn();
+
+  Hub& hub_;
+  grpc::CompletionQueue& queue_;
+  std::function<bool()> worth_waiting_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool lull_ = true;
+  bool discards_ = false;
+  std::thread watcher_{[this] { watch(); }};
+};
+
+}  // namespace hamlet
