@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "hamlet/proto/session.h"
 
@@ -13,20 +14,30 @@ struct Load {
   int agents = 0;
   int cells = 0;  ///< Along the side of the square.
   /// Called as each batch comes in.
-  std::function<void(Tick)> on_batch;
+  std::function<void(Tick, std::size_t bytes)> on_batch;
 
   /// Each walks somewhere new every two seconds, and speaks every five.
   Reply reply(int agent, Tick tick) const;
 };
 
-struct Traffic {
-  std::int64_t batches = 0;
-  std::int64_t bytes = 0;
+// Each plays until the server ends the session, with a connection for each agent.
+void play_by_text(int port, const Load& load);
+void play_by_grpc(int port, const Load& load);
+
+/// One agent on a connection of its own, which ends with it.
+class Visitor {
+ public:
+  virtual ~Visitor() = default;
+
+  virtual void send(const AgentMessage& message) = 0;
+  /// Returns its tick. Throws if none comes.
+  virtual Tick await_batch() = 0;
 };
 
-// Each plays until the server ends the session, with a connection for each agent.
-Traffic play_by_text(int port, const Load& load);
-Traffic play_by_grpc(int port, const Load& load);
+std::unique_ptr<Visitor> visit_by_text(int port);
+std::unique_ptr<Visitor> visit_by_grpc(int port);
+
+void add_endurance_cases();
 
 /// A server that sends batches of one size in lockstep, and neither simulates nor parses.
 struct Floor {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <numbers>
+#include <span>
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -12,6 +12,7 @@
 
 #include "hamlet/proto/random.h"
 #include "hamlet/tests/bench/crowd.h"
+#include "hamlet/tests/bench/usage.h"
 #include "hamlet/tests/support/served.h"
 
 namespace hamlet::bench {
@@ -40,28 +41,27 @@ struct Setup {
   int agents = 0;
   Tick ticks = 0;
   bool real_time = false;
+  bool floor_only_if_late = false;
+};
+
+struct Timing {
+  double percentile_99 = 0;  ///< Of how many milliseconds after its due time a batch came in.
+  double late_ticks = 0;     ///< Those whose last batch came in after the next was due.
+  double drift = 0;          ///< The least delay in the last tenth, less that in the first.
 };
 
 struct Measured {
-  Traffic traffic;
-  double microseconds = 0;  ///< Of the server's CPU, for an agent and a tick.
+  std::int64_t batches = 0;
+  std::int64_t batch_bytes = 0;  ///< The mean.
+  double microseconds = 0;       ///< Of the server's CPU, for an agent and a tick.
   double megabytes = 0;
-  double percentile_99 = 0;  ///< Of how many milliseconds after its due time a batch came in.
-  double late_ticks = 0;     ///< Those whose last batch came in after the next was due.
+  Timing timing;
 };
 
-double cpu_seconds(int pid) {
-  clockid_t clock = 0;
-  timespec time{};
-  clock_getcpuclockid(pid, &clock);
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
-
-double peak_megabytes(int pid) {
-  const std::string status = testing::contents_of(fmt::format("/proc/{}/status", pid));
-  return std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024;
-}
+struct Receipt {
+  Tick tick = 0;
+  double offset = 0;  ///< When it was read, less its world time, in milliseconds.
+};
 
 int side_for(int agents) {
   constexpr double kSight = 8;
@@ -69,42 +69,55 @@ int side_for(int agents) {
   return static_cast<int>(kSight * std::sqrt(std::numbers::pi * agents / kInView));
 }
 
-void judge_timing(std::vector<std::pair<Tick, double>> arrivals, Measured& result) {
+Timing judge_timing(std::span<Receipt> receipts) {
+  const auto earliest = [](std::span<const Receipt> some) {
+    return std::ranges::min(some, {}, &Receipt::offset).offset;
+  };
   // The schedule is taken to start so that the earliest batch of all was exactly on time.
-  const double start = std::ranges::min(arrivals, {}, &std::pair<Tick, double>::second).second;
+  const double start = earliest(receipts);
+  const std::size_t tenth = receipts.size() / 10;
+  Timing timing{.drift = earliest(receipts.last(tenth)) - earliest(receipts.first(tenth))};
   Tick last_late = 0;
-  for (const auto& [tick, time] : arrivals) {
-    if (time - start > kTickMilliseconds && tick > last_late) {
+  for (const auto& [tick, offset] : receipts) {
+    if (offset - start > kTickMilliseconds && tick > last_late) {
       last_late = tick;
-      ++result.late_ticks;
+      ++timing.late_ticks;
     }
   }
-  std::ranges::sort(arrivals, {}, &std::pair<Tick, double>::second);
-  result.percentile_99 = arrivals[arrivals.size() * 99 / 100].second - start;
+  const auto at_99 = receipts.begin() + std::ssize(receipts) * 99 / 100;
+  std::ranges::nth_element(receipts, at_99, {}, &Receipt::offset);
+  timing.percentile_99 = at_99->offset - start;
+  return timing;
 }
 
-Measured measure(const Setup& setup, int pid, int port) {
-  const Tick warm = setup.ticks / 10 + 1;
+Measured measure(const Setup& setup, Usage server, int port) {
+  const Tick warm = setup.real_time ? 2 : setup.ticks / 10 + 1;
   Measured result;
   Tick newest = 0;
   double cpu_when_warm = 0;
-  std::vector<std::pair<Tick, double>> arrivals;
-  const auto on_batch = [&](Tick tick) {
-    if (setup.real_time && tick >= warm) {
+  std::int64_t bytes_when_warm = 0;
+  std::vector<Receipt> receipts;
+  if (setup.real_time) receipts.reserve(static_cast<std::size_t>(setup.ticks * setup.agents));
+  const auto on_batch = [&](Tick tick, std::size_t bytes) {
+    ++result.batches;
+    if (tick < warm) return;
+    bytes_when_warm += static_cast<std::int64_t>(bytes);
+    if (setup.real_time) {
       const double now = Milliseconds(Time::now().time_since_epoch()).count();
-      arrivals.emplace_back(tick, now - static_cast<double>(tick * kTickMilliseconds));
+      receipts.push_back({tick, now - static_cast<double>(tick * kTickMilliseconds)});
     }
     if (tick <= newest) return;
     newest = tick;
-    if (tick == warm) cpu_when_warm = cpu_seconds(pid);
+    if (tick == warm) cpu_when_warm = server.cpu_seconds();
     if (tick != setup.ticks - 1) return;
     const auto agent_ticks = static_cast<double>((tick - warm) * setup.agents);
-    result.microseconds = (cpu_seconds(pid) - cpu_when_warm) * 1e6 / agent_ticks;
-    result.megabytes = peak_megabytes(pid);
+    result.microseconds = (server.cpu_seconds() - cpu_when_warm) * 1e6 / agent_ticks;
+    result.megabytes = server.peak_megabytes();
   };
-  const Load load{setup.agents, side_for(setup.agents), on_batch};
-  result.traffic = setup.grpc ? play_by_grpc(port, load) : play_by_text(port, load);
-  if (!arrivals.empty()) judge_timing(std::move(arrivals), result);
+  (setup.grpc ? play_by_grpc : play_by_text)(port,
+                                             {setup.agents, side_for(setup.agents), on_batch});
+  result.batch_bytes = bytes_when_warm / ((setup.ticks - warm + 1) * setup.agents);
+  if (!receipts.empty()) result.timing = judge_timing(receipts);
   return result;
 }
 
@@ -116,36 +129,50 @@ void crowd(benchmark::State& state, Setup setup) {
                             "--wait-for", agents, "--ticks", ticks, "--record=crowd.hamlet",
                             "--log-level=error", setup.real_time ? "--speed=1" : "--speed=max",
                             setup.real_time ? "--deadline=250" : "--deadline=none"});
-    const Measured ours = measure(setup, server.pid(), server.port(setup.grpc ? "grpc" : "bot"));
-    if (server.finish().status != 0 || ours.traffic.batches != setup.ticks * setup.agents) {
+    const Measured ours = measure(setup, {server.pid()}, server.port(setup.grpc ? "grpc" : "bot"));
+    if (server.finish().status != 0 || ours.batches != setup.ticks * setup.agents) {
       state.SkipWithError("the server did not send every batch");
       return;
     }
-    const std::int64_t bytes = ours.traffic.bytes / ours.traffic.batches;
-    testing::Process bare({testing::program_path("crowd_bench"), "floor",
-                           setup.grpc ? "grpc" : "text", agents, ticks, std::to_string(bytes),
-                           std::to_string(setup.real_time ? kTickMilliseconds : 0)});
-    const Measured floor = measure(setup, bare.pid(), std::stoi(bare.read_line()));
-    state.counters = {{"batch_bytes", static_cast<double>(bytes)},
+    const auto count_timing = [&](const std::string& whose, const Timing& timing) {
+      if (!setup.real_time) return;
+      state.counters.insert({{whose + "p99_ms", timing.percentile_99},
+                             {whose + "late", timing.late_ticks},
+                             {whose + "drift_ms", timing.drift}});
+    };
+    state.counters = {{"batch_bytes", static_cast<double>(ours.batch_bytes)},
                       {"us", ours.microseconds},
-                      {"floor_us", floor.microseconds},
-                      {"ratio", ours.microseconds / floor.microseconds},
                       {"MB", ours.megabytes}};
-    if (!setup.real_time) continue;
-    state.counters.insert({{"p99_ms", ours.percentile_99},
-                           {"floor_p99_ms", floor.percentile_99},
-                           {"late", ours.late_ticks},
-                           {"floor_late", floor.late_ticks}});
+    count_timing("", ours.timing);
+    if (setup.floor_only_if_late && ours.timing.late_ticks == 0) continue;
+    testing::Process bare({testing::program_path("crowd_bench"), "floor",
+                           setup.grpc ? "grpc" : "text", agents, ticks,
+                           std::to_string(ours.batch_bytes),
+                           std::to_string(setup.real_time ? kTickMilliseconds : 0)});
+    const Measured floor = measure(setup, {bare.pid()}, std::stoi(bare.read_line()));
+    state.counters["floor_us"] = floor.microseconds;
+    state.counters["ratio"] = ours.microseconds / floor.microseconds;
+    count_timing("floor_", floor.timing);
   }
 }
 
-void add(const Setup& setup) {
-  const std::string name = fmt::format("crowd/{}/{}",
-                                       setup.real_time ? "real_time"
-                                       : setup.grpc    ? "grpc"
-                                                       : "text",
-                                       setup.agents);
-  benchmark::RegisterBenchmark(name.c_str(), crowd, setup)->Iterations(1)->Unit(benchmark::kSecond);
+auto* add(std::string_view group, const Setup& setup) {
+  const auto name = fmt::format("{}/{}/{}", group, setup.grpc ? "grpc" : "text", setup.agents);
+  return benchmark::RegisterBenchmark(name.c_str(), crowd, setup)
+      ->Iterations(1)
+      ->Unit(benchmark::kSecond);
+}
+
+void add_crowd_cases() {
+  constexpr int kRounds = 5;
+  for (const int agents : {22, 100, 300, 1000, 3000, 10'000}) {
+    add("cost", {false, agents, std::max(80'000 / agents, 20)})->Repetitions(kRounds);
+  }
+  for (const int agents : {100, 1000})
+    add("cost", {true, agents, 40'000 / agents})->Repetitions(kRounds);
+  for (const bool grpc : {false, true}) add("real_time", {grpc, 100, 80, true});
+  add("real_time", {false, 10'000, 40, true});
+  add("five_minutes", {false, 10'000, 300 * kTicksPerSecond + 1, true, true});
 }
 
 }  // namespace
@@ -165,11 +192,9 @@ int main(int argc, char** argv) try {
     words[2] == "grpc" ? serve_grpc_floor(floor) : serve_text_floor(floor);
     return 0;
   }
-  for (const int agents : {22, 100, 1000, 10'000})
-    add({false, agents, std::max(200'000 / agents, 40)});
-  for (const int agents : {100, 1000}) add({true, agents, 100'000 / agents});
-  add({false, 100, 80, true});
-  add({false, 10'000, std::getenv("HAMLET_FULL_TESTS") != nullptr ? 1200 : 40, true});
+  add_crowd_cases();
+  add_endurance_cases();
+  benchmark::SetBenchmarkFilter("-five_minutes");  // Unless a flag says otherwise.
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 } catch (const std::exception& error) {

@@ -1,7 +1,11 @@
 #include <cstdio>
 #include <deque>
+#include <thread>
 
+#include <absl/synchronization/mutex.h>
 #include <fmt/core.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/grpcpp.h>
 
 #include "hamlet/proto/protobuf.h"
@@ -11,20 +15,53 @@
 namespace hamlet::bench {
 namespace {
 
+/// As the server does, or the floor would be slower than it need be.
+void skip_lock_checks() { absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore); }
+
+std::shared_ptr<grpc::Channel> own_connection(int port) {
+  skip_lock_checks();
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel(fmt::format("ipv4:127.0.0.1:{}", port),
+                                   grpc::InsecureChannelCredentials(), arguments);
+}
+
+v1::AgentMessage wire_form(const AgentMessage& message) {
+  v1::AgentMessage out;
+  protobuf::put(message, out);
+  return out;
+}
+
+grpc::ByteBuffer buffer_of(const google::protobuf::Message& message) {
+  const grpc::Slice bytes(message.SerializeAsString());
+  return {&bytes, 1};
+}
+
+/// 0 unless it is a batch. The rest goes unparsed, so that the load is the same for both servers.
+Tick tick_of(const grpc::ByteBuffer& message) {
+  grpc::Slice bytes;
+  if (!message.DumpToSingleSlice(&bytes).ok()) return 0;
+  google::protobuf::io::CodedInputStream in(bytes.begin(), static_cast<int>(bytes.size()));
+  const auto read_field = [&](std::uint32_t field) {
+    std::uint64_t value = 0;
+    return in.ReadTag() >> 3U == field && in.ReadVarint64(&value) ? static_cast<Tick>(value) : 0;
+  };
+  const Tick length = read_field(v1::ServerMessage::kBatchFieldNumber);
+  return length == 0 ? 0 : read_field(v1::Batch::kTickFieldNumber);
+}
+
 /// Has one operation under way at a time, so it is its own tag.
 struct Caller {
   int number = 0;
   grpc::ClientContext context;
-  std::unique_ptr<v1::World::Stub> stub;
-  std::unique_ptr<grpc::ClientAsyncReaderWriter<v1::AgentMessage, v1::ServerMessage>> stream;
-  v1::ServerMessage in;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream;
+  grpc::ByteBuffer in;
   enum { kStarting, kWriting, kReading } doing = kStarting;
 
   void write(const AgentMessage& message) {
-    v1::AgentMessage out;
-    protobuf::put(message, out);
     doing = kWriting;
-    stream->Write(out, this);
+    stream->Write(buffer_of(wire_form(message)), this);
   }
 
   void read() {
@@ -35,26 +72,43 @@ struct Caller {
 
 struct Callee {
   grpc::ServerContext context;
-  grpc::ServerAsyncReaderWriter<v1::ServerMessage, v1::AgentMessage> stream{&context};
-  v1::AgentMessage in;
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream{&context};
+  grpc::ByteBuffer in;
+};
+
+class GrpcVisitor final : public Visitor {
+ public:
+  explicit GrpcVisitor(int port) : stub_(own_connection(port)), stream_(stub_.Play(&context_)) {}
+
+  void send(const AgentMessage& message) override { stream_->Write(wire_form(message)); }
+
+  Tick await_batch() override {
+    for (v1::ServerMessage in; stream_->Read(&in) && !in.has_error();) {
+      if (in.has_batch()) return in.batch().tick();
+    }
+    throw std::runtime_error("a visitor got no batch");
+  }
+
+ private:
+  v1::World::Stub stub_;
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::AgentMessage, v1::ServerMessage>> stream_;
 };
 
 }  // namespace
 
-Traffic play_by_grpc(int port, const Load& load) {
+std::unique_ptr<Visitor> visit_by_grpc(int port) { return std::make_unique<GrpcVisitor>(port); }
+
+void play_by_grpc(int port, const Load& load) {
   grpc::CompletionQueue queue;
   std::deque<Caller> callers(static_cast<std::size_t>(load.agents));
   int open = 0;
   for (Caller& caller : callers) {
-    grpc::ChannelArguments arguments;
-    arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // A connection of its own.
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     caller.number = open++;
-    caller.stub = v1::World::NewStub(grpc::CreateCustomChannel(
-        fmt::format("ipv4:127.0.0.1:{}", port), grpc::InsecureChannelCredentials(), arguments));
-    caller.stream = caller.stub->AsyncPlay(&caller.context, &queue, &caller);
+    caller.stream = grpc::GenericStub(own_connection(port))
+                        .PrepareCall(&caller.context, "/hamlet.v1.World/Play", &queue);
+    caller.stream->StartCall(&caller);
   }
-  Traffic traffic;
   void* tag = nullptr;
   for (bool ok = false; open > 0 && queue.Next(&tag, &ok);) {
     Caller& caller = *static_cast<Caller*>(tag);
@@ -62,21 +116,21 @@ Traffic play_by_grpc(int port, const Load& load) {
       --open;
     } else if (caller.doing == Caller::kStarting) {
       caller.write(Join{.name = fmt::format("A{}", caller.number), .skip_map = true});
-    } else if (caller.doing == Caller::kReading && caller.in.has_batch()) {
-      ++traffic.batches;
-      traffic.bytes += static_cast<std::int64_t>(caller.in.ByteSizeLong());
-      load.on_batch(caller.in.batch().tick());
-      caller.write(load.reply(caller.number, caller.in.batch().tick()));
+    } else if (const Tick tick = caller.doing == Caller::kReading ? tick_of(caller.in) : 0) {
+      load.on_batch(tick, caller.in.Length());
+      caller.write(load.reply(caller.number, tick));
     } else {
       caller.read();
     }
   }
-  return traffic;
 }
 
 void serve_grpc_floor(const Floor& floor) {
-  v1::World::AsyncService service;
+  skip_lock_checks();
+  v1::World::WithRawMethod_Play<v1::World::Service> service;
   grpc::ServerBuilder builder;
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   int port = 0;
   builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
   builder.RegisterService(&service);
@@ -97,13 +151,17 @@ void serve_grpc_floor(const Floor& floor) {
   });
   with_everyone(1, [](Callee& it) { it.stream.Read(&it.in, &it); });
   v1::ServerMessage batch;
-  batch.mutable_batch()->set_place(std::string(floor.batch_bytes, 'x'));
+  constexpr std::size_t kFraming = 9;  // The tick, and the tags and lengths.
+  batch.mutable_batch()->set_place(std::string(floor.batch_bytes - kFraming, 'x'));
+  const auto start = std::chrono::steady_clock::now();
   for (Tick tick = 1; tick <= floor.ticks; ++tick) {
     batch.mutable_batch()->set_tick(tick);
+    const grpc::ByteBuffer bytes = buffer_of(batch);
     with_everyone(2, [&](Callee& it) {
-      it.stream.Write(batch, &it);
+      it.stream.Write(bytes, &it);
       it.stream.Read(&it.in, &it);
     });
+    std::this_thread::sleep_until(start + tick * floor.period);
   }
   with_everyone(1, [](Callee& it) { it.stream.Finish(grpc::Status::OK, &it); });
   server->Shutdown();

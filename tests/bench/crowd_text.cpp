@@ -3,6 +3,7 @@
 #include <span>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 #include <netinet/in.h>
@@ -12,6 +13,7 @@
 
 #include "hamlet/proto/gamebots/agent_lines.h"
 #include "hamlet/tests/bench/crowd.h"
+#include "hamlet/tests/support/served.h"
 
 namespace hamlet::bench {
 namespace {
@@ -67,9 +69,31 @@ class Sockets {
   std::array<char, 65536> buffer_{};
 };
 
+Tick tick_after(const std::string& text, std::size_t at) {
+  return std::strtoll(&text[text.find("{Tick ", at) + 6], nullptr, 10);
+}
+
+class TextVisitor final : public Visitor {
+ public:
+  explicit TextVisitor(int port) : peer_(port) {}
+
+  void send(const AgentMessage& message) override {
+    std::string lines;
+    gamebots::encode(message, lines);
+    peer_.send(lines);
+  }
+
+  Tick await_batch() override { return tick_after(peer_.await("END"), 0); }
+
+ private:
+  testing::Peer peer_;
+};
+
 }  // namespace
 
-Traffic play_by_text(int port, const Load& load) {
+std::unique_ptr<Visitor> visit_by_text(int port) { return std::make_unique<TextVisitor>(port); }
+
+void play_by_text(int port, const Load& load) {
   Sockets sockets;
   const auto agents = static_cast<std::size_t>(load.agents);
   for (std::size_t i = 0; i < agents; ++i) {
@@ -79,19 +103,18 @@ Traffic play_by_text(int port, const Load& load) {
     sockets.add(socket);
     sockets.send(i, fmt::format("INIT {{Name A{}}} {{Protocol 1}} {{SkipMap True}}\r\n", i));
   }
-  Traffic traffic;
+  std::vector<std::size_t> uncounted(agents);
   std::vector<std::string> unended(agents);
   std::string out;
   for (std::size_t open = agents; open > 0;) {
     sockets.read([&](std::size_t agent, std::string_view bytes) {
       if (bytes.empty()) --open;
-      traffic.bytes += std::ssize(bytes);
+      uncounted[agent] += bytes.size();
       std::string& text = unended[agent].append(bytes);
       const std::size_t whole = text.rfind('\n') + 1;
       for (std::size_t at = text.find("END {"); at < whole; at = text.find("END {", at + 1)) {
-        const Tick tick = std::strtoll(&text[text.find("{Tick ", at) + 6], nullptr, 10);
-        ++traffic.batches;
-        load.on_batch(tick);
+        const Tick tick = tick_after(text, at);
+        load.on_batch(tick, std::exchange(uncounted[agent], 0));
         out.clear();
         gamebots::encode(load.reply(static_cast<int>(agent), tick), out);
         sockets.send(agent, out);
@@ -99,7 +122,6 @@ Traffic play_by_text(int port, const Load& load) {
       text.erase(0, whole);
     });
   }
-  return traffic;
 }
 
 void serve_text_floor(const Floor& floor) {
