@@ -19,7 +19,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr const char* kQueuedJobFile = "slurm/queued-job";
-/// Slurm's default MaxArraySize allows no more.
+/// What Slurm's default MaxArraySize allows. A cluster may allow less.
 constexpr std::size_t kMostTasks = 1000;
 /// Starting a task costs Slurm about a second.
 constexpr std::size_t kUsualRunsPerTask = 50;
@@ -33,8 +33,8 @@ struct Reply {
   std::string text;  ///< Standard output and standard error.
 };
 
-Reply ask(const std::vector<std::string>& command) {
-  std::string line;
+Reply ask(const std::vector<std::string>& command, std::string_view preamble = "") {
+  std::string line(preamble);
   for (const std::string& word : command) line += shell_word(word) + ' ';
   // NOLINTNEXTLINE(bugprone-command-processor): each word is quoted.
   std::FILE* pipe = ::popen((line + "2>&1 </dev/null").c_str(), "re");
@@ -50,15 +50,46 @@ Reply ask(const std::vector<std::string>& command) {
   return {status, std::string(trim(text))};
 }
 
+/// A job is named as `sbatch --parsable` prints it: its number, and `;cluster` if it went
+/// elsewhere.
+std::string number_of(const std::string& job) { return job.substr(0, job.find(';')); }
+
+std::string cluster_flag_of(const std::string& job) {
+  const std::size_t at = job.find(';');
+  return at == std::string::npos ? "" : "--clusters=" + job.substr(at + 1);
+}
+
 std::string list_of(const BatchFolder& folder, const std::string& task) {
   return folder.path("slurm/" + task + ".runs");
+}
+
+/// The number that follows that name in Slurm's settings.
+std::optional<std::size_t> setting_in(std::string_view settings, std::string_view name) {
+  const std::size_t at = settings.find(name);
+  if (at == std::string_view::npos) return std::nullopt;
+  settings.remove_prefix(at + name.size());
+  const auto number =
+      parse_integer(split(settings.substr(0, settings.find_first_of(",\n")), '=').back());
+  return number && *number >= 0 ? std::optional<std::size_t>(*number) : std::nullopt;
+}
+
+std::size_t most_tasks() {
+  // With no scontrol, the default holds.
+  const Reply reply = ask({"/bin/sh", "-c", "scontrol show config; exit 0"});
+  std::size_t most = kMostTasks;
+  for (const std::string_view name : {"MaxArraySize", "max_array_tasks"}) {
+    most = std::min(most, setting_in(reply.text, name).value_or(most));
+  }
+  if (most == 0) throw InputError("this cluster takes no job arrays: its MaxArraySize is 0");
+  return most;
 }
 
 /// Writes each task's list of runs, and returns how many tasks there are.
 std::size_t share_out(const BatchFolder& folder, int array, const std::vector<std::size_t>& runs,
                       std::size_t runs_per_task) {
+  const std::size_t most = most_tasks();
   const std::size_t each = std::max(runs_per_task == 0 ? kUsualRunsPerTask : runs_per_task,
-                                    (runs.size() + kMostTasks - 1) / kMostTasks);
+                                    (runs.size() + most - 1) / most);
   std::size_t tasks = 0;
   for (std::size_t first = 0; first < runs.size(); first += each) {
     std::string list;
@@ -88,21 +119,35 @@ void submit(const BatchFolder& folder, const SlurmOptions& options,
   command.insert(command.end(), options.sbatch.begin(), options.sbatch.end());
   command.insert(command.end(), {fmt::format("--array=0-{}", tasks - 1), script_of(array)});
   const Reply reply = ask(command);
-  // Warnings may come first, and ";cluster" may follow.
-  const std::string job(split(split(reply.text, '\n').back(), ';').front());
-  if (reply.status != 0 || !parse_integer(job)) {
-    throw std::runtime_error("sbatch refused the job array:\n" + reply.text);
+  // Warnings may come first.
+  const std::string job(split(reply.text, '\n').back());
+  if (reply.status != 0 || !parse_integer(number_of(job))) {
+    const bool too_many = reply.text.find("MaxSubmit") != std::string::npos;
+    throw std::runtime_error(
+        "sbatch refused the job array:\n" + reply.text +
+        (too_many ? "\neach task counts as a job, so raise --runs-per-task" : ""));
   }
   write_whole_file(folder.path(kQueuedJobFile), job + '\n');
   std::fputs(
-      fmt::format("Submitted job {}: {} runs in {} tasks\n", job, runs.size(), tasks).c_str(),
+      fmt::format("Submitted job {}: {} runs in {} tasks\n", number_of(job), runs.size(), tasks)
+          .c_str(),
       stderr);
 }
 
 /// Nothing if Slurm does not say.
 std::optional<bool> is_queued(const std::string& job) {
-  const Reply reply = ask({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
-  if (reply.status == 0) return reply.text.find(job) != std::string::npos;
+  std::vector<std::string> command{"squeue", "--noheader", "--format=%i",
+                                   "--jobs=" + number_of(job)};
+  if (const std::string flag = cluster_flag_of(job); !flag.empty()) command.push_back(flag);
+  // The user's own filters for squeue would hide the job, and its runs would be submitted again.
+  const Reply reply = ask(command,
+                          "unset SQUEUE_ACCOUNT SQUEUE_FORMAT2 SQUEUE_LICENSES SQUEUE_NAMES "
+                          "SQUEUE_PARTITION SQUEUE_QOS SQUEUE_STATES SQUEUE_USERS; ");
+  if (reply.status == 0) {
+    return std::ranges::any_of(split_lines(reply.text), [&](std::string_view line) {
+      return line.starts_with(number_of(job));
+    });
+  }
   if (reply.text.find("Invalid job id") != std::string::npos) return false;
   return std::nullopt;
 }
@@ -126,7 +171,8 @@ void await_slurm_job(const BatchFolder& folder, Ledger& ledger, Interruption& in
     }
     progress.show(ledger.complete() + ledger.failed(), ledger.failed());
     if (interruption.came(pause)) {
-      progress.say(fmt::format("Job {0} goes on; 'scancel {0}' stops it", job));
+      progress.say(fmt::format("Job {} goes on; 'scancel {}' stops it", number_of(job),
+                               trim(cluster_flag_of(job) + ' ' + number_of(job))));
       return;
     }
   }

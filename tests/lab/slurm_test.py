@@ -34,6 +34,7 @@ SlurmdPidFile={top}/slurmd.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
+MaxArraySize=5
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
@@ -124,6 +125,22 @@ def test_an_array_outlives_its_command_and_is_taken_up_again(slurm, local_table,
     assert "Submitted" not in lab("batch", tmp_path, "--slurm", env=slurm).stderr
     assert len(journal_lines(tmp_path)) == 12
     assert (tmp_path / "runs.csv").read_text() == local_table
+
+
+@slow
+def test_a_small_array_limit_and_a_filter_for_squeue_cost_no_run(slurm, local_table, tmp_path):
+    result = lab("batch", *PLAN, "--slurm", "--runs-per-task=1", "--out", tmp_path,
+                 env={**slurm, "SQUEUE_NAMES": "other", "SQUEUE_STATES": "failed"})
+    assert result.stderr.count("Submitted") == 1 and "12 runs in 4 tasks" in result.stderr
+    assert (tmp_path / "runs.csv").read_text() == local_table
+
+
+def test_a_job_on_another_cluster_is_looked_for_there(tmp_path):
+    for name, script in [("sbatch", "echo '7;far'"), ("squeue", f'echo "$@" > {tmp_path}/asked')]:
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    lab("batch", *PLAN, "--slurm", "--out", tmp_path / "out", env={"PATH": str(tmp_path)}, status=1)
+    assert {"--jobs=7", "--clusters=far"} <= set((tmp_path / "asked").read_text().split())
 
 
 @slow
