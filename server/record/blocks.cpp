@@ -178,7 +178,10 @@ std::optional<Block> BlockReader::block_of(const Head& head) {
   if (checksum(bytes_) != head.body_checksum) throw Damage("it fails its checksum");
   // The values for an unknown size and for an error are both past the limit.
   const auto size = ZSTD_getFrameContentSize(bytes_.data(), bytes_.size());
-  if (size > kMostBlockBytes) throw Damage("it cannot be decompressed");
+  // The size is only a claim. No four bytes of zstd's stand for more than one block of its own.
+  if (size > kMostBlockBytes || size > bytes_.size() / 4 * ZSTD_BLOCKSIZE_MAX) {
+    throw Damage("it cannot be decompressed");
+  }
   Block block{head.kind, head.first_tick, std::string(size, '\0'), head.ticks};
   if (ZSTD_decompressDCtx(decompressor_.get(), block.payload.data(), size, bytes_.data(),
                           bytes_.size()) != size) {
