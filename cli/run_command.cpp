@@ -128,6 +128,11 @@ int play_and_tell(const lab::Production& production, lab::RunPlan plan, bool jso
     if (plan.watched) tell_where_to_watch(server.url("web") + '/', json);
     if (!plan.watched && (plan.listens || !plan.starts_cast))
       log::info("its viewer is at {}/", server.url("web"));
+    const AccessOptions& access = plan.server.access;
+    if ((plan.listens || !plan.starts_cast) && !plan.watched && !access.private_viewer &&
+        (!access.token.empty() || !access.allowed.empty())) {
+      log::info("whoever may join may watch every mind there; --private-viewer prevents that");
+    }
     if (json && expects_guests(plan)) print_now(lab::ports_json(server.ports()) + '\n');
   };
   return conclude(lab::play(production, plan, watchers), json);

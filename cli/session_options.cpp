@@ -77,6 +77,8 @@ void add_access_options(Subcommand& command, AccessOptions& access) {
         for (const std::string_view range : split(text, ',')) access.allowed.emplace_back(range);
       },
       "Let agents from there join without a token, as Pogamut bots must");
+  command.flag("--private-viewer", access.private_viewer,
+               "Keep the viewer, which shows every mind, from those who may only join as agents");
   command.option("--tls-cert", "FILE", access.tls_certificate,
                  "A certificate in PEM form; gRPC from other machines must then use TLS");
   command.option("--tls-key", "FILE", access.tls_key, "Its private key");

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/proto/text.h"
+#include "hamlet/proto/unseen.h"
 
 namespace hamlet {
 namespace {
@@ -31,8 +32,10 @@ struct Checker {
 
   void name(std::string_view what, std::string_view value, std::size_t most = limits::kNameBytes) {
     text(what, value, most);
-    const bool has_c1_control =
-        value.find('\xC2') != std::string_view::npos && printable(value) != value;
+    const auto starts_c1_control = [](char lead, unsigned char next) {
+      return lead == '\xC2' && next < 0xA0;
+    };
+    const bool has_c1_control = std::ranges::adjacent_find(value, starts_c1_control) != value.end();
     if (value.empty() || !std::ranges::all_of(value, is_name_character) || has_c1_control) {
       fail(error_code::kBadValue,
            fmt::format("{} must be letters, digits, '_', '-' or '.', not {}", what, quote(value)));
@@ -142,6 +145,10 @@ std::optional<Error> check(const Join& join) {
                     kProtocolVersion, join.protocol));
   }
   if (!join.name.empty()) checker.name("a name", join.name);
+  if (const std::string seen = without_hidden_characters(join.name, '?'); seen != join.name) {
+    checker.fail(error_code::kBadValue,
+                 "a name may have no blank or invisible character, as at the ? in " + quote(seen));
+  }
   checker.attributes(join.shown);
   return checker.fault;
 }

@@ -4,8 +4,11 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
+
+#include "hamlet/proto/unseen.h"
 
 namespace hamlet {
 namespace {
@@ -27,10 +30,49 @@ std::size_t sequence_length(std::string_view text) {
   return length;
 }
 
-bool is_control(std::string_view sequence) {
-  const auto lead = static_cast<unsigned char>(sequence[0]);
-  return lead < 0x20 || lead == 0x7F ||
-         (lead == 0xC2 && static_cast<unsigned char>(sequence[1]) < 0xA0);
+char32_t code_point(std::string_view sequence) {
+  const char32_t lead = static_cast<unsigned char>(sequence[0]);
+  char32_t code = sequence.size() == 1 ? lead : lead & (0x7FU >> sequence.size());
+  for (const char c : sequence.substr(1)) code = code << 6U | (static_cast<char32_t>(c) & 0x3FU);
+  return code;
+}
+
+/// Beside C0 and C1: Unicode's own line breaks, and what reorders the text after it.
+bool is_control(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+bool is_among(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges) {
+  return std::ranges::any_of(
+      ranges, [&](const auto& range) { return code >= range.first && code <= range.second; });
+}
+
+/// Unicode's White_Space and Default_Ignorable_Code_Point beyond ASCII, and the blank of Braille.
+bool is_hidden(char32_t code) {
+  return is_among(code,
+                  {{0x80, 0xA0},      {0xAD, 0xAD},     {0x34F, 0x34F},     {0x61C, 0x61C},
+                   {0x115F, 0x1160},  {0x1680, 0x1680}, {0x17B4, 0x17B5},   {0x180B, 0x180F},
+                   {0x2000, 0x200F},  {0x2028, 0x202F}, {0x205F, 0x206F},   {0x2800, 0x2800},
+                   {0x3000, 0x3000},  {0x3164, 0x3164}, {0xFE00, 0xFE0F},   {0xFEFF, 0xFEFF},
+                   {0xFFA0, 0xFFA0},  {0xFFF0, 0xFFF8}, {0x1BCA0, 0x1BCA3}, {0x1D173, 0x1D17A},
+                   {0xE0000, 0xE0FFF}});
+}
+
+/// Joiners and variation selectors, without which Persian, Sinhala or Mongolian are misspelt.
+bool shapes_a_letter(char32_t code) {
+  return is_among(code, {{0x180B, 0x180F}, {0x200C, 0x200D}, {0xFE00, 0xFE0F}, {0xE0100, 0xE01EF}});
+}
+
+/// Hands over each character with its code, and each byte of broken UTF-8 with none.
+template <class Take>
+void for_each_character(std::string_view text, Take take) {
+  while (!text.empty()) {
+    const std::size_t length = sequence_length(text);
+    const std::string_view sequence = text.substr(0, std::max<std::size_t>(length, 1));
+    take(sequence, length == 0 ? std::nullopt : std::optional(code_point(sequence)));
+    text.remove_prefix(sequence.size());
+  }
 }
 
 template <class Number>
@@ -134,18 +176,42 @@ bool is_valid_utf8(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  while (!text.empty()) {
-    const std::size_t length = sequence_length(text);
-    const std::string_view sequence = text.substr(0, std::max<std::size_t>(length, 1));
-    if (length == 0 || is_control(sequence)) {
-      for (const char c : sequence) {
-        result += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
-      }
+  for_each_character(text, [&](std::string_view sequence, std::optional<char32_t> code) {
+    if (code && !is_control(*code)) {
+      result += sequence;
+      return;
+    }
+    for (const char c : sequence) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+  });
+  return result;
+}
+
+std::string printable_json(std::string json) {
+  if (std::ranges::none_of(json, [](unsigned char c) { return c >= 0x7F; })) return json;
+  std::string result;
+  for_each_character(json, [&](std::string_view sequence, std::optional<char32_t> code) {
+    if (code && *code >= 0x7F && is_control(*code)) {
+      result += fmt::format("\\u{:04x}", static_cast<unsigned>(*code));
     } else {
       result += sequence;
     }
-    text.remove_prefix(sequence.size());
-  }
+  });
+  return result;
+}
+
+std::string without_hidden_characters(std::string_view name, char stand_in) {
+  constexpr char32_t kFirstJoiningScript = 0x600;
+  std::string result;
+  bool may_be_shaped = false;
+  for_each_character(name, [&](std::string_view sequence, std::optional<char32_t> code) {
+    const bool hidden = code && is_hidden(*code);
+    if (hidden && !(may_be_shaped && shapes_a_letter(*code))) {
+      result += stand_in;
+    } else {
+      result += sequence;
+    }
+    may_be_shaped = !hidden && code >= kFirstJoiningScript;
+  });
   return result;
 }
 

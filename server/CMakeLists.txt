@@ -55,7 +55,9 @@ hamlet_library(net
   SOURCES
     net/acceptor.cpp
     net/access.cpp
+    net/address.cpp
     net/admission.cpp
+    net/allowance.cpp
     net/bot_gateway.cpp
     net/classic/bot.cpp
     net/classic/lines.cpp
@@ -68,14 +70,18 @@ hamlet_library(net
     net/control/desk.cpp
     net/control/grpc_services.cpp
     net/control/text_ports.cpp
+    net/grpc_connections.cpp
     net/grpc_doorway.cpp
     net/grpc_gateway.cpp
     net/grpc_health.cpp
+    net/grpc_limits.cpp
     net/grpc_pump.cpp
+    net/guesses.cpp
     net/line_server.cpp
     net/metrics.cpp
     net/server.cpp
     net/usher.cpp
+    net/waiting_room.cpp
   PUBLIC hamlet::session
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf

@@ -1,6 +1,10 @@
 #include "hamlet/server/log.h"
 
+#include <algorithm>
 #include <array>
+#include <chrono>
+#include <mutex>
+#include <optional>
 
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
@@ -16,16 +20,41 @@ spdlog::level::level_enum native(Level level) {
   return kLevels[static_cast<std::size_t>(level)];
 }
 
+/// Most warnings are at some client's bidding, and a flood of them must not fill the disk.
+class WarningRation {
+ public:
+  /// Nothing if this one is to be left out; otherwise how many were, since the last.
+  std::optional<std::int64_t> take() {
+    constexpr std::chrono::milliseconds kPerWarning{100};
+    constexpr int kAtOnce = 500;
+    const std::scoped_lock lock(mutex_);
+    const auto now = std::chrono::steady_clock::now();
+    if (replenished_at_ > now + kAtOnce * kPerWarning) {
+      ++left_out_;
+      return std::nullopt;
+    }
+    replenished_at_ = std::max(replenished_at_, now) + kPerWarning;
+    return std::exchange(left_out_, 0);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::chrono::steady_clock::time_point replenished_at_;
+  std::int64_t left_out_ = 0;
+};
+
 struct Log {
   Log() { lines->set_pattern("%T %^%l%$: %v"); }
 
   std::shared_ptr<spdlog::logger> lines = spdlog::stderr_color_mt("hamlet");
+  WarningRation warnings;
   bool level_chosen = false;
   bool json = false;
 };
 
 Log& the_log() {
-  static Log log;
+  // Never destroyed, since gRPC's threads may log while the program ends.
+  static Log& log = *new Log;
   return log;
 }
 
@@ -56,9 +85,15 @@ void use_json() {
 }
 
 void write(Level level, const std::string& text) {
-  const Log& log = the_log();
+  Log& log = the_log();
   if (!log.lines->should_log(native(level))) return;
-  log.lines->log(native(level), log.json ? json_escaped(printable(text)) : printable(text));
+  std::string line = printable(text);
+  if (level == Level::kWarning) {
+    const auto left_out = log.warnings.take();
+    if (!left_out) return;
+    if (*left_out > 0) line += fmt::format(" ({} warnings before this were left out)", *left_out);
+  }
+  log.lines->log(native(level), log.json ? json_escaped(line) : line);
 }
 
 }  // namespace hamlet::log

@@ -53,9 +53,9 @@ void check_greeting(const Url& url, std::string_view greeting) {
   if (url.transport == Url::Transport::kGrpc && greeting.starts_with("HELLO_BOT")) {
     throw cannot_connect(url, "that is the text port", "use gamebots://" + url.authority());
   }
-  if (constexpr std::string_view kTold = "ERR {Code wrong_port} {Text ";
-      greeting.starts_with(kTold)) {
-    const auto parts = split(split(greeting.substr(kTold.size()), '}')[0], ';');
+  for (const std::string_view told : {"ERR {Code wrong_port} {Text ", "ERR {Code full} {Text "}) {
+    if (!greeting.starts_with(told)) continue;
+    const auto parts = split(split(greeting.substr(told.size()), '}')[0], ';');
     throw cannot_connect(url, parts[0], parts.size() > 1 ? trim(parts[1]) : "");
   }
   for (const auto& [start, purpose] :

@@ -5,6 +5,7 @@
 #include <csv.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include "hamlet/lab/replay/events.h"
 #include "hamlet/lab/replay/tables.h"
@@ -31,6 +32,10 @@ void write_csv_cell(const Json& cell, std::FILE* out) {
     return;
   }
   if (looks_like_formula(text)) text.insert(0, 1, '\'');
+  // CSV has no escapes, so a file gets each byte, and a terminal only what is harmless to it.
+  if (const std::string safe = printable(text); safe != text && ::isatty(::fileno(out)) != 0) {
+    text = safe;
+  }
   csv_fwrite(out, text.data(), text.size());
 }
 

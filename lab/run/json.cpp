@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "hamlet/proto/unseen.h"
+
 namespace hamlet::lab {
 
 Json json_of(const Value& value) {
@@ -16,7 +18,7 @@ Json json_of(const Attributes& attributes) {
 }
 
 std::string line_of(const Json& document) {
-  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return printable_json(document.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 std::string summary_json(const Summary& summary, const Attributes& extra) {

@@ -69,6 +69,13 @@ std::string describe(const tcp::socket& socket) {
   return fmt::format("{}:{}", end.address().is_v6() ? '[' + address + ']' : address, end.port());
 }
 
+void tell_in_passing(tcp::socket& socket, const Error& refusal) {
+  std::string line;
+  gamebots::encode(refusal, line);
+  asio::error_code ignored;
+  socket.write_some(asio::buffer(line), ignored);
+}
+
 Opening opening_of(std::string_view bytes) {
   if (bytes.starts_with('\x16')) return Opening::kTls;
   if (bytes.starts_with("PRI ")) return Opening::kGrpc;

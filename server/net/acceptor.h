@@ -39,6 +39,9 @@ class Acceptor {
 /// The peer's address and port.
 std::string describe(const asio::ip::tcp::socket& socket);
 
+/// The last words to a connection that is not taken on.
+void tell_in_passing(asio::ip::tcp::socket& socket, const Error& refusal);
+
 enum class Opening { kText, kHttp, kGrpc, kTls };
 
 /// What a connection's first bytes are the start of.

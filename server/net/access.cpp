@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include "hamlet/proto/input_error.h"
@@ -13,30 +12,8 @@
 namespace hamlet {
 namespace {
 
-using Address = std::array<std::uint8_t, 16>;
-
 constexpr std::size_t kAddressBits = 128;
 constexpr std::size_t kIpv4Bits = 32;
-
-std::optional<Address> parse_address(std::string_view text) {
-  const std::string bare(text.substr(0, text.find('%')));  // Less the zone of a link-local one.
-  Address address{};
-  if (::inet_pton(AF_INET6, bare.c_str(), address.data()) == 1) return address;
-  if (::inet_pton(AF_INET6, ("::ffff:" + bare).c_str(), address.data()) == 1 &&
-      bare.find(':') == std::string::npos) {
-    return address;
-  }
-  return std::nullopt;
-}
-
-std::optional<Address> address_of(std::string_view peer) {
-  peer = peer.substr(0, peer.find(' '));
-  if (peer.starts_with("ipv4:") || peer.starts_with("ipv6:")) peer.remove_prefix(5);
-  if (peer.starts_with('[')) return parse_address(peer.substr(1, peer.find(']') - 1));
-  if (peer.starts_with("%5B")) return parse_address(peer.substr(3));
-  const bool has_port = std::ranges::count(peer, ':') == 1;
-  return parse_address(has_port ? peer.substr(0, peer.find(':')) : peer);
-}
 
 }  // namespace
 
@@ -107,7 +84,12 @@ std::optional<Error> Access::check(Role role, std::string_view token, std::strin
                        : "other machines may not control or observe this server; start it with "
                          "--control-token to let them");
   }
-  if (is_secret(expected, token)) return std::nullopt;
+  const auto verdict = (agent ? agents_guesses_ : control_guesses_).judge(expected, token, peer);
+  if (verdict == Guesses::Verdict::kRight) return std::nullopt;
+  if (verdict == Guesses::Verdict::kTooSoon) {
+    return Error(error_code::kDenied,
+                 "too many wrong tokens came from this address; try again in a second");
+  }
   return Error(error_code::kDenied,
                fmt::format("{} {}token{}; ask whoever runs the server for it, and set {}",
                            token.empty() ? "this server needs its" : "the", agent ? "" : "control ",

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <array>
 #include <chrono>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "hamlet/proto/session.h"
+#include "hamlet/server/net/address.h"
+#include "hamlet/server/net/guesses.h"
 
 namespace hamlet {
 
@@ -17,6 +17,8 @@ struct AccessOptions {
   std::string control_token;  ///< For controlling and observing.
   /// Addresses, or ranges such as 192.168.1.0/24, whose agents need no token.
   std::vector<std::string> allowed;
+  /// The viewer shows every mind. With this it is for controllers, and not for agents too.
+  bool private_viewer = false;
   // Paths of PEM files. With them, gRPC from other machines must use TLS.
   std::string tls_certificate;
   std::string tls_key;
@@ -27,10 +29,7 @@ struct AccessOptions {
 
 enum class Role { kAgent, kControl };
 
-/// Says who may come in, on every port. It never changes, so any thread may ask it.
-///
-/// A `peer` is an address, with or without a port or a description after a blank: `10.0.0.7`,
-/// `[::1]:4711 by text`, or gRPC's `ipv4:10.0.0.7:4711`.
+/// Says who may come in, on every port. Any thread may ask it. A `peer` is as address.h has it.
 class Access {
  public:
   /// Throws InputError for a bad token or range, and if `listen` is beyond loopback with neither a
@@ -47,8 +46,6 @@ class Access {
   const AccessOptions& options() const { return options_; }
 
  private:
-  using Address = std::array<std::uint8_t, 16>;  ///< IPv4 is mapped into IPv6.
-
   struct Range {
     Address address;
     std::size_t bits;
@@ -62,6 +59,8 @@ class Access {
   AccessOptions options_;
   std::vector<Range> this_machine_;
   std::vector<Range> allowed_;
+  mutable Guesses agents_guesses_;
+  mutable Guesses control_guesses_;
 };
 
 }  // namespace hamlet

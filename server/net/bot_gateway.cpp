@@ -107,7 +107,9 @@ class Newcomer final : public LineProtocol {
   void shake_hands() {
     std::string& out = socket_.out();
     if (may_be_classic_ && !hub_.access().check(Role::kAgent, "", socket_.peer())) {
-      lobby_->level().write_handshake(hub_, out);
+      const bool lists_players = classic::is_playground(hub_.session().spec());
+      lobby_->level().write_handshake(
+          hub_, lists_players ? classic::everyone(hub_) : std::vector<Body>(), out);
     } else {
       classic::write_word("SHS", out);
       classic::write_game_info(hub_, out);

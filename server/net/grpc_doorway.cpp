@@ -31,8 +31,10 @@ struct Caller {
 
 class Doorway final : public Gateway {
  public:
-  Doorway(Hub& hub, const std::string& address, int port, GrpcAdmitter admit)
+  Doorway(Hub& hub, const std::string& address, int port, GrpcConnections& connections,
+          GrpcAdmitter admit)
       : hub_(hub),
+        connections_(connections),
         admit_(std::move(admit)),
         acceptor_(hub, address, port, "gRPC",
                   [this](tcp::socket socket) { await_opening(std::move(socket)); }) {}
@@ -43,6 +45,9 @@ class Doorway final : public Gateway {
 
  private:
   void await_opening(tcp::socket socket) {
+    if (const auto refusal = connections_.add(socket.native_handle(), describe(socket))) {
+      return tell_in_passing(socket, *refusal);
+    }
     const auto silence = std::min<std::chrono::milliseconds>(
         kLongestSilence, hub_.access().options().handshake_timeout);
     const auto caller =
@@ -82,6 +87,7 @@ class Doorway final : public Gateway {
   }
 
   Hub& hub_;
+  GrpcConnections& connections_;
   GrpcAdmitter admit_;
   Acceptor acceptor_;
 };
@@ -99,8 +105,8 @@ auto read_pem(const std::string& text, Object* (*read)(BIO*, Object**, pem_passw
 }  // namespace
 
 std::unique_ptr<Gateway> open_grpc_doorway(Hub& hub, const std::string& address, int port,
-                                           GrpcAdmitter admit) {
-  return std::make_unique<Doorway>(hub, address, port, std::move(admit));
+                                           GrpcConnections& connections, GrpcAdmitter admit) {
+  return std::make_unique<Doorway>(hub, address, port, connections, std::move(admit));
 }
 
 TlsIdentity read_tls_identity(const AccessOptions& options) {

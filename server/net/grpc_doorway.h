@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "hamlet/server/net/grpc_connections.h"
 #include "hamlet/server/net/hub.h"
 
 namespace hamlet {
@@ -15,7 +16,7 @@ using GrpcAdmitter = std::function<void(int socket, bool tls)>;
 /// TLS from other machines and plain gRPC from this one, and tell anyone else what is wrong.
 /// Throws std::runtime_error if the port cannot be had.
 std::unique_ptr<Gateway> open_grpc_doorway(Hub& hub, const std::string& address, int port,
-                                           GrpcAdmitter admit);
+                                           GrpcConnections& connections, GrpcAdmitter admit);
 
 struct TlsIdentity {
   std::string certificate;

@@ -4,20 +4,22 @@
 #include <utility>
 
 #include <absl/synchronization/mutex.h>
+#include <asio/io_context.hpp>
+#include <asio/steady_timer.hpp>
 #include <fmt/core.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 
-#include "hamlet/proto/limits.h"
 #include "hamlet/proto/protobuf.h"
 #include "hamlet/proto/protobuf_batches.h"
 #include "hamlet/proto/protocol_error.h"
-#include "hamlet/server/log.h"
 #include "hamlet/server/net/admission.h"
+#include "hamlet/server/net/allowance.h"
 #include "hamlet/server/net/control/grpc_services.h"
 #include "hamlet/server/net/gateways.h"
 #include "hamlet/server/net/grpc_doorway.h"
 #include "hamlet/server/net/grpc_health.h"
+#include "hamlet/server/net/grpc_limits.h"
 #include "hamlet/server/net/grpc_pump.h"
 #include "hamlet/server/net/line_server.h"
 #include "hamlet/server/net/metrics.h"
@@ -51,10 +53,13 @@ class Stream final : public Link {
     service.RequestPlay(&context_, &stream_, &queue, &queue, &on_call);
   }
 
-  void start() {
-    usher_.emplace(hub_, *this, context_.peer() + " by gRPC");
+  std::string peer() const { return context_.peer(); }
+
+  void start(const GrpcConnections& connections, WaitingRoom& room) {
+    usher_.emplace(hub_, *this, peer() + " by gRPC");
     share_.emplace(hub_.metrics());
-    handshake_.start(hub_, [this](const Error& overdue) {
+    account_ = connections.account_of(peer());
+    handshake_.start(hub_, room, peer(), [this](const Error& overdue) {
       send(overdue);
       end();
     });
@@ -63,6 +68,7 @@ class Stream final : public Link {
 
   void send(const Welcome& welcome) override {
     handshake_.stop();
+    account_->admit();
     write(welcome);
   }
 
@@ -83,7 +89,10 @@ class Stream final : public Link {
 
   /// Sends what is waiting, then ends the call.
   void end() {
-    ending_ = true;
+    constexpr std::chrono::seconds kTimeToEnd{2};
+    handshake_.stop();
+    if (std::exchange(ending_, true)) return;
+    linger_ = after(kTimeToEnd, [this] { cut_call(context_, "the stream is not read"); });
     flush();
   }
 
@@ -102,34 +111,55 @@ class Stream final : public Link {
   }
 
  private:
+  /// It runs unless the timer is gone by then.
+  std::shared_ptr<asio::steady_timer> after(std::chrono::milliseconds delay,
+                                            std::function<void()> work) {
+    auto timer = std::make_shared<asio::steady_timer>(hub_.io(), delay);
+    timer->async_wait([running = std::weak_ptr(timer), work = std::move(work)](asio::error_code) {
+      if (!running.expired()) work();
+    });
+    return timer;
+  }
+
   void read() {
     reading_ = true;
     stream_.Read(&received_, &on_read_);
   }
 
   void on_read(bool ok) {
+    if (ok && !ending_ && !allowance_.begin_turn(hub_.session().tick())) {
+      if (const auto error = allowance_.complaint()) write(*error);
+      rest_ = after(Allowance::kRest, [this] { on_read(true); });
+      return;
+    }
     reading_ = false;
     if (!ok) {
       usher_->hang_up("closed its stream");
       end();
     } else if (!ending_) {
+      account_->credit(received_.Length());
       deliver();
+      allowance_.end_turn();
       if (!ending_) read();
     }
     vanish_if_idle();
   }
 
   void deliver() {
+    constexpr std::size_t kMostBytesReused = 64 * 1024;
+    const bool is_great = received_.Length() > kMostBytesReused;
     try {
       if (!grpc::SerializationTraits<v1::AgentMessage>::Deserialize(&received_, &commons_.in)
                .ok()) {
         throw ProtocolError(error_code::kSyntax, "not an AgentMessage, or its text is not UTF-8");
       }
+      if (commons_.in.has_reply()) cut_short(*commons_.in.mutable_reply());
       AgentMessage message = protobuf::get(commons_.in);
       usher_->receive(message);
     } catch (const ProtocolError& fault) {
       write(fault.error());
     }
+    if (is_great) v1::AgentMessage().Swap(&commons_.in);
   }
 
   template <class Message>
@@ -147,7 +177,7 @@ class Stream final : public Link {
     greatest_message_ = std::max(greatest_message_, bytes.size());
     if (unsent_bytes_ > LineSocket::kMostUnsentBytes + greatest_message_) {
       // The read that is under way then fails, and that hangs up.
-      context_.TryCancel();
+      cut_call(context_, "the stream is read too slowly");
       ++hub_.metrics().dropped;
       give_up();
     }
@@ -179,8 +209,12 @@ class Stream final : public Link {
   grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
   std::optional<Usher> usher_;
   std::optional<MetricsShare> share_;
+  std::shared_ptr<GrpcConnections::Account> account_;
   HandshakeTimer handshake_;
+  std::shared_ptr<asio::steady_timer> linger_;
 
+  Allowance allowance_;
+  std::shared_ptr<asio::steady_timer> rest_;
   grpc::ByteBuffer received_;
   Completion on_read_ = [this](bool ok) { on_read(ok); };
   bool reading_ = false;
@@ -204,7 +238,6 @@ Inlet add_inlet(grpc::ServerBuilder& builder,
 
 std::shared_ptr<grpc::ServerCredentials> tls_credentials(const AccessOptions& options) {
   const TlsIdentity identity = read_tls_identity(options);
-  gpr_set_log_function([](gpr_log_func_args* entry) { log::warning("gRPC: {}", entry->message); });
   grpc::SslServerCredentialsOptions tls;
   tls.pem_key_cert_pairs.push_back({identity.key, identity.certificate});
   return grpc::SslServerCredentials(tls);
@@ -228,8 +261,8 @@ class GrpcGateway final : public Gateway {
  public:
   GrpcGateway(Hub& hub, const std::string& address, int port)
       : hub_(hub),
-        doorway_(
-            open_grpc_doorway(hub, address, port, std::bind_front(&GrpcGateway::admit, this))) {
+        doorway_(open_grpc_doorway(hub, address, port, connections_,
+                                   std::bind_front(&GrpcGateway::admit, this))) {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     plain_ = add_inlet(builder, grpc::InsecureServerCredentials());
@@ -238,9 +271,7 @@ class GrpcGateway final : public Gateway {
     }
     leave_pings_to_clients(builder);
     skip_diagnostics(builder);
-    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS,
-                               static_cast<int>(hub.access().options().handshake_timeout.count()));
-    builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
+    limit_grpc(builder, most_agent_connections(hub), hub.access().options().handshake_timeout);
     builder.RegisterService(&service_);
     builder.RegisterService(&health_);
     control_.register_with(builder);
@@ -294,9 +325,10 @@ class GrpcGateway final : public Gateway {
   void on_call(bool ok) {
     if (!ok) return;
     Stream* const stream = awaited_.get();
-    const auto refusal = refusal_if_full(hub_, streams_.size(), most_agent_connections(hub_));
+    const auto refusal = refusal_if_full(hub_, waiting_, stream->peer(), streams_.size(),
+                                         most_agent_connections(hub_));
     streams_.emplace(stream, std::move(awaited_));
-    stream->start();
+    stream->start(connections_, waiting_);
     if (refusal) {
       stream->send(*refusal);
       stream->end();
@@ -306,13 +338,15 @@ class GrpcGateway final : public Gateway {
   }
 
   Hub& hub_;
+  GrpcConnections connections_{hub_};
+  WaitingRoom waiting_;
   std::unique_ptr<Gateway> doorway_;
   Inlet plain_;
   Inlet secure_;
   Commons commons_;
   Service service_;
   HealthService health_;
-  ControlServices control_{hub_};
+  ControlServices control_{hub_, connections_};
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Stream> awaited_;

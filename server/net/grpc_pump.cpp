@@ -36,16 +36,19 @@ void GrpcPump::watch() {
 /// A turn is short, so that the other ports and the clock have theirs.
 void GrpcPump::take_turn() {
   constexpr int kMostInATurn = 256;
+  constexpr std::chrono::milliseconds kMostTimeInATurn{10};
   constexpr int kLongestWaitMilliseconds = 1;
   const bool waits = worth_waiting_();
   const gpr_timespec deadline =
       waits ? gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
                            gpr_time_from_millis(kLongestWaitMilliseconds, GPR_TIMESPAN))
             : gpr_inf_past(GPR_CLOCK_MONOTONIC);
+  const auto turn_ends = std::chrono::steady_clock::now() + kMostTimeInATurn;
   int taken = 0;
   void* tag = nullptr;
   bool ok = false;
-  while (taken < kMostInATurn && waits == worth_waiting_() &&
+  while (taken < kMostInATurn && std::chrono::steady_clock::now() < turn_ends &&
+         waits == worth_waiting_() &&
          queue_.AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
     (*static_cast<Completion*>(tag))(ok);
     ++taken;

@@ -14,6 +14,7 @@
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/net/acceptor.h"
+#include "hamlet/server/net/allowance.h"
 #include "hamlet/server/net/metrics.h"
 #include "hamlet/server/net/send_queue.h"
 
@@ -40,10 +41,12 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
         on_gone_(std::move(on_gone)),
         input_(kFirstReadBytes, '\0') {}
 
-  void start(const ProtocolFactory& factory) {
-    handshake_.start(hub_, [this](const Error& overdue) {
+  void start(const ProtocolFactory& factory, WaitingRoom& room) {
+    handshake_.start(hub_, room, peer_, [this](const Error& overdue) {
+      const auto alive = shared_from_this();
       gamebots::encode(overdue, output_);
       close();
+      if (overdue.code == error_code::kFull) vanish();
     });
     protocol_ = factory(*this);
     read();
@@ -89,10 +92,27 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (error == asio::error::eof) return on_end_of_input();
     if (error) return drop("lost its connection");
     if (!std::exchange(has_spoken_, true)) check_opening({input_.data(), size});
-    deliver({input_.data(), size});
-    if (size == input_.size() && size < kMostReadBytes) input_.resize(2 * size);
+    lines_.feed({input_.data(), size});
+    filled_input_ = size == input_.size();
+    take_turn();
+  }
+
+  /// Nothing more is read until the lines at hand are dealt with.
+  void take_turn() {
+    if (!allowance_.begin_turn(hub_.session().tick())) return rest();
+    const bool finished = deliver();
+    allowance_.end_turn();
+    if (!finished) return hub_.post([self = shared_from_this()] { self->take_turn(); });
+    if (filled_input_ && input_.size() < kMostReadBytes) input_.resize(2 * input_.size());
     if (!linger_ && protocol_->expects_more()) acknowledge_now();
     read();
+  }
+
+  void rest() {
+    if (broken_) return;
+    if (const auto error = allowance_.complaint(); error && !linger_) protocol_->on_error(*error);
+    const auto timer = std::make_shared<asio::steady_timer>(hub_.io(), Allowance::kRest);
+    timer->async_wait([self = shared_from_this(), timer](asio::error_code) { self->take_turn(); });
   }
 
   /// A web page could otherwise slip lines to a port of this machine in the body of a request.
@@ -105,24 +125,27 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   }
 
   void on_end_of_input() {
-    deliver("\n");  // The last line may lack its ending.
+    lines_.feed("\n");  // The last line may lack its ending.
+    deliver();
     input_ended_ = true;
     hang_up("closed its connection");
     close();
     if (half_closed_) vanish();
   }
 
-  void deliver(std::string_view bytes) {
-    lines_.feed(bytes);
+  /// False if its turn ended first.
+  bool deliver() {
     while (!linger_ && !broken_) {
       try {
         const auto line = lines_.next();
-        if (!line) return;
+        if (!line) break;
         protocol_->on_line(*line);
       } catch (const ProtocolError& fault) {
         protocol_->on_error(fault.error());
       }
+      if (allowance_.is_turn_over()) return false;
     }
+    return true;
   }
 
   /// A client on default socket options holds its next small write until this one is
@@ -202,6 +225,8 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   std::string input_;
   gamebots::LineSplitter lines_{limits::kLineBytes};
+  Allowance allowance_;
+  bool filled_input_ = false;
   bool has_spoken_ = false;
   bool input_ended_ = false;
   bool hung_up_ = false;
@@ -236,12 +261,9 @@ class LineServer final : public Gateway {
 
  private:
   void admit(tcp::socket socket) {
-    if (const auto refusal = refusal_if_full(hub_, connections_.size(), most_)) {
-      std::string line;
-      gamebots::encode(*refusal, line);
-      asio::error_code ignored;
-      socket.write_some(asio::buffer(line), ignored);
-      return;
+    if (const auto refusal =
+            refusal_if_full(hub_, waiting_, describe(socket), connections_.size(), most_)) {
+      return tell_in_passing(socket, *refusal);
     }
     const auto connection =
         std::make_shared<Connection>(hub_, batches_, std::move(socket), [this](Connection* gone) {
@@ -249,12 +271,13 @@ class LineServer final : public Gateway {
           hub_.wake();
         });
     connections_.emplace(connection.get(), connection);
-    connection->start(factory_);
+    connection->start(factory_, waiting_);
   }
 
   Hub& hub_;
   std::size_t most_;
   ProtocolFactory factory_;
+  WaitingRoom waiting_;
   Acceptor acceptor_;
   SendQueue<Connection> batches_;
   std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;

@@ -1,17 +1,26 @@
 #include "hamlet/server/net/usher.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/secrets.h"
 #include "hamlet/server/log.h"
 
 namespace hamlet {
+
+/// A guesser at the same address must not keep an agent from its own seat.
+bool Usher::is_known(const Join& join) const {
+  return !join.secret.empty() && is_secret(hub_.access().options().token, join.token) &&
+         std::ranges::any_of(hub_.session().seats(),
+                             [&](const Seat& seat) { return is_secret(seat.secret, join.secret); });
+}
 
 void Usher::admit(const Join& join) {
   if (seated()) return link_.send(Error(error_code::kOutOfOrder, "you have joined already"));
   try {
     // A later protocol may carry its token in another way, so its fault is the version.
-    if (join.protocol == kProtocolVersion) {
+    if (join.protocol == kProtocolVersion && !is_known(join)) {
       if (const auto denial = hub_.access().check(Role::kAgent, join.token, peer_)) {
         throw ProtocolError(*denial);
       }

@@ -23,6 +23,7 @@ class Usher {
   bool awaited() const { return seated() && hub_.session().seats()[agent_].awaited; }
 
  private:
+  bool is_known(const Join& join) const;
   void admit(const Join& join);
 
   Hub& hub_;

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "hamlet/proto/limits.h"
+
 namespace hamlet {
 namespace {
 
@@ -22,15 +24,21 @@ void set_level(std::vector<Level>& levels, const Level& level) {
   }
 }
 
-void set_note(Attributes& notes, const Attribute& note) {
+/// `held` is the weight of all the notes. One that does not fit takes its old value with it.
+void set_note(Attributes& notes, std::size_t& held, const Attribute& note) {
+  constexpr std::size_t kMostWeight = 4 * limits::kReportBytes;
   const auto at = std::ranges::lower_bound(notes, note.name, {}, &Attribute::name);
   const bool known = at != notes.end() && at->name == note.name;
-  if (removes(note)) {
+  if (known) held -= weight(Attributes{*at});
+  const std::size_t with_it = held + weight(Attributes{note});
+  if (removes(note) || with_it > kMostWeight) {
     if (known) notes.erase(at);
   } else if (known) {
     at->value = note.value;
+    held = with_it;
   } else if (notes.size() < MindState::kMostEntries) {
     notes.insert(at, note);
+    held = with_it;
   }
 }
 
@@ -40,7 +48,9 @@ void update(MindState& mind, const Report& report, Tick tick) {
     mind.state_since = tick;
   }
   for (const Level& level : report.levels) set_level(mind.levels, level);
-  for (const Attribute& note : report.notes) set_note(mind.notes, note);
+  if (report.notes.empty()) return;
+  std::size_t held = weight(mind.notes);
+  for (const Attribute& note : report.notes) set_note(mind.notes, held, note);
 }
 
 }  // namespace

@@ -10,10 +10,12 @@
 
 #include <fmt/core.h>
 #include <httplib.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/resource.h>
 
 #include "hamlet/proto/text.h"
+#include "hamlet/server/log.h"
 
 namespace hamlet::web {
 namespace {
@@ -21,6 +23,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kTimeToAsk = 10s;
+constexpr auto kTimeToReadRefusal = 2s;
 constexpr auto kLongestStall = 30s;
 constexpr std::size_t kMostRequestBytes = HttpServer::kMostBodyBytes + 32 * 1024;
 constexpr int kNiceness = 5;
@@ -74,6 +77,16 @@ class Socket final : public httplib::Stream {
   void get_local_ip_and_port(std::string&, int&) const override {}
   socket_t socket() const override { return socket_; }
 
+  bool has_spoken() const { return received_ > 0; }
+
+  /// Closing with unread input would reset the connection, and could cost the peer its answer.
+  void discard_input() {
+    deadline_ = std::chrono::steady_clock::now() + kTimeToReadRefusal;
+    unread_ = {};
+    while (is_readable() && recv(socket_, buffer_.data(), buffer_.size(), 0) > 0) {
+    }
+  }
+
  private:
   int socket_;
   std::string peer_;
@@ -82,6 +95,36 @@ class Socket final : public httplib::Stream {
   std::string_view unread_;
   std::size_t received_ = 0;
 };
+
+struct WebConnection {
+  /// The first to make way comes first.
+  enum class Stage { kAsking, kAnswering, kStreaming, kCut };
+
+  explicit WebConnection(int accepted) : socket(accepted) {}
+  ~WebConnection() {
+    if (thread.joinable()) thread.join();
+    close(socket);
+  }
+
+  void reach(Stage next) {
+    Stage now = stage;
+    while (now != Stage::kCut && !stage.compare_exchange_weak(now, next)) {
+    }
+  }
+
+  void cut() {
+    stage = Stage::kCut;
+    shutdown(socket, SHUT_RDWR);
+  }
+
+  int socket;
+  std::atomic<Stage> stage = Stage::kAsking;
+  std::atomic<bool> over = false;
+  std::thread thread;
+};
+
+/// httplib tells a handler nothing of its connection.
+thread_local WebConnection* this_connection = nullptr;
 
 Request request_of(const httplib::Request& from) {
   constexpr std::string_view kScheme = "Bearer ";
@@ -94,18 +137,34 @@ Request request_of(const httplib::Request& from) {
           .peer = from.remote_addr,
           .host = from.get_header_value("Host"),
           .origin = from.get_header_value("Origin"),
-          .token = bears ? credentials.substr(kScheme.size()) : ""};
+          .token = bears ? credentials.substr(kScheme.size()) : "",
+          .is_abandoned = [connection = this_connection] {
+            return connection->stage == WebConnection::Stage::kCut;
+          }};
 }
 
 void put(Response from, httplib::Response& to) {
   to.status = from.status;
   if (!from.stream) return to.set_content(from.body, std::string(from.type));
+  this_connection->reach(WebConnection::Stage::kStreaming);
   to.set_chunked_content_provider(
       std::string(from.type), [stream = std::move(from.stream)](auto, httplib::DataSink& sink) {
         stream([&](std::string_view bytes) { return sink.write(bytes.data(), bytes.size()); });
         sink.done();
         return true;
       });
+}
+
+/// httplib's own refusals come with no text.
+void explain(const httplib::Request& /*request*/, httplib::Response& response) {
+  if (!response.body.empty()) return;
+  const std::string why =
+      response.status == 413
+          ? fmt::format("the limit for a request's body is {} bytes", HttpServer::kMostBodyBytes)
+      : response.status == 404 || response.status == 414
+          ? "there is no such page"
+          : "this is the web port, and that is no HTTP request that it can read";
+  response.set_content(why, std::string(kText));
 }
 
 /// Compression would cost more than it saves (Brotli takes seconds over the page's script), and
@@ -129,6 +188,7 @@ class HttpServer::Listener final : private httplib::Server {
     });
     set_tcp_nodelay(true);
     set_payload_max_length(kMostBodyBytes);
+    set_error_handler(httplib::Server::Handler(explain));
     set_default_headers({{"Cache-Control", "no-store"},
                          {"X-Content-Type-Options", "nosniff"},
                          {"Cross-Origin-Resource-Policy", "same-origin"},
@@ -136,6 +196,12 @@ class HttpServer::Listener final : private httplib::Server {
                           "default-src 'self'; style-src 'self' 'unsafe-inline'; "
                           "img-src 'self' data:; frame-ancestors 'none'"}});
     const auto answer = [handler = std::move(handler)](const auto& request, auto& response) {
+      // httplib's limit does not hold for a body that comes in chunks.
+      if (request.body.size() > kMostBodyBytes) {
+        response.status = 413;
+        return;
+      }
+      this_connection->reach(Stage::kAnswering);
       put(handler(request_of(request)), response);
     };
     Get(".{1,200}", answer).Post(".{1,200}", answer);
@@ -152,7 +218,7 @@ class HttpServer::Listener final : private httplib::Server {
     closing_ = true;
     shutdown(svr_sock_, SHUT_RDWR);
     doorman_.join();
-    for (const Connection& connection : connections_) shutdown(connection.socket, SHUT_RDWR);
+    for (WebConnection& connection : connections_) connection.cut();
     connections_.clear();
     close(svr_sock_);
   }
@@ -160,17 +226,7 @@ class HttpServer::Listener final : private httplib::Server {
   int port() const { return port_; }
 
  private:
-  struct Connection {
-    explicit Connection(int accepted) : socket(accepted) {}
-    ~Connection() {
-      if (thread.joinable()) thread.join();
-      close(socket);
-    }
-
-    int socket;
-    std::atomic<bool> over = false;
-    std::thread thread;
-  };
+  using Stage = WebConnection::Stage;
 
   void accept_all() {
     // On Linux this holds for the calling thread and those it starts: the tick goes first.
@@ -178,22 +234,39 @@ class HttpServer::Listener final : private httplib::Server {
                 getpriority(PRIO_PROCESS, 0) + kNiceness);
     while (!closing_) {
       const bool someone_comes = becomes(svr_sock_, POLLIN, connections_.empty() ? -1ms : 1s);
-      connections_.remove_if([](const Connection& connection) { return connection.over.load(); });
+      connections_.remove_if(
+          [](const WebConnection& connection) { return connection.over.load(); });
       if (someone_comes && !closing_ && !accept_one()) std::this_thread::sleep_for(50ms);
     }
   }
 
+  bool make_room() {
+    if (connections_.size() < kMostConnections) return true;
+    // Those that were cut are about to end.
+    if (connections_.size() >= 2 * kMostConnections) return false;
+    const auto stage = [](const WebConnection& connection) { return connection.stage.load(); };
+    const auto cut = static_cast<std::size_t>(std::ranges::count(connections_, Stage::kCut, stage));
+    if (connections_.size() - cut < kMostConnections) return true;
+    WebConnection& oldest = *std::ranges::min_element(connections_, {}, stage);
+    if (oldest.stage >= Stage::kStreaming) return false;
+    oldest.cut();
+    return true;
+  }
+
   /// False if there is no room for now; the caller then waits in the kernel's queue.
   bool accept_one() {
-    if (connections_.size() >= kMostConnections) return false;
+    if (!make_room()) return false;
     sockaddr_storage storage{};
     auto* const address = reinterpret_cast<sockaddr*>(&storage);
     socklen_t size = sizeof(storage);
     const int socket = accept4(svr_sock_, address, &size, SOCK_CLOEXEC);
     if (socket < 0) return false;
+    // A page's heartbeats would otherwise go to a vanished machine for a quarter of an hour.
+    const auto patience = static_cast<int>(std::chrono::milliseconds(kLongestStall).count());
+    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
     std::array<char, NI_MAXHOST> peer{};
     getnameinfo(address, size, peer.data(), peer.size(), nullptr, 0, NI_NUMERICHOST);
-    Connection& connection = connections_.emplace_back(socket);
+    WebConnection& connection = connections_.emplace_back(socket);
     try {
       connection.thread = std::thread(
           [this, &connection, from = std::string(peer.data())] { serve(connection, from); });
@@ -204,17 +277,33 @@ class HttpServer::Listener final : private httplib::Server {
     return true;
   }
 
-  void serve(Connection& connection, const std::string& peer) {
+  void serve(WebConnection& connection, const std::string& peer) {
+    this_connection = &connection;
     Socket socket(connection.socket, peer);
     bool closed = false;
-    process_request(socket, /*close_connection=*/true, closed, simplify);
+    bool is_http = false;
+    try {
+      process_request(socket, /*close_connection=*/true, closed, [&](httplib::Request& request) {
+        is_http = true;
+        simplify(request);
+      });
+    } catch (const std::exception& error) {
+      // httplib catches what a handler throws, but not what a stream does.
+      log::warning("cannot answer {} on the web port: {}", peer, error.what());
+    }
     shutdown(connection.socket, SHUT_WR);
+    if (connection.stage == Stage::kAsking && socket.has_spoken()) {
+      if (!is_http) {
+        log::warning("refused {}: that is the web port, and it sent no HTTP request", peer);
+      }
+      socket.discard_input();
+    }
     connection.over = true;
   }
 
   int port_ = 0;
   std::atomic<bool> closing_ = false;
-  std::list<Connection> connections_;
+  std::list<WebConnection> connections_;
   std::thread doorman_;
 };
 

@@ -18,6 +18,8 @@ struct Request {
   std::string host;
   std::string origin;
   std::string token;  ///< From `Authorization: Bearer`.
+  /// Whether the connection has been cut, so that nobody waits for the answer.
+  std::function<bool()> is_abandoned;
 };
 
 inline constexpr std::string_view kText = "text/plain; charset=utf-8";
@@ -35,7 +37,8 @@ struct Response {
   std::function<void(const Write&)> stream;
 };
 
-/// Serves each connection on a thread of its own, so that a slow one holds up nothing else.
+/// Serves each connection on a thread of its own, so that a slow one holds up nothing else. When
+/// it is full, an old connection makes way for the new one, unless it is a stream.
 class HttpServer {
  public:
   static constexpr std::size_t kMostConnections = 512;

@@ -1,6 +1,9 @@
 #include "hamlet/server/web/site.h"
 
 #include <algorithm>
+#include <chrono>
+#include <memory>
+#include <mutex>
 
 #include <fmt/core.h>
 
@@ -33,6 +36,7 @@ std::optional<Error> refusal(const Access& access, Audience audience, const Requ
   const std::string_view peer = disguised ? std::string_view("unknown") : request.peer;
   auto as_controller = access.check(Role::kControl, request.token, peer);
   if (!as_controller || audience == Audience::kControllers) return as_controller;
+  if (access.options().private_viewer) return as_controller;
   return access.check(Role::kAgent, request.token, peer);
 }
 
@@ -59,6 +63,18 @@ Response answer(const Access& access, const std::vector<Route>& routes, const Re
 Route built_in(std::string path, std::string_view type, std::string_view body) {
   return {"GET", std::move(path), Audience::kAnyone,
           [=](const Request&) { return Response{std::string(body), type}; }};
+}
+
+/// Hundreds at once would take the processor from the tick, however low their priority.
+HttpServer::Handler one_at_a_time(HttpServer::Handler costly) {
+  return [turn = std::make_shared<std::timed_mutex>(),
+          costly = std::move(costly)](const Request& request) {
+    while (!request.is_abandoned()) {
+      const std::unique_lock lock(*turn, std::chrono::milliseconds(100));
+      if (lock) return costly(request);
+    }
+    return Response{"the connection was cut", kText, 503};
+  };
 }
 
 std::int64_t number_in(const Request& request, const std::string& key, std::int64_t most) {
@@ -92,9 +108,9 @@ std::vector<Route> viewer_routes(Archive& archive, std::optional<Status> recorde
   return {{"GET", "/", Audience::kAnyone, page},
           built_in("/viewer.js", "text/javascript; charset=utf-8", pages::viewer_script()),
           built_in("/viewer.css", "text/css; charset=utf-8", pages::viewer_style()),
-          {"GET", "/session", Audience::kGuests, introduction},
-          {"GET", "/chapter", Audience::kGuests, frames},
-          {"GET", "/transcript", Audience::kGuests, transcript}};
+          {"GET", "/session", Audience::kGuests, one_at_a_time(introduction)},
+          {"GET", "/chapter", Audience::kGuests, one_at_a_time(frames)},
+          {"GET", "/transcript", Audience::kGuests, one_at_a_time(transcript)}};
 }
 
 HttpServer::Handler dispatcher(const Access& access, std::vector<Route> routes) {

@@ -11,7 +11,7 @@ namespace hamlet::web {
 
 enum class Audience {
   kAnyone,       ///< For what tells nothing of the session, such as a page's script.
-  kGuests,       ///< Those who may join as agents, and controllers.
+  kGuests,       ///< Controllers; and those who may join as agents, unless the viewer is private.
   kControllers,  ///< This machine, or whoever has the control token.
 };
 

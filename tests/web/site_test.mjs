@@ -78,7 +78,7 @@ test("a bad request is told why, and the server goes on", async (t) => {
     ["control", "SPEED {Value -1}", 400, /a speed is from/],
     ["control", "CUE {Agent Nobody} {Name go}", 400, /Nobody/],
     ["play?key=guess", "STOP", 400, /not connected/],
-    ["control", "x".repeat(20_000), 413, /^$/],
+    ["control", "x".repeat(20_000), 413, /limit for a request/],
     ["chapter?tick=999999", undefined, 200, /"opening"/],
   ]) {
     const answer = await ask(server, path, { body });

@@ -1,13 +1,20 @@
 """What the package raises. Each message is one line, and says what to do."""
 
+from __future__ import annotations
+
 import re
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    return f"\\x{code:02X}" if code < 0x100 else f"\\u{code:04X}"
 
 
 def printable(text: str) -> str:
     """Makes another program's text safe for a terminal."""
-    return _CONTROLS.sub(lambda found: f"\\x{ord(found[0]):02X}", text)
+    return _CONTROLS.sub(_escaped, text)
 
 
 class HamletError(Exception):

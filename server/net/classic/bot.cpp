@@ -8,6 +8,7 @@
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/proto/unseen.h"
 #include "hamlet/server/log.h"
 #include "hamlet/server/net/classic/dialect.h"
 #include "hamlet/server/net/classic/lobby.h"
@@ -35,6 +36,7 @@ std::string free_name(const Seats& seats, std::string_view wish) {
   constexpr std::size_t kRoomForNumber = 8;
   std::string stem = fitted(printable(wish), limits::kNameBytes - kRoomForNumber);
   std::ranges::replace_if(stem, [](char c) { return !is_name_character(c); }, '_');
+  stem = without_hidden_characters(stem, '_');
   const auto is_taken = [&](const std::string& name) {
     return std::ranges::any_of(seats, [&](const Seat& seat) {
       const bool is_open_role = seat.reserved && seat.link == nullptr && !seat.in_world;
@@ -130,7 +132,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   }
 
   void on_tick(const Frame& frame) override {
-    write_traffic(frame, seen_.self.id, out_);
+    write_traffic(frame, seen_.self.id, is_playground(spec_) ? nullptr : &seen_, out_);
     on_clock_change();
   }
 
@@ -167,16 +169,11 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     tell(Join{.name = free_name(hub_.session().seats(), line_.word("Name", "")),
               .free_running = true,
               .skip_map = true});
-    if (usher_.seated() && location && may_choose_spot()) put_at(location);
+    if (usher_.seated() && location && is_playground(spec_)) put_at(location);
   }
 
   std::optional<Vec3> optional_triple(std::string_view key) const {
     return line_.has(key) ? std::optional(line_.triple(key)) : std::nullopt;
-  }
-
-  /// Where there is a story or a score, that would be cheating.
-  bool may_choose_spot() const {
-    return spec_.cast.empty() && spec_.scores.empty() && spec_.rules.children.empty();
   }
 
   void put_at(std::optional<Vec3> location) {
@@ -188,7 +185,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   bool respawn() {
     if (!line_.is("RESPAWN")) return false;
     const bool waited = !std::exchange(wants_life_, true);
-    const auto location = may_choose_spot() ? optional_triple("StartLocation") : std::nullopt;
+    const auto location = is_playground(spec_) ? optional_triple("StartLocation") : std::nullopt;
     if (const auto rotation = optional_triple("StartRotation")) pilot_.face(rotation->y);
     if ((!waited || location) && std::exchange(respawned_in_, seen_.tick) != seen_.tick) {
       put_at(location);
@@ -213,7 +210,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     const bool stranded =
         !within(self.location, point, kFarthestPoint) || !can_run(*spec_.map, self.location, point);
     if (!std::exchange(chose_spot_, false) && stranded && spec_.guests.starts.empty() &&
-        may_choose_spot()) {
+        is_playground(spec_)) {
       return put_at(point);
     }
     alive_ = true;

@@ -127,6 +127,18 @@ const Body* find_body(Hub& hub, std::string_view id_or_name) {
   return actor != nullptr ? &actor->body : nullptr;
 }
 
+std::vector<Body> everyone(Hub& hub) {
+  std::vector<Body> bodies;
+  for (const Actor& actor : hub.session().state().actors) {
+    if (actor.present()) bodies.push_back(actor.body);
+  }
+  return bodies;
+}
+
+bool is_playground(const WorldSpec& world) {
+  return world.cast.empty() && world.scores.empty() && world.rules.children.empty();
+}
+
 const NavGraph& Level::graph() { return graph_ ? *graph_ : graph_.emplace(world_); }
 
 const Sight& Level::sight() { return sight_ ? *sight_ : sight_.emplace(world_); }
@@ -182,12 +194,12 @@ void Level::write_items(std::string& out) {
   write_word("EINV", out);
 }
 
-void Level::write_handshake(Hub& hub, std::string& out) {
+void Level::write_handshake(Hub& hub, const std::vector<Body>& players, std::string& out) {
   write_word("SHS", out);
   write_game_info(hub, out);
   write_points(out);
   write_items(out);
-  write_players(hub, out);
+  write_players(players, out);
   write_word("EHS", out);
 }
 
@@ -200,7 +212,7 @@ bool Level::answer(Hub& hub, const Line& query, Vec3 origin, const std::vector<B
   } else if (query.is("GETINVS")) {
     write_items(out);
   } else if (query.is("GETPLRS")) {
-    write_players(hub, out);
+    write_players(is_playground(world_) ? everyone(hub) : bodies, out);
   } else if (query.is("FTRACE") || query.is("TRACE")) {
     write_trace(*world_.map, query, origin, bodies, out);
   } else {
@@ -243,13 +255,12 @@ void write_pause(Hub& hub, bool& told, std::string& out) {
   write_game_info(hub, out);
 }
 
-void write_players(Hub& hub, std::string& out) {
+void write_players(const std::vector<Body>& bodies, std::string& out) {
   write_word("SPLR", out);
-  for (const Actor& actor : hub.session().state().actors) {
-    if (!actor.present()) continue;
+  for (const Body& body : bodies) {
     LineWriter(out, "PLR")
-        .plain("Id", id_of(kAgentPrefix, actor.body.id))
-        .plain("Name", actor.body.name)
+        .plain("Id", id_of(kAgentPrefix, body.id))
+        .plain("Name", body.name)
         .integer("Team", kNoTeam)
         .flag("Spectator", false);
   }
@@ -297,9 +308,14 @@ void write_notice(std::string_view text, std::string& out) {
       .flag("ControlServer", true);
 }
 
-void write_traffic(const Frame& frame, AgentId reader, std::string& out) {
+void write_traffic(const Frame& frame, AgentId reader, const Batch* senses, std::string& out) {
+  const auto is_noticed = [&](std::string_view kind, const std::string& name) {
+    return senses == nullptr || std::ranges::any_of(senses->events, [&](const Event& event) {
+             return event.kind == kind && event.actor == name;
+           });
+  };
   for (const Arrival& arrival : frame.inputs.arrivals) {
-    if (arrival.agent == reader) continue;
+    if (arrival.agent == reader || !is_noticed(event_kind::kJoin, arrival.name)) continue;
     LineWriter(out, "JOIN")
         .plain("Id", id_of(kAgentPrefix, arrival.agent))
         .plain("Name", arrival.name);
@@ -309,7 +325,7 @@ void write_traffic(const Frame& frame, AgentId reader, std::string& out) {
   for (const Event& event : frame.results.events) {
     if (event.kind != event_kind::kLeave || departure == frame.inputs.departures.end()) continue;
     const AgentId agent = *departure++;
-    if (agent == reader) continue;
+    if (agent == reader || !is_noticed(event_kind::kLeave, event.actor)) continue;
     LineWriter(out, "LEFT").plain("Id", id_of(kAgentPrefix, agent)).plain("Name", event.actor);
   }
 }

@@ -35,6 +35,10 @@ std::string kind_of_type(std::string_view type);
 std::string fitted(std::string_view text, std::size_t most_bytes);
 /// The agent with that id or name, or null.
 const Body* find_body(Hub& hub, std::string_view id_or_name);
+std::vector<Body> everyone(Hub& hub);
+/// With no story and no score, a bot may do what would be cheating elsewhere, as in GameBots: know
+/// who is there, and choose where it starts.
+bool is_playground(const WorldSpec& world);
 
 /// A world as classic clients know it. The graph is made when it is first needed.
 class Level {
@@ -45,7 +49,7 @@ class Level {
   const Sight& sight();
 
   /// All from SHS to EHS.
-  void write_handshake(Hub& hub, std::string& out);
+  void write_handshake(Hub& hub, const std::vector<Body>& players, std::string& out);
   /// Answers PING, GETNAVS, GETINVS, GETPLRS, FTRACE or TRACE, and says whether it was one. A ray
   /// starts at `origin` unless it says otherwise, and may hit the `bodies`.
   bool answer(Hub& hub, const gamebots::Line& query, Vec3 origin, const std::vector<Body>& bodies,
@@ -70,7 +74,7 @@ void write_time(std::string_view type, Tick tick, std::string& out);
 void write_game_info(Hub& hub, std::string& out);
 /// PAUSED or RESUMED, if the clock is not as the client was last `told`.
 void write_pause(Hub& hub, bool& told, std::string& out);
-void write_players(Hub& hub, std::string& out);
+void write_players(const std::vector<Body>& bodies, std::string& out);
 void write_self(const Body& body, std::string_view name, bool walking, std::string& out);
 void write_player(const Body& body, std::string& out);
 /// The PLR and INV lines of a batch.
@@ -78,8 +82,9 @@ void write_seen(const WorldSpec& world, const Batch& batch, std::string& out);
 void write_speech(Hub& hub, const Speech& speech, std::string& out);
 /// As chat from the server.
 void write_notice(std::string_view text, std::string& out);
-/// JOIN and LEFT for a tick's comings and goings, but for those of `reader`.
-void write_traffic(const Frame& frame, AgentId reader, std::string& out);
+/// JOIN and LEFT for a tick's comings and goings, but for those of `reader`. With `senses`, only
+/// for those that this batch tells of.
+void write_traffic(const Frame& frame, AgentId reader, const Batch* senses, std::string& out);
 /// The speech of a batch, and those of its events that the dialect has a word for.
 void write_news(Hub& hub, const Batch& batch, std::string& out);
 

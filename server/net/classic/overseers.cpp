@@ -89,7 +89,7 @@ class Controller final : public Overseer {
       : Overseer(hub, socket), level_(std::move(level)) {}
 
   void on_tick(const Frame& frame) override {
-    write_traffic(frame, 0, out_);
+    write_traffic(frame, 0, nullptr, out_);
     for (const Utterance& said : frame.results.speech) write_speech(hub_, said.speech, out_);
     // By the wall clock, so that a fast session does not drown the client.
     constexpr auto kLeastInterval = std::chrono::milliseconds(100);
@@ -102,24 +102,18 @@ class Controller final : public Overseer {
   }
 
  private:
-  void write_handshake() override { level_->write_handshake(hub_, out_); }
+  void write_handshake() override { level_->write_handshake(hub_, everyone(hub_), out_); }
 
   void write_round(Tick tick) {
     write_time("ALIVE", tick, out_);
     if (!lists_players_) return;
     write_time("BEG", tick, out_);
-    for (const Body& body : bodies()) write_player(body, out_);
+    for (const Body& body : everyone(hub_)) write_player(body, out_);
     write_time("END", tick, out_);
   }
 
-  std::vector<Body> bodies() {
-    std::vector<Body> bodies;
-    for (AgentStatus& agent : hub_.desk().status().agents) bodies.push_back(std::move(agent.body));
-    return bodies;
-  }
-
   void obey(const Line& line) override {
-    if (level_->answer(hub_, line, {}, bodies(), out_)) return;
+    if (level_->answer(hub_, line, {}, everyone(hub_), out_)) return;
     if (line.is("GETMAPS")) {
       write_word("SMAP", out_);
       LineWriter(out_, "IMAP").plain("Name", as_word(hub_.session().spec().name));
@@ -156,7 +150,7 @@ class Controller final : public Overseer {
     } else if (line.is("MESSAGE")) {
       desk.intervene(Announce{fitted(line.text("Text"), limits::kTextBytes)});
     } else if (line.is("SENDCTRLMSG") && line.flag("SendAll")) {
-      for (const Body& body : bodies()) desk.intervene(read_cue(line, body.name));
+      for (const Body& body : everyone(hub_)) desk.intervene(read_cue(line, body.name));
     } else if (line.is("SENDCTRLMSG")) {
       desk.intervene(read_cue(line, name_of(line, "BotId")));
     }
@@ -196,7 +190,7 @@ class Observer final : public Overseer {
   }
 
   void on_tick(const Frame& frame) override {
-    write_traffic(frame, 0, out_);
+    write_traffic(frame, 0, nullptr, out_);
     if (!subject_.empty() && !hub_.desk().has_seat(subject_)) lose_subject();
     flush();
   }
@@ -205,7 +199,7 @@ class Observer final : public Overseer {
   void write_handshake() override {
     write_word("SHS", out_);
     write_game_info(hub_, out_);
-    write_players(hub_, out_);
+    write_players(everyone(hub_), out_);
     write_word("EHS", out_);
   }
 
@@ -219,7 +213,7 @@ class Observer final : public Overseer {
     } else if (line.is("PING")) {
       write_time("PONG", hub_.session().tick(), out_);
     } else if (line.is("GETPLRS")) {
-      write_players(hub_, out_);
+      write_players(everyone(hub_), out_);
     } else if (line.is("GAME")) {
       write_game_info(hub_, out_);
     } else if (line.is("SELF") || line.is("SEE") || line.is("ALL")) {

@@ -14,6 +14,8 @@
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/log.h"
 #include "hamlet/server/net/control/desk.h"
+#include "hamlet/server/net/grpc_connections.h"
+#include "hamlet/server/net/grpc_limits.h"
 #include "hamlet/server/net/line_server.h"
 #include "hamlet/server/session/clock.h"
 #include "hamlet/v1/control.grpc.pb.h"
@@ -26,8 +28,6 @@ namespace {
 
 using grpc::ServerContext;
 using grpc::StatusCode;
-
-constexpr int kMostCalls = 64;
 
 grpc::Status status_of(const Error& error) {
   if (error.code == error_code::kDenied) return {StatusCode::UNAUTHENTICATED, error.text};
@@ -45,6 +45,8 @@ class Pipe {
     if (end_) return;
     if (bytes_ > LineSocket::kMostUnsentBytes) {
       end_.emplace(StatusCode::RESOURCE_EXHAUSTED, "the stream is read too slowly");
+      // Its thread may be stuck in a write.
+      if (call_ != nullptr) cut_call(*call_, end_->error_message());
     } else {
       bytes_ += message.ByteSizeLong();
       messages_.push_back(std::move(message));
@@ -61,6 +63,20 @@ class Pipe {
   /// Hands each message to `write`, until the end or until the call is gone.
   template <class Write>
   grpc::Status drain(ServerContext& context, Write write) {
+    set_call(&context);
+    grpc::Status status = hand_on(context, write);
+    set_call(nullptr);
+    return status;
+  }
+
+ private:
+  void set_call(ServerContext* call) {
+    const std::scoped_lock lock(mutex_);
+    call_ = call;
+  }
+
+  template <class Write>
+  grpc::Status hand_on(ServerContext& context, Write write) {
     constexpr auto kLookForCancellation = std::chrono::milliseconds(100);
     while (!context.IsCancelled()) {
       std::unique_lock lock(mutex_);
@@ -76,8 +92,8 @@ class Pipe {
     return grpc::Status::CANCELLED;
   }
 
- private:
   std::mutex mutex_;
+  ServerContext* call_ = nullptr;
   std::condition_variable changed_;
   std::deque<Message> messages_;
   std::size_t bytes_ = 0;
@@ -184,7 +200,8 @@ class BatchFeed final : public Watcher, public Pipe<v1::ServerMessage> {
 /// Takes calls to the server's thread. Work may outlive its call, so it holds copies alone.
 class Switchboard {
  public:
-  explicit Switchboard(Hub& hub) : hub_(hub) {}
+  Switchboard(Hub& hub, const GrpcConnections& connections)
+      : hub_(hub), connections_(connections) {}
 
   Hub& hub() { return hub_; }
   bool idle() const { return calls_ == 0; }
@@ -234,12 +251,17 @@ class Switchboard {
       log::warning("refused {} by gRPC: {}", context.peer(), denial->text);
       return status_of(*denial);
     }
-    if (++calls_ > kMostCalls) {
+    if (++calls_ > kMostControlCalls) {
       --calls_;
-      return status_of({error_code::kLimit,
-                        fmt::format("the limit is {} control and observer calls", kMostCalls)});
+      return status_of(
+          {error_code::kLimit,
+           fmt::format("the limit is {} control and observer calls", kMostControlCalls)});
     }
-    hub_.post([pipe, start = std::move(start)] {
+    hub_.post([this, pipe, peer = context.peer(), start = std::move(start)] {
+      constexpr std::size_t kGreatestRequest = 8 * 1024;
+      const auto account = connections_.account_of(peer);
+      account->admit();
+      account->credit(kGreatestRequest);
       try {
         start();
       } catch (const ProtocolError& fault) {
@@ -256,6 +278,7 @@ class Switchboard {
   }
 
   Hub& hub_;
+  const GrpcConnections& connections_;
   std::atomic<int> calls_ = 0;
 };
 
@@ -358,14 +381,15 @@ class ObserverService final : public v1::Observer::Service {
 }  // namespace
 
 struct ControlServices::Parts {
-  explicit Parts(Hub& hub) : board(hub) {}
+  Parts(Hub& hub, const GrpcConnections& connections) : board(hub, connections) {}
 
   Switchboard board;
   ControlService control{board};
   ObserverService observer{board};
 };
 
-ControlServices::ControlServices(Hub& hub) : parts_(std::make_unique<Parts>(hub)) {}
+ControlServices::ControlServices(Hub& hub, const GrpcConnections& connections)
+    : parts_(std::make_unique<Parts>(hub, connections)) {}
 
 ControlServices::~ControlServices() = default;
 

@@ -10,10 +10,12 @@ class ServerBuilder;
 
 namespace hamlet {
 
+class GrpcConnections;
+
 /// The Control and Observer services of proto/hamlet/v1/control.proto.
 class ControlServices {
  public:
-  explicit ControlServices(Hub& hub);
+  ControlServices(Hub& hub, const GrpcConnections& connections);
   /// Only after the gRPC server has shut down.
   ~ControlServices();
 

@@ -37,6 +37,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
     if (classic_) return classic_->on_line(text);
     line_.parse(text);
     if (line_.type().empty()) return;
+    has_spoken_ = true;
     if (line_.is("QUIT") || line_.is("DISCONNECT")) return on_end("you left");
     if (line_.is("PING")) {
       classic::write_word("PONG", out_);
@@ -54,6 +55,12 @@ class NativeOverseer : public LineProtocol, public Watcher {
 
   void on_hang_up(std::string_view how) final {
     if (classic_) classic_->on_hang_up(how);
+    // This is all that an SDK does, once it has read the greeting.
+    if (!classic_ && !has_spoken_ && !hub_.ended()) {
+      log::warning(
+          "{} came to the {} port and left without a command; a bot belongs on the bot port",
+          socket_.peer(), purpose());
+    }
     hub_.desk().remove(*this);
   }
 
@@ -66,6 +73,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
   }
 
  protected:
+  virtual std::string_view purpose() const = 0;
   virtual void obey(const Line& line) = 0;
 
   void flush() { socket_.flush(); }
@@ -96,6 +104,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
   ProtocolFactory make_classic_;
   std::unique_ptr<LineProtocol> classic_;
   Line line_;
+  bool has_spoken_ = false;
   bool admitted_ = false;
 };
 
@@ -159,6 +168,8 @@ class Controller final : public NativeOverseer {
   }
 
  private:
+  std::string_view purpose() const override { return "control"; }
+
   void obey(const Line& line) override {
     Desk& desk = hub_.desk();
     if (line.is("STEP")) return step(line);
@@ -256,6 +267,8 @@ class Observer final : public NativeOverseer {
   }
 
  private:
+  std::string_view purpose() const override { return "observer"; }
+
   void obey(const Line& line) override {
     if (!line.is("INIT")) {
       throw ProtocolError(error_code::kUnknownCommand,

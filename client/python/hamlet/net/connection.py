@@ -16,7 +16,7 @@ LONGEST_WAIT = 0.25
 
 _USUAL_PORTS = {"gamebots": 3000, "grpc": 3003, "grpcs": 3003}
 _URL = re.compile(r"(\w+)://(?:\[([\w:.%]+)\]|([^\s/@:\[\]]+))(?::([0-9]{1,5}))?/?")
-_WRONG_PORT = re.compile(r"ERR \{Code wrong_port\} \{Text ([^}]*)\}")
+_WRONG_PORT = re.compile(r"ERR \{Code (?:wrong_port|full)\} \{Text ([^}]*)\}")
 _OTHER_PORTS = {"HELLO_CONTROL": "control", "HELLO_OBSERVER": "observer", "HTTP/": "web"}
 
 
