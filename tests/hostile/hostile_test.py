@@ -1,87 +1,21 @@
-"""Whatever one client does, a well-behaved agent beside it misses nothing."""
+"""What holds on every port, and on the text ports: see the fixture `server`."""
 
+import contextlib
 import json
 import random
+import resource
 import socket
-import struct
+import subprocess
 import threading
-import urllib.request
+from types import SimpleNamespace
 
 import pytest
+import rough
+from harness import (GREETERS, HAMLET, PATIENCE, Raw, await_log, both_sdks, both_transports, run,
+                     serve, url_of)
+from rough import PORTS, dial, eventually, many, metric, pour, read_until, reset, served_with
 
-from harness import HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, run, serve
-
-PORTS = ["bot", "control", "observer", "grpc", "web"]
-
-
-class Witness(threading.Thread):
-    """Answers every batch, in a thread of its own, and notes each tick and line of speech."""
-
-    def __init__(self, server):
-        super().__init__(daemon=True)
-        self.link = Raw(server.ports["bot"])
-        self.link.send("INIT {Name Witness} {Protocol 1}")
-        self.link.until("SPW")
-        self.ticks = []
-        self.moved = threading.Condition()
-        self.start()
-
-    def run(self):
-        try:
-            while True:
-                tick = int(self.link.until("END")["Tick"])
-                self.link.send("DONE")
-                with self.moved:
-                    self.ticks.append(tick)
-                    self.moved.notify_all()
-        except (AssertionError, OSError):
-            self.link.close()
-
-    def sees_more_ticks(self):
-        with self.moved:
-            wanted = len(self.ticks) + 3
-            return self.moved.wait_for(lambda: len(self.ticks) >= wanted, PATIENCE)
-
-
-@pytest.fixture
-def server(tmp_path):
-    path = tmp_path / "it.hamlet"
-    with serve("--speed=100", "--deadline=none", "--record", path, "--handshake-timeout=1") as it:
-        it.witness = Witness(it)
-        yield it
-        assert it.witness.sees_more_ticks()
-        summary = it.stop()
-        it.witness.join()
-        first = it.witness.ticks[0]
-        assert it.witness.ticks == list(range(first, summary["ticks"] + 1))
-        assert summary["complete"] and summary["agents"]["Witness"]["missed_ticks"] == 0
-        assert run(HAMLET, "replay", path, "--verify").returncode == 0
-
-
-def dial(server, port):
-    return socket.create_connection(("127.0.0.1", server.ports[port]), PATIENCE)
-
-
-def pour(link, data):
-    try:
-        link.sendall(data)
-    except ConnectionError:
-        pass
-
-
-def reset(link):
-    link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    link.close()
-
-
-def read_to_end(link):
-    data = b""
-    try:
-        while chunk := link.recv(65536):
-            data += chunk
-    except ConnectionError:
-        pass
-    return data
+import hamlet
 
 
 def test_garbage_and_endless_lines_on_every_port(server):
@@ -93,33 +27,76 @@ def test_garbage_and_endless_lines_on_every_port(server):
 
 
 def test_clients_that_vanish_at_any_byte(server):
-    script = b'INIT {Name Ghost} {Protocol 1}\r\nMESSAGE {Text boo}\r\nSHOW {@a 1}\r\nDONE\r\n'
-    for length in range(len(script)):
-        for port in PORTS[:3] if length % 8 else PORTS:
+    scripts = {
+        "bot": b"INIT {Name Ghost} {Protocol 1}\r\nMESSAGE {Text boo}\r\nSHOW {@a 1}\r\nDONE\r\n",
+        "control": b"WATCH {Bodies True}\r\nLIST\r\n",
+        "observer": b"INIT {Name Text}\r\n",
+        "grpc": rough.preface() + rough.call() + rough.data(rough.encoded(join={"name": "Shade"}))
+        + rough.data(rough.encoded(reply={"commands": [{"say": {"text": "boo"}}]})),
+        "web": b"GET /events HTTP/1.1\r\nHost: localhost\r\n\r\n"}
+    for port, script in [*scripts.items(), ("bot", b"READY\r\nINIT {Name Old}\r\nCMOVE\r\n")]:
+        for length in range(len(script) + 1):
             link = dial(server, port)
             pour(link, script[:length])
             reset(link) if length % 2 else link.close()
+    eventually(lambda: metric(server, "connections") == metric(server, "agents") == 2)
 
 
+@served_with("--handshake-timeout=2")
 def test_connections_that_never_speak_are_closed(server):
-    links = [dial(server, port) for port in ("bot", "control", "observer", "grpc")]
-    told = [read_to_end(link) for link in links]
-    assert b"{Code limit}" in told[0]
-    for link in links:
-        link.close()
+    with contextlib.ExitStack() as stack:
+        links = [stack.enter_context(dial(server, port)) for port in PORTS[:4] + ["grpc"] * 3]
+        for link, words in zip(links[4:], [b"PRI * ", rough.preface(),
+                                           rough.preface(window=0) + rough.call()]):
+            link.sendall(words)
+        told = [read_until(link, b"the stream is not read") for link in links]
+    assert all(b"{Code limit}" in words for words in told[:3])
+    assert b"the stream is not read" in told[-1]
 
 
-def test_a_client_that_never_reads_is_dropped(server):
-    with dial(server, "bot") as link:
-        link.sendall(b"INIT {Name Deaf} {Protocol 1} {FreeRunning True}\n")
-        with pytest.raises(ConnectionError):
-            for _ in range(10_000):
-                link.sendall(b"PING\n" * 10_000)
-    await_log(server, "Deaf was dropped")
+@pytest.mark.parametrize("port, opening, line", [
+    ("bot", b"INIT {Name Deaf} {Protocol 1} {FreeRunning True}\n", b"x" * 60 + b"\n"),
+    ("bot", b"", b"READY\n"), ("control", b"", b"LIST\n"), ("observer", b"", b"INIT {Name Text}\n"),
+], ids=["agent", "classic", "control", "observer"])
+def test_a_client_that_never_reads_is_dropped(server, port, opening, line):
+    with dial(server, port) as link, pytest.raises(ConnectionError):
+        link.sendall(opening)
+        while True:
+            link.sendall(line * 1000)
+    assert metric(server, "dropped_connections_total") == 1
+
+
+def test_a_flood_is_told_so_and_slowed_and_keeps_its_seat():
+    with serve("--speed=0.01") as server, Raw(server.ports["bot"]) as link:
+        link.send("INIT {Name Flood} {Protocol 1}")
+        slowed = threading.Event()
+
+        def flood():
+            while not slowed.is_set():
+                link.socket.sendall(b"NONSENSE\n" * 100 + b"PING\n")
+                turn.acquire()
+
+        turn = threading.Semaphore(4)
+        flooder = threading.Thread(target=flood, daemon=True)
+        flooder.start()
+        errors = 0
+        while (error := link.until("ERR"))["Code"] != "limit":
+            errors += 1
+            if errors % 100 == 0:
+                turn.release()
+        slowed.set()
+        turn.release()
+        flooder.join()
+        assert "its share of the server's time" in error["Text"]
+        with hamlet.Client(server.url, "Ada"):
+            link.send("DISCONNECT")
+            assert link.until("FIN")["Reason"] == "you left"
 
 
 def test_absurd_values_and_control_commands_are_refused(server):
     with Raw(server.ports["bot"]) as link:
+        link.send("INIT {Name text} {Protocol 1}")
+        assert link.until("ERR")["Code"] == "name_taken"
         link.send("INIT {Name Mallory} {Protocol 1} {FreeRunning True}")
         for line, code in [("MOVE {Location nan,inf,0}", "bad_value"),
                            ("MOVE {Location 1e308,0,0}", "bad_value"),
@@ -127,48 +104,126 @@ def test_absurd_values_and_control_commands_are_refused(server):
                            ("DONE {Tick -9223372036854775808}", "bad_value"),
                            ("LEVEL {Group g} {Name n} {Value NaN}", "bad_value"),
                            ("MESSAGE {Text " + "x" * 2000 + "}", "limit"),
-                           ("INIT {Name Witness} {Protocol 1}", "out_of_order"),
-                           ("KICK {Agent Witness}", "unknown_command"),
+                           ("x" * 140_000, "limit"),
+                           ("INIT {Name Text} {Protocol 1}", "out_of_order"),
+                           ("KICK {Agent Text}", "unknown_command"),
                            ("PAUSE", "unknown_command")]:
             link.send(line)
             assert link.until("ERR")["Code"] == code, line
+        link.socket.sendall(b"MESSAGE {Text \xff\xc0\x80}\n")
+        assert "not valid UTF-8" in link.until("ERR")["Text"]
         link.send("MOVE {Location 100000000,-100000000,100000000}", "TURNTO {Yaw -2147483648}",
-                  "PICK {Id -2147483648}", "FOLLOW {Name Witness} {Distance 100000000}",
+                  "PICK {Id -2147483648}", "FOLLOW {Name Text} {Distance 100000000}",
                   "GOTO {Location -100000000,100000000,0}", *["MESSAGE {Text spam}"] * 5000)
         assert link.until("ERR")["Code"] == "limit"
 
 
-def test_speech_passes_whole_and_forges_nothing(tmp_path):
-    path = tmp_path / "it.hamlet"
-    text = "=1+1 \x1b[2J 日本語 😀}\r\nVMS {Name Bo} {Text forged}"
-    with serve(*LOCKSTEP, "--wait-for=2", "--ticks=2", "--record", path) as server:
-        with Raw(server.ports["bot"]) as ada, Raw(server.ports["bot"]) as bo:
-            escaped = text.replace("}", "\\}").replace("\r", "\\r").replace("\n", "\\n")
-            ada.send("INIT {Name Žofie} {Protocol 1}", "MESSAGE {Text " + escaped + "}")
-            bo.send("INIT {Name a\x1b[2J\\nb} {Protocol 1}", "INIT {Name Bo} {Protocol 1}")
-            bo.until("VMS")
-        server.stop()
-        assert "\x1b" not in server.log
-    rows = [json.loads(line) for line in run(HAMLET, "export", path).stdout.splitlines()]
-    assert [(row["from"], row["text"]) for row in rows if row["type"] == "say"] == [("Žofie", text)]
-    assert "\x1b" not in run(HAMLET, "replay", path).stdout
-
-
-def test_past_the_limit_of_connections_the_next_is_refused():
-    with serve("--set=seats=1") as server:
-        links = [dial(server, "control") for _ in range(257)]
-        assert b"{Code full}" in read_to_end(links[-1])
-        for link in links:
-            link.close()
-
-
-def test_a_restart_takes_the_same_ports_at_once():
-    with serve() as server, Raw(server.ports["bot"]) as link:
-        link.send("INIT {Protocol 1}")
+def test_a_classic_bot_sends_absurd_values_and_control_commands_in_vain(server):
+    with Raw(server.ports["bot"]) as link:
+        link.send("READY", "INIT {Name Mallory}")
         link.until("SPW")
-        server.stop()
-    again = run(HAMLET, "serve", "sandbox", "--ticks=1", "--port", server.ports["bot"])
-    assert f"port {server.ports['bot']}" not in again.stderr
+        for at in ("NaN,0,0", "1e308,-1e308,0", "100000000,-100000000,100000000", "-2147483648,0"):
+            link.send(f"MOVE {{FirstLocation {at}}} {{SecondLocation {at}}}",
+                      f"TURNTO {{Location {at}}}", f"TRACE {{From 300,300,100}} {{To {at}}}",
+                      f"GETPATH {{Location {at}}}", f"CHECKREACH {{Location {at}}}",
+                      f"ADDRAY {{Id r}} {{Direction {at}}} {{Length 1e308}}",
+                      "CONF {AutoTrace True} {VisionTime NaN}", "ROTATE {Amount -2147483648}")
+            link.until("END")
+        link.send("PAUSE {PauseAll True}", "KICK {Id Text}", "SETGAMESPEED {Speed 0.01}", "PING")
+        link.until("PONG")
+
+
+@pytest.mark.parametrize("port, most", [("bot", 257), ("control", 256), ("observer", 256),
+                                        ("grpc", 257)])
+def test_a_full_port_refuses_the_machine_that_filled_it_and_admits_another(port, most):
+    greeting = rough.preface() if port == "grpc" else b""
+    with serve("--set=seats=1") as server, many(most, lambda: dial(server, port, 2)) as links:
+        for link in links:
+            link.sendall(greeting)
+        with dial(server, port, 2) as extra:
+            assert b"{Code full}" in read_until(extra)
+        with dial(server, port) as other:
+            other.sendall(greeting)
+            assert not other.recv(100).startswith(b"ERR")
+        assert port == "grpc" or b"makes way" in read_until(links[0])
+        read_until(links[0])
+        assert f"takes {most} connections" in server.log
+
+
+@both_sdks
+def test_a_bot_at_a_full_port_is_told_so(sdk):
+    with serve("--set=seats=300") as server, many(556, lambda: dial(server, "bot")):
+        assert "takes 556 connections" in run(*GREETERS[sdk], "--connect", server.url).stderr
+
+
+def test_a_server_that_runs_out_of_descriptors_recovers(server):
+    hard = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)[1]
+    assert server.witnesses[0].sees_more_ticks()
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (100, hard))
+    for port in PORTS:
+        with many(120, lambda: dial(server, port)):
+            if port != "web":
+                await_log(server, f"port {server.ports[port]} cannot take a connection for now")
+            assert server.witnesses[0].sees_more_ticks()
+    with hamlet.Client(server.url), hamlet.Client(server.grpc_url):
+        assert rough.ask(server, "/session")[0] == 200
+
+
+@both_sdks
+def test_a_bot_at_the_wrong_port_shows_in_the_log(sdk):
+    with serve() as server:
+        for port in ("control", "observer", "web"):
+            run(*GREETERS[sdk], "--connect", f"gamebots://127.0.0.1:{server.ports[port]}")
+            await_log(server, f"the {port} port")
+
+
+def test_a_flood_of_refusals_does_not_flood_the_log():
+    with serve() as server, Raw(server.ports["bot"]) as link:
+        while "were left out" not in server.log:
+            link.send(*["INIT {Name no name} {Protocol 1}"] * 600, "PING")
+            link.until("PONG")
+        assert server.log.count("\n") >= 500
+
+
+@both_transports
+def test_sigterm_leaves_a_whole_recording_and_all_five_ports_free(transport, tmp_path):
+    def start(port, name):
+        command = [HAMLET, "serve", "sandbox", "--json", "--stop-at-eof", f"--port={port}",
+                   "--speed=100", "--record", tmp_path / name]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def play_and_stop(process, ports):
+        server = SimpleNamespace(ports=ports, url=f"gamebots://127.0.0.1:{ports['bot']}",
+                                 grpc_url=f"grpc://127.0.0.1:{ports['grpc']}")
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(rough.open_page(server))
+            for port in PORTS:
+                stack.enter_context(dial(server, port))
+            deaf = stack.enter_context(dial(server, "grpc"))
+            deaf.sendall(rough.preface(window=0) + rough.call("/hamlet.v1.Control/Watch")
+                         + rough.data(b"", is_last=True))
+            ada = stack.enter_context(hamlet.Client(url_of(server, transport), "Ada"))
+            ada.send(hamlet.Reply(ada.receive().tick))
+            process.terminate()
+            list(ada)
+            summary = json.loads(process.stdout.readline())
+            assert process.wait(PATIENCE) == 0 and summary["complete"]
+        replayed = json.loads(run(HAMLET, "replay", summary["recording"], "--verify", "--json",
+                                  check=True).stdout)
+        assert (replayed["complete"], replayed["hash"]) == (True, summary["hash"])
+
+    # Five ports in a row cannot be asked for. Those after a free one are usually free.
+    for _ in range(20):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        with start(port, "first.hamlet") as first:
+            if line := first.stdout.readline():
+                ports = json.loads(line)["ports"]
+                play_and_stop(first, ports)
+                break
+    with start(port, "second.hamlet") as second:
+        assert json.loads(second.stdout.readline())["ports"] == ports
+        play_and_stop(second, ports)
 
 
 def test_metrics_and_json_logs():
@@ -177,13 +232,9 @@ def test_metrics_and_json_logs():
             link.send("INIT {Name Ada} {Protocol 1}")
             while int(link.until("BEG").get("Missed", 0)) < 2:
                 pass
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(f"http://127.0.0.1:{server.ports['web']}/metrics") as answer:
-                lines = answer.read().decode().splitlines()
-        metrics = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
-        assert metrics["hamlet_agents"] == "1"
-        assert int(metrics["hamlet_missed_deadlines_total"]) >= 2
-        assert int(metrics['hamlet_tick_seconds_bucket{le="+Inf"}']) >= 3
+            assert metric(server, "agents") == 1
+            assert metric(server, "missed_deadlines_total") >= 2
+            assert metric(server, r'tick_seconds_bucket{le="\+Inf"}') >= 3
         server.stop()
         messages = [json.loads(line)["message"] for line in server.log.splitlines()]
         assert any(message.startswith("Ada joined") for message in messages)
