@@ -40,7 +40,6 @@ hamlet_program(hamlet
     hamlet::replay
     hamlet::report
     hamlet::run
-    ${CSV_LIBRARY}
     CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")

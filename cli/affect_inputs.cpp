@@ -4,7 +4,6 @@
 #include <optional>
 #include <utility>
 
-#include <csv.h>
 #include <fmt/core.h>
 
 #include "hamlet/agents/affect/values.h"
@@ -29,52 +28,69 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
-/// Rows from libcsv, which is fed a line at a time so that each row knows its place.
+/// Rows of CSV, each with its place. A quote that neither opens nor closes a cell is text.
 class RowReader {
  public:
   static constexpr std::size_t kMaxLineBytes = 65'536;
 
-  RowReader(const Lines& lines, std::size_t first, char separator) : lines_(lines), next_(first) {
-    csv_init(&parser_, 0);
-    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-  }
-  ~RowReader() { csv_free(&parser_); }
-  RowReader(const RowReader&) = delete;
-  RowReader& operator=(const RowReader&) = delete;
+  RowReader(const Lines& lines, std::size_t first, char separator)
+      : lines_(lines), next_(first), separator_(separator) {}
 
   /// The next row that is neither blank nor a comment. At most `max_lines` lines are read.
   std::optional<Row> next(std::size_t max_lines = SIZE_MAX) {
     for (; next_ < lines_.size() && max_lines > 0; --max_lines) {
-      const std::string_view line = trim(lines_[next_]);
-      const std::string text = std::string(lines_[next_++]) + '\n';
-      if (!open_ && (line.empty() || line.starts_with('#'))) continue;
-      if (!open_) row_ = {.line = next_};
-      open_ = true;
-      csv_parse(&parser_, text.data(), text.size(), add_cell, end_row, this);
-      if (!open_ && !std::ranges::all_of(row_.cells, &std::string::empty)) return row_;
+      const std::string_view line = lines_[next_++];
+      if (!quoted_ && (trim(line).empty() || trim(line).starts_with('#'))) continue;
+      if (!quoted_) row_ = {.line = next_};
+      read(line);
+      if (!quoted_ && !std::ranges::all_of(row_.cells, &std::string::empty)) return row_;
     }
     return std::nullopt;
   }
 
   /// The row that a quote left open, if the lines ended inside one.
-  const Row* unfinished() const { return open_ ? &row_ : nullptr; }
+  const Row* unfinished() const { return quoted_ ? &row_ : nullptr; }
 
  private:
-  static void add_cell(void* text, std::size_t size, void* reader) {
-    const std::string cell(std::string_view(static_cast<const char*>(text), size));
-    constexpr std::string_view kNoBreakSpace = "\u00A0";
-    static_cast<RowReader*>(reader)->row_.cells.emplace_back(
-        trim(replaced(cell, kNoBreakSpace, " ")));
+  void read(std::string_view line) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const char c = line[i];
+      const std::string_view rest = line.substr(i + 1);
+      if (!quoted_ && c == separator_) {
+        end_cell();
+      } else if (c == '"' && quoted_ && rest.starts_with('"')) {
+        cell_ += line[++i];
+      } else if (c == '"' && (quoted_ ? cell_ends_at(rest) : cell_.empty())) {
+        quoted_ = !quoted_;
+      } else if (quoted_ || !cell_.empty() || !is_blank(c)) {
+        cell_ += c;
+      }
+    }
+    if (quoted_) {
+      cell_ += '\n';
+    } else {
+      end_cell();
+    }
   }
-  static void end_row(int /*ending*/, void* reader) {
-    static_cast<RowReader*>(reader)->open_ = false;
+
+  bool is_blank(char c) const { return c != separator_ && (c == ' ' || c == '\t'); }
+
+  bool cell_ends_at(std::string_view rest) const {
+    while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
+    return rest.empty() || rest.front() == separator_;
+  }
+
+  void end_cell() {
+    constexpr std::string_view kNoBreakSpace = "\u00A0";
+    row_.cells.emplace_back(trim(replaced(std::exchange(cell_, {}), kNoBreakSpace, " ")));
   }
 
   const Lines& lines_;
   std::size_t next_;
-  csv_parser parser_{};
+  char separator_;
   Row row_;
-  bool open_ = false;
+  std::string cell_;
+  bool quoted_ = false;
 };
 
 std::int64_t parse_step(std::string_view cell) {

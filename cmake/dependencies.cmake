@@ -1,5 +1,9 @@
 # The minds need fmt alone.
 find_package(fmt CONFIG REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
+  # Otherwise its core.h no longer declares fmt::format.
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 
 if(HAMLET_BUILD_CLIENT)
   find_package(Threads REQUIRED)
@@ -35,7 +39,6 @@ if(HAMLET_BUILD_SERVER)
   find_package(CLI11 CONFIG REQUIRED)
   find_package(OpenSSL REQUIRED)
   find_package(PkgConfig REQUIRED)
-  find_library(CSV_LIBRARY csv REQUIRED)
 
   # Debian 12's cpp-httplib has only a pkg-config file, and conda-forge's only a CMake package.
   find_package(httplib CONFIG QUIET)

@@ -91,7 +91,7 @@ file(RELATIVE_PATH headers ${full_kit_dir}/include ${CMAKE_INSTALL_FULL_INCLUDED
 hamlet_install_link(${headers} ${kit_dir}/include hamlet development)
 
 # The manual lies as it does in the checkout, so that its links to lessons, worlds and examples hold.
-install(FILES README.md LICENSE CREDITS.md DESTINATION ${kit_dir} COMPONENT manual)
+install(FILES README.md LICENSE CREDITS.md environment.yml DESTINATION ${kit_dir} COMPONENT manual)
 foreach(folder docs client/examples client/python/examples)
   hamlet_install_folder(${folder} ${kit_dir}/${folder} manual)
 endforeach()

@@ -26,7 +26,7 @@ hamlet_library(replay
     replay/tables.cpp
     replay/viewing.cpp
   PUBLIC hamlet::run
-  PRIVATE hamlet::gamebots ${CSV_LIBRARY} ZLIB::ZLIB)
+  PRIVATE hamlet::gamebots absl::strings ZLIB::ZLIB)
 
 hamlet_library(batch
   SOURCES

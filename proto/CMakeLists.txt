@@ -14,8 +14,6 @@ if(NOT HAMLET_BUILD_CLIENT)
   return()
 endif()
 
-set(GRPC_PROTO_DIR ${CMAKE_CURRENT_SOURCE_DIR})
-
 # Generated code keeps to its own targets, away from our warnings.
 add_library(hamlet_messages STATIC
   hamlet/v1/control.proto
@@ -38,8 +36,9 @@ target_link_libraries(hamlet_services PUBLIC hamlet_messages gRPC::grpc++)
 set(health_sources grpc/health/v1/health.pb.cc grpc/health/v1/health.grpc.pb.cc)
 add_custom_command(
   OUTPUT ${health_sources} grpc/health/v1/health.pb.h grpc/health/v1/health.grpc.pb.h
-  COMMAND protobuf::protoc --cpp_out=. --grpc_out=. -I${GRPC_PROTO_DIR} grpc/health/v1/health.proto
-          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+  COMMAND protobuf::protoc --cpp_out=. --grpc_out=. -I${CMAKE_CURRENT_SOURCE_DIR}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> grpc/health/v1/health.proto
+  DEPENDS grpc/health/v1/health.proto
   VERBATIM)
 add_library(hamlet_health STATIC ${health_sources})
 target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})

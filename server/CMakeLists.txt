@@ -86,6 +86,9 @@ hamlet_library(net
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
     absl::synchronization hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
+if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
+  target_link_libraries(hamlet_net PRIVATE absl::log_initialize absl::log_sink_registry)
+endif()
 
 hamlet_page(viewer web/page/main.ts)
 hamlet_library(web

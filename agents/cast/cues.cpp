@@ -3,6 +3,7 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "hamlet/agents/cast/reading.h"
 #include "hamlet/proto/commands.h"

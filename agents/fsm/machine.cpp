@@ -1,6 +1,7 @@
 #include "hamlet/agents/fsm/machine.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace hamlet::fsm {
 

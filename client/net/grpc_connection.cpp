@@ -4,6 +4,7 @@
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
+#include <grpcpp/version_info.h>
 
 #include "hamlet/client/net/transports.h"
 #include "hamlet/proto/files.h"
@@ -19,8 +20,10 @@ constexpr std::size_t kMostCaBytes = std::size_t{4} << 20U;
 std::shared_ptr<grpc::ChannelCredentials> credentials_for(const Url& url,
                                                           const std::string& ca_file) {
   if (!url.tls) return grpc::InsecureChannelCredentials();
+#if GRPC_CPP_VERSION_MINOR < 65  // Later ones log through Abseil, which is the program's to set.
   // The library's own lines about a handshake would bury ours.
   if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
+#endif
   return grpc::SslCredentials(
       {.pem_root_certs = ca_file.empty() ? "" : read_text_file(ca_file, kMostCaBytes)});
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <csv.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
@@ -36,7 +36,8 @@ void write_csv_cell(const Json& cell, std::FILE* out) {
   if (const std::string safe = printable(text); safe != text && ::isatty(::fileno(out)) != 0) {
     text = safe;
   }
-  csv_fwrite(out, text.data(), text.size());
+  const std::string quoted = '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+  std::fwrite(quoted.data(), 1, quoted.size(), out);
 }
 
 void write_line(const std::string& line, std::FILE* out) { std::fputs((line + '\n').c_str(), out); }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "hamlet/proto/chat.h"
 #include "hamlet/proto/text.h"

@@ -3,6 +3,7 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/proto/text.h"

@@ -6,11 +6,18 @@
 #include <utility>
 #include <vector>
 
-#include <google/protobuf/stubs/logging.h>
 #include <grpc/grpc.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/support/server_interceptor.h>
+#include <grpcpp/version_info.h>
+#if GRPC_CPP_VERSION_MINOR >= 65
+#include <absl/log/globals.h>
+#include <absl/log/initialize.h>
+#include <absl/log/log_sink_registry.h>
+#else
+#include <google/protobuf/stubs/logging.h>
+#endif
 
 #include "hamlet/proto/limits.h"
 #include "hamlet/server/log.h"
@@ -60,12 +67,29 @@ class PublicCalls final : public hooks::ServerInterceptorFactoryInterface {
 
 /// Left alone, both write to standard error, at a client's bidding and with its bytes.
 void take_over_logs() {
+#if GRPC_CPP_VERSION_MINOR < 65
   gpr_set_log_function([](gpr_log_func_args* entry) { log::warning("gRPC: {}", entry->message); });
   google::protobuf::SetLogHandler(
       [](google::protobuf::LogLevel level, const char*, int, const std::string& message) {
         const bool fatal = level == google::protobuf::LOGLEVEL_FATAL;
         log::write(fatal ? log::Level::kError : log::Level::kDebug, "protobuf: " + message);
       });
+#else
+  struct Sink final : absl::LogSink {
+    Sink() {
+      absl::InitializeLog();
+      absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+      absl::AddLogSink(this);
+    }
+    void Send(const absl::LogEntry& entry) override {
+      const bool grave = entry.log_severity() >= absl::LogSeverity::kError;
+      log::write(grave ? log::Level::kWarning : log::Level::kDebug,
+                 "gRPC: " + std::string(entry.text_message()));
+    }
+  };
+  // Never freed, since gRPC's threads may outlive main.
+  [[maybe_unused]] static const auto* const sink = new Sink;
+#endif
 }
 
 }  // namespace

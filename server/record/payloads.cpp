@@ -135,7 +135,7 @@ class FrameArena {
   template <class Message>
   Message& fresh() {
     arena_.Reset();
-    return *google::protobuf::Arena::CreateMessage<Message>(&arena_);
+    return *Message::default_instance().New(&arena_);
   }
 
  private:

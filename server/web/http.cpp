@@ -48,7 +48,12 @@ class Socket final : public httplib::Stream {
         std::chrono::ceil<std::chrono::milliseconds>(deadline_ - std::chrono::steady_clock::now());
     return !unread_.empty() || (left > 0ms && becomes(socket_, POLLIN, left));
   }
-  bool is_writable() const override { return becomes(socket_, POLLOUT, kLongestStall); }
+  // NOLINTBEGIN: which of these four override anything depends on httplib's version.
+  bool is_writable() const { return becomes(socket_, POLLOUT, kLongestStall); }
+  bool wait_readable() const { return is_readable(); }
+  bool wait_writable() const { return is_writable(); }
+  std::time_t duration() const { return 0; }
+  // NOLINTEND
 
   ssize_t read(char* to, std::size_t most) override {
     if (unread_.empty()) {
@@ -277,13 +282,22 @@ class HttpServer::Listener final : private httplib::Server {
     return true;
   }
 
+  /// Newer versions of httplib take the addresses as arguments.
+  void answer_once(Socket& socket, const std::string& peer, const auto& prepare) {
+    bool closed = false;
+    if constexpr (requires { process_request(socket, true, closed, prepare); }) {
+      process_request(socket, /*close_connection=*/true, closed, prepare);
+    } else {
+      process_request(socket, peer, 0, "", 0, /*close_connection=*/true, closed, prepare);
+    }
+  }
+
   void serve(WebConnection& connection, const std::string& peer) {
     this_connection = &connection;
     Socket socket(connection.socket, peer);
-    bool closed = false;
     bool is_http = false;
     try {
-      process_request(socket, /*close_connection=*/true, closed, [&](httplib::Request& request) {
+      answer_once(socket, peer, [&](httplib::Request& request) {
         is_http = true;
         simplify(request);
       });

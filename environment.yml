@@ -1,0 +1,30 @@
+# All that builds Hamlet without root. See docs/install.md.
+name: hamlet
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - binutils
+  - c-compiler
+  - cmake >=3.25
+  - cxx-compiler
+  - ninja
+  - nodejs >=18.18
+  - pkg-config
+  - python >=3.9
+
+  - asio
+  - cli11
+  - cpp-httplib
+  - fmt
+  - libabseil
+  - libgrpc
+  - libprotobuf
+  - nlohmann_json
+  - openssl
+  - pugixml
+  # Older ones carry an fmt of their own, which would clash with ours.
+  - spdlog >=1.15
+  - tomlplusplus
+  - zlib
+  - zstd
