@@ -96,6 +96,10 @@ CommandLine::CommandLine(const std::string& description, const std::string& vers
 
 CommandLine::~CommandLine() = default;
 
+void CommandLine::examples(const std::vector<std::string>& lines) {
+  Subcommand(*app_, status_).examples(lines);
+}
+
 Subcommand CommandLine::add(const std::string& name, const std::string& description) {
   return {*app_->add_subcommand(name, description), status_};
 }

@@ -77,6 +77,7 @@ class CommandLine {
   CommandLine(const std::string& description, const std::string& version);
   ~CommandLine();
 
+  void examples(const std::vector<std::string>& lines);
   Subcommand add(const std::string& name, const std::string& description);
   /// Parses, runs the chosen subcommand and reports any error. Returns the exit status.
   int run(int argc, char** argv);

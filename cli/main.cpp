@@ -21,5 +21,8 @@ int main(int argc, char** argv) {
   add_path_command(line);
   add_report_command(line);
   add_affect_command(line);
+  line.examples({"hamlet run town --watch        # a story, in the browser",
+                 "hamlet new ada --lang python   # a first bot of your own",
+                 "hamlet help replay             # a command's flags and examples"});
   return line.run(argc, argv);
 }
