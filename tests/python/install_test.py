@@ -7,7 +7,7 @@ import tarfile
 import zipfile
 
 import pytest
-from harness import LOCKSTEP, ROOT, run, serve
+from harness import HAMLET, LOCKSTEP, ROOT, run, serve
 
 PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
 OFFLINE = ("--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir")
@@ -39,6 +39,17 @@ def test_installs_from_a_git_url(checkout, tmp_path):
         succeeds(*git, *words.split())
     succeeds(*PIP, "install", *OFFLINE, "--target", tmp_path / "site",
              f"git+{checkout.as_uri()}#subdirectory=client/python")
+    plays_by_grpc(tmp_path / "site")
+
+
+def test_installs_from_a_wheel_with_the_programs_version_and_the_licence(checkout, tmp_path):
+    succeeds(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, checkout / "client/python")
+    shutil.rmtree(checkout)
+    version = run(HAMLET, "--version").stdout.split()[1]
+    succeeds(*PIP, "install", *OFFLINE, "--target", tmp_path / "site",
+             tmp_path / f"hamlet_client-{version}-py3-none-any.whl")
+    licence, = tmp_path.glob("site/*.dist-info/**/LICENSE")
+    assert licence.read_text() == (ROOT / "LICENSE").read_text()
     plays_by_grpc(tmp_path / "site")
 
 
