@@ -32,9 +32,10 @@ struct BatchArguments {
 
 /// WORLD names a batch: it goes on as it was planned, in its own folder or afresh in another.
 lab::BatchFolder take_up(const Subcommand& command, const BatchArguments& arguments) {
-  for (const char* option : {"--set", "--walls", "--vary", "--seed", "--ticks", "--loss",
-                             "--without", "--cast", "--transport", "--speed", "--deadline",
-                             "--wait-for", "--stall-timeout", "--no-recordings"}) {
+  for (const char* option :
+       {"--set", "--walls", "--vary", "--seed", "--ticks", "--loss", "--without", "--cast",
+        "--transport", "--speed", "--deadline", "--wait-for", "--stall-timeout", "--no-recordings",
+        "--one-at-a-time"}) {
     if (!command.was_given(option)) continue;
     throw InputError(fmt::format("{}: {} is a batch, which has its own options", option,
                                  quote(arguments.world.world)));
@@ -151,6 +152,9 @@ void add_batch_command(CommandLine& line) {
       "--vary", "KEY=A,B",
       [&plan](const std::string& text) { plan.sweeps.push_back(lab::parse_sweep(text)); },
       "Sweep one of the world's settings, loss, or loss.KIND; several make a grid");
+  command.flag("--one-at-a-time", plan.one_at_a_time,
+               "In place of the grid, play each --vary's first value, and then change one key at "
+               "a time");
   command.integer("--jobs", arguments->jobs, 1, kMostJobs,
                   "How many runs to play at once (default: one a core)");
   command.flag("--no-recordings", arguments->no_recordings, "Keep only each run's figures");

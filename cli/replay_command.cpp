@@ -13,6 +13,7 @@
 #include "hamlet/lab/replay/diff.h"
 #include "hamlet/lab/replay/export.h"
 #include "hamlet/lab/replay/fork.h"
+#include "hamlet/lab/replay/learned.h"
 #include "hamlet/lab/replay/rehearsal.h"
 #include "hamlet/lab/replay/replay.h"
 #include "hamlet/lab/replay/viewing.h"
@@ -43,6 +44,7 @@ struct ExportArguments {
   lab::ExportOptions options;
   bool bom = false;
   bool html = false;
+  std::string learner;
 };
 
 struct DiffArguments {
@@ -198,7 +200,11 @@ int export_rows(const ExportArguments& arguments) {
   }
   Recording recording(arguments.path);
   if (arguments.bom) std::fputs("\xef\xbb\xbf", stdout);
-  lab::export_table(recording, arguments.options, stdout);
+  if (arguments.learner.empty()) {
+    lab::export_table(recording, arguments.options, stdout);
+  } else {
+    std::fputs(lab::learned_by(arguments.learner, recording).c_str(), stdout);
+  }
   fail_if(arguments.path, recording.damage());
   if (!recording.ending() && std::ferror(stdout) == 0) {
     log::warning("{} is incomplete; all its whole blocks were exported", arguments.path);
@@ -266,8 +272,7 @@ void add_replay_command(CommandLine& line) {
   command.integer("--fork", arguments->fork.tick, 0, WorldSpec::kMostTicks,
                   "Keep the ticks up to this one, go on live, and record the branch. What the "
                   "options below do not change stays as it was recorded");
-  command.list("--set", "KEY=VALUE", arguments->fork.settings,
-               "Replace one of the world's settings");
+  add_set_option(command, arguments->fork.settings);
   add_story_options(command, plan);
   command.option("--record", "FILE", plan.record,
                  "Where to record the branch (default: a fresh name here)");
@@ -299,11 +304,17 @@ void add_export_command(CommandLine& line) {
         arguments->options.table = lab::parse_table_name(text);
       },
       "One of: " + join(lab::export_table_names(), ", ") + " (default: events)");
+  command.option("--learned", "NAME", arguments->learner,
+                 "Print what that agent has learned, for --set cast.NAME.learned=@FILE.toml");
   command.flag("--bom", arguments->bom, "Start CSV with the mark by which Excel knows UTF-8");
   command.examples({"hamlet export town-seed1.hamlet > town.jsonl",
                     "hamlet export town-seed1.hamlet --format csv --table minds > minds.csv",
-                    "hamlet export town-seed1.hamlet --format html > town.html"});
+                    "hamlet export town-seed1.hamlet --format html > town.html",
+                    "hamlet export school-seed1.hamlet --learned Ada > ada.toml"});
   command.runs([command, arguments] {
+    if (!arguments->learner.empty()) {
+      refuse_options(command, {"--format", "--table", "--bom"}, "does not go with --learned");
+    }
     if (!arguments->html) return export_rows(*arguments);
     refuse_options(command, {"--table", "--bom"}, "does not go with --format html");
     fail_if(arguments->path, lab::export_page(arguments->path, stdout));

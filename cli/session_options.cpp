@@ -93,11 +93,20 @@ void add_walls_option(Subcommand& command, std::vector<std::string>& settings) {
       "Take a Tiled map's walls from this layer: every cell of it that is not empty");
 }
 
+void add_set_option(Subcommand& command, std::vector<std::string>& settings) {
+  command.each(
+      "--set", "KEY=VALUE",
+      [&settings](const std::string& text) {
+        for (std::string& each : with_file_read(text)) settings.push_back(std::move(each));
+      },
+      "Replace one of the world's settings. KEY=@FILE.toml sets all that the file has, under KEY");
+}
+
 void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments) {
   command.option(name, "WORLD", arguments.world,
                  "A world folder, a .toml, a bare map, or one of: " + join(built_in_worlds(), ", "),
                  Need::kRequired);
-  command.list("--set", "KEY=VALUE", arguments.settings, "Replace one of the world's settings");
+  add_set_option(command, arguments.settings);
   add_walls_option(command, arguments.settings);
 }
 

@@ -18,6 +18,8 @@ struct WorldArguments {
 
 /// `--walls`, as one more setting.
 void add_walls_option(Subcommand& command, std::vector<std::string>& settings);
+/// `--set`, which also reads `KEY=@FILE.toml`.
+void add_set_option(Subcommand& command, std::vector<std::string>& settings);
 /// `name` is "WORLD" or "--world". It brings `--set` and `--walls` along.
 void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments);
 /// `--seed`, `--ticks`, `--loss` and `--without`.

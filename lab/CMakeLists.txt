@@ -20,6 +20,7 @@ hamlet_library(replay
     replay/events.cpp
     replay/export.cpp
     replay/fork.cpp
+    replay/learned.cpp
     replay/reenactment.cpp
     replay/rehearsal.cpp
     replay/replay.cpp
@@ -46,12 +47,19 @@ hamlet_library(analysis
     analysis/findings.cpp
     analysis/history.cpp
     analysis/scenes.cpp
+    analysis/society.cpp
     analysis/statistics.cpp
     analysis/survey.cpp
   PUBLIC hamlet::analysis_spec hamlet::batch)
 
 hamlet_page(report report/page/main.ts)
 hamlet_library(report
-  SOURCES report/report.cpp report/story_tables.cpp report/survey_tables.cpp report/table.cpp
+  SOURCES
+    report/differences.cpp
+    report/report.cpp
+    report/society_tables.cpp
+    report/story_tables.cpp
+    report/survey_tables.cpp
+    report/table.cpp
   PUBLIC hamlet::analysis
   PRIVATE hamlet::report_page)

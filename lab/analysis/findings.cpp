@@ -22,10 +22,6 @@ constexpr const char* kGap = "gap with no sub-scene";
 
 bool is_between_two(const Deed& deed) { return deed.kind != DeedKind::kTalk && !deed.whom.empty(); }
 
-bool fits(const Pattern& pattern, const Deed& deed) {
-  return pattern.matches(deed.name) || (!deed.subject.empty() && pattern.matches(deed.label()));
-}
-
 bool needs_story(const Condition& condition, const std::set<std::string>& unanswered) {
   return std::ranges::any_of(condition.lines, [&](const auto& tests) {
     return std::ranges::any_of(tests, [&](const Condition::Test& test) {
@@ -73,7 +69,7 @@ class Examiner {
     examine_deeds();
     for (std::size_t i = 0; i < history_.lives.size(); ++i) {
       const Life& life = history_.lives[i];
-      examine_scenes(life, story_.scenes[i]);
+      if (spec_.with_scenes) examine_scenes(life, story_.scenes[i]);
       for (const SuspiciousPair& rule : spec_.changes) examine_changes(life, rule);
       for (const SuspiciousStretch& rule : spec_.stretches) examine_stretches(life, rule);
       for (const SuspiciousAppraisal& rule : spec_.appraisals) examine_appraisals(life, rule);
@@ -199,7 +195,7 @@ class Examiner {
                        std::ranges::upper_bound(deeds, felt.tick, {}, &Deed::tick),
                        [&](const Deed& deed) {
                          return deed.who == life.name && deed.whom == felt.appraisal.cause &&
-                                fits(rule.after, deed);
+                                deed.fits(rule.after);
                        });
   }
 
@@ -226,8 +222,9 @@ class Examiner {
 }  // namespace
 
 std::string_view name_of(Topic topic) {
-  constexpr std::array<std::string_view, 7> kNames{
-      "ending", "outcome", "end feeling", "conflict", "key point", "suspicious", "reported"};
+  constexpr std::array<std::string_view, 10> kNames{
+      "ending",     "outcome",  "end feeling", "conflict", "key point",
+      "suspicious", "clusters", "kind",        "ties",     "reported"};
   return kNames[static_cast<std::size_t>(topic)];
 }
 
@@ -265,7 +262,7 @@ std::vector<DeedPair> responses_of(const Spec& spec, const History& history) {
 
 std::string suspicion_of(const Spec& spec, const DeedPair& pair) {
   for (const SuspiciousActions& rule : spec.action_pairs) {
-    if (fits(rule.first, *pair.first) && fits(rule.second, *pair.second)) return rule.name;
+    if (pair.first->fits(rule.first) && pair.second->fits(rule.second)) return rule.name;
   }
   return {};
 }
@@ -280,7 +277,9 @@ std::string suspicion_of(const Spec& spec, const SubScene& first, const SubScene
 }
 
 Story::Story(const Spec& spec, History told) : history(std::move(told)) {
-  for (const Life& life : history.lives) scenes.push_back(scenes_of(spec, life));
+  for (const Life& life : history.lives) {
+    scenes.push_back(spec.with_scenes ? scenes_of(spec, life) : std::vector<SubScene>());
+  }
 }
 
 void add_quantities(const Story& story, Quantities& quantities) {

@@ -9,7 +9,18 @@
 namespace hamlet::analysis {
 
 /// The headings under which a report lists what it finds, in their order.
-enum class Topic { kEnding, kOutcome, kFeeling, kConflict, kKeyPoint, kSuspicious, kReported };
+enum class Topic {
+  kEnding,
+  kOutcome,
+  kFeeling,
+  kConflict,
+  kKeyPoint,
+  kSuspicious,
+  kClusters,
+  kKind,
+  kTies,
+  kReported
+};
 
 std::string_view name_of(Topic topic);
 

@@ -59,6 +59,10 @@ double Life::feeling(const std::string& other, Tick tick) const {
   return found == feelings().end() ? 0 : found->second.at(tick);
 }
 
+bool Deed::fits(const Pattern& pattern) const {
+  return pattern.matches(name) || (!subject.empty() && pattern.matches(label()));
+}
+
 const Life* History::find(std::string_view name) const {
   for (const Life& life : lives) {
     if (equals_any_case(life.name, name)) return &life;
@@ -69,13 +73,7 @@ const Life* History::find(std::string_view name) const {
 void Historian::admit(const Arrival& arrival) {
   const Life* known = history_.find(arrival.name);
   if (known == nullptr) {
-    const auto names_it = [&](const std::string& name) {
-      return equals_any_case(name, arrival.name);
-    };
-    if (spec_.characters.empty() ? history_.lives.size() == Spec::kUsualCharacters
-                                 : std::ranges::none_of(spec_.characters, names_it)) {
-      return;
-    }
+    if (!spec_.follows(arrival.name, history_.lives.size())) return;
     known = &history_.lives.emplace_back(Life{arrival.name});
     presences_.emplace_back();
   }
@@ -129,6 +127,7 @@ void Historian::take(const MindReport& mind) {
     life.appraisals.push_back({now, appraisal});
   }
   for (const auto& [group, name, value] : mind.report.levels) {
+    if (group == level_group::kFeeling && !spec_.with_feelings) continue;
     auto& points = life.levels[group][name].points;
     // What a character brings along is no change.
     const bool brought = points.empty() && now <= presences_[*character].since + kTicksPerSecond;

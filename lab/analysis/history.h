@@ -64,6 +64,8 @@ struct Deed {
 
   /// The name and the subject.
   std::string label() const { return subject.empty() ? name : name + ' ' + subject; }
+  /// By its name, or by its label.
+  bool fits(const Pattern& pattern) const;
 };
 
 /// One run, as far as an analysis needs it.

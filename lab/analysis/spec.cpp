@@ -1,6 +1,7 @@
 #include "hamlet/lab/analysis/spec.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -49,6 +50,14 @@ class SpecReader {
     if (spec_.characters.size() > Spec::kMostCharacters) {
       top.fault("characters", fmt::format("lists more than {}", Spec::kMostCharacters));
     }
+    if (spec_.characters == std::vector<std::string>{"*"}) {
+      spec_.characters.clear();
+      spec_.most_characters = Spec::kMostCharacters;
+    }
+    const std::array parts{&spec_.with_feelings, &spec_.with_scenes, &spec_.with_movement};
+    for (const std::size_t part : top.choices("without", {"feelings", "scenes", "movement"})) {
+      *parts[part] = false;
+    }
     spec_.timelines = top.texts("timelines");
     if (spec_.timelines.empty()) spec_.timelines = {"state", "place", "companion"};
     for (std::string& fact : spec_.timelines) fact = lower(fact);
@@ -65,6 +74,13 @@ class SpecReader {
     read_verdicts(top.section("endings"), Group::kEnding);
     read_verdicts(top.section("key_points"), Group::kKeyPoint);
     read_suspicions(top.section("suspicious"));
+    if (top.has("clusters")) read_clustering(top.section("clusters"));
+    for (const Section& tie : top.sections("ties")) {
+      spec_.ties.push_back({tie.name(),
+                            required_pattern(tie, "made"),
+                            {tie.texts("broken")},
+                            tie.flag("mutual", false)});
+    }
     read_references(top.section("reference"));
     return std::move(spec_);
   }
@@ -180,6 +196,17 @@ class SpecReader {
     }
   }
 
+  void read_clustering(const Section& clusters) {
+    spec_.clustering = {
+        .deeds = clusters.texts("deeds"),
+        .period =
+            clusters.integer("period", 1, std::llround(kLongestSeconds), 300) * kTicksPerSecond,
+        .apart = clusters.number("apart", 0, 1, 0.4)};
+    if (spec_.clustering.deeds.empty() || spec_.clustering.deeds.size() > Clustering::kMostDeeds) {
+      clusters.fault("deeds", fmt::format("name from 1 to {} deeds", Clustering::kMostDeeds));
+    }
+  }
+
   void read_references(const Section& reference) {
     spec_.reference_source = reference.text("source", "reference");
     const Section percent = reference.section("percent");
@@ -192,6 +219,12 @@ class SpecReader {
 };
 
 }  // namespace
+
+bool Spec::follows(std::string_view name, std::size_t followed) const {
+  if (characters.empty()) return followed < most_characters;
+  return std::ranges::any_of(characters,
+                             [&](const std::string& each) { return equals_any_case(each, name); });
+}
 
 Spec read_spec(const Section& root) { return SpecReader().read(root.section("analysis")); }
 

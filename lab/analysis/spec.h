@@ -67,12 +67,38 @@ struct SuspiciousAppraisal {
   Tick within = 0;   ///< ...so recently.
 };
 
+/// Sorts the characters by the shares of some deeds, afresh in each period.
+struct Clustering {
+  static constexpr std::size_t kMostDeeds = 16;
+
+  std::vector<std::string> deeds;  ///< Patterns. With none, nobody is clustered.
+  Tick period = 0;
+  double apart = 0;
+};
+
+/// A bond between two characters, such as friendship, that one deed makes and another breaks.
+struct TieRule {
+  std::string name;
+  Pattern made;
+  Pattern broken;       ///< If it has no alternatives, nothing does.
+  bool mutual = false;  ///< It counts only while both have made it.
+};
+
 /// A world's `[analysis]` table, with the defaults. docs/reports.md explains it.
 struct Spec {
   static constexpr std::size_t kUsualCharacters = 12;
   static constexpr std::size_t kMostCharacters = 32;
 
+  /// Whether to follow a newcomer, when so many are followed already.
+  bool follows(std::string_view name, std::size_t followed) const;
+
   std::vector<std::string> characters;  ///< None takes the first to join.
+  std::size_t most_characters = kUsualCharacters;
+  // The parts that `without` can leave out.
+  bool with_feelings = true;
+  bool with_scenes = true;
+  bool with_movement = true;
+
   std::vector<std::string> timelines;
   std::set<std::string, std::less<>> facts;  ///< All that the rest mentions.
   Facts words;                               ///< By their keys in lower case.
@@ -94,6 +120,9 @@ struct Spec {
   std::vector<SuspiciousActions> action_pairs;
   std::vector<SuspiciousStretch> stretches;
   std::vector<SuspiciousAppraisal> appraisals;
+
+  Clustering clustering;
+  std::vector<TieRule> ties;
 
   std::string reference_source;
   std::map<std::string, double> references;  ///< Percentages, by their names in lower case.

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <limits>
+#include <numbers>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace hamlet::analysis {
@@ -26,6 +30,21 @@ double student_975(std::int64_t freedom) {
   return z + (g1 + (g2 + (g3 + g4 / n) / n) / n) / n;
 }
 
+/// Tukey's fences lie this many boxes beyond the box.
+constexpr double kWhiskerReach = 1.5;
+
+template <class Order>
+void keep_if_among_first(std::vector<Distribution::Extreme>& heap, const Distribution::Extreme& one,
+                         Order order) {
+  if (heap.size() == BoxValues::kMostAtEachEnd) {
+    if (!order(one.value, heap.front().value)) return;
+    std::ranges::pop_heap(heap, order, &Distribution::Extreme::value);
+    heap.pop_back();
+  }
+  heap.push_back(one);
+  std::ranges::push_heap(heap, order, &Distribution::Extreme::value);
+}
+
 }  // namespace
 
 Estimate percentage(std::int64_t hits, std::int64_t trials) {
@@ -42,6 +61,16 @@ Estimate difference(const Estimate& a, const Estimate& b) {
   const double value = a.value - b.value;
   return {value, value - std::hypot(a.value - a.low, b.high - b.value),
           value + std::hypot(a.high - a.value, b.value - b.low)};
+}
+
+double chance_of(const Estimate& difference, std::int64_t values) {
+  const auto [value, low, high] = difference;
+  if (value == 0) return 1;
+  const double ratio = kNormal975 * value / (value - (value > 0 ? low : high));
+  // Few values have longer tails than the normal curve; this is Wallace's (1959) allowance for it.
+  const auto freedom = static_cast<double>(values - 2);
+  return std::erfc(std::sqrt((freedom - 0.5) * std::log1p(ratio * ratio / freedom)) /
+                   std::numbers::sqrt2);
 }
 
 void Moments::add(double value) {
@@ -106,7 +135,7 @@ double Distribution::quantile(double fraction) const {
 Box Distribution::box() const {
   const double first = quantile(0.25);
   const double third = quantile(0.75);
-  const double reach = 1.5 * (third - first);
+  const double reach = kWhiskerReach * (third - first);
   Box box{first, first, quantile(0.5), third, third};
   for (const Bin& bin : bins_) {
     const double value = std::clamp(bin.value, least_.value, most_.value);
@@ -118,6 +147,26 @@ Box Distribution::box() const {
     }
   }
   return box;
+}
+
+void BoxValues::add(double value, Occasion seen) {
+  all_.add(value, seen);
+  keep_if_among_first(least_, {value, seen}, std::less<>());
+  keep_if_among_first(greatest_, {value, seen}, std::greater<>());
+}
+
+std::vector<Distribution::Extreme> BoxValues::outliers() const {
+  const Box box = all_.box();
+  const double reach = kWhiskerReach * (box.third_quartile - box.first_quartile);
+  std::vector<Distribution::Extreme> found;
+  std::ranges::copy_if(least_, std::back_inserter(found),
+                       [&](const auto& one) { return one.value < box.first_quartile - reach; });
+  std::ranges::copy_if(greatest_, std::back_inserter(found),
+                       [&](const auto& one) { return one.value > box.third_quartile + reach; });
+  std::ranges::sort(found, {}, [](const auto& one) {
+    return std::tuple(one.value, one.seen.run, one.seen.tick);
+  });
+  return found;
 }
 
 std::size_t edit_distance(const Series& a, const Series& b, std::size_t limit) {

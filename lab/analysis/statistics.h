@@ -19,6 +19,10 @@ Estimate percentage(std::int64_t hits, std::int64_t trials);
 /// `a` less `b` for independent samples, by Newcombe's way of joining two intervals.
 Estimate difference(const Estimate& a, const Estimate& b);
 
+/// About how likely chance alone is to give a difference so far from 0, in samples of that many
+/// values in all.
+double chance_of(const Estimate& difference, std::int64_t values);
+
 class Moments {
  public:
   void add(double value);
@@ -87,6 +91,24 @@ class Distribution {
   Extreme most_;
   double resolution_ = 0;
   std::vector<Bin> bins_;
+};
+
+/// The values of a box plot. It knows where each of the least and the greatest was seen.
+class BoxValues {
+ public:
+  static constexpr std::size_t kMostAtEachEnd = 5000;
+
+  void add(double value, Occasion seen);
+
+  const Distribution& all() const { return all_; }
+  /// Those beyond the whiskers, from the least to the greatest.
+  std::vector<Distribution::Extreme> outliers() const;
+
+ private:
+  Distribution all_;
+  // Heaps, each with the value on top that is the next to go.
+  std::vector<Distribution::Extreme> least_;
+  std::vector<Distribution::Extreme> greatest_;
 };
 
 /// A series of sub-scenes or deeds, each as a number.

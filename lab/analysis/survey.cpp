@@ -38,7 +38,7 @@ class Clerk {
     for (const auto& [name, value] : record_.figures) {
       quantities_[lower(name)] = value;
       if (name.find(kFeelingInfix) != std::string::npos) continue;
-      survey_.means.at(Topic::kReported, name, setting_).add(value, at(summary.ticks));
+      add_mean(Topic::kReported, name, value);
     }
     for (const MessageKind kind : kMessageKinds) {
       Share& share = survey_.losses_by_kind[{setting_, kind}];
@@ -48,10 +48,10 @@ class Clerk {
     for (const auto& [who, agent] : summary.agents) {
       if (!is_character(who)) continue;
       for (const auto& [emotion, times] : agent.emotions) {
-        survey_.emotions[{setting_, {who, emotion}}].add(static_cast<double>(times));
+        survey_.emotions[{who, emotion}][setting_].add(static_cast<double>(times));
       }
     }
-    add_end_feelings();
+    if (spec_.with_feelings) add_end_feelings();
   }
 
   void add_findings(const Story* story) {
@@ -71,13 +71,16 @@ class Clerk {
   void add_story(const Story& story, bool on_chart) {
     const History& history = story.history;
     ++survey_.stories_read;
+    ++survey_.stories[setting_];
     add_deeds(history);
+    add_totals(story);
+    add_society(history);
     add_pairs(history);
     add_courses(history);
     for (std::size_t i = 0; i < history.lives.size(); ++i) {
       const Life& life = history.lives[i];
       add_events(life);
-      add_scenes(history, life, story.scenes[i]);
+      if (spec_.with_scenes) add_scenes(history, life, story.scenes[i]);
       if (on_chart) add_movement(life);
     }
   }
@@ -99,7 +102,7 @@ class Clerk {
     const auto& [name, value] = outcome;
     if (const auto number = number_of(value)) {
       quantities_[lower(name)] = *number;
-      survey_.means.at(Topic::kOutcome, name, setting_).add(*number, at(record_.summary.ticks));
+      add_mean(Topic::kOutcome, name, *number);
     } else if (const auto* flag = std::get_if<bool>(&value)) {
       quantities_[lower(name)] = *flag ? 1 : 0;
       add_rate(Topic::kOutcome, name, *flag);
@@ -120,8 +123,7 @@ class Clerk {
         if (whom == who || !record_.summary.agents.contains(whom)) continue;
         const double feeling = quantities_[lower(stem + whom)];
         const std::string relation = fmt::format("{} to {}", who, whom);
-        survey_.means.at(Topic::kFeeling, relation, setting_)
-            .add(feeling, at(record_.summary.ticks));
+        add_mean(Topic::kFeeling, relation, feeling);
         if (survey_.relations.size() < Survey::kMostRelations) survey_.relations.emplace(who, whom);
         for (const Band& band : spec_.bands) {
           const bool holds = band.bound.holds(feeling);
@@ -157,7 +159,65 @@ class Clerk {
       std::string step(trim(fmt::format("{} {} {}", deed->who, deed->label(), deed->whom)));
       if (plot.empty() || plot.back() != step) plot.push_back(std::move(step));
     }
-    survey_.repertoires[Repertoire::kPlot].add(plot, record_.run, setting_);
+    if (spec_.with_scenes) survey_.repertoires[Repertoire::kPlot].add(plot, record_.run, setting_);
+  }
+
+  void add_totals(const Story& story) {
+    const History& history = story.history;
+    std::map<Key, double> deeds;
+    for (const Deed& deed : history.deeds) {
+      if (history.find(deed.who) == nullptr) continue;
+      const bool apart = history.lives.size() <= Survey::kMostTargetsApart && !deed.whom.empty();
+      ++deeds[{deed.who, apart ? deed.label() + " to " + deed.whom : deed.name}];
+    }
+    for (const auto& [key, times] : deeds) survey_.deed_counts[key][setting_].add(times);
+    std::map<Key, double> scenes;
+    for (std::size_t i = 0; i < history.lives.size(); ++i) {
+      for (const SubScene& scene : story.scenes[i]) {
+        if (scene.name.empty()) continue;
+        scenes[{history.lives[i].name, scene.name}] += seconds_of(scene.length());
+      }
+    }
+    for (const auto& [key, seconds] : scenes) survey_.scene_times[key][setting_].add(seconds);
+  }
+
+  void add_mean(Topic topic, const std::string& name, double value) {
+    survey_.means.at(topic, name, setting_).add(value, at(record_.summary.ticks));
+  }
+
+  void add_society(const History& history) {
+    Specimen specimen{record_.run, periods_of(spec_.clustering, history)};
+    for (const Period& period : specimen.periods) {
+      add_period(period, &period == &specimen.periods.back());
+    }
+    for (const TieRule& rule : spec_.ties) {
+      const std::vector<Tie>& ties = specimen.ties.emplace_back(ties_of(rule, history));
+      const auto has_none = [&](const Life& life) {
+        return std::ranges::none_of(
+            ties, [&](const Tie& tie) { return tie.who == life.name || tie.whom == life.name; });
+      };
+      add_mean(Topic::kTies, rule.name, static_cast<double>(ties.size()));
+      add_mean(Topic::kTies, "characters with no " + rule.name,
+               static_cast<double>(std::ranges::count_if(history.lives, has_none)));
+    }
+    if (survey_.specimens.size() == Survey::kMostSpecimens) return;
+    survey_.specimens.try_emplace(setting_, std::move(specimen));
+  }
+
+  void add_period(const Period& period, bool is_last) {
+    const auto add = [&](const std::string& name, double value) {
+      survey_.cluster_courses.at(Topic::kClusters, name, setting_)[period.to].add(value);
+      if (is_last) add_mean(Topic::kClusters, name, value);
+    };
+    add("number of clusters", static_cast<double>(period.kinds.size()));
+    add("silhouette", period.silhouette);
+    add("% in the largest", period.percent_in_largest());
+    if (period.stability) add("stability", *period.stability);
+    if (!is_last) return;
+    for (const std::string& kind : spec_.clustering.deeds) {
+      add_mean(Topic::kKind, kind, period.percent_of_kind(kind));
+    }
+    add_mean(Topic::kKind, kMixed, period.percent_of_kind(kMixed));
   }
 
   std::string answer_to(std::vector<Deed>::const_iterator asked, const History& history) const {
@@ -288,13 +348,9 @@ class Clerk {
 };
 
 void enrol(Survey& survey, const std::string& name) {
-  const std::vector<std::string>& declared = survey.spec.characters;
   const auto names_it = [&](const std::string& other) { return equals_any_case(other, name); };
   if (std::ranges::any_of(survey.characters, names_it)) return;
-  if (declared.empty() ? survey.characters.size() < Spec::kUsualCharacters
-                       : std::ranges::any_of(declared, names_it)) {
-    survey.characters.push_back(name);
-  }
+  if (survey.spec.follows(name, survey.characters.size())) survey.characters.push_back(name);
 }
 
 }  // namespace
@@ -341,7 +397,7 @@ void Survey::add(const lab::RunRecord& record, std::size_t setting, const Story*
   Clerk clerk(*this, record, setting);
   clerk.add_figures();
   clerk.add_findings(story);
-  if (story != nullptr) clerk.add_story(*story, on_chart && chart);
+  if (story != nullptr) clerk.add_story(*story, on_chart && chart && spec.with_movement);
 }
 
 void Survey::add_far_figures(const lab::RunRecord& record, std::size_t setting) {

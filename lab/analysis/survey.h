@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hamlet/lab/analysis/findings.h"
+#include "hamlet/lab/analysis/society.h"
 #include "hamlet/lab/analysis/statistics.h"
 #include "hamlet/lab/batch/ledger.h"
 
@@ -88,12 +89,22 @@ struct Chart {
   std::int32_t layer_of(Cell cell) const { return map.size.z > kMostLayers ? 0 : cell.z; }
 };
 
+/// One run's clusters and ties, to be drawn.
+struct Specimen {
+  std::size_t run = 0;
+  std::vector<Period> periods;
+  std::vector<std::vector<Tie>> ties;  ///< For each of the spec's rules.
+};
+
 /// Adds up runs, which come in order. Memory grows only with the outliers and distinct stories.
 struct Survey {
   static constexpr std::size_t kMostTrails = 20;
   static constexpr std::size_t kMostTrailSteps = 1500;
   static constexpr std::size_t kMostRelations = 12;  ///< In the table of joint end feelings.
   static constexpr std::size_t kMostSettingsOverTime = 8;
+  static constexpr std::size_t kMostSpecimens = 32;
+  /// Among more characters than this, a deed's mean is not split by its target.
+  static constexpr std::size_t kMostTargetsApart = 6;
   static constexpr Tick kMomentsOverTime = 40;
   static constexpr std::size_t kMostCasesOfAFinding = 20;  ///< In one run.
 
@@ -112,13 +123,17 @@ struct Survey {
 
   std::map<std::size_t, std::int64_t> runs;  ///< By setting.
   std::int64_t stories_read = 0;
+  std::map<std::size_t, std::int64_t> stories;  ///< By setting.
   std::vector<std::string> characters;
   std::set<std::string> unknown_quantities;  ///< Named by a verdict, and found in no run.
 
   Listing<Share> rates;
   Listing<std::int64_t> categories;  ///< Outcomes that are texts, as "name: text".
   Listing<Distribution> means;
-  std::map<std::pair<std::size_t, Key>, Moments> emotions;  ///< By setting: who, emotion.
+  // Each is then by setting, and leaves out the runs that have none of it.
+  std::map<Key, std::map<std::size_t, Moments>> emotions;     ///< who, emotion
+  std::map<Key, std::map<std::size_t, Moments>> deed_counts;  ///< who, deed
+  std::map<Key, std::map<std::size_t, Moments>> scene_times;  ///< who, scene
   std::map<std::pair<std::size_t, MessageKind>, Share> losses_by_kind;
   std::set<std::pair<std::string, std::string>> relations;
   /// By the relations and bands that a run ends in, each as "who", "whom", "band".
@@ -132,11 +147,11 @@ struct Survey {
   std::map<Key, Count> responses;                 ///< who, deed, whom, response
   std::map<Key, Count> scene_pairs;               ///< who, first, second, suspicion
   std::map<Key, Count> scenes;                    ///< who, scene
-  std::map<Key, Distribution> durations;          ///< who, scene
-  std::map<Key, Distribution> gaps;               ///< who; the seconds in each run
-  std::map<Key, Distribution> event_changes;      ///< who, event, whom
-  std::map<Key, Distribution> scene_changes;      ///< who, scene, whom
-  std::map<Key, Distribution> scene_feelings;     ///< who, scene, whom
+  std::map<Key, BoxValues> durations;             ///< who, scene
+  std::map<Key, BoxValues> gaps;                  ///< who; the seconds in each run
+  std::map<Key, BoxValues> event_changes;         ///< who, event, whom
+  std::map<Key, BoxValues> scene_changes;         ///< who, scene, whom
+  std::map<Key, BoxValues> scene_feelings;        ///< who, scene, whom
   std::map<std::string, Repertoire> repertoires;  ///< By teller.
   /// By setting, or 0 for all of them: who, group, name. A value each `time_step`.
   std::map<std::pair<std::size_t, Key>, std::vector<Moments>> courses;
@@ -144,6 +159,9 @@ struct Survey {
   std::map<std::string, std::map<std::array<std::int32_t, 3>, Tick>> heat;
   std::map<std::pair<std::string, std::size_t>, std::vector<Step>> trails;  ///< By who and run.
   std::vector<Outlier> outliers;
+  /// For each figure of the clusters: by setting, and then by the end of the period.
+  Listing<std::map<Tick, Moments>> cluster_courses;
+  std::map<std::size_t, Specimen> specimens;  ///< The first run of each setting.
 };
 
 }  // namespace hamlet::analysis

@@ -109,6 +109,7 @@ Json options_of(const BatchPlan& plan) {
           {"seed", run.seed},
           {"set", plan.settings},
           {"vary", vary},
+          {"one-at-a-time", plan.one_at_a_time},
           {"ticks", or_null(run.ticks)},
           {"loss", to_string(run.loss)},
           {"without", run.without},
@@ -124,7 +125,8 @@ Json options_of(const BatchPlan& plan) {
 BatchPlan plan_of(const Json& options) {
   BatchPlan plan{.settings = options.at("set"),
                  .seeds = options.at("runs"),
-                 .records = !options.at("no-recordings").get<bool>()};
+                 .records = !options.at("no-recordings").get<bool>(),
+                 .one_at_a_time = options.value("one-at-a-time", false)};
   for (const Json& sweep : options.at("vary")) {
     plan.sweeps.push_back({sweep.at("key"), sweep.at("values")});
   }

@@ -43,6 +43,11 @@ void set_loss_of_kind(LossRates& rates, const Sweep& sweep, const std::string& v
   }
 }
 
+/// How many combinations there are once that sweep joins so many.
+std::size_t with_sweep(const BatchPlan& plan, std::size_t count, const Sweep& sweep) {
+  return plan.one_at_a_time ? count + sweep.values.size() - 1 : count * sweep.values.size();
+}
+
 }  // namespace
 
 Sweep parse_sweep(std::string_view text) {
@@ -70,11 +75,12 @@ void BatchPlan::check() const {
     if (!keys.insert(lower(sweep.key)).second) {
       throw InputError("--vary: " + quote(sweep.key) + " is varied twice");
     }
-    count *= sweep.values.size();
-    if (count == 0 || count > kMostCombinations) {
+    count = with_sweep(*this, count, sweep);
+    if (sweep.values.empty() || count > kMostCombinations) {
       throw InputError(fmt::format("--vary: a batch has 1 to {} combinations", kMostCombinations));
     }
   }
+  if (one_at_a_time && sweeps.empty()) throw InputError("--one-at-a-time needs --vary");
   if (seeds == 0 || seeds > kMostRuns / count) {
     throw InputError(fmt::format("--runs: a batch has 1 to {} runs in all", kMostRuns));
   }
@@ -87,12 +93,20 @@ void BatchPlan::check() const {
 
 std::size_t BatchPlan::combinations() const {
   std::size_t count = 1;
-  for (const Sweep& sweep : sweeps) count *= sweep.values.size();
+  for (const Sweep& sweep : sweeps) count = with_sweep(*this, count, sweep);
   return count;
 }
 
 std::vector<std::string> BatchPlan::values(std::size_t combination) const {
   std::vector<std::string> chosen(sweeps.size());
+  if (one_at_a_time) {
+    for (std::size_t i = 0; i < sweeps.size(); ++i) {
+      const std::size_t others = sweeps[i].values.size() - 1;
+      chosen[i] = sweeps[i].values[combination <= others ? combination : 0];
+      combination = combination <= others ? 0 : combination - others;
+    }
+    return chosen;
+  }
   for (std::size_t i = sweeps.size(); i-- > 0;) {
     chosen[i] = sweeps[i].values[combination % sweeps[i].values.size()];
     combination /= sweeps[i].values.size();
@@ -102,8 +116,12 @@ std::vector<std::string> BatchPlan::values(std::size_t combination) const {
 
 std::string BatchPlan::label(std::size_t combination) const {
   std::vector<std::string> pieces = values(combination);
-  for (std::size_t i = 0; i < sweeps.size(); ++i) pieces[i].insert(0, sweeps[i].key + '=');
-  return join(pieces, " ");
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    const bool differs = pieces[i] != sweeps[i].values[0];
+    pieces[i].insert(0, sweeps[i].key + '=');
+    if (one_at_a_time && differs) return pieces[i];
+  }
+  return one_at_a_time ? "baseline" : join(pieces, " ");
 }
 
 std::vector<std::string> BatchPlan::overrides(std::size_t combination) const {

@@ -32,6 +32,8 @@ struct BatchPlan {
   std::size_t seeds = 0;
   RunPlan first;  ///< The first run, but for what the sweeps change.
   bool records = true;
+  /// In place of the grid: each sweep's first value, and then each other value with the rest so.
+  bool one_at_a_time = false;
 
   /// Throws InputError.
   void check() const;
@@ -43,7 +45,7 @@ struct BatchPlan {
 
   /// A value for each sweep.
   std::vector<std::string> values(std::size_t combination) const;
-  /// Such as "loss=0.1 speed=300".
+  /// Such as "loss=0.1 speed=300". One at a time, it is "baseline" or the one key that differs.
   std::string label(std::size_t combination) const;
   std::vector<std::string> overrides(std::size_t combination) const;
   LossRates loss(std::size_t combination) const;

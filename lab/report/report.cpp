@@ -42,12 +42,6 @@ Spec load_spec(const Request& request, const std::function<WorldSource()>& open_
   return spec;
 }
 
-std::vector<std::string> joined(std::vector<std::string> first,
-                                const std::vector<std::string>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 Story read_story(const Spec& spec, Recording& recording,
                  const std::vector<FrameSink*>& others = {}) {
   analysis::Historian historian(spec, recording.header().places);
@@ -65,12 +59,11 @@ std::string replay_command(const std::string& path, Tick tick) {
 }
 
 void conclude(Report& report, const Survey& survey, const Catalogue& catalogue,
-              std::vector<Table> tables = {}) {
-  for (auto more : {survey_tables, chart_tables}) {
-    for (Table& table : more(survey, catalogue)) tables.push_back(std::move(table));
+              const Story& story) {
+  report.tables = story_tables(survey.spec, story);
+  for (auto more : {survey_tables, society_tables, chart_tables}) {
+    for (Table& table : more(survey, catalogue)) report.tables.push_back(std::move(table));
   }
-  std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
-  report.tables = std::move(tables);
   report.characters = survey.characters;
   report.varied = catalogue.varied;
   report.reference_source = survey.spec.reference_source;
@@ -97,7 +90,7 @@ Report report_on_run(const Request& request) {
   const RecordingHeader& header = recording.header();
   const Spec spec = load_spec(request, [&] {
     return WorldSource(header.world, header.main_file, header.files,
-                       joined(header.overrides, request.settings));
+                       header.overrides + request.settings);
   });
   Tally tally(header.world, header.seed, {});
   lab::ReportedFigures reported;
@@ -122,7 +115,8 @@ Report report_on_run(const Request& request) {
       .setting_of = [](std::size_t) { return std::size_t{0}; },
       .seed_of = [&](std::size_t) { return header.seed; },
       .replay = [&](std::size_t, Tick tick) { return replay_command(request.source, tick); }};
-  conclude(report, survey, catalogue, story_tables(spec, story));
+  report.seconds = seconds_of(story.history.ticks);
+  conclude(report, survey, catalogue, story);
   return report;
 }
 
@@ -135,11 +129,11 @@ class BatchReporter {
         ledger_(folder_, "", lab::Ledger::Recordings::kUnchecked),
         chosen_(choose_settings()),
         spec_(load_spec(request, [&] {
-          return WorldSource::open(folder_.world(), joined(plan_.overrides(0), request.settings));
+          return WorldSource::open(folder_.world(), plan_.overrides(0) + request.settings);
         })) {}
 
   Report report() && {
-    report_ = {.source = request_.source, .is_batch = true};
+    report_ = {.source = request_.source, .is_batch = true, .one_at_a_time = plan_.one_at_a_time};
     Tick longest = 0;
     std::size_t total = 0;
     for_each_run([&](const RunRecord& record) {
@@ -158,7 +152,8 @@ class BatchReporter {
       survey.add_far_figures(record, plan_.combination_of(record.run));
     });
     add_warnings();
-    conclude(report_, survey, catalogue());
+    report_.seconds = seconds_of(longest);
+    conclude(report_, survey, catalogue(), Story(spec_, {}));
     return std::move(report_);
   }
 
@@ -267,6 +262,9 @@ class BatchReporter {
     warn_of(unreadable_,
             "count only by their figures, as their recordings cannot be read; the first: " +
                 first_fault_);
+    if (!plan_.records && (!spec_.clustering.deeds.empty() || !spec_.ties.empty())) {
+      report_.warnings.emplace_back("clusters and ties need recordings, and this batch kept none");
+    }
     warn_of(off_chart_, "have another map than the first, and are left off the heat maps");
   }
 

@@ -127,23 +127,23 @@ std::vector<Table> story_tables(const Spec& spec, const Story& story) {
 }
 
 std::vector<Table> chart_tables(const Survey& survey, const Catalogue& catalogue) {
-  if (!survey.chart) return {};
+  Table map{"map", {"kind", "name", "layer", "x1", "y1", "x2", "y2"}};
+  Table heat{"heat", {"who", "layer", "x", "y", "size", "seconds_a_run"}};
+  Table trails{"trails", {"who", "seed", "time", "layer", "x", "y"}};
+  if (!survey.chart || !survey.spec.with_movement) return {map, heat, trails};
   const Chart& chart = *survey.chart;
   const std::int32_t square = chart.square();
-  Table map{"map", {"kind", "name", "layer", "x1", "y1", "x2", "y2"}};
   map.rows.push_back({"bounds", "", 0, 0, 0, chart.map.size.x, chart.map.size.y});
   add_walls(chart, map);
   for (const auto& [name, from, to, spot] : chart.places) {
     map.rows.push_back({"place", name, chart.layer_of(from), from.x, from.y, to.x + 1, to.y + 1});
   }
-  Table heat{"heat", {"who", "layer", "x", "y", "size", "seconds_a_run"}};
   for (const auto& [who, squares] : survey.heat) {
     for (const auto& [where, ticks] : squares) {
       heat.rows.push_back({who, where[2], where[0] * square, where[1] * square, square,
                            seconds_of(ticks) / static_cast<double>(survey.stories_read)});
     }
   }
-  Table trails{"trails", {"who", "seed", "time", "layer", "x", "y"}};
   const std::size_t first_setting =
       survey.trails.empty() ? 0 : catalogue.setting_of(survey.trails.begin()->first.second);
   for (const auto& [key, steps] : survey.trails) {

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <iterator>
 
+#include "hamlet/lab/report/differences.h"
 #include "hamlet/lab/report/tables.h"
 #include "hamlet/proto/text.h"
 
@@ -7,19 +9,18 @@ namespace hamlet::report {
 namespace {
 
 using namespace analysis;
-using Columns = std::vector<std::string>;
 
 constexpr std::size_t kMostGroups = 200;
 constexpr std::size_t kMostSeriesListed = 200;
+constexpr std::size_t kMostBoxOutliersOnPage = 10'000;
 
-template <class Item>
-std::vector<Item> operator+(std::vector<Item> first, const std::vector<Item>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
+Row cells_of(const Key& key) { return {key.begin(), key.end()}; }
+
+/// Of the means of that topic.
+std::string unit_of(Topic topic) {
+  if (topic == Topic::kFeeling) return "feeling";
+  return topic == Topic::kKind ? "% of characters" : "";
 }
-
-Row row_of(const Key& key) { return {key.begin(), key.end()}; }
-Row row_of(const Estimate& estimate) { return {estimate.value, estimate.low, estimate.high}; }
 
 template <class Entry>
 std::vector<Entry> by_topic(std::vector<Entry> entries) {
@@ -43,7 +44,11 @@ class Tabulator {
     add_means();
     add_joint_feelings();
     add_losses();
-    add_emotions();
+    add_totals("emotions", "emotion", "times a run", survey_.emotions, survey_.runs);
+    add_totals("deed_counts", "deed", "times a run", survey_.deed_counts, survey_.stories);
+    add_totals("scene_times", "scene", "seconds a run", survey_.scene_times, survey_.stories);
+    const std::size_t first = survey_.runs.empty() ? 0 : survey_.runs.begin()->first;
+    tables_.push_back(differences_table(figures_, first, catalogue_));
     add_courses();
     add_counts("actions", {"who", "action", "whom"}, survey_.actions);
     add_counts("proposals", {"who", "proposal", "whom", "answer"}, survey_.proposals);
@@ -58,6 +63,7 @@ class Tabulator {
     add_boxes("scene_end_feelings", {"who", "scene", "whom"}, survey_.scene_feelings);
     add_boxes("event_feeling_changes", {"who", "event", "whom"}, survey_.event_changes);
     add_boxes("gaps", {"who"}, survey_.gaps);
+    list_box_outliers();
     add_stories();
     add_outliers();
     return std::move(tables_);
@@ -98,8 +104,10 @@ class Tabulator {
       const auto reference = survey_.spec.references.find(lower(name));
       const Row cited{reference == survey_.spec.references.end() ? Datum() : reference->second};
       std::optional<Estimate> first;
+      figures_.push_back({std::string(name_of(topic)), name, "% of runs"});
       for (const auto& [setting, share] : by_setting) {
         const Estimate rate = percentage(share.hits, share.trials);
+        figures_.back().by_setting[setting] = {rate, share.trials};
         rows.push_back(Row{name_of(topic), name, label(setting), share.trials, share.hits} +
                        row_of(rate) + change_from(first, rate) + cited);
       }
@@ -112,8 +120,10 @@ class Tabulator {
                         "change_low", "change_high", "deviation", "least", "median", "most"});
     for (const auto& [topic, name, by_setting] : by_topic(survey_.means.entries())) {
       std::optional<Estimate> first;
+      figures_.push_back({std::string(name_of(topic)), name, unit_of(topic)});
       for (const auto& [setting, values] : by_setting) {
         const Moments& moments = values.moments();
+        figures_.back().by_setting[setting] = {moments.mean(), moments.count()};
         rows.push_back(Row{name_of(topic), name, label(setting), moments.count()} +
                        row_of(moments.mean()) + change_from(first, moments.mean()) +
                        Row{moments.deviation(), values.least().value, values.quantile(0.5),
@@ -127,11 +137,11 @@ class Tabulator {
                                         "count", "percent", "low", "high"});
     const std::int64_t runs = sum_of(survey_.runs);
     for (const auto& [keys, count] : survey_.joint_feelings) {
-      rows.push_back(row_of(keys.first + keys.second) + Row{count} +
+      rows.push_back(cells_of(keys.first + keys.second) + Row{count} +
                      row_of(percentage(count, runs)));
     }
-    if (rows.empty()) return;
     auto& bands = begin("bands", {"band", "feeling"});
+    if (survey_.joint_feelings.empty()) return;
     for (const Band& band : survey_.spec.bands) bands.push_back({band.name, band.bound.text()});
   }
 
@@ -146,25 +156,33 @@ class Tabulator {
       by_kind.push_back(Row{label(key.first), hamlet::name_of(key.second)} + cells(share));
     }
     auto& by_name = begin("message_loss", Columns{"message"} + figures);
-    for (const auto& [key, share] : survey_.losses) by_name.push_back(row_of(key) + cells(share));
+    for (const auto& [key, share] : survey_.losses) by_name.push_back(cells_of(key) + cells(share));
   }
 
-  void add_emotions() {
-    auto& rows = begin("emotions", {"who", "emotion", "setting", "mean", "low", "high"});
-    for (const auto& [key, times] : survey_.emotions) {
-      rows.push_back(row_of(key.second) + Row{label(key.first)} +
-                     row_of(times.padded_to(survey_.runs.at(key.first)).mean()));
+  /// `runs` counts, by setting, the runs in which there could have been any.
+  void add_totals(std::string name, const std::string& what, const std::string& unit,
+                  const std::map<Key, std::map<std::size_t, Moments>>& totals,
+                  const std::map<std::size_t, std::int64_t>& runs) {
+    auto& rows = begin(std::move(name), {"who", what, "setting", "mean", "low", "high"});
+    for (const auto& [key, by_setting] : totals) {
+      figures_.push_back({what, join(key, ": "), unit});
+      for (const auto& [setting, count] : runs) {
+        const Moments some = by_setting.contains(setting) ? by_setting.at(setting) : Moments();
+        const Estimate mean = some.padded_to(count).mean();
+        figures_.back().by_setting[setting] = {mean, count};
+        rows.push_back(cells_of(key) + Row{label(setting)} + row_of(mean));
+      }
     }
   }
 
   void add_courses() {
-    if (survey_.stories_read < 2) return;
     auto& rows = begin("levels_over_time",
                        {"who", "group", "name", "setting", "time", "runs", "mean", "low", "high"});
+    if (survey_.stories_read < 2) return;
     const bool pooled = survey_.settings > Survey::kMostSettingsOverTime;
     for (const auto& [key, values] : survey_.courses) {
       const std::vector<std::int64_t>& running = survey_.runs_over_time.at(key.first);
-      const Row subject = row_of(key.second) + Row{pooled ? "" : label(key.first)};
+      const Row subject = cells_of(key.second) + Row{pooled ? "" : label(key.first)};
       for (std::size_t i = 0; i < values.size(); ++i) {
         rows.push_back(subject +
                        Row{seconds_of(static_cast<Tick>(i) * survey_.time_step), running[i]} +
@@ -176,22 +194,46 @@ class Tabulator {
   void add_counts(std::string name, const Columns& keys, const std::map<Key, Count>& counts) {
     auto& rows = begin(std::move(name), keys + Columns{"count", "runs", "example"});
     for (const auto& [key, count] : counts) {
-      rows.push_back(row_of(key) + Row{count.times, count.runs, replay(count.first)});
+      rows.push_back(cells_of(key) + Row{count.times, count.runs, replay(count.first)});
     }
   }
 
-  void add_boxes(std::string name, const Columns& keys, const std::map<Key, Distribution>& boxes) {
-    auto& rows = begin(std::move(name), keys + Columns{"count", "mean", "least", "low_whisker",
-                                                       "q1", "median", "q3", "high_whisker", "most",
-                                                       "beyond_whiskers", "least_at", "most_at"});
-    for (const auto& [key, values] : boxes) {
+  void add_boxes(const std::string& name, const Columns& keys,
+                 const std::map<Key, BoxValues>& boxes) {
+    auto& rows = begin(
+        name, keys + Columns{"count", "mean", "least", "low_whisker", "q1", "median", "q3",
+                             "high_whisker", "most", "beyond_whiskers", "least_at", "most_at"});
+    for (const auto& [key, kept] : boxes) {
+      add_box_outliers(name, key, kept);
+      const Distribution& values = kept.all();
       const Box box = values.box();
-      rows.push_back(row_of(key) + Row{values.moments().count(), values.moments().mean().value,
-                                       values.least().value, box.low_whisker, box.first_quartile,
-                                       box.median, box.third_quartile, box.high_whisker,
-                                       values.most().value, box.beyond, replay(values.least().seen),
-                                       replay(values.most().seen)});
+      rows.push_back(cells_of(key) + Row{values.moments().count(), values.moments().mean().value,
+                                         values.least().value, box.low_whisker, box.first_quartile,
+                                         box.median, box.third_quartile, box.high_whisker,
+                                         values.most().value, box.beyond,
+                                         replay(values.least().seen), replay(values.most().seen)});
     }
+  }
+
+  void add_box_outliers(const std::string& table, const Key& key, const BoxValues& values) {
+    Row subject = cells_of(key);
+    subject.resize(3);
+    const auto outliers = values.outliers();
+    const double median = values.all().quantile(0.5);
+    for (std::size_t i = 0; i < outliers.size(); ++i) {
+      const auto& [value, seen] = outliers[i];
+      box_outliers_[value < median ? i : outliers.size() - 1 - i].push_back(
+          Row{table} + subject +
+          Row{value, label(catalogue_.setting_of(seen.run)), catalogue_.seed_of(seen.run),
+              seconds_of(seen.tick), replay(seen)});
+    }
+  }
+
+  void list_box_outliers() {
+    auto& rows = begin("box_outliers", {"table", "who", "subject", "whom", "value", "setting",
+                                        "seed", "time", "command"});
+    tables_.back().most_on_page = kMostBoxOutliersOnPage;
+    for (auto& [rank, some] : box_outliers_) std::ranges::move(some, std::back_inserter(rows));
   }
 
   void add_stories() {
@@ -281,6 +323,9 @@ class Tabulator {
   const Survey& survey_;
   const Catalogue& catalogue_;
   std::vector<Table> tables_;
+  std::vector<Figure> figures_;
+  /// By how many of the same end of their box lie further out.
+  std::map<std::size_t, std::vector<Row>> box_outliers_;
 };
 
 }  // namespace

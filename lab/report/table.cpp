@@ -1,8 +1,10 @@
 #include "hamlet/lab/report/table.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <functional>
+#include <span>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -42,6 +44,8 @@ Json heading_of(const Report& report) {
           {"world", report.world},
           {"source", report.source},
           {"batch", report.is_batch},
+          {"one_at_a_time", report.one_at_a_time},
+          {"seconds", report.seconds},
           {"runs", report.runs},
           {"failed", report.failed},
           {"missing", report.missing},
@@ -60,7 +64,8 @@ void write_json(const Report& report, bool for_page, const Sink& write) {
   for (const Table& table : report.tables) {
     write(fmt::format("{}\"{}\":[", &table == report.tables.data() ? "" : ",", table.name));
     if (for_page) write(lab::line_of(table.columns));
-    for (const Row& row : table.rows) {
+    const std::size_t count = std::min(table.rows.size(), for_page ? table.most_on_page : SIZE_MAX);
+    for (const Row& row : std::span(table.rows).first(count)) {
       Json cells;
       for (std::size_t i = 0; i < row.size(); ++i) {
         (for_page ? cells[i] : cells[table.columns[i]]) = json_of(row[i]);

@@ -24,12 +24,21 @@ struct Datum {
 };
 
 using Row = std::vector<Datum>;
+using Columns = std::vector<std::string>;
+
+/// Joins two rows, or two lists of columns.
+template <class Item>
+std::vector<Item> operator+(std::vector<Item> first, const std::vector<Item>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
 
 /// The page, the CSV files and the JSON all show the same tables.
 struct Table {
   std::string name;
-  std::vector<std::string> columns;
+  Columns columns;
   std::vector<Row> rows;
+  std::size_t most_on_page = SIZE_MAX;  ///< The page leaves out the rows after so many.
 };
 
 /// The varied keys' values, for the page to lay its plots out by.
@@ -42,7 +51,9 @@ struct Report {
   std::string world;
   std::string source;
   bool is_batch = false;
-  std::int64_t runs = 0;  ///< Those that the figures count.
+  bool one_at_a_time = false;  ///< Each later setting differs from the first in one key.
+  double seconds = 0;          ///< Of world time, in the longest run.
+  std::int64_t runs = 0;       ///< Those that the figures count.
   std::int64_t failed = 0;
   std::int64_t missing = 0;
   std::vector<std::string> characters;
@@ -50,7 +61,7 @@ struct Report {
   std::vector<Combination> settings;
   std::string reference_source;
   std::vector<std::string> warnings;
-  std::vector<Table> tables;  ///< None is empty.
+  std::vector<Table> tables;  ///< Every report has the same ones, though many may be empty.
 };
 
 /// Each throws std::runtime_error if it cannot write.

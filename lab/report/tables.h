@@ -19,9 +19,14 @@ struct Catalogue {
   std::function<std::string(std::size_t run, Tick tick)> replay;
 };
 
+inline Row row_of(const analysis::Estimate& estimate) {
+  return {estimate.value, estimate.low, estimate.high};
+}
+
 /// docs/reports.md lists them. Some may be empty.
 std::vector<Table> survey_tables(const analysis::Survey& survey, const Catalogue& catalogue);
 std::vector<Table> story_tables(const analysis::Spec& spec, const analysis::Story& story);
+std::vector<Table> society_tables(const analysis::Survey& survey, const Catalogue& catalogue);
 std::vector<Table> chart_tables(const analysis::Survey& survey, const Catalogue& catalogue);
 
 }  // namespace hamlet::report

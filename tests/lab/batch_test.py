@@ -113,6 +113,16 @@ def test_a_program_that_hangs_fails_its_run(tmp_path):
     assert "Ada" in rows_of(tmp_path / "runs.csv")[0]["failure"]
 
 
+def test_keys_can_be_varied_one_at_a_time(tmp_path):
+    lab("batch", "town", "--ticks=1", "--runs=1", "--one-at-a-time", "--out", tmp_path,
+        "--vary=speed=100,200,300", "--vary=reach=2", "--vary=loss=0,0.5")
+    lab("batch", tmp_path, "--runs=2")
+    assert [(row["speed"], row["loss"]) for row in rows_of(tmp_path / "runs.csv")[::2]] == [
+        ("100", "0"), ("200", "0"), ("300", "0"), ("100", "0.5")]
+    assert [each["label"] for each in report(tmp_path)["settings"]] == [
+        "baseline", "speed=200", "speed=300", "loss=0.5"]
+
+
 def test_recordings_can_be_skipped_and_loss_swept_by_kind(tmp_path):
     lab("batch", "town", "--ticks=200", "--runs=1", "--loss=action=1", "--no-recordings",
         "--vary=loss.conversation=0,1", "--vary=manners.talk_every=[1,2],[5,6]", "--out", tmp_path)

@@ -140,6 +140,37 @@ def test_every_outlier_has_its_tick(told, play):
         "hamlet", "replay", str(play), "--watch", "--tick", "49"]
 
 
+def test_every_report_has_the_same_tables(told, surveyed):
+    assert list(told) == list(surveyed)
+    assert told["differences"] == [] == surveyed["timelines"]
+
+
+def test_ties_are_made_and_broken_by_deeds(play):
+    def ties(rule):
+        return cells(report(play, f"--set=analysis.ties.t={{{rule}}}")["tables"]["ties"],
+                     "who", "whom", "way", "time")
+    assert ties("made=['SLAP', 'INSULT']") == [
+        ("Ada", "Bo", "one", 15.5), ("Bo", "Ada", "one", 15.75)]
+    assert ties("made=['SLAP', 'INSULT'], mutual=true") == [("Ada", "Bo", "both", 15.75)]
+    assert ties("made=['SLAP', 'INSULT'], broken='KISS'") == [("Bo", "Ada", "one", 15.75)]
+    assert ties("made=['SLAP', 'INSULT'], broken='KISS', mutual=true") == []
+
+
+def test_characters_are_clustered_by_the_shares_of_their_deeds(play):
+    rule = "--set=analysis.clusters={deeds=['SLAP', 'KISS', 'INSULT', 'WAVE', 'prop*'], period=30}"
+    members = report(play, rule)["tables"]["cluster_members"]
+    assert cells(members, "to", "who", "cluster", "kind", "deed", "percent") == [
+        *((30, "Ada", 1, "mixed", deed, 33.3333) for deed in ("SLAP", "KISS", "prop*")),
+        (30, "Bo", 2, "INSULT", "INSULT", 100), (60, "Ada", 1, "WAVE", "WAVE", 100)]
+
+
+def test_parts_can_be_left_out(play, told):
+    bare = report(play, "--set=analysis.without=['feelings', 'scenes', 'movement']")["tables"]
+    for name in ("event_feeling_changes", "scenes", "stories", "heat", "map"):
+        assert told[name] and not bare[name]
+    assert bare["actions"] == told["actions"]
+
+
 def test_the_heat_map_holds_all_the_time(told):
     assert cells(pick(told["heat"], who="Bo"), "x", "y", "seconds_a_run") == [(0, 0, 60)]
     assert sum(row["seconds_a_run"] for row in pick(told["heat"], who="Ada")) == 60
@@ -230,6 +261,27 @@ def test_boxes_are_those_of_the_single_runs(surveyed, brunos_scenes):
             assert (box["q1"], box["median"], box["q3"]) == pytest.approx((q1, median, q3), 1e-5)
             assert box["high_whisker"] == pytest.approx(
                 max([q3] + [value for value in values if value <= q3 + 1.5 * (q3 - q1)]), 1e-5)
+
+
+def test_every_outlier_of_a_box_has_its_command(surveyed):
+    boxes = surveyed["event_feeling_changes"]
+    assert max(box["beyond_whiskers"] for box in boxes) > 2
+    for box in boxes:
+        listed = pick(surveyed["box_outliers"], table="event_feeling_changes", who=box["who"],
+                      subject=box["event"], whom=box["whom"])
+        assert len(listed) == box["beyond_whiskers"]
+        assert not any(box["low_whisker"] <= row["value"] <= box["high_whisker"] for row in listed)
+    row = pick(surveyed["box_outliers"], table="scene_durations")[0]
+    *_, path, _, _, tick = shlex.split(row["command"])
+    scene = only(report(path)["tables"]["scenes"], who=row["who"], **{"from": (int(tick) - 1) / 4})
+    assert (scene["scene"], scene["to"] - scene["from"]) == (row["subject"], row["value"])
+
+
+def test_settings_that_change_nothing_show_no_difference(tmp_path):
+    lab("batch", "town", "--ticks=300", "--runs=6", "--one-at-a-time", "--out", tmp_path,
+        "--vary=affect.simplex.pessimism=0,1", "--vary=speed=440,40")
+    differences = report(tmp_path)["tables"]["differences"]
+    assert {row["setting"] for row in differences} == {"speed=40"}
 
 
 def edit_distance(a, b):

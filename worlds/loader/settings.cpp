@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/worlds/loader/map_file.h"
@@ -84,9 +85,7 @@ void check_key_depth(std::string_view line, const std::string& where) {
   }
 }
 
-Setting parse_file(WorldSource& source, const std::string& file) {
-  const Origin origin{source.display_path(file), true};
-  const std::string& written = source.read(file);
+Setting parse_toml(const std::string& written, const Origin& origin) {
   if (written.size() > kMostTomlBytes) {
     throw InputError(
         fmt::format("{}: larger than the limit of {} bytes", origin.name, kMostTomlBytes));
@@ -103,6 +102,10 @@ Setting parse_file(WorldSource& source, const std::string& file) {
     throw InputError(fmt::format("{}:{}: {}", origin.at(error.source()),
                                  error.source().begin.column, error.description()));
   }
+}
+
+Setting parse_file(WorldSource& source, const std::string& file) {
+  return parse_toml(source.read(file), {source.display_path(file), true});
 }
 
 /// A value that is not TOML is plain text, so that a shell user can leave out the quotes.
@@ -179,7 +182,62 @@ Setting parse_with_includes(WorldSource& source, std::vector<std::string>& fault
   return root;
 }
 
+std::string toml_string(std::string_view text) {
+  std::string written = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') written += '\\';
+    const bool is_control = (c >= 0 && c < ' ') || c == '\x7f';
+    written += is_control ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
+  }
+  return written + '"';
+}
+
+/// On one line.
+std::string toml_of(const Setting& setting) {
+  std::vector<std::string> parts;
+  parts.reserve(setting.children.size());
+  for (const Setting& child : setting.children) {
+    parts.push_back((setting.is_table() ? toml_string(child.key) + '=' : "") + toml_of(child));
+  }
+  const auto write = [&]<class Held>(const Held& held) -> std::string {
+    if constexpr (std::is_same_v<Held, std::string>) {
+      return toml_string(held);
+    } else if constexpr (std::is_arithmetic_v<Held>) {
+      return fmt::format("{}", held);
+    } else {
+      return setting.is_table() ? '{' + join(parts, ",") + '}' : '[' + join(parts, ",") + ']';
+    }
+  };
+  return std::visit(write, setting.value);
+}
+
+void add_overrides(const std::string& key, const Setting& setting,
+                   std::vector<std::string>& overrides) {
+  if (!setting.is_table()) return overrides.push_back(key + '=' + toml_of(setting));
+  for (const Setting& child : setting.children) {
+    add_overrides(key + '.' + child.key, child, overrides);
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> with_file_read(const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string_view value = trim(std::string_view(assignment).substr(equals + 1));
+  if (equals == std::string::npos || !value.starts_with('@') || !lower(value).ends_with(".toml")) {
+    return {assignment};
+  }
+  const std::string path(value.substr(1));
+  std::vector<std::string> overrides;
+  add_overrides(assignment.substr(0, equals),
+                parse_toml(read_text_file(path, kMostTomlBytes), {printable(path), true}),
+                overrides);
+  if (overrides.empty()) throw InputError(quote(path) + " holds no settings");
+  if (overrides.size() > kMostKeysInTable) {
+    throw InputError(fmt::format("{}: the limit is {} settings", quote(path), kMostKeysInTable));
+  }
+  return overrides;
+}
 
 const Setting* Setting::find(std::string_view child_key) const {
   for (const Setting& child : children) {
@@ -189,12 +247,7 @@ const Setting* Setting::find(std::string_view child_key) const {
 }
 
 std::string text_setting(std::string_view key, std::string_view text) {
-  std::string assignment = std::string(key) + "=\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') assignment += '\\';
-    assignment += c;
-  }
-  return assignment + '"';
+  return std::string(key) + '=' + toml_string(text);
 }
 
 Setting load_settings(WorldSource& source) {

@@ -33,4 +33,8 @@ Setting load_settings(WorldSource& source);
 /// An override whose value stays text, even if it looks like a number or a list.
 std::string text_setting(std::string_view key, std::string_view text);
 
+/// `KEY=@FILE.toml` as an override for each value in that file, so that a recording or a batch
+/// holds the values themselves. Any other override stays as it is. Throws InputError.
+std::vector<std::string> with_file_read(const std::string& assignment);
+
 }  // namespace hamlet

@@ -1,12 +1,13 @@
 // The sections on many runs.
 import * as Plot from "@observablehq/plot";
 import { brief, distinct, ranked, report, table, where, type Row } from "./data";
-import { MEAN, compare, means, rates } from "./figures";
+import { means, rates, totals } from "./figures";
 import { BLUE, INK, bandsOf, bars, boxPlot, castColours, marginFor, matrix } from "./plots";
 import { otherColours, plot, timeAxis } from "./plots";
 import {
   characterPanel,
   command,
+  folded,
   grid,
   panel,
   picker,
@@ -16,10 +17,10 @@ import {
   type Part,
 } from "./widgets";
 
-const MOST_COURSES = 6;
+const MOST_COURSES = 7;
 const GROUPS_TOLD = 5;
 const BOX_KEY =
-  "A box holds half of the values, with a bar at the median and a dot at the mean. Rings are the extremes beyond the whiskers; the table has the command that replays each.";
+  "A box holds half of the values, with a bar at the median and a dot at the mean. Rings are the outliers beyond the whiskers.";
 
 /** How often two end feelings hold together; the diagonal has each alone. */
 function jointFeelings(rows: Row[]): Part {
@@ -92,11 +93,22 @@ function courses(rows: Row[]): Part {
   });
 }
 
-function emotions(rows: Row[]): Part {
-  const named = ranked(rows, "emotion", "mean").flatMap((emotion) =>
-    where(rows, { emotion }).map((row) => ({ ...row, figure: emotion })),
-  );
-  return compare(named, { ...MEAN, label: "times a run" });
+/** A panel of box plots, under which the values beyond their whiskers are listed. */
+function boxes(title: string, note: string, name: string, column: string, label: string): Part {
+  return characterPanel(title, note, name, (rows) => {
+    const outliers = where(table("box_outliers"), { table: name, who: rows[0].who });
+    const all = rows.reduce((sum, row) => sum + Number(row.beyond_whiskers), 0);
+    const count =
+      outliers.length < all ? `the furthest ${outliers.length}; box_outliers.csv has all` : all;
+    const list = () =>
+      picker("Box", distinct(outliers, "subject").sort(), (subject) =>
+        grid(where(outliers, { subject }), ["whom", "value", "setting", "time", "command"]),
+      );
+    return [
+      boxPlot(rows, outliers, column, label),
+      outliers.length > 0 ? folded(`Outliers, with their commands (${count})`, list) : null,
+    ];
+  });
 }
 
 function storyGroups(rows: Row[]): Part {
@@ -157,9 +169,15 @@ export function batchSections(): Part[] {
         "levels_over_time",
         courses,
       ),
-      characterPanel("Emotions elicited", "", "emotions", emotions),
-      characterPanel("Change of feeling by event", BOX_KEY, "event_feeling_changes", (rows) =>
-        boxPlot(rows, "event", "change in the second after the event"),
+      characterPanel("Emotions elicited", "", "emotions", (rows) =>
+        totals(rows, "emotion", "times a run"),
+      ),
+      boxes(
+        "Change of feeling by event",
+        BOX_KEY,
+        "event_feeling_changes",
+        "event",
+        "change in the second after the event",
       ),
       sources("end_feelings", "levels_over_time", "emotions", "event_feeling_changes"),
     ),
@@ -168,15 +186,20 @@ export function batchSections(): Part[] {
       characterPanel("How often each occurs", "", "scene_counts", (rows) =>
         bars(rows, "scene", "count", "times"),
       ),
-      characterPanel("Durations", BOX_KEY, "scene_durations", (rows) =>
-        boxPlot(rows, "scene", "seconds"),
+      report.settings.length > 1
+        ? characterPanel("Time in each, under each setting", "", "scene_times", (rows) =>
+            totals(rows, "scene", "seconds a run"),
+          )
+        : null,
+      boxes("Durations", BOX_KEY, "scene_durations", "scene", "seconds"),
+      boxes(
+        "Change of feeling by sub-scene",
+        "",
+        "scene_feeling_changes",
+        "scene",
+        "change from start to end",
       ),
-      characterPanel("Change of feeling by sub-scene", "", "scene_feeling_changes", (rows) =>
-        boxPlot(rows, "scene", "change from start to end"),
-      ),
-      characterPanel("Feeling at the end of a sub-scene", "", "scene_end_feelings", (rows) =>
-        boxPlot(rows, "scene", "feeling"),
-      ),
+      boxes("Feeling at the end of a sub-scene", "", "scene_end_feelings", "scene", "feeling"),
       characterPanel("Actions in sub-scenes", "", "scene_actions", (rows) =>
         matrix(rows, "scene", "action"),
       ),
@@ -190,7 +213,7 @@ export function batchSections(): Part[] {
         grid(rows, ["who", "mean", "median", "most"]),
       ),
       sources("scene_counts", "scene_durations", "scene_feeling_changes", "scene_end_feelings"),
-      sources("scene_actions", "scene_pairs", "gaps"),
+      sources("scene_times", "scene_actions", "scene_pairs", "gaps"),
     ),
     section(
       "Stories",
@@ -206,8 +229,11 @@ export function batchSections(): Part[] {
 }
 
 export function describeBatch(): string {
-  const pooled = "Rates, means and emotions are by setting; the other tables pool the settings.";
+  const pooled = "A plot that names no settings pools them.";
   const intervals = "Intervals are 95% confidence intervals.";
   if (report.settings.length < 2) return `${report.settings[0]?.label ?? ""} ${intervals}`;
-  return `${report.settings.length} settings of ${report.varied.join(" and ")}. ${intervals} ${pooled}`;
+  const keys = report.one_at_a_time
+    ? `${report.varied.join(", ")}, one at a time`
+    : report.varied.join(" and ");
+  return `${report.settings.length} settings of ${keys}. ${intervals} ${pooled}`;
 }

@@ -7,6 +7,9 @@ interface Report {
   world: string;
   source: string;
   batch: boolean;
+  one_at_a_time: boolean;
+  /** Of world time, in the longest run. */
+  seconds: number;
   runs: number;
   characters: string[];
   varied: string[];
@@ -21,11 +24,10 @@ export const report = JSON.parse(document.getElementById("report")?.textContent 
 
 const parsed = new Map<string, Row[]>();
 
-/** A table that the report lacks has no rows. */
 export function table(name: string): Row[] {
   let rows = parsed.get(name);
   if (!rows) {
-    const [columns, ...cells] = report.tables[name] ?? [[]];
+    const [columns, ...cells] = report.tables[name];
     rows = cells.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])));
     parsed.set(name, rows);
   }

@@ -1,6 +1,6 @@
 // Rates and means with their confidence intervals, for one setting or side by side for many.
 import * as Plot from "@observablehq/plot";
-import { brief, distinct, report, table, where, type Row } from "./data";
+import { brief, distinct, ranked, report, table, where, type Row } from "./data";
 import { ALARM, BLUE, bandsOf, marginFor, otherColours, plot, shortened } from "./plots";
 import { grid, panel, picker, tag, type Part } from "./widgets";
 
@@ -115,6 +115,35 @@ function sweep(rows: Row[], measure: Measure, key: string): Part {
   ];
 }
 
+/** Settings that each change one key: a small plot for each figure, with the baseline as a line. */
+function departures(rows: Row[], measure: Measure): Part {
+  const domain = report.settings.map(({ label }) => label);
+  const small = (name: string) => {
+    const own = where(rows, { figure: name });
+    const estimate = { y: "setting", x: measure.value };
+    const title = (row: Row) => withInterval(row, measure);
+    const figure = plot({
+      width: 470,
+      height: 44 + 19 * domain.length,
+      marginLeft: Math.min(marginFor(domain), 260),
+      marginTop: 4,
+      marginBottom: 38,
+      x: { label: measure.label, grid: true, nice: true, ticks: 5, inset: 6 },
+      y: { ...bandsOf(domain), grid: true },
+      marks: [
+        Plot.ruleX(where(own, { setting: domain[0] }), {
+          x: measure.value,
+          strokeDasharray: "3 3",
+        }),
+        Plot.ruleY(own, { y: "setting", x1: "low", x2: "high", stroke: BLUE, strokeWidth: 2 }),
+        Plot.dot(own, { ...estimate, fill: BLUE, r: 3.5, title, tip: true }),
+      ],
+    });
+    return tag("div.half", tag("h4", shortened(name)), figure);
+  };
+  return tag("div.multiples", distinct(rows, "figure").map(small));
+}
+
 /** `rows` have a `figure` and a `setting`. Figures that share no unit are listed, not drawn. */
 export function compare(rows: Row[], measure: Measure, oneUnit = true): Part {
   const names = distinct(rows, "figure");
@@ -128,11 +157,20 @@ export function compare(rows: Row[], measure: Measure, oneUnit = true): Part {
     (_, i) => new Set(report.settings.map(({ values }) => values[i])).size > 1,
   );
   const draw = (page: Row[]): Part => {
+    if (keys.length > 0 && report.one_at_a_time) return departures(page, measure);
     if (keys.length > 0) return picker("Along", keys, (key) => sweep(page, measure, key));
     if (oneUnit) return intervals(page, measure);
     return grid(page, ["figure", "mean", "low", "high", "deviation", "least", "median", "most"]);
   };
   return picker("Figures", [...pages.keys()], (page) => draw(pages.get(page) ?? []));
+}
+
+/** A figure for each value of `column`, the greatest first. */
+export function totals(rows: Row[], column: string, label: string): Part {
+  const named = ranked(rows, column, "mean").flatMap((figure) =>
+    where(rows, { [column]: figure }).map((row) => ({ ...row, figure })),
+  );
+  return compare(named, { ...MEAN, label });
 }
 
 /** Among settings, a figure that never occurs gets a mention and not a plot. */

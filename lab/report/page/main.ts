@@ -1,9 +1,11 @@
 import { batchSections, describeBatch } from "./batch";
 import { distinct, report, table, tellers, where, type Row } from "./data";
-import { PERCENT, compare, rates } from "./figures";
+import { differenceSection } from "./differences";
+import { PERCENT, compare, rates, totals } from "./figures";
 import { movementSection } from "./movement";
 import { matrix } from "./plots";
 import { runSections } from "./run";
+import { clusterSection, tieSection } from "./society";
 import "./style.css";
 import { characterPanel, grid, panel, picker, section, sources, tag, type Part } from "./widgets";
 
@@ -41,7 +43,12 @@ function actionSection(): Part {
     characterPanel("Proposals and their answers", "", "proposals", (rows) =>
       toEach(rows, "proposal", "answer"),
     ),
-    sources("actions", "action_pairs", "responses", "proposals"),
+    report.settings.length > 1
+      ? characterPanel("Deeds under each setting", "", "deed_counts", (rows) =>
+          totals(rows, "deed", "times a run"),
+        )
+      : null,
+    sources("deed_counts", "actions", "action_pairs", "responses", "proposals"),
   );
 }
 
@@ -86,6 +93,9 @@ const main = tag(
   tag("h1", title),
   tag("p.note", tag("code", report.source), report.batch ? ` · ${describeBatch()}` : null),
   report.warnings.map((warning) => tag("p.warning", `Warning: ${warning}.`)),
+  clusterSection(),
+  tieSection(),
+  differenceSection(),
   report.batch ? batchSections() : runSections(),
   actionSection(),
   movementSection(),

@@ -7,7 +7,7 @@ export const INK = "#26303b";
 export const ALARM = "#c62f2f";
 export const BLUE = "#2f6fb5";
 const PALETTE = ["#2f6fb5", "#e08214", "#2a9d6f", "#a257b8", "#c9455b", "#8c6d31", "#17a2b8"];
-const NEUTRAL = "#8a949e";
+export const NEUTRAL = "#8a949e";
 const LONGEST_LABEL = 56;
 const MOST_LINES = 60;
 const MOST_COLUMNS = 30;
@@ -76,7 +76,7 @@ function describeBox(row: Row): string {
 }
 
 /** A line for each value of `column`, and a panel for each `whom` if the rows have one. */
-export function boxPlot(all: Row[], column: string, label: string): Part {
+export function boxPlot(all: Row[], outliers: Row[], column: string, label: string): Part {
   const domain = commonest(all, column, MOST_LINES);
   const whoms = "whom" in all[0] ? tellers(all, "whom").slice(0, 4) : null;
   const rows = all.filter(
@@ -84,10 +84,17 @@ export function boxPlot(all: Row[], column: string, label: string): Part {
   );
   const line = { y: column, fx: whoms ? "whom" : undefined };
   const colour = (row: Row) => colourOf(String(row.whom ?? row.who));
-  const extremes = ["least", "most"].map((end) => {
-    const beyond = (row: Row) => row[end] !== row[end === "least" ? "low_whisker" : "high_whisker"];
-    return Plot.dot(rows.filter(beyond), { ...line, x: end, r: 2.5, stroke: colour });
-  });
+  const rings = new Map(
+    outliers
+      .filter(
+        (row) =>
+          domain.includes(String(row.subject)) && (whoms?.includes(String(row.whom)) ?? true),
+      )
+      .map((row) => [
+        `${row.subject} ${row.whom} ${brief(row.value)}`,
+        { ...row, [column]: row.subject },
+      ]),
+  );
   const figure = plot({
     height: 70 + 20 * domain.length,
     marginLeft: marginFor(domain),
@@ -102,7 +109,13 @@ export function boxPlot(all: Row[], column: string, label: string): Part {
       Plot.barX(rows, { ...line, x1: "q1", x2: "q3", fill: colour, fillOpacity: 0.6 }),
       Plot.tickX(rows, { ...line, x: "median", stroke: INK, strokeWidth: 2 }),
       Plot.dot(rows, { ...line, x: "mean", r: 2, fill: INK, title: describeBox, tip: true }),
-      extremes,
+      Plot.dot([...rings.values()], {
+        ...line,
+        x: "value",
+        r: 2,
+        stroke: colour,
+        strokeWidth: 0.8,
+      }),
     ],
   });
   return [figure, omission(domain, all, column)];

@@ -1,6 +1,6 @@
 // The sections on one run.
 import * as Plot from "@observablehq/plot";
-import { brief, clock, distinct, ranked, table, tellers, where, type Row } from "./data";
+import { brief, clock, distinct, ranked, report, table, tellers, where, type Row } from "./data";
 import { INK, bandsOf, castColours, colourOf, marginFor, otherColours } from "./plots";
 import { plot, timeAxis } from "./plots";
 import { grid, panel, perCharacter, section, sources, tag, type Part } from "./widgets";
@@ -9,7 +9,7 @@ const MOST_LEVELS = 7;
 const NOBODY = "nobody";
 
 function runTime(): Plot.ScaleOptions {
-  return timeAxis(table("scenes").reduce((end, row) => Math.max(end, Number(row.to)), 1));
+  return timeAxis(Math.max(report.seconds, 1));
 }
 
 function describeEvent(row: Row): string {

@@ -125,17 +125,19 @@ function download(name: string, rows: Row[]): void {
   link.click();
 }
 
-/** Whole tables, folded away until they are asked for. */
+/** Drawn only once it is asked for. */
+export function folded(title: string, draw: () => Part): Part {
+  const details = tag("details", tag("summary", title));
+  details.addEventListener("toggle", () => details.append(...flat([draw()])), { once: true });
+  return details;
+}
+
+/** Whole tables, folded away. */
 export function sources(...names: string[]): Part {
   return names.map((name) => {
     const rows = table(name);
     if (rows.length === 0) return null;
-    const details = tag("details", tag("summary", `${name}.csv (${rows.length})`));
-    const fill = () => {
-      const save = button("Save as CSV", () => download(name, rows));
-      details.append(...flat([grid(rows), save]));
-    };
-    details.addEventListener("toggle", fill, { once: true });
-    return details;
+    const save = button("Save as CSV", () => download(name, rows));
+    return folded(`${name}.csv (${rows.length})`, () => [grid(rows), save]);
   });
 }
