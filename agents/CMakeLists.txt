@@ -43,7 +43,9 @@ hamlet_library(bdi
 # The interpreter is many small functions, and gains from their being inlined.
 target_compile_options(hamlet_bdi PRIVATE $<$<CONFIG:Release>:-O3>)
 
-hamlet_library(appraisal SOURCES appraisal/appraiser.cpp PUBLIC hamlet::affect hamlet::bdi)
+hamlet_library(appraisal
+  SOURCES appraisal/appraiser.cpp appraisal/goal_appraiser.cpp
+  PUBLIC hamlet::affect hamlet::bdi)
 
 if(NOT HAMLET_HAS_WORLDS)
   return()
@@ -62,6 +64,7 @@ hamlet_library(asl
 hamlet_library(cast
   SOURCES
     cast/acquaintances.cpp
+    cast/affect_report.cpp
     cast/cast.cpp
     cast/company.cpp
     cast/conversation.cpp
@@ -78,5 +81,6 @@ hamlet_library(cast
     cast/read_character.cpp
     cast/read_rules.cpp
     cast/self.cpp
+    cast/striver.cpp
   PUBLIC hamlet::bot hamlet::worlds
   PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)

@@ -3,6 +3,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -10,7 +11,9 @@
 #include "hamlet/agents/affect/values.h"
 #include "hamlet/cli/affect_inputs.h"
 #include "hamlet/cli/commands.h"
+#include "hamlet/lab/batch/output.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::cli {
@@ -56,13 +59,55 @@ void assign(AffectArguments& arguments, std::string_view assignment) {
   }
 }
 
-void print_header() {
-  std::string line = "step,mood_p,mood_a,mood_d,strength,octant,dominant";
-  for (const auto emotion : affect::kEmotions) line.append(",").append(alma_name_of(emotion));
-  std::puts(line.c_str());
+/// What a trace of SIMPLEX adds: its goals, and its relationship with each one whom the inputs
+/// name.
+class GoalColumns {
+ public:
+  GoalColumns(const affect::AffectModel& model, const AffectInputs& inputs)
+      : simplex_(dynamic_cast<const affect::Simplex*>(&model)) {
+    for (const AffectInput& input : inputs.rows) {
+      if (others_.size() == kMostOthers || input.elicitor.empty()) continue;
+      others_.insert(input.elicitor);
+    }
+  }
+
+  void add_names(std::vector<std::string>& header) const {
+    if (simplex_ == nullptr) return;
+    for (const affect::Goal& goal : simplex_->goals()) header.push_back("goal." + goal.name);
+    for (const std::string& other : others_) {
+      for (const char* axis : {"with_p.", "with_a.", "with_d."}) header.push_back(axis + other);
+    }
+  }
+
+  std::string values() const {
+    std::string line;
+    if (simplex_ == nullptr) return line;
+    for (const affect::Goal& goal : simplex_->goals()) {
+      line += fmt::format(",{:.12g}", goal.realization);
+    }
+    for (const std::string& other : others_) {
+      const auto [pleasure, arousal, dominance] = simplex_->relationship(other);
+      line += fmt::format(",{:.12g},{:.12g},{:.12g}", pleasure, arousal, dominance);
+    }
+    return line;
+  }
+
+ private:
+  static constexpr std::size_t kMostOthers = 32;
+
+  const affect::Simplex* simplex_;
+  std::set<std::string> others_;
+};
+
+void print_header(const GoalColumns& more) {
+  std::vector<std::string> header{"step",     "mood_p", "mood_a",  "mood_d",
+                                  "strength", "octant", "dominant"};
+  for (const auto emotion : affect::kEmotions) header.emplace_back(alma_name_of(emotion));
+  more.add_names(header);
+  std::fputs(lab::csv_line(header).c_str(), stdout);
 }
 
-void print_row(std::int64_t step, const affect::AffectModel& model) {
+void print_row(std::int64_t step, const affect::AffectModel& model, const GoalColumns& more) {
   const affect::Pad mood = model.mood();
   const affect::MoodWords words = words_for(mood);
   const auto dominant = model.dominant();
@@ -72,7 +117,7 @@ void print_row(std::int64_t step, const affect::AffectModel& model) {
   for (const auto emotion : affect::kEmotions) {
     fmt::format_to(std::back_inserter(line), ",{:.12g}", model.intensity(emotion));
   }
-  std::puts(line.c_str());
+  std::puts((line + more.values()).c_str());
 }
 
 /// False if no emotion follows. Throws InputError with the cause.
@@ -95,8 +140,9 @@ void print_trace(affect::AffectModel& model, const std::string& path, std::int64
   for (const std::string& name : inputs.ignored_columns) {
     warn(path, fmt::format(" the column {} is ignored", quote(name)));
   }
-  print_header();
-  print_row(0, model);
+  const GoalColumns more(model, inputs);
+  print_header(more);
+  print_row(0, model, more);
   auto input = inputs.rows.begin();
   for (std::int64_t step = 1; step <= steps && std::ferror(stdout) == 0; ++step) {
     for (; input != inputs.rows.end() && input->step == step; ++input) {
@@ -112,7 +158,7 @@ void print_trace(affect::AffectModel& model, const std::string& path, std::int64
       }
     }
     model.step();
-    print_row(step, model);
+    print_row(step, model, more);
   }
   if (input != inputs.rows.end() && input->step > steps) {
     warn(path, fmt::format("{}: step {} lies beyond --steps {}", input->line, input->step, steps));

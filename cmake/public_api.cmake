@@ -15,6 +15,7 @@ set(HAMLET_MIND_HEADERS
     agents/affect/simplex.h
     agents/affect/simplex_settings.h
     agents/appraisal/appraiser.h
+    agents/appraisal/goal_appraiser.h
     agents/appraisal/settings.h
     agents/attention/focus.h
     agents/bdi/agent.h

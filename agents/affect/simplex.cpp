@@ -21,6 +21,13 @@ void draw_towards(Pad& point, const Pad& goal, double share) {
   point.dominance += (goal.dominance - point.dominance) * share;
 }
 
+/// Mehrabian's fifth trait is emotional stability. ALMA puts neuroticism in its place, which
+/// would leave a neurotic character relaxed.
+Pad resting_mood(Personality traits) {
+  traits.neuroticism = -traits.neuroticism;
+  return default_mood(traits);
+}
+
 /// How much of a goal there is to gain, or to lose.
 double room_for(double change, double realization) {
   return change > 0 ? 1 - realization : realization;
@@ -36,7 +43,7 @@ void require_short(std::string_view name) {
 Simplex::Simplex(SimplexSettings settings)
     : settings_(std::move(settings)),
       goals_(settings_.goals),
-      mood_(default_mood(settings_.personality)) {
+      mood_(resting_mood(settings_.personality)) {
   settings_.check();
 }
 
@@ -301,7 +308,7 @@ void Simplex::move_mood() {
   if (total > 0) {
     draw_towards(mood_, centre, pace * strongest / settings_.mood_pull_ms);
   } else {
-    draw_towards(mood_, default_mood(settings_.personality), pace / settings_.mood_return_ms);
+    draw_towards(mood_, resting_mood(settings_.personality), pace / settings_.mood_return_ms);
   }
 }
 
@@ -330,6 +337,13 @@ std::optional<Felt> Simplex::dominant() const {
       *std::ranges::max_element(kEmotions, {}, [this](Emotion e) { return felt_[e]; });
   if (felt_[strongest] == 0) return std::nullopt;
   return Felt{strongest, felt_[strongest]};
+}
+
+std::map<std::string, double> Simplex::prospects() const {
+  std::map<std::string, double> open;
+  for (const Prospect& each : prospects_)
+    open[each.name] = std::copysign(each.intensity, each.expected);
+  return open;
 }
 
 Pad Simplex::relationship(std::string_view other) const {

@@ -57,6 +57,10 @@ class Simplex final : public AffectModel {
 
   /// As they stand now.
   const std::vector<Goal>& goals() const { return goals_; }
+  /// In any letter case. Throws InputError if there is no such goal.
+  const Goal& goal(std::string_view name) const { return goals_[settings_.index_of_goal(name)]; }
+  /// Those that are open, by name: the hope at first felt, or minus the fear.
+  std::map<std::string, double> prospects() const;
   /// The origin for a stranger. Its pleasure is the character's sympathy.
   Pad relationship(std::string_view other) const;
   void set_relationship(std::string_view other, const Pad& relationship);

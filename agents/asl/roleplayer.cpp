@@ -27,15 +27,6 @@ bool heads_for(const Body& walker, const Body& other) {
   return along > kCosineOfHeading * distance(way, {}) * distance(pace, {});
 }
 
-/// As its owner spells it, if that is someone whom the bot has seen; else nothing.
-std::string person_named(const Turn& turn, const Term& name) {
-  if (equals_any_case(turn.self().name, name.text())) return turn.self().name;
-  for (const Sighting& known : turn.memory().everyone()) {
-    if (equals_any_case(known.body.name, name.text())) return known.body.name;
-  }
-  return {};
-}
-
 std::string word_for(const Term& term) {
   const std::string word = printable(term.text().substr(0, 40));
   return word.empty() ? "something" : word;
@@ -86,13 +77,13 @@ void Roleplayer::report_appraisals() {
   news.resize(std::min(news.size(), kMostReported));
   for (const appraisal::Entry& entry : news) {
     const appraisal::Deed& deed = entry.deed;
-    const std::string actor = person_named(turn(), deed.actor);
+    const std::string actor = person_named(turn(), deed.actor.text());
     const auto parts = deed.behaviour.arguments();
     ever_felt_[entry.emotion] = true;
     turn().report().appraisal(
         {.event = fmt::format("{}_{}", word_for(deed.behaviour), name_of(deed.status)),
          .cause = actor.empty() ? word_for(deed.actor) : actor,
-         .target = parts.empty() ? "" : person_named(turn(), parts.back()),
+         .target = parts.empty() ? "" : person_named(turn(), parts.back().text()),
          .variables = {{"relevance", entry.relevance}, {"conformance", entry.conformance}},
          .emotions = {{std::string(affect::name_of(entry.emotion)), entry.intensity}}});
   }
@@ -111,7 +102,7 @@ void Roleplayer::report_levels() {
       agent().answers(Term::make("preference", {Term::variable(), Term::variable()}));
   bdi::sort_unique(preferences);
   for (const Term& preference : preferences) {
-    const std::string person = person_named(turn(), preference[0]);
+    const std::string person = person_named(turn(), preference[0].text());
     if (person.empty() || !preference[1].is_number() || !std::isfinite(preference[1].value()))
       continue;
     turn().report().level(level_group::kFeeling, person, preference[1].value());

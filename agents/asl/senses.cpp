@@ -120,6 +120,14 @@ void hear(const Heard& heard, bdi::Agent& agent) {
 
 Term name_term(std::string_view name) { return Term::atom(name.empty() ? "nobody" : lower(name)); }
 
+std::string person_named(const Turn& turn, std::string_view name) {
+  if (equals_any_case(turn.self().name, name)) return turn.self().name;
+  for (const Sighting& known : turn.memory().everyone()) {
+    if (equals_any_case(known.body.name, name)) return known.body.name;
+  }
+  return {};
+}
+
 void add_percepts(const Turn& turn, std::vector<Term>& percepts) {
   const Term place_name = Term::atom("place");
   for (const Place& place : turn.world().places) {

@@ -12,6 +12,8 @@ namespace hamlet::asl {
 
 /// Names are atoms in lower case, since the world takes them in any. No name is `nobody`.
 bdi::Term name_term(std::string_view name);
+/// As its owner spells it, if that is the bot or someone whom it has seen; else nothing.
+std::string person_named(const Turn& turn, std::string_view name);
 
 /// What lasts: where the bot is, whom and what it sees, and what a world's rules add.
 void add_percepts(const Turn& turn, std::vector<bdi::Term>& percepts);

@@ -53,9 +53,9 @@ struct KnownFaculty {
   Faculty (*read)(const Section&, const WorldSpec&);
 };
 
-constexpr std::array kFaculties{KnownFaculty{"none", read_no_faculty},
-                                KnownFaculty{"attention", read_attention},
-                                KnownFaculty{"coping", read_coping}};
+constexpr std::array kFaculties{
+    KnownFaculty{"none", read_no_faculty}, KnownFaculty{"attention", read_attention},
+    KnownFaculty{"coping", read_coping}, KnownFaculty{"simplex", read_simplex_faculty}};
 
 Character read_scripted(const Section& section, const Faculty& faculty,
                         const appraisal::Settings& appraisal, WorldSource& source) {

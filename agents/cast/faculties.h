@@ -17,5 +17,6 @@ using Faculty = std::function<BotMaker(const Section& member, asl::Script script
 // Each reads the tables that all its members share. Faults go to the section's reader.
 Faculty read_attention(const Section& root, const WorldSpec& world);
 Faculty read_coping(const Section& root, const WorldSpec& world);
+Faculty read_simplex_faculty(const Section& root, const WorldSpec& world);
 
 }  // namespace hamlet::cast

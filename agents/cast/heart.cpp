@@ -4,9 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "hamlet/agents/affect/flare.h"
-#include "hamlet/proto/limits.h"
-
 namespace hamlet::cast {
 namespace {
 
@@ -32,7 +29,7 @@ Facts facts_about(const Occurrence& occurrence) {
   return facts;
 }
 
-Attributes variables_of(const affect::Eec& eec) {
+Attributes values_in(const affect::Eec& eec) {
   Attributes variables;
   const std::array values{eec.desirability, eec.praiseworthiness, eec.appealingness,
                           eec.likelihood,   eec.liking,           eec.realization};
@@ -135,8 +132,7 @@ void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reac
                   Acquaintance* about, double feeling) {
   const double scale = occurrence.strength * std::max(0.0, 1 + reaction.per_feeling * feeling);
   affect::Eec eec = reaction.eec.scaled(scale);
-  Appraisal appraisal{.event = rules_.events[occurrence.event].name,
-                      .variables = variables_of(eec)};
+  Appraisal appraisal{.event = rules_.events[occurrence.event].name, .variables = values_in(eec)};
   if (occurrence.cause != nullptr) appraisal.cause = occurrence.cause->name;
   if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
 
@@ -172,12 +168,8 @@ void Heart::undergo(Turn& turn, const Occurrence& occurrence, const Impact& impa
   if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
   for (affect::Consequence& each : happening.consequences) {
     each.change = std::clamp(each.change * occurrence.strength, -1.0, 1.0);
-    // One is left for `towards`.
-    if (appraisal.variables.size() + 1 == limits::kAttributes) continue;
-    set_attribute(appraisal.variables,
-                  each.whose.empty() ? each.goal : each.whose + '.' + each.goal,
-                  rounded(each.change, 1000));
   }
+  appraisal.variables = variables_of(happening);
 
   const auto elicited =
       simplex_->experience(happening, about != nullptr ? about->name : std::string_view());
@@ -216,9 +208,7 @@ void Heart::remember(std::span<const affect::Felt> elicited, Acquaintance* about
     feelings_.remember(about->name, elicited);
     about->bond = feelings_.lasting(about->name);
   }
-  for (const affect::Felt& felt : elicited) {
-    set_attribute(emotions, affect::name_of(felt.emotion), rounded(felt.intensity, 1000));
-  }
+  add_emotions(emotions, elicited);
 }
 
 Smilies Heart::smilies_for(const Acquaintance& other) const {
@@ -228,38 +218,18 @@ Smilies Heart::smilies_for(const Acquaintance& other) const {
           .anger = smilies_of(felt[Emotion::kAnger] - felt[Emotion::kFear])};
 }
 
-void Heart::report_goals(Reporter& report) const {
-  for (const affect::Goal& goal : simplex_->goals()) {
-    report.level("goal", goal.name, goal.realization);
-  }
-  for (const Acquaintance* other : people_.all()) {
-    report.level("sympathy", other->name, simplex_->relationship(other->name).pleasure);
-  }
-}
-
-void Heart::report(Turn& turn) const {
+void Heart::report(Turn& turn) {
   Reporter& report = turn.report();
   if (!report.levels_due()) return;
-  for (const Emotion emotion : affect::kEmotions) {
-    report.level(level_group::kEmotion, affect::name_of(emotion), model_->intensity(emotion));
-  }
-  const auto [pleasure, arousal, dominance] = mood();
-  report.level(level_group::kMood, "pleasure", pleasure);
-  report.level(level_group::kMood, "arousal", arousal);
-  report.level(level_group::kMood, "dominance", dominance);
-  const affect::Personality& traits = model_->personality();
-  report.level(level_group::kPersonality, "openness", traits.openness);
-  report.level(level_group::kPersonality, "conscientiousness", traits.conscientiousness);
-  report.level(level_group::kPersonality, "extraversion", traits.extraversion);
-  report.level(level_group::kPersonality, "agreeableness", traits.agreeableness);
-  report.level(level_group::kPersonality, "neuroticism", traits.neuroticism);
+  report_affect(report, *model_);
   for (const Acquaintance* other : people_.all()) {
     report.level(level_group::kFeeling, other->name, other->feeling);
   }
-  if (simplex_ != nullptr) report_goals(report);
-  const affect::Flare flare = affect::flare_of(*model_);
-  report.note("flare.colour", std::string(flare.colour));
-  report.note("flare.size", rounded(flare.size, 20));
+  if (simplex_ == nullptr) return;
+  goal_reporter_.report(report, *simplex_);
+  for (const Acquaintance* other : people_.all()) {
+    report_relationship(report, other->name, simplex_->relationship(other->name));
+  }
 }
 
 }  // namespace hamlet::cast

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "hamlet/agents/cast/acquaintances.h"
+#include "hamlet/agents/cast/affect_report.h"
 #include "hamlet/client/turn.h"
 
 namespace hamlet::cast {
@@ -28,7 +29,7 @@ class Heart {
   /// Appraises by the world's table, and reports it.
   void feel(Turn& turn, const Occurrence& occurrence);
   /// Reports the levels and the flare, if they are due.
-  void report(Turn& turn) const;
+  void report(Turn& turn);
 
   /// Replaces the lasting feeling, and wipes out the trace of hostile acts.
   void set_feeling(Acquaintance& other, double feeling);
@@ -51,7 +52,6 @@ class Heart {
   void undergo(Turn& turn, const Occurrence& occurrence, const Impact& impact, Acquaintance* about);
   void leave_mark(Acquaintance& other, double trace, bool provokes, Tick now) const;
   void remember(std::span<const affect::Felt> elicited, Acquaintance* about, Attributes& emotions);
-  void report_goals(Reporter& report) const;
   void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
   void refresh(Acquaintance& other) const;
 
@@ -60,6 +60,7 @@ class Heart {
   Acquaintances& people_;
   std::unique_ptr<affect::AffectModel> model_;
   affect::Simplex* simplex_;  ///< The model, if it derives emotions from goals.
+  GoalReporter goal_reporter_;
   affect::Feelings feelings_;
   Tick now_ = kNever;
   std::int64_t unspent_ms_ = 0;

@@ -9,6 +9,7 @@
 #include "hamlet/agents/cast/faculties.h"
 #include "hamlet/agents/coping/plan_ranker.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::cast {
@@ -47,6 +48,9 @@ class Pupil final : public asl::AslBot {
     ranker_.on_evaluation = [this](const std::string& plan, const coping::Outcome& outcome,
                                    double event) {
       Appraisal appraisal{.event = plan};
+      for (const std::string& subject : ranker_.subjects()) {
+        if (appraisal.cause.empty()) appraisal.cause = asl::person_named(turn(), subject);
+      }
       for (const auto& [name, value] : outcome) {
         appraisal.variables.push_back({name, to_thousandths(value)});
       }
@@ -86,6 +90,9 @@ class Pupil final : public asl::AslBot {
     for (const Body& body : turn().agents()) {
       report.level(level_group::kFeeling, body.name, learner_.opinion(lower(body.name)));
     }
+    for (const auto& [plan, preference] : learner_.personality().usual_preferences()) {
+      if (!check_name(plan)) report.level("preference", plan, preference);
+    }
     for (const auto& [key, line] : learner_.personality().save()) {
       report.note("learned." + key, line);
     }
@@ -101,6 +108,9 @@ class Pupil final : public asl::AslBot {
                                     draw_emotionality(*upbringing_, random)};
     for (const auto& [key, line] : learned_) personality.load(key, line);
     learner_ = coping::Learner(upbringing_->settings, std::move(personality), random.next());
+    // Its face shows what passes its threshold. A flare beside it would show the rest too.
+    turn().report().note("flare.colour", std::string("white"));
+    turn().report().note("flare.size", 0.0);
   }
 
   void express() {
@@ -135,6 +145,7 @@ coping::Settings read_coping_settings(const Section& section) {
       .least_first_preference = std::max(0, first - scatter),
       .most_first_preference = std::min(coping::kMostPreferred, first + scatter),
       .initial_period = whole("initial_period", 0, kMost, 15),
+      .reactions_teach = section.flag("reactions_teach", false),
       .noise = section.number("noise", 0, 1, 0.3),
       .first_stage = whole("first_stage", 0, kMost, 20),
       .patience = whole("patience", 1, kMost, 3),

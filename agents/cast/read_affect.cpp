@@ -4,6 +4,7 @@
 #include "hamlet/agents/cast/reading.h"
 #include "hamlet/proto/commands.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/limits.h"
 
 namespace hamlet::cast {
 namespace {
@@ -62,15 +63,7 @@ ModelMaker read_alma(const Section& section) {
 }
 
 ModelMaker read_simplex(const Section& affect_table) {
-  const Section section = affect_table.section("simplex");
-  affect::SimplexSettings settings;
-  for (const std::string& key : section.keys()) {
-    pass_on(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
-  }
-  if (settings.personality != affect::Personality{} || !settings.goals.empty()) {
-    section.fault("", "a personality belongs in [cast.NAME.personality], and a goal in [goals]");
-  }
-  return [settings](const Character& character) {
+  return [settings = read_simplex_settings(affect_table)](const Character& character) {
     affect::SimplexSettings own = settings;
     own.personality = character.personality;
     own.goals = character.goals;
@@ -188,10 +181,7 @@ void read_affect(const Section& root, Rules& rules) {
   }
   read_feelings(root.section("feelings"), rules);
 
-  const Section goals = root.section("goals");
-  affect::SimplexSettings holder;
-  for (const std::string& name : goals.keys()) read_goal(goals, name, holder);
-  rules.goals = holder.goals;
+  rules.goals = read_goals(root.section("goals"));
   if (chosen.read == read_simplex && rules.goals.empty()) {
     section.fault("model", "SIMPLEX needs [goals] and [consequences], and this world has none");
   }
@@ -208,9 +198,31 @@ void read_affect(const Section& root, Rules& rules) {
   }
 }
 
-std::vector<affect::Goal> read_own_goals(const Section& section, const Rules& rules) {
-  affect::SimplexSettings holder{.goals = rules.goals};
-  for (const affect::Goal& goal : rules.goals) read_goal(section, goal.name, holder);
+affect::SimplexSettings read_simplex_settings(const Section& affect_table) {
+  const Section section = affect_table.section("simplex");
+  affect::SimplexSettings settings;
+  for (const std::string& key : section.keys()) {
+    pass_on(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
+  }
+  if (settings.personality != affect::Personality{} || !settings.goals.empty()) {
+    section.fault("", "a personality belongs in [cast.NAME.personality], and a goal in [goals]");
+  }
+  return settings;
+}
+
+std::vector<affect::Goal> read_goals(const Section& section) {
+  affect::SimplexSettings holder;
+  for (const std::string& name : section.keys()) {
+    if (const auto fault = check_name(name)) section.fault(name, fault->text);
+    read_goal(section, name, holder);
+  }
+  return holder.goals;
+}
+
+std::vector<affect::Goal> read_own_goals(const Section& section,
+                                         const std::vector<affect::Goal>& usual) {
+  affect::SimplexSettings holder{.goals = usual};
+  for (const affect::Goal& goal : usual) read_goal(section, goal.name, holder);
   return holder.goals;
 }
 

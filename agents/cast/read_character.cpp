@@ -51,7 +51,7 @@ affect::Personality read_personality(const Section& section) {
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
   Character character{.name = section.name(),
                       .personality = read_personality(section.section("personality")),
-                      .goals = read_own_goals(section.section("goals"), rules),
+                      .goals = read_own_goals(section.section("goals"), rules.goals),
                       .manners = read_manners(section.section("manners"), rules.manners),
                       .phrases = read_phrases(section.section("phrases"), rules.phrases),
                       .relations = read_relations(section, world, rules),

@@ -14,8 +14,12 @@ namespace hamlet::cast {
 void read_rules(const Section& root, const WorldSpec& world, Rules& rules);
 /// `[affect]`, `[feelings]`, `[goals]`, and each event's `[appraisal]` and `[consequences]`.
 void read_affect(const Section& root, Rules& rules);
+/// `[affect.simplex]`, given `[affect]`.
+affect::SimplexSettings read_simplex_settings(const Section& affect_table);
+std::vector<affect::Goal> read_goals(const Section& section);
 /// The world's goals, as a character's own table of them values them.
-std::vector<affect::Goal> read_own_goals(const Section& section, const Rules& rules);
+std::vector<affect::Goal> read_own_goals(const Section& section,
+                                         const std::vector<affect::Goal>& usual);
 
 affect::Personality read_personality(const Section& section);
 /// The keys that every mind takes.

@@ -57,6 +57,15 @@ double Learner::evaluate(const Outcome& outcome, std::span<const std::string> su
     ++evaluations_;
     if (settings_.adapts) grow_weights(outcome, result);
   }
+  return take_to_heart(result, subjects);
+}
+
+double Learner::react(const Outcome& outcome, std::span<const std::string> subjects) {
+  if (settings_.reactions_teach) return evaluate(outcome, subjects);
+  return take_to_heart(result_of(outcome), subjects);
+}
+
+double Learner::take_to_heart(double result, std::span<const std::string> subjects) {
   for (const std::string& subject : subjects) reappraise(subject, settings_.impression * result);
   const double event = result * (result > 0 ? personality_.positive : personality_.negative).uptake;
   double& level = event > 0 ? positive_ : negative_;

@@ -17,11 +17,12 @@ struct Settings {
   bool adapts = true;                  ///< If not, preferences and weights stay as they are.
   int least_first_preference = 5;      ///< The range from which a new situation draws.
   int most_first_preference = 5;
-  int initial_period = 15;  ///< The evaluations after which the weights are fixed.
-  double noise = 0.3;       ///< The most that chance adds to, or takes from, each of those.
-  int first_stage = 20;     ///< The trials in a situation of which each one counts.
-  int patience = 3;         ///< After those, how many alike in a row move a preference.
-  double impression = 0.5;  ///< The share of a result that goes into an opinion.
+  int initial_period = 15;       ///< The evaluations after which the weights are fixed.
+  bool reactions_teach = false;  ///< Whether what merely happens counts among those.
+  double noise = 0.3;            ///< The most that chance adds to, or takes from, each of those.
+  int first_stage = 20;          ///< The trials in a situation of which each one counts.
+  int patience = 3;              ///< After those, how many alike in a row move a preference.
+  double impression = 0.5;       ///< The share of a result that goes into an opinion.
 };
 
 /// By variable, each from -1 to 1. One that is left out is 0.
@@ -39,6 +40,9 @@ class Learner {
   /// Weighs an outcome, feels it, and moves the opinions of those `subjects`. Returns the emotion
   /// event: the result times the uptake.
   double evaluate(const Outcome& outcome, std::span<const std::string> subjects = {});
+  /// The same for something that merely happened, which shapes the weights only if the settings
+  /// say so.
+  double react(const Outcome& outcome, std::span<const std::string> subjects = {});
   /// Lets the emotion event that a plan led to move the preference for it.
   void learn(const std::string& situation, const std::string& plan, double event);
   /// Lets both emotions fade.
@@ -61,6 +65,7 @@ class Learner {
  private:
   int& preference(const std::string& situation, const std::string& plan);
   double result_of(const Outcome& outcome) const;
+  double take_to_heart(double result, std::span<const std::string> subjects);
   void grow_weights(const Outcome& outcome, double result);
 
   Settings settings_;

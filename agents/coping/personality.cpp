@@ -79,6 +79,22 @@ double Emotionality::faded(double level) const {
   return std::max(0.0, level - losses[static_cast<std::size_t>(decay)]);
 }
 
+std::map<std::string, double> Personality::usual_preferences() const {
+  // Situations that were never met still give a mean while there are no others.
+  constexpr double kLeastCount = 1e-6;
+  std::map<std::string, double> sums;
+  std::map<std::string, double> counts;
+  for (const auto& [situation, learned] : habits) {
+    const double count = std::max<double>(learned.trials, kLeastCount);
+    for (const auto& [plan, preference] : learned.preferences) {
+      sums[plan] += count * preference;
+      counts[plan] += count;
+    }
+  }
+  for (auto& [plan, sum] : sums) sum /= counts[plan];
+  return sums;
+}
+
 std::map<std::string, std::string> Personality::save() const {
   std::map<std::string, std::string> lines{{"positive", line_of(positive)},
                                            {"negative", line_of(negative)}};

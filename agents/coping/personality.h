@@ -45,6 +45,9 @@ struct Personality {
 
   bool operator==(const Personality&) const = default;
 
+  /// For each plan, its preferences in the situations, each counted as often as it was met.
+  std::map<std::string, double> usual_preferences() const;
+
   /// As lines of text under the keys `positive`, `negative`, `weights` and `when.SITUATION`.
   std::map<std::string, std::string> save() const;
   /// Takes back one line, exactly. Throws InputError with the cause, and then changes nothing.

@@ -40,7 +40,7 @@ PlanRanker::PlanRanker(bdi::Agent& agent, Learner& learner) : learner_(learner) 
   agent.define("coping.react", 2, [this](Call& call) {
     Outcome outcome;
     read_outcome(call, outcome);
-    learner_.evaluate(outcome, std::vector{call.text(1)});
+    learner_.react(outcome, std::vector{call.text(1)});
     return true;
   });
   agent.define("coping.reappraise", 2, [this](Call& call) {

@@ -20,6 +20,9 @@ class PlanRanker {
   PlanRanker(const PlanRanker&) = delete;
   PlanRanker& operator=(const PlanRanker&) = delete;
 
+  /// Whom or what the running plan is about.
+  const std::vector<std::string>& subjects() const { return subjects_; }
+
   // Each may be left empty.
   std::function<void(const std::string& plan, const std::string& situation)> on_choice;
   std::function<void(const std::string& plan, const Outcome& outcome, double event)> on_evaluation;

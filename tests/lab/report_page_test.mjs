@@ -32,6 +32,7 @@ const COMMON = ["Actions", "Movement", "Messages", "Outliers"];
 test("a batch's page compares its settings, and saves the tables that lie beside it", async (t) => {
   const page = await openReport(t, "study");
   assert.deepEqual(await sectionsOf(page), [
+    "Differences",
     "Endings",
     "Feelings",
     "Sub-scenes",
@@ -62,4 +63,29 @@ test("a run's page tells each character's story, and lays events over feelings",
   await page.locator("#story").getByRole("button", { name: "Anne" }).click();
   assert.match(await page.locator("#story .story").innerText(), /I was with Bruno at the cinema/);
   assert.ok((await page.locator("#feelings .panel").first().locator("circle").count()) > 10);
+});
+
+test("a school's page draws each child's behaviour and every friendship", async (t) => {
+  hamlet(
+    "batch",
+    "school",
+    "--runs=1",
+    "--ticks=600",
+    "--vary=coping.adapts=false,true",
+    "--one-at-a-time",
+    "--out=school",
+  );
+  const page = await openReport(t, "school");
+  assert.deepEqual((await sectionsOf(page)).slice(0, 3), ["Clusters", "Ties", "Differences"]);
+  // The last button that was pressed chose the last setting.
+  const { ties } = JSON.parse(
+    hamlet("report", "school/runs/setting2-seed1.hamlet", "--json"),
+  ).tables;
+  const graph = page.locator("#ties .panel").first();
+  assert.equal(await graph.locator("[aria-label=line] path").count(), ties.length);
+  assert.equal(await graph.locator("[aria-label=dot] circle").count(), 20);
+  assert.match(
+    await page.locator("#clusters .panel").first().innerText(),
+    /1: (play|read|visit_friend)/,
+  );
 });

@@ -11,7 +11,7 @@ from terminal import commands_of
 
 GREETER = ROOT / "client/python/examples/greeter.py"
 # What a page may take for granted, if it names it and does not make it.
-BROUGHT = {"bot.py": GREETER, "worlds/": ROOT / "worlds", "lab/studies/": ROOT / "lab/studies",
+BROUGHT = {"bot.py": GREETER, "worlds/": ROOT / "worlds",
            "client/python/examples/": ROOT / "client/python/examples"}
 # Debian has no Gymnasium; ./dev brings a Python that has, if it can.
 CONDA_PYTHON = shutil.which(Path.home() / ".cache/hamlet/conda/bin/python")

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <set>
 
 #include <gtest/gtest.h>
 
 #include "hamlet/agents/coping/plan_ranker.h"
+#include "hamlet/agents/fsm/machine.h"
 #include "hamlet/proto/input_error.h"
 
 namespace hamlet::coping {
@@ -78,6 +80,28 @@ TEST(Coping, WeightsGrowFromTheInitialPeriodAndThenStayFixed) {
   EXPECT_EQ(learner.personality().weights, weights);
 }
 
+TEST(Coping, WhatMerelyHappensIsFeltButShapesTheWeightsOnlyIfAskedTo) {
+  for (const bool teaches : {false, true}) {
+    Settings settings = plain_settings();
+    settings.initial_period = 1;
+    settings.reactions_teach = teaches;
+    Learner learner(settings, {}, 1);
+    learner.react({{"company", 1}}, std::vector<std::string>{"bo"});
+    EXPECT_GT(learner.positive(), 0);
+    EXPECT_GT(learner.opinion("bo"), 0);
+    EXPECT_EQ(learner.personality().weights.empty(), !teaches);
+  }
+}
+
+TEST(Coping, AUsualPreferenceCountsEachSituationAsOftenAsItWasMet) {
+  Personality personality;
+  personality.load("when.sad", "3 read 2");
+  personality.load("when.glad", "1 read 6");
+  personality.load("when.bored", "0 read 9 talk 7");
+  EXPECT_NEAR(personality.usual_preferences().at("read"), 3, 1e-4);
+  EXPECT_NEAR(personality.usual_preferences().at("talk"), 7, 1e-4);
+}
+
 TEST(Coping, APersonalityIsSavedExactly) {
   const Personality saved{{Decay::kPolynomial, 0.1 / 3, 2, 0.2},
                           {},
@@ -113,6 +137,38 @@ TEST(Coping, PreferencesRankPlansAndTheNextTakesOverWhenOneFails) {
   EXPECT_TRUE(agent.believes(bdi::Term::atom("coped")));
   EXPECT_EQ(preference_for(learner, "talk"), 7);
   EXPECT_EQ(preference_for(learner, "read"), 3);
+}
+
+TEST(Coping, PreferencesChooseAMachinesNextStateAndRebuffsChangeOnlyOne) {
+  enum class Doing { kTalk, kRead, kChoose };
+  Personality personality;
+  personality.load("when.sad", "0 read 5 talk 8");
+  Learner learner(plain_settings(), personality, 1);
+  fsm::Machine<Doing> child(Doing::kChoose);
+  std::vector<std::string> tried;
+  const auto add_plan = [&](Doing state, const std::string& plan, const Outcome& outcome) {
+    child.add(state,
+              {.name = plan,
+               .enter = [&tried, plan] { tried.push_back(plan); },
+               .tick = [&]() -> fsm::Next<Doing> {
+                 if (child.time_in_state_ms() < 1000) return fsm::kStay;
+                 return fsm::go(Doing::kChoose, "done");
+               },
+               .exit = [&learner, plan,
+                        outcome] { learner.learn("sad", plan, learner.evaluate(outcome)); }});
+  };
+  add_plan(Doing::kTalk, "talk", {{"company", -1}});
+  add_plan(Doing::kRead, "read", {{"ease", 0.2}});
+  child.add(Doing::kChoose, {.name = "choose", .tick = [&] {
+                               return fsm::go(static_cast<Doing>(learner.choose("sad", kPlans)),
+                                              "preferred");
+                             }});
+  for (std::int64_t second = 0; second < 60; ++second) child.tick(1000 * second);
+  // Three rebuffs in the first stage, and then three in a row for one more step.
+  EXPECT_EQ(tried.front(), "talk");
+  EXPECT_EQ(std::ranges::count(tried, "talk"), 6);
+  EXPECT_EQ(preference_for(learner, "talk"), 4);
+  EXPECT_EQ(preference_for(learner, "read"), 5);
 }
 
 }  // namespace

@@ -5,6 +5,16 @@ import json
 from harness import HAMLET, run
 
 
+def hamlet(*arguments):
+    result = run(HAMLET, *arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def report_on(source):
+    return json.loads(hamlet("report", source, "--json"))["tables"]
+
+
 def play(world, *settings, seed=1, record=None, transport="inproc"):
     result = run(HAMLET, "run", world, f"--transport={transport}", "--json", f"--seed={seed}",
                  f"--record={record}" if record else "--no-record",

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "hamlet/agents/fsm/machine.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/random.h"
 
@@ -87,20 +88,37 @@ TEST(Simplex, ExtraversionStrengthensPleasantEmotionsAlone) {
   EXPECT_DOUBLE_EQ(level_after(character({.extraversion = 1}), windfall(-0.5), kDistress), 0.5);
 }
 
-TEST(Simplex, OpennessActsThroughTheDefaultMood) {
-  EXPECT_EQ(character({.openness = 1}).mood(), (Pad{0, 0.15, 0.25}));
+TEST(Simplex, EveryTraitSetsTheMoodThatOneStartsInAndReturnsTo) {
+  const std::vector<std::pair<Personality, Pad>> moods{{{.openness = 1}, {0, 0.15, 0.25}},
+                                                       {{.conscientiousness = 1}, {0, 0, 0.17}},
+                                                       {{.extraversion = 1}, {0.21, 0, 0.6}},
+                                                       {{.agreeableness = 1}, {0.59, 0.3, -0.32}},
+                                                       {{.neuroticism = 1}, {-0.19, 0.57, 0}}};
+  for (const auto& [traits, mood] : moods) {
+    Simplex model = character(traits);
+    EXPECT_EQ(model.mood(), mood);
+    model.experience(windfall(-1), "");
+    pass(model, 10);
+    EXPECT_LT(model.mood().pleasure, mood.pleasure - 0.1);
+    pass(model, 2000);
+    EXPECT_NEAR(model.mood().pleasure, mood.pleasure, 1e-3);
+  }
 }
 
 TEST(Simplex, ConscientiousnessRaisesTheBarForEveryonesDeeds) {
   const Simplex strict = character({.conscientiousness = 1});
   EXPECT_DOUBLE_EQ(level_after(strict, windfall(0.5, Agency::kSelf), kPride), 0.4);
   EXPECT_DOUBLE_EQ(level_after(strict, windfall(0.5, Agency::kOther), kAdmiration), 0.4);
+  const Simplex lax = character({.conscientiousness = -1});
+  EXPECT_DOUBLE_EQ(level_after(lax, windfall(0.5, Agency::kSelf), kPride), 0.6);
 }
 
 TEST(Simplex, AgreeablenessForgivesOthersButNotOneself) {
   const Simplex mild = character({.agreeableness = 1});
   EXPECT_DOUBLE_EQ(level_after(mild, windfall(-0.4, Agency::kOther), kReproach), 0.35);
   EXPECT_DOUBLE_EQ(level_after(mild, windfall(-0.4, Agency::kSelf), kShame), 0.5);
+  const Simplex harsh = character({.agreeableness = -1});
+  EXPECT_DOUBLE_EQ(level_after(harsh, windfall(-0.4, Agency::kOther), kReproach), 0.65);
 }
 
 TEST(Simplex, DeedsToOthersCountHalfAndMoreForThoseWeLike) {
@@ -140,7 +158,9 @@ TEST(Simplex, AProspectEndsInOneOfFourOutcomes) {
     Simplex model = character();
     model.experience(prospect_of(each.expected, 0.5), "");
     EXPECT_DOUBLE_EQ(model.intensity(each.before), 0.4);
+    EXPECT_DOUBLE_EQ(model.prospects().at("lottery"), each.expected / 2);
     model.experience(windfall(each.actual), "");
+    EXPECT_TRUE(model.prospects().empty());
     EXPECT_EQ(model.intensity(each.before), 0);
     EXPECT_DOUBLE_EQ(model.intensity(each.after), each.intensity) << name_of(each.after);
   }
@@ -197,6 +217,30 @@ TEST(Simplex, CompoundsJoinAnEventWithADeedOrAnAttitude) {
   model.set_relationship("Bo", {.pleasure = 0.9});
   EXPECT_GT(level_after(model, windfall(0.5, Agency::kOther), kLove), 0.6);
   EXPECT_EQ(level_after(model, windfall(0.5), kLove), 0);
+}
+
+TEST(Simplex, AMachineSulksWhileItIsAngry) {
+  enum class Doing { kWork, kSulk };
+  Simplex model = character();
+  fsm::Machine<Doing> clerk(Doing::kWork);
+  const auto angry = [&] { return model.intensity_towards(kAnger, "Bo") > 0.2; };
+  clerk.add(Doing::kWork, {.name = "work", .tick = [&] {
+                             return angry() ? fsm::go(Doing::kSulk, "angry at Bo") : fsm::kStay;
+                           }});
+  clerk.add(Doing::kSulk, {.name = "sulk", .tick = [&] {
+                             return angry() ? fsm::kStay : fsm::go(Doing::kWork, "calmed down");
+                           }});
+  std::int64_t now = 0;
+  const auto state_after = [&](int steps) {
+    pass(model, steps);
+    clerk.tick(now += std::int64_t{steps} * kStepMs);
+    return clerk.state();
+  };
+  model.experience(windfall(-0.5), "Bo");
+  EXPECT_EQ(state_after(1), Doing::kWork);
+  model.experience(windfall(-0.9, Agency::kOther), "Bo");
+  EXPECT_EQ(state_after(1), Doing::kSulk);
+  EXPECT_EQ(state_after(40), Doing::kWork);
 }
 
 TEST(Simplex, ABadEventChangesNothing) {

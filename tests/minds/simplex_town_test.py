@@ -1,14 +1,17 @@
-"""SIMPLEX through the command: a trace, and the town."""
+"""SIMPLEX through the command: a trace, the town, and a mind in AgentSpeak."""
 
 import csv
 import json
+import re
 
 import pytest
-from harness import HAMLET, run
+from harness import HAMLET, ROOT, run
+from runs import hamlet, play, report_on, rows_of
 
 DAY = """step,event,goal,change,likelihood,agency,elicitor
 1,exam,career,0.8,0.5,,
 3,exam,career,0.8,,self,
+4,review,career,-0.5,,other,Bo
 """
 
 
@@ -24,6 +27,12 @@ def test_hope_ends_in_satisfaction_and_pride(tmp_path):
     assert [float(row["Hope"]) for row in rows] == [0, 0.375, 0.35, 0, 0]
     assert float(rows[3]["Satisfaction"]) == 0.375
     assert float(rows[3]["Pride"]) == 0.775
+
+
+def test_a_trace_shows_goals_and_relationships(tmp_path):
+    rows = list(csv.DictReader(trace(tmp_path, "goal.career=1", "model=simplex").stdout.split()))
+    assert [float(row["goal.career"]) for row in rows[:4]] == [0.5, 0.5, 0.5, 0.89]
+    assert float(rows[4]["with_p.Bo"]) < 0 == float(rows[3]["with_p.Bo"])
 
 
 @pytest.mark.parametrize("settings, cause", [
@@ -65,3 +74,49 @@ def test_goals_shape_the_story_and_the_appraisal_table_does_not():
     usual = town(1)["hash"]
     assert town(1, "--set=appraisal.player_together={desirability=-1}")["hash"] == usual
     assert town(1, "--set=goals.company=0")["hash"] != usual
+
+
+def test_a_report_tells_the_two_models_stories_apart(tmp_path):
+    hamlet("batch", "town", "--runs=20", "--vary=affect.model=alma,simplex", "--out", tmp_path)
+    tables = report_on(tmp_path)
+    assert sum(row["topic"] == "emotion" for row in tables["differences"]) > 5
+    kisses = [row for row in tables["deed_counts"]
+              if (row["who"], row["deed"]) == ("Bruno", "KISS to Anne")]
+    assert [row["setting"] for row in kisses] == ["affect.model=alma", "affect.model=simplex"]
+    assert all(row["mean"] > 0 for row in kisses)
+
+
+@pytest.fixture
+def office(tmp_path):
+    """The manual's example."""
+    manual = (ROOT / "docs/simplex.md").read_text()
+    for name, text in re.findall(r"\n(?:#|//) office/(\S+)\n([^`]*)", manual):
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def test_agentspeak_minds_value_one_event_differently_and_act_on_what_they_feel(office):
+    play(office, record=office / "day.hamlet", transport="text")
+    rows = rows_of(office / "day.hamlet")
+    assert [row["from"] for row in rows if row["type"] == "say" and "How dare" in row["text"]] == [
+        "Ann"]
+
+    def course(group, name):
+        return [row["value"] for row in rows if row["type"] == "level" and row["from"] == "Ann"
+                and (row["group"], row["name"]) == (group, name)]
+    assert course("prospect", "review") == [0.4, 0]
+    assert course("sympathy", "Boss")[-1] < 0 < max(course("emotion", "disappointment"))
+    assert course("emotion", "anger")[-1] < max(course("emotion", "anger"))
+
+
+@pytest.mark.parametrize("call, cause", [
+    ("simplex.experience(x, [carer(1)])", "did you mean 'career'"),
+    ("simplex.experience(x, [career(2)])", "change"),
+    ("simplex.experience(x, [career])", "goal(Change)"),
+    ("simplex.experience(x, [], [when(1)])", "by(Who)"),
+    ("X = simplex.emotion(angr)", "did you mean"),
+    ("X = simplex.mood(plesure)", "did you mean 'pleasure'")])
+def test_a_bad_call_fails_its_plan_with_the_cause(office, call, cause):
+    (office / "clerk.asl").write_text(f"!go. +!go <- {call}.")
+    result = run(HAMLET, "run", office, "--transport=inproc", "--no-record")
+    assert result.returncode == 0 and cause in result.stderr and "clerk.asl:1" in result.stderr
