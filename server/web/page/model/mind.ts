@@ -74,3 +74,38 @@ export function moodName([pleasure, arousal, dominance]: number[]): string {
     octants[4 * Number(dominance < 0) + 2 * Number(pleasure < 0) + Number(arousal < 0)];
   return `${length <= 0.5 ? "slightly" : length <= 1 ? "moderately" : "fully"} ${octant}`;
 }
+
+/** What a character has learned to do in one situation. */
+export interface Habits {
+  situation: string;
+  trials: number;
+  preferences: Map<string, number>;
+}
+
+/** From a line such as "read 5 play 9". */
+function pairsOf(words: string[]): [string, number][] {
+  return words
+    .flatMap((word, i): [string, number][] => (i % 2 ? [[words[i - 1], Number(word)]] : []))
+    .filter(([, value]) => Number.isFinite(value));
+}
+
+/** From the notes `learned.when.*`, the commonest situation first. */
+export function habitsOf(figure: Figure): Habits[] {
+  const prefix = "learned.when.";
+  return [...figure.notes]
+    .filter(([name]) => name.startsWith(prefix))
+    .map(([name, line]) => {
+      const [trials, ...rest] = String(line).split(" ");
+      return {
+        situation: name.slice(prefix.length),
+        trials: Number(trials) || 0,
+        preferences: new Map(pairsOf(rest)),
+      };
+    })
+    .sort((a, b) => b.trials - a.trials);
+}
+
+/** What each variable of an outcome counts for, once that is fixed. */
+export function weightsOf(figure: Figure): [string, number][] {
+  return pairsOf(String(figure.notes.get("learned.weights") ?? "").split(" "));
+}

@@ -7,6 +7,7 @@ import { spaced } from "../model/vocabulary";
 import { INK, PAPER, SHAPES, shade, TURN } from "../stage/paint";
 
 const WIDTH = 312;
+const MOST_WITH_ALL_ARROWS = 4;
 const FOND = "#1a7f9c";
 const AVERSE = "#c8481c";
 
@@ -19,30 +20,38 @@ export function emotionIcon(emotion: string): SVGElement {
   );
 }
 
-/** A row for each value. If `least` is below 0, bars grow both ways from the middle. */
+/** If `least` is below 0, the bar grows either way from the middle. */
+export function track(
+  value: number,
+  least: number,
+  most: number,
+  colour = value < 0 ? AVERSE : FOND,
+): HTMLElement {
+  const percent = (at: number): number => (100 * (clamp(at, least, most) - least)) / (most - least);
+  const [from, to] = [percent(0), percent(value)].sort((a, b) => a - b);
+  return h(
+    "span",
+    { class: least < 0 ? "track centred" : "track" },
+    h("i", { style: `left:${from}%;width:${to - from}%;background:${colour}` }),
+  );
+}
+
+/** A row for each value. */
 export function bars(
   values: [string, number][],
   least: number,
   most: number,
   emotions = false,
 ): HTMLElement {
-  const percent = (value: number): number =>
-    (100 * (clamp(value, least, most) - least)) / (most - least);
-  const rows = values.map(([name, value]) => {
-    const [from, to] = [percent(0), percent(value)].sort((a, b) => a - b);
-    const colour = emotions ? flareFor(name, 1).colour : value < 0 ? AVERSE : FOND;
-    return h(
+  const rows = values.map(([name, value]) =>
+    h(
       "li",
       {},
       h("span", { class: "name", title: name }, emotions && emotionIcon(name), spaced(name)),
-      h(
-        "span",
-        { class: least < 0 ? "track centred" : "track" },
-        h("i", { style: `left:${from}%;width:${to - from}%;background:${colour}` }),
-      ),
+      track(value, least, most, emotions ? flareFor(name, 1).colour : undefined),
       h("span", { class: "number" }, least < 0 ? signed(value) : value.toFixed(most > 100 ? 0 : 2)),
-    );
-  });
+    ),
+  );
   return h("ul", { class: "bars" }, ...rows);
 }
 
@@ -138,6 +147,8 @@ export function relationships(cast: Relative[], selected: string): SVGElement {
     for (const [other, value] of feelings) {
       const [from, to] = [spots.get(name)!, spots.get(other)];
       if (!to || other === name || Math.abs(value) < 0.05) continue;
+      const concerns = name === selected || other === selected;
+      if (!concerns && cast.length > MOST_WITH_ALL_ARROWS) continue;
       const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
       const angle = (Math.atan2(to[1] - from[1], to[0] - from[0]) * 360) / TURN;
       const colour = value < 0 ? AVERSE : FOND;
@@ -146,7 +157,7 @@ export function relationships(cast: Relative[], selected: string): SVGElement {
       arrows.push(
         svg(
           "g",
-          { transform, opacity: name === selected || other === selected ? 1 : 0.5 },
+          { transform, opacity: concerns ? 1 : 0.5 },
           svg("title", {}, `${name} towards ${other}: ${signed(value)}`),
           svg("path", {
             d: `M16 -7H${end - 7}`,
@@ -157,7 +168,7 @@ export function relationships(cast: Relative[], selected: string): SVGElement {
           svg("path", { d: `M${end} -7l-9 -5v10z`, fill: colour }),
         ),
       );
-      const at = `${transform} translate(${length * 0.3} -9) rotate(${-angle})`;
+      const at = `${transform} translate(${length * (cast.length > MOST_WITH_ALL_ARROWS && name === selected ? 0.62 : 0.3)} -9) rotate(${-angle})`;
       numbers.push(
         svg("text", { transform: at, fill: shade(colour, -0.2), class: "value" }, signed(value, 1)),
       );

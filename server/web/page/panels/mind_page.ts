@@ -1,12 +1,13 @@
 import { button, clock, h, redraw, shortened, show, signed, type Child } from "../dom";
 import { TICKS_PER_SECOND, type Appraisal, type Value } from "../model/data";
-import { emotionsOf, moodName } from "../model/mind";
+import { emotionsOf, habitsOf, moodName, weightsOf } from "../model/mind";
 import type { DatedReport } from "../model/reel";
 import type { Figure } from "../model/scene";
 import { spaced } from "../model/vocabulary";
 import { clothesOf, colourOf } from "../stage/figures";
 import type { Viewer } from "../viewer";
 import { bars, emotionIcon, overTime, relationships, type Series } from "./charts";
+import { goalTable, preferenceTable, stanceTable } from "./mind_tables";
 
 export const TRAITS = [
   "openness",
@@ -16,7 +17,10 @@ export const TRAITS = [
   "neuroticism",
 ];
 const MOOD = ["pleasure", "arousal", "dominance"];
+const STANCE = ["sympathy", "arousal_with", "dominance_with"];
 const KNOWN_GROUPS = ["emotion", "mood", "feeling", "personality"];
+const MOST_SITUATIONS = 6;
+const MOST_GOALS = 64;
 const HISTORY_TICKS = 600 * TICKS_PER_SECOND;
 const MOST_LINES = 6;
 const MOST_ROWS = 8;
@@ -51,7 +55,7 @@ export class MindPage {
     string,
     { part: HTMLDetailsElement; aside: HTMLElement; body: HTMLElement }
   >();
-  private readonly folded = new Set(["flare", "mark", "attention"]);
+  private readonly folded = new Set(["flare", "mark", "attention", "learned"]);
   private readonly silence = h("p", { class: "empty" }, "This one reports nothing of its mind.");
   private shown: HTMLElement[] = [];
 
@@ -62,10 +66,16 @@ export class MindPage {
     const reports = reel.reportsOf(figure.name, scene.tick - HISTORY_TICKS, scene.tick);
     this.shown = [];
     this.addAffect(figure, reports);
+    const drawn = [
+      ...KNOWN_GROUPS,
+      ...this.addPreferences(figure),
+      ...this.addGoals(figure),
+      ...this.addStances(figure),
+    ];
     this.addRelationships(figure);
     this.addAppraisals(reports);
     this.addNotes(figure);
-    const groups = [...figure.levels].filter(([group]) => !KNOWN_GROUPS.includes(group));
+    const groups = [...figure.levels].filter(([group]) => !drawn.includes(group));
     for (const [group, levels] of groups.slice(0, MOST_ROWS)) {
       const values = [...levels].slice(0, 64);
       const most = Math.max(1, ...values.map(([, value]) => Math.abs(value)));
@@ -124,6 +134,50 @@ export class MindPage {
       ]);
   }
 
+  // These three return the groups of levels that they have drawn.
+
+  private addPreferences(figure: Figure): string[] {
+    const habits = habitsOf(figure)
+      .slice(0, MOST_SITUATIONS)
+      .sort((a, b) => a.situation.localeCompare(b.situation));
+    if (habits.length === 0) return [];
+    const now = figure.state.reason;
+    const madeOf = [habits.map((each) => [each, [...each.preferences]]), now];
+    this.add("Preferences", "0 to 9, by situation", madeOf, () => [preferenceTable(habits, now)]);
+    const weights = weightsOf(figure);
+    if (weights.length) this.add("Weights", "of an outcome", weights, () => [bars(weights, 0, 1)]);
+    return ["preference"];
+  }
+
+  private addGoals({ levels }: Figure): string[] {
+    const goals = [...(levels.get("relevance") ?? [])]
+      .slice(0, MOST_GOALS)
+      .map(([name, relevance]): [string, number, number] => [
+        name,
+        relevance,
+        levels.get("goal")?.get(name) ?? 0,
+      ]);
+    if (goals.length === 0) return [];
+    this.add("Goals", "", goals, () => [goalTable(goals)]);
+    const open = strongest(levels.get("prospect"), MOST_ROWS)
+      .filter(([, value]) => value !== 0)
+      .map(([name, value]): [string, number] => [`${value > 0 ? "hope" : "fear"}: ${name}`, value]);
+    this.add("Prospects", open.length ? "" : "none open", open, () => [bars(open, -1, 1)]);
+    return ["goal", "relevance", "prospect"];
+  }
+
+  private addStances({ levels }: Figure): string[] {
+    if (!STANCE.every((group) => levels.has(group))) return [];
+    const stances = strongest(levels.get(STANCE[0]), MOST_ROWS).map(
+      ([name]): [string, number[]] => [
+        name,
+        STANCE.map((group) => levels.get(group)?.get(name) ?? 0),
+      ],
+    );
+    this.add("Towards others", "", stances, () => [stanceTable(stances)]);
+    return STANCE;
+  }
+
   private history(figure: Figure, group: string, reports: DatedReport[]): Child {
     const { scene } = this.viewer;
     const series = new Map(
@@ -142,7 +196,8 @@ export class MindPage {
       lines,
       Math.max((reports[0]?.tick ?? 0) - 1, 0),
       scene.tick,
-      group === "feeling" ? [2] : [],
+      // Love begins at 2; opinions, which have preferences beside them, end at 1.
+      group === "feeling" ? [figure.levels.has("preference") ? 1 : 2] : [],
     );
   }
 
