@@ -1,6 +1,6 @@
 # A library, so that it is optimised: the tests play many whole runs.
 hamlet_library(cast_stories
-  SOURCES findings.cpp stage.cpp story.cpp
+  SOURCES stage.cpp story.cpp
   PUBLIC hamlet::cast
   PRIVATE hamlet::session)
 
