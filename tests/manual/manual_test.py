@@ -10,6 +10,7 @@ For one page: pytest tests/manual/manual_test.py -k bots
   prolog    Plays as a guest, or as a mind of a world: ```prolog quest.
   python    Is run; a bot plays in the town.
   cpp       Is built against the public API and run. With no main, it is the body of one.
+            A comment after std::puts is what it must print.
 
 A block that names a file, as ```csv day.csv or in a first line of comment, is written to the folder
 at the start, and a command must use it. Any other block is marked output, pseudocode, ebnf or

@@ -11,7 +11,7 @@ from terminal import commands_of
 
 GREETER = ROOT / "client/python/examples/greeter.py"
 # What a page may take for granted, if it names it and does not make it.
-BROUGHT = {"bot.py": GREETER, "worlds/": ROOT / "worlds",
+BROUGHT = {"bot.py": GREETER, "worlds/": ROOT / "worlds", "docker/": ROOT / "docker",
            "client/python/examples/": ROOT / "client/python/examples"}
 # Debian has no Gymnasium; ./dev brings a Python that has, if it can.
 CONDA_PYTHON = shutil.which(Path.home() / ".cache/hamlet/conda/bin/python")
@@ -111,13 +111,19 @@ def build_cpp(blocks, folder):
     return command
 
 
+def printed_by(block):
+    """What the comments on its calls of puts say that they print."""
+    return [line for text in re.findall(r"(?m)^std::puts\(.*;  // (.*)", block.text)
+            for line in (text, "...")]
+
+
 def run_cpp(terminal, block, program):
     terminal.install("snippet", "env", f"SNIPPET={block.where}", *program)
     if re.search("bot_main|run_bot", block.text):
         return play(terminal, "town", "--cast Bruno=snippet")
     terminal.write("snippet", "#!/bin/sh\nexec snippet\n")
     (terminal.folder / "snippet").chmod(0o755)
-    terminal.run("./snippet")
+    terminal.run("./snippet", printed_by(block))
 
 
 RUNNERS = {"toml": run_toml, "prolog": run_agentspeak, "python": run_python}
