@@ -302,7 +302,9 @@ class GrpcGateway final : public Gateway {
 
  private:
   void admit(int socket, bool tls) {
-    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters call{.fd = socket};
+    // Newer versions of gRPC refuse a call that names no listener, though they make no use of it.
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters call{
+        .listener_fd = socket, .fd = socket};
     (tls ? secure_ : plain_)->HandleNewConnection(&call);
   }
 
