@@ -20,8 +20,11 @@ constexpr std::string_view kPlayCommands = R"(hamlet bot --build {0}
 hamlet run {1} --cast 'Ada=hamlet bot {0}' \
   --stall-timeout 10 --record last.hamlet --overwrite "$@" && exit
 status=$?
-echo "If {0} exited, its own error is further up." >&2
-echo "If the server gave up waiting for it, look for an endless loop." >&2
+[ $status != 1 ] || cat >&2 <<END
+If {0} crashed, its own error is further up.
+If it exited with status 0, see that it still calls bot_main.
+If the server gave up waiting for it, look for an endless loop: think() must return.
+END
 exit $status)";
 
 struct NewArguments {
@@ -72,8 +75,9 @@ void start_lesson(const NewArguments& arguments, const std::string& bot) {
   const course::Lesson lesson = course::find_lesson(arguments.lesson);
   const fs::path starter = (lesson.folder / "starter").replace_extension(fs::path(bot).extension());
   if (!fs::exists(starter)) {
-    throw InputError(fmt::format("{} has no starter in {}; 'hamlet lessons' lists those it has",
-                                 printable(lesson.name), arguments.language));
+    throw InputError(
+        fmt::format("{} has no starter in {}; 'hamlet lessons' lists those that it has",
+                    printable(lesson.name), arguments.language));
   }
   const std::string text = read_file(lesson.folder / "README.md", kMostBytes);
   copy_template(lower(arguments.language), folder);

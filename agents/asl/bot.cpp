@@ -40,6 +40,16 @@ void AslBot::print(std::string_view text, std::FILE* out) const {
 
 void AslBot::sense(std::vector<bdi::Term>& percepts) { add_percepts(*turn_, percepts); }
 
+void AslBot::reason() {
+  constexpr std::int64_t kSuspiciousSeconds = 10;
+  busy_ticks_ = agent_.run(kCyclesPerTick) == kCyclesPerTick ? busy_ticks_ + 1 : 0;
+  if (busy_ticks_ != kSuspiciousSeconds * kTicksPerSecond) return;
+  print(fmt::format("has reasoned for {} s without a rest; look for an endless loop, and put an "
+                    "action or a .wait in it",
+                    kSuspiciousSeconds),
+        stderr);
+}
+
 void AslBot::report() {
   if (turn_->report().levels_due()) mirror_.reflect(agent_, turn_->report());
 }

@@ -35,7 +35,7 @@ class AslBot : public Bot {
   /// Adds this tick's percepts: by default, all that docs/agentspeak.md lists.
   virtual void sense(std::vector<bdi::Term>& percepts);
   /// Runs the agent's cycles, once percepts, events and messages are in.
-  virtual void reason() { agent_.run(kCyclesPerTick); }
+  virtual void reason();
   /// By default, the trees of beliefs and intentions, when levels are due.
   virtual void report();
 
@@ -47,6 +47,7 @@ class AslBot : public Bot {
   Mirror mirror_;
   Turn* turn_ = nullptr;
   std::string name_;
+  std::int64_t busy_ticks_ = 0;                 ///< In a row.
   bdi::Milliseconds last_thought_ = INT64_MAX;  ///< Set by `.stopMAS`.
 };
 

@@ -139,9 +139,7 @@ std::string Storyteller::sentence_for(const Event& event) const {
   if (event.kind == kind::kRespawn) return who + " is suddenly elsewhere" + where(who);
   if (event.kind == kind::kCue) return {};
   if (event.kind == kind::kArrived) return arrival(event);
-  if (event.kind == kind::kShow || event.kind == kind::kBump || event.kind == kind::kFailed) {
-    return {};
-  }
+  if (event.kind == kind::kShow || event.kind == kind::kBump) return {};
   const bool is_act = event.kind == kind::kAct;
   std::string verb = is_act ? "does " + event.detail : in_words(event.kind);
   if (const std::string* words = find_words(style_.actions, is_act ? event.detail : event.kind)) {
@@ -247,7 +245,14 @@ void Storyteller::take(const Frame& frame) {
   for (const Pose& pose : frame.results.poses) {
     figures_[roll_.name(pose.agent)].location = pose.location;
   }
-  for (const Event& event : frame.results.events) tell(sentence_for(event));
+  for (const Event& event : frame.results.events) {
+    if (event.kind != event_kind::kFailed) {
+      tell(sentence_for(event));
+    } else if (const std::string* words = find_words(style_.actions, event.kind);
+               words != nullptr && is_news(event.detail, {event.actor})) {
+      tell(fill(*words, {{"who", event.actor}, {"reason", event.detail}}));
+    }
+  }
   for (const Utterance& said : frame.results.speech) {
     const std::string sentence = sentence_for(said.speech, parse_chat(said.speech.text));
     if (!sentence.empty()) tell(sentence + lost_note(frame, said.speech.id));

@@ -52,7 +52,12 @@ StoryStyle read_story_style(const Section& root) {
   StoryStyle style{.small_talk = story.flag("small_talk", true),
                    .opening = story.text("opening", "")};
   for (const std::string& action : story.texts("once")) style.once.push_back(lower(action));
-  read_sentences(story.section("actions"), {"who", "whom", "item", "where"}, style.actions);
+  const Section actions = story.section("actions");
+  for (const std::string& key : actions.keys()) {
+    const Names blanks =
+        lower(key) == "failed" ? Names{"who", "reason"} : Names{"who", "whom", "item", "where"};
+    style.actions[lower(key)] = read_sentence(actions, key, blanks);
+  }
   read_sentences(story.section("proposals"), {"who", "whom", "where"}, style.proposals);
   read_sentences(story.section("events"), {"who", "cause", "target", "where"}, style.events);
   for (const Section& from : story.sections("transitions")) {

@@ -7,6 +7,8 @@ import os
 import signal
 import sys
 import threading
+import time
+import traceback
 from pathlib import Path
 from typing import Any, Callable, NoReturn, Sequence
 
@@ -14,9 +16,24 @@ from .client import DEFAULT_URL, Client
 from .driver import Bot, BotDriver
 from .errors import HamletError, InputError, printable
 from .loss import LossRates, parse_loss
-from .messages import Welcome
+from .messages import Batch, Reply, Welcome
 
 _INTERRUPTED = 130
+_LONG_THOUGHT = 1.0
+
+
+def _answer(driver: BotDriver, batch: Batch) -> Reply:
+    """A bot that is stopped in an endless loop says where that is."""
+    began = time.monotonic()
+    try:
+        return driver.answer(batch)
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if (seconds := time.monotonic() - began) > _LONG_THOUGHT:
+            own = [frame for frame in traceback.extract_tb(stop.__traceback__)
+                   if Path(frame.filename).parent != Path(__file__).parent]
+            print(f"think() had not returned after {seconds:.0f} s. It was here:",
+                  "".join(traceback.format_list(own[-3:])), sep="\n", end="", file=sys.stderr)
+        raise
 
 
 def run_bot(bot: Bot, url: str | None = None, name: str | None = None, *,
@@ -34,7 +51,7 @@ def run_bot(bot: Bot, url: str | None = None, name: str | None = None, *,
             on_welcome(client.welcome)
         driver = BotDriver(bot, client.welcome, rates)
         for batch in client:
-            client.send(driver.answer(batch))
+            client.send(_answer(driver, batch))
     return client.farewell or ""
 
 

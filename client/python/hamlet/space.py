@@ -33,6 +33,12 @@ class Vec3(NamedTuple):
     def __rmul__(self, factor: float) -> Vec3:  # type: ignore[override]
         return self * factor
 
+    def __truediv__(self, divisor: float) -> Vec3:
+        return to_vec3([part / divisor for part in self])
+
+    def __neg__(self) -> Vec3:
+        return self * -1
+
     def distance(self, other: Sequence[float]) -> int:
         """Rounded down."""
         return math.isqrt(sum(part * part for part in self - other))
