@@ -4,7 +4,10 @@ import socket
 from urllib.parse import urlparse
 
 url = urlparse(os.environ.get("HAMLET_URL", "gamebots://127.0.0.1:3000"))
-server = socket.create_connection((url.hostname or "", url.port or 3000))
+try:
+    server = socket.create_connection((url.hostname or "", url.port or 3000))
+except OSError as error:
+    raise SystemExit(f"cannot reach {url.netloc}; is 'hamlet serve' running? ({error})")
 
 
 def send(line: str) -> None:

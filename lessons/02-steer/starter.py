@@ -7,7 +7,7 @@ class Companion(hamlet.Bot):
         if guide is None:
             return
         # Your part: this runs to where the Guide stood at the start, and stays there.
-        # Locations have +, - and * by a number, and a.distance(b).
+        # Locations have + and -, * and / by a number, and a.distance(b).
         if turn.tick == 1:
             turn.move(guide.location)
 
