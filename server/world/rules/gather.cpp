@@ -1,5 +1,7 @@
-// Two teams bring berries home, and lift melons two at a time; see docs/teaching.md.
+// Two teams bring berries home, lift melons two at a time, and need each other for pumpkins; see
+// docs/tournament.md.
 #include <algorithm>
+#include <array>
 
 #include "hamlet/proto/text.h"
 #include "hamlet/server/world/rules/modules.h"
@@ -9,16 +11,24 @@ namespace {
 
 constexpr const char* kLiftsUntil = "gather.lifts_until";
 constexpr const char* kLifts = "gather.lifts";
+constexpr std::array kPumpkinPatches{"red_patch", "blue_patch"};
 
 class Gather : public RuleModule {
  public:
   Gather(const Section& section, const WorldSpec& world)
       : hands_(section.integer("hands", 1, 100, 3)),
         melon_points_(section.integer("melon_points", 0, 1000, 4)),
+        pumpkin_points_(section.integer("pumpkin_points", 0, 1000, 10)),
         berry_ticks_(section.integer("berries_every", 1, 3600, 6) * kTicksPerSecond),
-        melon_ticks_(section.integer("melons_every", 1, 3600, 30) * kTicksPerSecond) {
+        melon_ticks_(section.integer("melons_every", 1, 3600, 30) * kTicksPerSecond),
+        pumpkin_ticks_(section.integer("pumpkins_every", 0, 3600, 0) * kTicksPerSecond) {
     if (world.find_place("red") == nullptr || world.find_place("blue") == nullptr) {
       section.fault("", "the world needs the places 'red' and 'blue', the teams' homes");
+    }
+    for (const char* patch : kPumpkinPatches) {
+      if (pumpkin_ticks_ > 0 && world.find_place(patch) == nullptr) {
+        section.fault("pumpkins_every", "the world needs the place " + quote(patch));
+      }
     }
   }
 
@@ -33,8 +43,8 @@ class Gather : public RuleModule {
     if (pick == nullptr) return {};
     if (team_of(actor).empty()) return "you only watch";
     for (const ItemState& state : referee.state().items) {
-      if (state.item.id == pick->item && state.item.kind == "melon") {
-        return "a melon is too heavy; two must LIFT it";
+      if (state.item.id == pick->item && (lies(state, "melon") || lies(state, "pumpkin"))) {
+        return "a " + state.item.kind + " is too heavy; two must LIFT it";
       }
     }
     return std::ssize(actor.carried) >= hands_ ? "your hands are full" : "";
@@ -43,23 +53,30 @@ class Gather : public RuleModule {
   std::string act(Referee& referee, Actor& actor, const Act& act,
                   Actor* /*target*/) const override {
     if (!equals_any_case(act.name, "LIFT")) return {};
-    const auto& items = referee.state().items;
-    const auto found = std::ranges::find_if(items, [&](const ItemState& state) {
-      return lies(state, "melon") && referee.in_reach(actor, state.item.location);
-    });
-    if (found == items.end()) return "no melon is within reach";
-    const Item melon = found->item;
+    const std::optional<Item> fruit = liftable(referee, actor);
+    if (!fruit) {
+      return pumpkin_ticks_ > 0 ? "no melon or pumpkin is within reach"
+                                : "no melon is within reach";
+    }
+    const bool is_pumpkin = fruit->kind == "pumpkin";
     for (Actor* other : referee.actors()) {
-      if (other == &actor || Referee::recall<std::int64_t>(*other, kLifts) != melon.id ||
+      if (other == &actor || Referee::recall<std::int64_t>(*other, kLifts) != fruit->id ||
           Referee::recall<Tick>(*other, kLiftsUntil) < referee.tick() ||
-          !referee.in_reach(*other, melon.location)) {
+          !referee.in_reach(*other, fruit->location) ||
+          (is_pumpkin && team_of(*other) == team_of(actor))) {
         continue;
       }
-      referee.remove_item(melon.id);
-      for (Actor* lifter : {&actor, other}) pay(referee, *lifter, melon_points_, "melon");
+      referee.remove_item(fruit->id);
+      for (Actor* lifter : {&actor, other}) {
+        if (!is_pumpkin) {
+          pay(referee, *lifter, melon_points_, fruit->kind);
+        } else if (lies_in(referee, *fruit, team_of(*lifter) + "_patch")) {
+          pay(referee, *lifter, pumpkin_points_, fruit->kind);
+        }
+      }
       return {};
     }
-    Referee::note<std::int64_t>(actor, kLifts) = melon.id;
+    Referee::note<std::int64_t>(actor, kLifts) = fruit->id;
     Referee::note<Tick>(actor, kLiftsUntil) = referee.tick() + kTicksPerSecond;
     return {};
   }
@@ -75,6 +92,11 @@ class Gather : public RuleModule {
     }
     if (referee.tick() % berry_ticks_ == 1) grow(referee, "berry");
     if (referee.tick() % melon_ticks_ == 1) grow(referee, "melon");
+    if (pumpkin_ticks_ == 0 || referee.tick() % pumpkin_ticks_ != 1) return;
+    for (const char* patch : kPumpkinPatches) {
+      if (has_pumpkin(referee, patch)) continue;
+      referee.add_item("pumpkin", centre_of(referee.spec().find_place(patch)->spot));
+    }
   }
 
   void perceive(const Referee& referee, const Actor& actor, Batch& batch) const override {
@@ -88,6 +110,7 @@ class Gather : public RuleModule {
     }
     for (const std::string side : {"red", "blue"}) {
       batch.percepts.push_back({"points." + side, referee.recall<std::int64_t>("gather." + side)});
+      if (has_pumpkin(referee, side + "_patch")) batch.percepts.push_back({"ripe." + side, true});
     }
   }
 
@@ -102,6 +125,32 @@ class Gather : public RuleModule {
 
   static bool lies(const ItemState& state, std::string_view kind) {
     return state.holder == 0 && state.item.kind == kind;
+  }
+
+  static bool lies_in(const Referee& referee, const Item& item, const std::string& place) {
+    const Place* found = referee.spec().find_place(place);
+    return found != nullptr && found->contains(item.location);
+  }
+
+  static bool has_pumpkin(const Referee& referee, const std::string& patch) {
+    return std::ranges::any_of(referee.state().items, [&](const ItemState& state) {
+      return lies(state, "pumpkin") && lies_in(referee, state.item, patch);
+    });
+  }
+
+  /// The oldest melon within reach, unless a pumpkin is nearer.
+  static std::optional<Item> liftable(const Referee& referee, const Actor& actor) {
+    const auto gap = [&](const Item& item) { return distance(actor.body.location, item.location); };
+    std::optional<Item> chosen;
+    for (const std::string_view kind : {"melon", "pumpkin"}) {
+      const auto& items = referee.state().items;
+      const auto found = std::ranges::find_if(items, [&](const ItemState& state) {
+        return lies(state, kind) && referee.in_reach(actor, state.item.location);
+      });
+      if (found != items.end() && (!chosen || gap(found->item) < gap(*chosen)))
+        chosen = found->item;
+    }
+    return chosen;
   }
 
   static void pay(Referee& referee, Actor& actor, std::int64_t points, std::string_view cause) {
@@ -130,8 +179,10 @@ class Gather : public RuleModule {
 
   std::int64_t hands_;
   std::int64_t melon_points_;
+  std::int64_t pumpkin_points_;
   Tick berry_ticks_;
   Tick melon_ticks_;
+  Tick pumpkin_ticks_;
 };
 
 }  // namespace
