@@ -224,7 +224,10 @@ class Run {
   }
 
   void start(const std::string& name, const std::vector<std::string>& command) {
-    programs_.emplace_back(name, command, url(), plan_.server.access.token);
+    const AccessOptions& access = plan_.server.access;
+    const auto own = access.seat_tokens.find(lower(name));
+    programs_.emplace_back(name, command, url(),
+                           own != access.seat_tokens.end() ? own->second : access.token);
   }
 
   /// A program may leave the story in good order, but not before it has begun.

@@ -72,6 +72,13 @@ bool Access::needs_token(Role role, std::string_view peer) const {
   return !options_.token.empty() && !any_contains(allowed_, peer);
 }
 
+std::optional<Error> Access::check_seat(std::string_view name, std::string_view token) const {
+  const auto seat = options_.seat_tokens.find(lower(name));
+  if (seat == options_.seat_tokens.end() || is_secret(seat->second, token)) return std::nullopt;
+  return Error(error_code::kDenied,
+               "that seat is another's; join as HAMLET_NAME, with HAMLET_TOKEN");
+}
+
 std::optional<Error> Access::check(Role role, std::string_view token, std::string_view peer) const {
   const bool agent = role == Role::kAgent;
   if (agent && any_contains(allowed_, peer)) return std::nullopt;

@@ -24,6 +24,9 @@ void Usher::admit(const Join& join) {
       if (const auto denial = hub_.access().check(Role::kAgent, join.token, peer_)) {
         throw ProtocolError(*denial);
       }
+      if (const auto denial = hub_.access().check_seat(join.name, join.token)) {
+        throw ProtocolError(*denial);
+      }
     }
     agent_ = hub_.session().join(link_, join);
     log::info("{} {} from {}", hub_.session().seats()[agent_].name,
