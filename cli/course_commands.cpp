@@ -9,9 +9,10 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/batch/workers.h"
 #include "hamlet/lab/run/child.h"
 #include "hamlet/lab/run/json.h"
-#include "hamlet/lessons/grader/grader.h"
+#include "hamlet/lessons/grader/roster.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -109,6 +110,7 @@ struct GradeArguments {
   std::string junit;
   std::string gradescope;
   course::GradingOptions options;
+  int jobs = lab::usable_cores();
   bool json = false;
 };
 
@@ -121,7 +123,7 @@ std::vector<std::uint64_t> parse_seeds(const std::string& text) {
   return seeds;
 }
 
-int grade_roster(const course::Lesson& lesson, GradeArguments arguments) {
+int grade_class(const course::Lesson& lesson, GradeArguments arguments) {
   const auto roster = course::read_roster(arguments.roster);
   const course::fs::path out = arguments.out;
   if (course::fs::exists(out / "marks.csv")) {
@@ -132,34 +134,13 @@ int grade_roster(const course::Lesson& lesson, GradeArguments arguments) {
     std::random_device entropy;
     options.seeds = {entropy(), entropy(), entropy()};
   }
-  std::vector<std::string> heading{"student", "lesson", "score", "out_of", "passed", "seeds"};
-  for (const course::Check& check : lesson.checks) {
-    if (check.points > 0) heading.push_back(check.name);
-  }
-  heading.emplace_back("feedback");
-  std::string sheet = lab::csv_line(heading);
-  for (const course::Submission& submission : roster) {
-    options.folder = out / submission.name;
-    const course::Grade grade =
-        course::grade(lesson, [&] { return course::command_of(submission); }, options);
-    course::write_file(options.folder / "feedback.txt", course::feedback_text(grade));
-    course::write_file(options.folder / "junit.xml", course::junit_xml(grade));
-    course::write_file(options.folder / "results.json", course::gradescope_json(grade));
-    std::vector<std::string> row{submission.name,
-                                 lesson.name,
-                                 fmt::format("{:g}", grade.score()),
-                                 fmt::format("{:g}", grade.points()),
-                                 grade.passed() ? "yes" : "no",
-                                 fmt::format("{}", fmt::join(grade.seeds, " "))};
-    for (const course::CheckMark& mark : grade.marks) {
-      if (mark.points > 0) row.push_back(fmt::format("{:g}", mark.score));
-    }
-    row.push_back(options.folder / "feedback.txt");
-    sheet += lab::csv_line(row);
-    course::write_file(out / "marks.csv", sheet);
-    fmt::print("{:<24} {:g}/{:g}\n", printable(submission.name), grade.score(), grade.points());
+  options.folder = out;
+  log::set_level(log::Level::kError);
+  course::grade_roster(lesson, roster, options, arguments.jobs, [](const course::RosterMark& mark) {
+    const std::string line = fmt::format("{:<24} {:>8}  {}", mark.student, mark.score, mark.remark);
+    fmt::print("{}\n", printable(trim(line)));
     std::fflush(stdout);
-  }
+  });
   fmt::print("Marks are in {}\n", printable((out / "marks.csv").string()));
   return kSuccess;
 }
@@ -174,7 +155,7 @@ int grade_lesson(GradeArguments arguments) {
     if (arguments.json || !arguments.junit.empty() || !arguments.gradescope.empty()) {
       throw InputError("--roster writes JUnit and JSON for each student by itself, under --out");
     }
-    return grade_roster(lesson, arguments);
+    return grade_class(lesson, arguments);
   }
   if (arguments.options.seeds.empty()) arguments.options.seeds = {1, 2, 3};
   arguments.options.folder = arguments.out;
@@ -228,6 +209,8 @@ void add_grade_command(CommandLine& line) {
       [&options](const std::string& text) { options.seeds = parse_seeds(text); },
       "Default: 1,2,3; for a roster, three fresh ones");
   command.option("--out", "FOLDER", arguments->out, "For recordings and logs (default: grades)");
+  command.integer("--jobs", arguments->jobs, 1, 1024,
+                  "How many of a roster to grade at once (default: one for each core)");
   command.option("--junit", "FILE", arguments->junit, "Write JUnit XML");
   command.option("--gradescope", "FILE", arguments->gradescope, "Write Gradescope's results.json");
   command.integer("--stall-timeout", options.patience.answer_seconds, 1, 86400,

@@ -4,7 +4,8 @@
 #include <fmt/core.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/lessons/grader/tournament.h"
+#include "hamlet/lab/batch/workers.h"
+#include "hamlet/lessons/grader/standings.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/log.h"
@@ -16,7 +17,8 @@ struct TournamentArguments {
   std::string roster;
   std::string out = "tournament";
   std::vector<std::string> settings;
-  course::TournamentOptions options;
+  course::TournamentOptions options{.jobs = lab::usable_cores()};
+  course::Ranking ranking = course::Ranking::kPoints;
   bool references = false;
 };
 
@@ -33,8 +35,28 @@ std::vector<course::Submission> entries_of(const TournamentArguments& arguments)
   return entries;
 }
 
+course::Ranking parse_ranking(const std::string& word) {
+  if (equals_any_case(word, "points")) return course::Ranking::kPoints;
+  if (equals_any_case(word, "wins")) return course::Ranking::kWins;
+  throw InputError(quote(word) + " is not points or wins");
+}
+
+void publish(const TournamentArguments& arguments, const std::vector<course::Match>& matches) {
+  constexpr std::string_view kColumns =
+      "{:>3} {:<24} {:>6} {:<16} {:>5} {:<13} {:>4} {:>5} {:>4}\n";
+  course::write_results(arguments.out, matches, arguments.ranking);
+  fmt::print(kColumns, "", "entry", "points", "95% interval", "wins", "95% interval", "won",
+             "drawn", "lost");
+  for (const course::Standing& s : course::standings_of(matches, arguments.ranking)) {
+    fmt::print(kColumns, s.rank, printable(s.name), fmt::format("{:.1f}", s.mean_points.value),
+               course::interval_text(s.mean_points, 1), fmt::format("{:.2f}", s.win_share.value),
+               course::interval_text(s.win_share, 2), s.won, s.drawn, s.lost);
+  }
+  fmt::print("The page is {}\n", printable((arguments.options.folder / "standings.html").string()));
+}
+
 int hold_tournament(TournamentArguments arguments) {
-  log::set_level(log::Level::kWarning);
+  log::set_level(log::Level::kError);
   const auto entries = entries_of(arguments);
   arguments.settings.emplace_back("seats=4");  // So that no entry can bring a third player.
   const lab::Production world =
@@ -44,20 +66,23 @@ int hold_tournament(TournamentArguments arguments) {
   if (course::fs::exists(folder / "standings.csv")) {
     throw InputError(printable(arguments.out) + " holds a tournament; choose another --out");
   }
-  const auto matches =
-      course::play_tournament(world, entries, arguments.options, [](const course::Match& match) {
-        fmt::print(stderr, "seed {}: {} {} - {} {}{}\n", match.seed, printable(match.red),
-                   match.red_points, match.blue_points, printable(match.blue),
-                   match.fault.empty() ? "" : " (" + printable(match.fault) + ')');
-      });
-  course::write_results(folder, matches);
-  fmt::print("{:<24} {:>9} {:>14} {:>5} {:>6} {:>5}\n", "entry", "win share", "95% interval", "won",
-             "drawn", "lost");
-  for (const course::Standing& s : course::standings_of(matches)) {
-    fmt::print("{:<24} {:>9.2f} {:>6.2f} to {:.2f} {:>5} {:>6} {:>5}\n", printable(s.name), s.share,
-               s.low, s.high, s.won, s.drawn, s.lost);
+  std::vector<course::Match> matches;
+  const std::size_t total =
+      entries.size() * (entries.size() - 1) * static_cast<std::size_t>(arguments.options.rounds);
+  try {
+    course::play_tournament(world, entries, arguments.options, [&](const course::Match& match) {
+      matches.push_back(match);
+      fmt::print(stderr, "{}/{}: {} {} - {} {}{}\n", matches.size(), total, printable(match.red),
+                 match.red_points, match.blue_points, printable(match.blue),
+                 match.fault.empty() ? "" : " (" + printable(match.fault) + ')');
+    });
+  } catch (const std::runtime_error&) {
+    if (matches.empty()) throw;
+    fmt::print("After {} of {} matches:\n", matches.size(), total);
+    publish(arguments, matches);
+    throw;
   }
-  fmt::print("The page is {}\n", printable((folder / "standings.html").string()));
+  publish(arguments, matches);
   return kSuccess;
 }
 
@@ -73,6 +98,12 @@ void add_tournament_command(CommandLine& line) {
   command.integer("--rounds", options.rounds, 1, 1000,
                   "How many seeds each pair plays, once from each side (default: 3)");
   command.integer("--seed", options.seed, 0, std::int64_t{1} << 52U, "The first seed (default: 1)");
+  command.option(
+      "--rank", "points|wins",
+      [&ranking = arguments->ranking](const std::string& word) { ranking = parse_ranking(word); },
+      "By points a match, under which deals pay (the default), or by share of wins");
+  command.integer("--jobs", options.jobs, 1, 1024,
+                  "How many matches to play at once (default: one for each core)");
   command.list("--set", "KEY=VALUE", arguments->settings, "Replace one of the world's settings");
   command.option("--out", "FOLDER", arguments->out, "For the results (default: tournament)");
   command.integer("--stall-timeout", options.patience.answer_seconds, 1, 86400,

@@ -4,7 +4,10 @@ hamlet_library(course
     grader/judge.cpp
     grader/lesson.cpp
     grader/moments.cpp
+    grader/parallel.cpp
     grader/program.cpp
+    grader/roster.cpp
+    grader/standings.cpp
     grader/tournament.cpp
     grader/trial.cpp
   PUBLIC hamlet::batch

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,6 +17,8 @@
 
 namespace hamlet::course {
 namespace {
+
+constexpr std::string_view kNotJudged = "Not judged: the program must play to the end.";
 
 void fail(CheckMark& mark, const std::string& feedback) {
   if (mark.passed) mark.feedback = feedback;
@@ -33,9 +36,34 @@ std::string account_of(const Trial& trial, const Verdict& verdict, const std::st
       printable(shell_word(trial.recording.string())), verdict.tick);
 }
 
+void remark_on(Grade& grade, const std::string& remark) {
+  if (grade.remark.empty()) grade.remark = remark;
+}
+
 void fail_to_run(Grade& grade, const std::string& why) {
   fail(grade.marks[0], why);
-  for (CheckMark& mark : grade.marks) fail(mark, "Not judged: the program must play to the end.");
+  for (CheckMark& mark : grade.marks) fail(mark, std::string(kNotJudged));
+}
+
+std::string printed_by(const Trial& trial) {
+  std::string text;
+  for (const Player& player : trial.players) {
+    const std::string tail = log_tail(player.log);
+    if (!tail.empty()) text += fmt::format("\n      {} printed last:{}", player.seat, tail);
+  }
+  return text;
+}
+
+/// The first command of a student's that the world refused, which is often the whole cause.
+std::string refusal_in(const Chronicle& chronicle) {
+  for (const Moment& moment : chronicle.moments()) {
+    if (moment.kind != event_kind::kFailed || chronicle.world().find_member(moment.by) != nullptr) {
+      continue;
+    }
+    return fmt::format("\n      refused:  {} (at {:g} s)", printable(moment.text),
+                       seconds_of(moment.tick));
+  }
+  return {};
 }
 
 /// Adds one seed's share to each mark. False if further seeds would only wait as this one did.
@@ -44,11 +72,9 @@ bool grade_seed(const Lesson& lesson, const lab::Production& production, const T
   Chronicle chronicle(production.spec);
   const TrialResult result = hold_trial(production, trial, {&chronicle});
   if (!result.fault.empty()) {
-    std::string why = account_of(
-        trial, {0, result.summary.ticks, "an answer to every tick", printable(result.fault)},
-        result.hint);
-    for (const Player& player : trial.players) why += log_tail(player.log);
-    fail_to_run(grade, why);
+    const Verdict verdict{0, result.tick, "an answer to every tick", printable(result.fault)};
+    remark_on(grade, verdict.happened);
+    fail_to_run(grade, account_of(trial, verdict, result.hint) + printed_by(trial));
     return !result.timed_out;
   }
   std::vector<Verdict> verdicts;
@@ -57,9 +83,14 @@ bool grade_seed(const Lesson& lesson, const lab::Production& production, const T
     verdicts.push_back(judge(check, chronicle));
     if (check.points == 0 && verdicts.back().share < 1) broken_rule = check.name;
   }
+  if (!broken_rule.empty()) remark_on(grade, fmt::format("broke the rule '{}'", broken_rule));
+  std::string clues = refusal_in(chronicle) + printed_by(trial);
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     CheckMark& mark = grade.marks[i + 1];
-    if (verdicts[i].share < 1) fail(mark, account_of(trial, verdicts[i], lesson.checks[i].hint));
+    if (verdicts[i].share < 1 && mark.passed) {
+      remark_on(grade, fmt::format("failed '{}'", mark.name));
+      fail(mark, account_of(trial, verdicts[i], lesson.checks[i].hint) + std::exchange(clues, {}));
+    }
     if (broken_rule.empty()) {
       mark.score += mark.points * verdicts[i].share / static_cast<double>(grade.seeds.size());
     } else if (mark.points > 0) {
@@ -88,13 +119,14 @@ bool Grade::passed() const { return std::ranges::all_of(marks, &CheckMark::passe
 Grade grade(const Lesson& lesson, const std::function<Arguments()>& prepare,
             const GradingOptions& options) {
   const lab::Production production = lab::load_production(WorldSource::open(lesson.folder));
-  if (production.spec.ticks == 0) throw InputError(lesson.name + ": its world must set 'ticks'");
   Grade result{lesson.name, options.seeds, {CheckMark{"plays to the end"}}};
   for (const Check& check : lesson.checks) result.marks.push_back({check.name, 0, check.points});
   Arguments command;
   try {
     command = prepare();
   } catch (const InputError& error) {
+    const std::string_view words = error.what();
+    result.remark = words.substr(0, words.find_first_of(";\n"));
     fail_to_run(result, error.what());
     return result;
   }
@@ -116,6 +148,7 @@ Grade grade(const Lesson& lesson, const std::function<Arguments()>& prepare,
 std::string feedback_text(const Grade& grade) {
   std::string text = fmt::format("{}, on seeds {}\n", grade.lesson, fmt::join(grade.seeds, ","));
   for (const CheckMark& mark : grade.marks) {
+    if (mark.feedback == kNotJudged) continue;
     text += fmt::format("{}  {}{}\n", mark.passed ? "PASS" : "FAIL", printable(mark.name),
                         mark.points > 0 ? fmt::format(": {:g}/{:g}", mark.score, mark.points) : "");
     if (!mark.passed) text += "      " + mark.feedback + '\n';
@@ -137,7 +170,9 @@ std::string junit_xml(const Grade& grade) {
     if (mark.passed) continue;
     pugi::xml_node failure = test.append_child("failure");
     failure.append_attribute("message") =
-        fmt::format("{:g} of {:g} points", mark.score, mark.points).c_str();
+        (mark.points > 0 ? fmt::format("{:g} of {:g} points", mark.score, mark.points)
+                         : std::string("a rule was broken"))
+            .c_str();
     failure.text() = mark.feedback.c_str();
   }
   std::ostringstream out;

@@ -22,6 +22,7 @@ struct Grade {
   std::string lesson;
   std::vector<std::uint64_t> seeds;
   std::vector<CheckMark> marks;  ///< The first says whether the program played to the end.
+  std::string remark;            ///< What first went wrong, in one line.
 
   double score() const;
   double points() const;

@@ -16,6 +16,8 @@ namespace {
 
 using Moments = std::span<const Moment>;
 
+constexpr double kLateSeconds = 20;
+
 Tick ticks_in(double seconds) { return static_cast<Tick>(std::ceil(seconds * kTicksPerSecond)); }
 
 /// `wanted` lists choices between bars. In each, a star at either end stands for any text, and
@@ -211,12 +213,28 @@ class Judge {
     const Moments window = between(cause.tick + ticks_in(check_.after), last);
     if (check_.unless && count_in(window, filled(*check_.unless, cause)) > 0) return std::nullopt;
     Verdict outcome = weigh(expect, window, last);
+    if (outcome.share == 0 && expect.at_least > 0 && count_in(window, expect.pattern) == 0) {
+      outcome.happened += sequel(expect.pattern, last);
+    }
     if (check_.after != 0 || last > cause.tick) {
       outcome.expected += fmt::format(" between {:g} s and {:g} s, since {}",
                                       std::max(0.0, seconds_of(cause.tick) + check_.after),
                                       seconds_of(last), tell(cause));
     }
     return outcome;
+  }
+
+  /// Whether what was missed came late, or else where the one who should have arrived was.
+  std::string sequel(const Pattern& missed, Tick last) const {
+    if (missed.kind == "apart") return {};
+    for (const Moment& moment : between(last + 1, last + ticks_in(kLateSeconds))) {
+      if (matches(missed, moment)) return "; only later, " + tell(moment);
+    }
+    const Vec3 location = chronicle_.location_of(missed.by, last);
+    if (missed.kind != "enter" || location.x < 0) return {};
+    const Cell cell = cell_of(location);
+    return fmt::format("; at {:g} s {} was in the cell {},{}", seconds_of(last),
+                       printable(missed.by), cell.x, cell.y);
   }
 
   double walking_time(const Pattern& entering, Tick tick) const {

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "hamlet/lab/run/production.h"
+#include "hamlet/lessons/grader/moments.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/worlds/loader/reader.h"
@@ -17,33 +19,77 @@ constexpr const char* kLessonFile = "lesson.toml";
 constexpr double kLongestWindow = 100'000;
 constexpr std::int64_t kCountless = 1'000'000;
 
-Pattern read_pattern(const Section& table) {
-  return {table.text("kind"),
-          table.text("by", ""),
-          table.text("to", ""),
-          table.text("text", ""),
-          table.text("in", ""),
-          table.number("nearer", 0, kLongestWindow, 0),
-          table.number("farther", 0, kLongestWindow, 0),
-          table.number("from", 0, kLongestWindow, 0)};
+/// A misspelt word would match nothing, so a check could never pass, or a rule never be broken.
+class Vocabulary {
+ public:
+  Vocabulary(const WorldSpec& world, const std::vector<std::string>& seats)
+      : agents_(world.cast_names()) {
+    agents_.insert(agents_.end(), seats.begin(), seats.end());
+    for (const Place& place : world.places) places_.push_back(place.name);
+  }
+
+  void check(const Section& table, const Pattern& pattern) const {
+    // A rule module may have further events, so only a near miss is a fault.
+    check(table, "kind", pattern.kind, moment_kinds(), false);
+    check(table, "by", pattern.by, agents_);
+    check(table, "to", pattern.to, agents_);
+    check(table, "in", pattern.in, places_);
+    if (pattern.kind == "enter" || pattern.kind == "at")
+      check(table, "text", pattern.text, places_);
+    if (pattern.kind == "command") check(table, "text", pattern.text, command_names());
+  }
+
+ private:
+  static void check(const Section& table, std::string_view key, std::string_view choices,
+                    const std::vector<std::string>& known, bool knows_all = true) {
+    for (const std::string_view word : split(choices, '|')) {
+      const auto is_word = [&](const std::string& name) { return equals_any_case(name, word); };
+      if (word.empty() || word.find_first_of("$*") != std::string_view::npos ||
+          std::ranges::any_of(known, is_word)) {
+        continue;
+      }
+      const std::string guess = did_you_mean(word, known);
+      if (guess.empty() && !knows_all) continue;
+      table.fault(key, fmt::format("{} never comes up in this lesson{}", quote(word),
+                                   guess.empty() ? "; it has: " + join(known, ", ") : guess));
+    }
+  }
+
+  std::vector<std::string> agents_;
+  std::vector<std::string> places_;
+};
+
+Pattern read_pattern(const Section& table, const Vocabulary& vocabulary) {
+  Pattern pattern{lower(table.text("kind")),
+                  table.text("by", ""),
+                  table.text("to", ""),
+                  table.text("text", ""),
+                  table.text("in", ""),
+                  table.number("nearer", 0, kLongestWindow, 0),
+                  table.number("farther", 0, kLongestWindow, 0),
+                  table.number("from", 0, kLongestWindow, 0)};
+  vocabulary.check(table, pattern);
+  return pattern;
 }
 
-Quota read_quota(const Section& table) {
-  return {read_pattern(table),
-          table.integer("at_least", 0, kCountless, table.has("at_most") ? 0 : 1),
-          table.integer("at_most", 0, kCountless, kCountless)};
+Quota read_quota(const Section& table, const Vocabulary& vocabulary) {
+  Quota quota{read_pattern(table, vocabulary),
+              table.integer("at_least", 0, kCountless, table.has("at_most") ? 0 : 1),
+              table.integer("at_most", 0, kCountless, kCountless)};
+  if (quota.at_most < quota.at_least) table.fault("at_most", "it is less than at_least");
+  return quota;
 }
 
-Check read_check(const Section& table) {
+Check read_check(const Section& table, const Vocabulary& vocabulary) {
   Check check{table.text("name"), table.text("hint"), table.number("points", 0, 1000, 0)};
-  check.expect = read_quota(table.section("expect"));
+  check.expect = read_quota(table.section("expect"), vocabulary);
   if (!table.has("each")) return check;
-  check.each = read_pattern(table.section("each"));
+  check.each = read_pattern(table.section("each"), vocabulary);
   if (table.has("given")) {
-    check.given = read_quota(table.section("given"));
+    check.given = read_quota(table.section("given"), vocabulary);
     check.given_seconds = table.section("given").number("seconds", 0, kLongestWindow);
   }
-  if (table.has("unless")) check.unless = read_pattern(table.section("unless"));
+  if (table.has("unless")) check.unless = read_pattern(table.section("unless"), vocabulary);
   check.after = table.number("after", -kLongestWindow, kLongestWindow, 0);
   check.within = table.number("within", 0, kLongestWindow, kLongestWindow);
   check.detour = table.number("detour", 0, 100, 0);
@@ -65,9 +111,15 @@ Lesson read_lesson(const fs::path& folder) {
   } catch (const InputError& error) {
     root.fault("loss", error.what());
   }
-  for (const Section& table : root.sections("checks")) lesson.checks.push_back(read_check(table));
-  if (lesson.points() == 0) root.fault("checks", "a lesson needs a check with points");
+  const WorldSpec world = lab::load_production(WorldSource::open(lesson.folder)).spec;
+  if (world.ticks == 0) root.fault("", "the lesson's world.toml must set 'ticks'");
+  const Vocabulary vocabulary(world, lesson.seats);
+  for (const Section& table : root.sections("checks")) {
+    lesson.checks.push_back(read_check(table, vocabulary));
+  }
   reader.refuse_unknown_keys();
+  reader.throw_faults();
+  if (lesson.points() == 0) root.fault("checks", "a lesson needs a check with points");
   reader.throw_faults();
   return lesson;
 }

@@ -9,7 +9,7 @@
 
 namespace hamlet::course {
 
-/// Picks out moments. An empty field matches anything; docs/teaching.md has the wildcards.
+/// Picks out moments. An empty field matches anything; docs/lesson-files.md has the wildcards.
 struct Pattern {
   std::string kind;
   std::string by;

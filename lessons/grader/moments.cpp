@@ -17,6 +17,17 @@ static_assert(kCommandNames.size() == std::variant_size_v<Command>);
 
 }  // namespace
 
+std::vector<std::string> moment_kinds() {
+  std::vector<std::string> kinds{
+      "lost",   "heard",   "command", "enter",  "at",  "show",     "looks",   "apart",  "join",
+      "leave",  "pick_up", "drop",    "give",   "act", "bump",     "arrived", "failed", "landed",
+      "scored", "appear",  "vanish",  "ending", "cue", "announce", "respawn"};
+  kinds.insert(kinds.end(), kSpeechKinds.begin(), kSpeechKinds.end());
+  return kinds;
+}
+
+std::vector<std::string> command_names() { return {kCommandNames.begin(), kCommandNames.end()}; }
+
 void Chronicle::take(const Frame& frame) {
   tick_ = frame.tick;
   if (moments_.size() >= kMostMoments) return;

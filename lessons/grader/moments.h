@@ -20,6 +20,10 @@ struct Moment {
   double cells = 0;  ///< For `apart`.
 };
 
+/// Those that every world has.
+std::vector<std::string> moment_kinds();
+std::vector<std::string> command_names();
+
 /// Turns frames into moments.
 class Chronicle : public FrameSink {
  public:

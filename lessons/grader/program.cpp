@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
-#include <map>
+#include <utility>
 
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -20,22 +20,10 @@ namespace hamlet::course {
 namespace {
 
 constexpr std::size_t kMostSourceBytes = std::size_t{4} << 20U;
-constexpr std::size_t kMostSubmissions = 1000;
+constexpr std::size_t kMostScriptBytes = 65536;
 constexpr std::chrono::seconds kLongestBuild{120};
 
 std::string extension_of(const fs::path& file) { return lower(file.extension().string()); }
-
-std::vector<fs::path> visible_entries(const fs::path& folder) {
-  std::error_code error;
-  std::vector<fs::path> entries;
-  for (const auto& entry : fs::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename();
-    if (!name.starts_with('.') && !name.starts_with("__")) entries.push_back(entry.path());
-  }
-  if (error) throw InputError("cannot read " + printable(folder.string()) + ": " + error.message());
-  std::ranges::sort(entries);
-  return entries;
-}
 
 std::string shell_line(const Arguments& command) {
   Arguments words;
@@ -95,6 +83,11 @@ std::string first_lines(const fs::path& log) {
 
 fs::path compile(const fs::path& source) {
   Arguments compiler = compiler_for(source);
+  // The usual first crashes then name their line. Clang's library for that is often not installed.
+  if (compiler.at(0).find("clang") == std::string::npos) {
+    compiler.insert(compiler.end(), {"-fsanitize=null,bounds,integer-divide-by-zero,return",
+                                     "-fno-sanitize-recover=all"});
+  }
   const fs::path folder = cache_folder() / fmt::format("{:016x}", mix(0, source.string()));
   fs::path program = folder / fingerprint(source, compiler) / source.stem();
   if (fs::exists(program)) return program;
@@ -122,6 +115,14 @@ fs::path compile(const fs::path& source) {
   if (!words.empty()) fmt::print(stderr, "{}\n", words.substr(1));
   fs::rename(draft, program);
   return program;
+}
+
+/// Runs in its own folder. The shell gets its text, since it cannot read a file saved on Windows.
+Arguments script_command(const fs::path& script) {
+  if (!fs::is_regular_file(script)) throw InputError(printable(script.string()) + " is no file");
+  std::string text = read_text_file(script, kMostScriptBytes);
+  std::erase_if(text, [](char c) { return c == '\r' || c == '\0'; });
+  return {"env", "-C", script.parent_path(), "sh", "-c", text, script};
 }
 
 std::vector<int> own_children() {
@@ -170,17 +171,19 @@ Arguments prepare_command(Arguments command) {
   if (command.size() == 3 && command[1] == "bot" && fs::path(command[0]).filename() == "hamlet") {
     return build_bot(command[2]);
   }
-  if (command.size() == 1 && fs::is_directory(command[0])) return command_of({"", command[0]});
+  if (command.size() == 1 && fs::is_directory(command[0])) return command_of(command[0]);
   if (command.size() == 1 && is_bot_source(command[0])) return build_bot(command[0]);
   return command;
 }
 
 void become(Arguments command) {
+  // A bot's messages start with its name, and its path in the cache would bury them.
+  const std::string program = std::exchange(command[0], fs::path(command[0]).filename());
   std::vector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
-  ::execvp(words[0], words.data());
-  throw std::system_error(errno, std::generic_category(), "cannot start " + command[0]);
+  ::execvp(program.c_str(), words.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + program);
 }
 
 std::string logged_command(const Arguments& command, const fs::path& log) {
@@ -213,38 +216,38 @@ void write_file(const fs::path& path, std::string_view bytes) {
   }
 }
 
-std::vector<Submission> read_roster(const fs::path& folder) {
-  std::vector<Submission> roster;
-  std::map<std::string, fs::path> taken;
-  for (const fs::path& path : visible_entries(folder)) {
-    const std::string name = fs::is_directory(path) ? path.filename() : path.stem();
-    if (const auto [first, fresh] = taken.emplace(lower(name), path); !fresh) {
-      throw InputError(fmt::format("{} and {} are both {}'s; keep one",
-                                   printable(first->second.string()), printable(path.string()),
-                                   printable(name)));
-    }
-    roster.push_back({name, path});
+std::vector<fs::path> visible_entries(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> entries;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    const bool is_litter = name.starts_with('.') || name.starts_with("__") || name.ends_with('~') ||
+                           lower(name) == "thumbs.db" || lower(name) == "desktop.ini";
+    if (!is_litter) entries.push_back(entry.path());
   }
-  if (roster.empty() || roster.size() > kMostSubmissions) {
-    throw InputError(fmt::format("{} must hold from 1 to {} submissions, a file or a folder each",
-                                 printable(folder.string()), kMostSubmissions));
-  }
-  return roster;
+  if (error) throw InputError("cannot read " + printable(folder.string()) + ": " + error.message());
+  std::ranges::sort(entries);
+  return entries;
 }
 
-Arguments command_of(const Submission& submission) {
-  if (!fs::is_directory(submission.path)) return build_bot(submission.path);
+Arguments command_of(const fs::path& submission) {
+  if (!fs::is_directory(submission)) return build_bot(submission);
+  const std::vector<fs::path> entries = visible_entries(submission);
   std::vector<fs::path> sources;
-  for (const fs::path& file : visible_entries(submission.path)) {
-    if (file.filename() == "start.sh") return {"sh", fs::absolute(file)};
+  for (const fs::path& file : entries) {
+    if (lower(file.filename().string()) == "start.sh") return script_command(fs::absolute(file));
     if (is_bot_source(file)) sources.push_back(file);
+  }
+  // An archive unpacks to a folder within the folder.
+  if (entries.size() == 1 && fs::is_directory(fs::symlink_status(entries[0]))) {
+    return command_of(entries[0]);
   }
   if (sources.size() > 1) {
     std::erase_if(sources,
                   [](const fs::path& file) { return lower(file.stem().string()) != "bot"; });
   }
   if (sources.size() == 1) return build_bot(sources[0]);
-  throw InputError(printable(submission.path.string()) +
+  throw InputError(printable(submission.string()) +
                    " must hold one of bot.cpp, bot.py, bot.asl and start.sh");
 }
 

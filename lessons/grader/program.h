@@ -38,16 +38,11 @@ std::string log_tail(const fs::path& log);
 /// Makes the folders too. Throws InputError.
 void write_file(const fs::path& path, std::string_view bytes);
 
-struct Submission {
-  std::string name;
-  fs::path path;
-};
+/// Finds and builds the bot that a file or a folder holds. Throws InputError.
+Arguments command_of(const fs::path& submission);
 
-/// A folder's files and folders, in order of name. Throws InputError.
-std::vector<Submission> read_roster(const fs::path& folder);
-
-/// Finds and builds a submission's bot. Throws InputError.
-Arguments command_of(const Submission& submission);
+/// Without hidden files and the litter of archives, in order of name. Throws InputError.
+std::vector<fs::path> visible_entries(const fs::path& folder);
 
 /// While it lives, this process inherits whatever its children leave behind, even in a session of
 /// its own. At the end it kills those.

@@ -1,15 +1,64 @@
 #include "hamlet/lessons/grader/trial.h"
 
 #include <algorithm>
+#include <csignal>
+#include <ctime>
 #include <map>
-#include <random>
 
 #include <fmt/core.h>
 
+#include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::course {
 namespace {
+
+/// In the second half of a run's time, notes again and again whom the server is waiting for.
+class Timekeeper {
+ public:
+  explicit Timekeeper(const Trial& trial) : trial_(trial) {}
+  ~Timekeeper() {
+    if (timer_) ::timer_delete(*timer_);
+  }
+  Timekeeper(const Timekeeper&) = delete;
+  Timekeeper& operator=(const Timekeeper&) = delete;
+
+  void start(Server& server, const Session& session) {
+    constexpr int kSignal = SIGURG;  // Harmless if it comes once the server has gone.
+    constexpr long kNanosecondsBetween = 37'000'000;
+    server.on_signal(kSignal, [this, &session] {
+      for (const Seat& seat : session.seats()) {
+        if (seat.awaited || seat.join.free_running) ++waits_[seat.name];
+      }
+    });
+    sigevent event{};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = kSignal;
+    timer_t timer{};
+    if (::timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) return;
+    timer_ = timer;
+    const itimerspec times{{0, kNanosecondsBetween},
+                           {trial_.patience.run_seconds / 2, kNanosecondsBetween}};
+    ::timer_settime(timer, 0, &times, nullptr);
+  }
+
+  /// Those who were waited for far more than the quickest. A busy machine slows all alike.
+  std::vector<std::string> dawdlers() {
+    constexpr int kTimesSlower = 5;
+    int least = waits_[trial_.players.at(0).seat];
+    for (const Player& player : trial_.players) least = std::min(least, waits_[player.seat]);
+    std::vector<std::string> seats;
+    for (const Player& player : trial_.players) {
+      if (waits_[player.seat] > kTimesSlower * (least + 1)) seats.push_back(player.seat);
+    }
+    return seats;
+  }
+
+ private:
+  const Trial& trial_;
+  std::optional<timer_t> timer_;
+  std::map<std::string, int> waits_;
+};
 
 /// Stops a run in which a player leaves, floods or dawdles, or a stranger joins.
 class Invigilator : public FrameSink {
@@ -18,9 +67,12 @@ class Invigilator : public FrameSink {
   static constexpr int kBurst = 256;
 
   Invigilator(const WorldSpec& world, const Trial& trial, TrialResult& result)
-      : world_(world), trial_(trial), result_(result) {}
+      : world_(world), trial_(trial), result_(result), timekeeper_(trial) {}
 
-  void watch(Server& server) { server_ = &server; }
+  void watch(Server& server, const Session& session) {
+    server_ = &server;
+    timekeeper_.start(server, session);
+  }
 
   void take(const Frame& frame) override {
     for (const Arrival& arrival : frame.inputs.arrivals) {
@@ -44,12 +96,15 @@ class Invigilator : public FrameSink {
       if (!seats_.contains(agent) || !result_.fault.empty()) continue;
       // The run goes on, since the program's exit status may yet tell more.
       result_.fault = fmt::format("{} left at tick {}", seats_[agent].name, frame.tick);
+      result_.tick = frame.tick;
       result_.hint = "Keep answering until the server says farewell. Did the program crash?";
     }
     if (std::chrono::steady_clock::now() - start_ >
         std::chrono::seconds(trial_.patience.run_seconds)) {
       result_.timed_out = true;
-      stop(fmt::format("the run took more than {} s", trial_.patience.run_seconds),
+      const std::string slow = join(timekeeper_.dawdlers(), ", ");
+      stop(fmt::format("the run took more than {} s{}", trial_.patience.run_seconds,
+                       slow.empty() ? "" : ", waiting for " + slow),
            "Never sleep, and answer each batch with DONE.");
     }
   }
@@ -70,6 +125,7 @@ class Invigilator : public FrameSink {
   const WorldSpec& world_;
   const Trial& trial_;
   TrialResult& result_;
+  Timekeeper timekeeper_;
   Server* server_ = nullptr;
   std::map<AgentId, Seat> seats_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -82,15 +138,14 @@ lab::RunPlan plan_of(const Trial& trial) {
   plan.transport = lab::Transport::kInproc;
   plan.server = {.port = 0, .clock = {ClockOptions::kMaxSpeed, std::nullopt}};
   plan.server.stall_timeout = std::chrono::seconds(trial.patience.answer_seconds);
-  // Nobody learns this token, so no player can use the control port.
-  std::random_device entropy;
-  plan.server.access.control_token =
-      fmt::format("{:08x}{:08x}{:08x}{:08x}", entropy(), entropy(), entropy(), entropy());
+  // Nobody learns this token, so no player can control the run or observe another.
+  plan.server.access.control_token = make_secret();
   plan.handles_signals = true;
   plan.record = trial.recording;
   plan.if_present = Recorder::IfPresent::kOverwrite;
   for (const Player& player : trial.players) {
     write_file(player.log, "");
+    if (player.locked) plan.server.access.seat_tokens[lower(player.seat)] = make_secret();
     // The closing remark keeps a command that ends in .asl from being taken for a file's name.
     plan.castings.push_back({player.seat, logged_command(player.command, player.log) + " # bot"});
   }
@@ -99,8 +154,16 @@ lab::RunPlan plan_of(const Trial& trial) {
 
 void explain_failure(TrialResult& result) {
   result.fault = result.summary.ending.reason;
+  // A process's number means nothing to a student, and would make the same fault read differently.
+  if (const std::size_t start = result.fault.find(" (process "); start != std::string::npos) {
+    result.fault.erase(start, result.fault.find(')', start) + 1 - start);
+  }
   result.timed_out = result.fault.starts_with("gave up");
-  if (!result.timed_out) {
+  if (result.fault.ends_with("status 0 before the first tick")) {
+    result.hint = "It ended without playing. Does it call bot_main, or join at HAMLET_URL?";
+  } else if (result.fault.ends_with("(File size limit exceeded)")) {
+    result.hint = "It may print or write at most 16 MiB to a file.";
+  } else if (!result.timed_out) {
     result.hint = "Its last words, if it had any, are below. Does it run by itself?";
   } else if (result.summary.ticks == 0) {
     result.hint = "Connect to HAMLET_URL, and join with the name in HAMLET_NAME.";
@@ -119,14 +182,18 @@ TrialResult hold_trial(const lab::Production& production, const Trial& trial,
   watchers.sinks = std::move(sinks);
   watchers.sinks.push_back(&invigilator);
   const OrphanReaper reaper;
-  // Watchers are shown the server as const; stop() is its one call that is safe from anywhere.
+  const Session* session = nullptr;
+  lab::RunPlan plan = plan_of(trial);
+  plan.prologue = [&](const Session& begun) { session = &begun; };
+  // Watchers are shown the server as const, but this one is called on the server's own thread.
   watchers.on_listening = [&](const Server& server) {
-    invigilator.watch(const_cast<Server&>(server));
+    invigilator.watch(const_cast<Server&>(server), *session);
   };
-  result.summary = lab::play(production, plan_of(trial), watchers).summary;
+  result.summary = lab::play(production, plan, watchers).summary;
   const Ending& ending = result.summary.ending;
   if (ending.reason == lab::kInterrupted) throw std::runtime_error(lab::kInterrupted);
   if (!ending.complete && ending.reason != result.fault) explain_failure(result);
+  if (result.tick == 0) result.tick = result.summary.ticks;
   std::string words = result.fault;
   std::ranges::replace_if(words, [](char c) { return c == ',' || c == '\''; }, ' ');
   for (const std::string_view word : split(words, ' ')) {

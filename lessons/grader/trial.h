@@ -19,6 +19,7 @@ struct Player {
   std::string seat;
   Arguments command;
   fs::path log;
+  bool locked = false;  ///< The seat needs a token, which only its program is given.
 };
 
 /// One run in lockstep, with programs that cannot be trusted to behave.
@@ -34,6 +35,7 @@ struct TrialResult {
   Summary summary;
   std::string fault;  ///< Why the run does not count, if it does not.
   std::string hint;
+  Tick tick = 0;                      ///< When the fault came.
   std::vector<std::string> culprits;  ///< The seats that the fault names.
   bool timed_out = false;
 };

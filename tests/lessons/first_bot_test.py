@@ -20,6 +20,24 @@ def test_the_printed_command_moves_and_talks(language):
     assert {"say", "arrived"} <= {row["type"] for row in rows}
 
 
+@pytest.mark.parametrize("language, right, wrong, words", [
+    ("python", "go_to(place)", "go_to('kitchn')", "command failed: go_to"),
+    ("python", "turn.go_to(place)", "while True: pass", "in think\n    while True: pass"),
+    ("python", "hamlet.bot_main(MyBot())", "", "still calls bot_main"),
+    ("asl", "!roam.\n", "!spin. +!spin <- !spin.\n", "endless loop"),
+    ("cpp", "turn.go_to(place)", 'turn.move(turn.sees("Nobody")->location)', "bot.cpp:11:"),
+])
+def test_a_first_mistake_says_where_to_look(language, right, wrong, words):
+    command = new("ada", "--lang", language)
+    bot = next(Path("ada").glob("bot.*"))
+    bot.write_text(bot.read_text().replace(right, wrong, 1))
+    played = run("sh", "-c", command)
+    compiler = (HAMLET.parents[1] / "share/hamlet/compile.txt").read_text().split()[0]
+    if language == "cpp" and "clang" in compiler:
+        pytest.skip("only GCC's builds name the line")
+    assert words in played.stdout + played.stderr
+
+
 def test_a_lesson_comes_with_its_text_and_grades_itself():
     graded = run("sh", "-c", new("first", "--lang=python", "--lesson=1"))
     assert graded.returncode == 1 and "FAIL  says hello" in graded.stdout

@@ -45,6 +45,45 @@ def test_misbehaviour_earns_nothing(think, words):
     assert words in result.stdout
 
 
+def test_feedback_points_at_the_cause():
+    crash = grade("--seeds=1", "--", bot("1 / (turn.tick - 9)")).stdout
+    assert "--tick 10\n" in crash and "Not judged" not in crash
+    astray = grade("--seeds=1", "--", bot("turn.go_to('moon'); print('off I go')")).stdout
+    assert astray.count("refused:  go_to") == astray.count("Ada printed last:") == 1
+    assert "| off I go" in astray
+    late = bot("self.h = getattr(self, 'h', []) + [turn.heard]; "
+               "[turn.say(line.text[7:]) for old in self.h[-9:-8] for line in old]")
+    assert "only later, Ada says" in grade("--seeds=1", "--", late).stdout
+
+
+# It asks every port of the server that started it, in both dialects, and then plays well.
+SPY = """import os, re, runpy, socket
+from pathlib import Path
+own = {os.readlink(file) for file in Path(f"/proc/{os.getppid()}/fd").iterdir() if file.exists()}
+rows = [row.split() for row in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+for port in [int(r[1][-4:], 16) for r in rows if r[3] == "0A" and f"socket:[{r[9]}]" in own]:
+    if os.environ["HAMLET_URL"].endswith(f":{port}"):
+        continue
+    for words in ("INIT {Protocol 1} {Name Sphinx} {Token %s}" % os.environ["HAMLET_CONTROL_TOKEN"],
+                  "WATCH", "READY\\r\\nINIT {Name Sphinx}"):
+        with socket.create_connection(("127.0.0.1", port)) as door:
+            door.sendall(words.encode() + b"\\r\\n" + b" " * 24)
+            lines = door.makefile("rb")
+            if re.match(b"HELLO_(CONTROL|OBSERVER)", lines.read(14)):
+                lines.readline()
+                print(lines.readline().decode().strip())
+"""
+
+
+def test_a_bot_can_neither_control_nor_observe(monkeypatch):
+    monkeypatch.setenv("HAMLET_CONTROL_TOKEN", "the-teachers")
+    Path("spy.py").write_text(SPY + f"runpy.run_path({str(LESSON / 'solution.py')!r})")
+    assert grade("--seeds=1", "--", "spy.py").returncode == 0
+    answers = Path("grades/01-connect-seed1-Ada.log").read_text().splitlines()
+    assert len(answers) == 6
+    assert all(answer.startswith(("ERR {Code denied}", "PASSWORD")) for answer in answers), answers
+
+
 def test_a_hang_ends_and_leaves_no_process():
     result = grade("--stall-timeout=2", "--", "sh", "-c",
                    "setsid sleep 600 & echo $! $$ > pids; exec sleep 600")
@@ -86,3 +125,19 @@ def test_a_roster_makes_one_sheet():
     assert "bot.py" in Path(rows[2]["feedback"]).read_text()
     assert Path("grades/Zoë, B/01-connect-seed77.hamlet").exists()
     assert grade("--roster=class").returncode == 2
+
+
+def test_a_roster_takes_what_students_hand_in():
+    for folder in ("zipped/lesson1", "zipped/__MACOSX", "windows"):
+        Path("class", folder).mkdir(parents=True)
+    shutil.copy(LESSON / "solution.py", "class/zipped/lesson1/bot.py")
+    shutil.copy(LESSON / "solution.py", "class/windows/main.py")
+    Path("class/windows/start.sh").write_bytes("\ufeffset -e\r\npython3 main.py\r\n".encode())
+    Path("class/Thumbs.db").touch()
+    bot("os.kill(os.getppid(), 9)", "class/vandal.py")
+    result = grade("--roster=class", "--jobs=2")
+    assert result.returncode == 0, result.stderr
+    with open("grades/marks.csv", encoding="utf-8-sig") as sheet:
+        assert [(row["student"], row["score"], row["remark"]) for row in csv.DictReader(sheet)] == [
+            ("vandal", "0", "the grader was killed while this program ran"),
+            ("windows", "10", ""), ("zipped", "10", "")]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -55,3 +56,16 @@ def test_a_handout_has_no_solutions_and_takes_new_lessons(monkeypatch):
     toml.write_text(toml.read_text().replace("text =", "txet ="))
     result = run(HAMLET, "grade", "wave", "--", "wave.asl")
     assert result.returncode == 2 and "lesson.toml:6" in result.stderr
+
+
+@pytest.mark.parametrize("right, wrong, words", [
+    ('"command"', '"comand"', "did you mean 'command'"),
+    ('"go_to|follow"', '"goto|follow"', "did you mean 'go_to'"),
+    ('"Guide"', '"Mentor"', "it has: Guide, Ada"),
+    ("at_most = 0", "at_most = 0, at_least = 1", "less than at_least"),
+])
+def test_a_check_that_could_never_match_is_refused(right, wrong, words):
+    toml = shutil.copytree(ROOT / "lessons/04-paths", Path("own")) / "lesson.toml"
+    toml.write_text(toml.read_text().replace(right, wrong))
+    result = run(HAMLET, "lessons", "./own")
+    assert result.returncode == 2 and "lesson.toml:" in result.stderr and words in result.stderr

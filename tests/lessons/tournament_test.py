@@ -1,13 +1,15 @@
 import csv
 import json
 import shutil
+import statistics
 from pathlib import Path
 
+import pytest
 from harness import HAMLET, ROOT, run, slow
 
 
-def sheet(name):
-    with open(f"tournament/{name}.csv", encoding="utf-8-sig") as file:
+def sheet(name, folder="tournament"):
+    with open(f"{folder}/{name}.csv", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
@@ -39,15 +41,45 @@ def test_a_melon_pays_both_lifters_and_never_one_alone():
     assert points("Red1", "Blue1") == (4, 4)
 
 
+def test_a_pumpkin_needs_a_rival_and_pays_its_owner():
+    shutil.copytree(ROOT / "worlds/gather", "gather")
+    Path("gather/idle.asl").write_text("idle.\n")
+    Path("gather/lifter.asl").write_text(
+        "!go. +!go <- go_to(red_patch); !lift. +!lift : ripe(red) <- act(lift); !lift. +!lift.\n")
+
+    def points(*lifters):
+        minds = [f"--set=cast.{name}.mind={'lifter' if name in lifters else 'idle'}.asl"
+                 for name in ("Red1", "Red2", "Blue1", "Blue2")]
+        figures = json.loads(run(HAMLET, "run", "./gather", "--transport=inproc", "--json",
+                                 "--ticks=100", *minds).stdout)["outcome"]
+        return figures["red"], figures["blue"]
+
+    assert points("Red1", "Red2") == points("Blue1", "Blue2") == (0, 0)
+    assert points("Red1", "Blue1") == (10, 0)
+
+
+def totals(red, blue, *more):
+    games = [outcome(red, blue, seed, *more) for seed in (1, 2, 3)]
+    return [sum(game[side] for game in games) for side in ("red", "blue")]
+
+
+def test_talk_pays_the_team_and_deals_pay_both():
+    red, blue = totals("caller", "forager")
+    assert totals("caller", "forager", "--loss=conversation=1")[0] < 0.85 * red
+    red_alone, blue_alone = totals("caller", "forager", "--loss=proposal=1")
+    assert red_alone < red and blue_alone < blue
+
+
 def test_the_reference_bots_rise_in_strength():
     for weak, strong in (("novice", "forager"), ("forager", "caller")):
-        games = [outcome(weak, strong, seed) for seed in (1, 2, 3)]
-        assert sum(game["red"] for game in games) < sum(game["blue"] for game in games)
+        red, blue = totals(weak, strong)
+        assert red < blue
 
 
 @slow
-def test_identical_bots_win_as_often_from_either_side():
-    games = [outcome("forager", "forager", seed) for seed in range(200)]
+@pytest.mark.parametrize("bot", ["forager", "caller"])
+def test_identical_bots_win_as_often_from_either_side(bot):
+    games = [outcome(bot, bot, seed) for seed in range(200)]
     lead = sum((game["red"] > game["blue"]) - (game["red"] < game["blue"]) for game in games)
     assert abs(lead) < 3 * len(games) ** 0.5
 
@@ -69,3 +101,52 @@ def test_broken_entries_forfeit_and_the_rest_play():
     assert len(played) == 2
     assert run(HAMLET, "replay", "tournament/" + played[0]["recording"], "--verify").returncode == 0
     assert run(HAMLET, "tournament", "entries").returncode == 2
+
+
+def test_jobs_change_no_result_and_the_interval_is_students():
+    for jobs in ("1", "3"):
+        result = run(HAMLET, "tournament", "--rounds=2", "--set=ticks=120", "--jobs", jobs,
+                     "--out", jobs, "--stall-timeout=50")
+        assert result.returncode == 0, result.stderr
+    assert sheet("matches", "1") == sheet("matches", "3")
+    best = sheet("standings", "3")[0]
+    one, two = (statistics.mean(int(match[side + "_points"]) for match in sheet("matches", "3")
+                                for side in ("red", "blue")
+                                if (match[side], match["seed"]) == (best["entry"], seed))
+                for seed in "12")
+    assert float(best["mean_high"]) == pytest.approx((one + two + 12.706 * abs(one - two)) / 2,
+                                                     abs=0.06)
+
+
+def test_no_entry_can_take_its_rivals_seat():
+    Path("entries").mkdir()
+    Path("entries/thief.py").write_text("""import hamlet, os, pathlib
+for name in ("Blue1", "blue2", "") if "Red" in os.environ["HAMLET_NAME"] else ():
+    try:
+        hamlet.Client(None, name or "Fifth")
+    except hamlet.Refused as refusal:
+        print(refusal)
+pathlib.Path("tried").touch()
+hamlet.bot_main(type("Idle", (hamlet.Bot,), {"think": lambda self, turn: None})())
+""")
+    # The victim comes late, and the raw bot gives no token.
+    Path("entries/victim.py").write_text(
+        "import os, runpy, time\nwhile not os.path.exists('tried'): time.sleep(0.01)\n"
+        f"runpy.run_path({str(ROOT / 'lessons/01-connect/starter.py')!r})\n")
+    Path("entries/without_token.py").write_text(
+        (ROOT / "lessons/01-connect/starter.py").read_text().replace("HAMLET_TOKEN", "NO_TOKEN"))
+    run(HAMLET, "tournament", "entries", "--rounds=1", "--set=ticks=8", "--jobs=1")
+    assert Path("tournament/matches/1-Red1.log").read_text().count("that seat is another's") == 2
+    assert [match["fault"] for match in sheet("matches")
+            if (match["red"], match["blue"]) != ("thief", "without_token")] == [""] * 5
+
+
+@slow
+def test_an_entry_that_plays_for_time_forfeits():
+    Path("entries").mkdir()
+    shutil.copy(ROOT / "worlds/gather/novice.asl", "entries")
+    Path("entries/slow.py").write_text(
+        "import hamlet, time\nclass Slow(hamlet.Bot):\n    def think(self, turn): time.sleep(0.5)\n"
+        "hamlet.bot_main(Slow())\n")
+    run(HAMLET, "tournament", "entries", "--rounds=1", "--time-limit=8")
+    assert [match["forfeit"] for match in sheet("matches")] == ["blue", "red"]
