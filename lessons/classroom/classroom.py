@@ -6,8 +6,6 @@ import argparse
 import csv
 import json
 import os
-import re
-import secrets
 import signal
 import socket
 import subprocess
@@ -17,49 +15,33 @@ from pathlib import Path
 
 from class_door import Door
 from class_pages import Pages
-from class_room import Room, Student
+from class_register import Register, read_names
+from class_room import Room
 
 from hamlet import HamletError
 
-MOST_STUDENTS = 200
+
+def own_address() -> str:
+    """The one that other machines are likeliest to reach; they seldom know this one's name."""
+    try:
+        listed = subprocess.run(["hostname", "-I"], capture_output=True, text=True).stdout.split()
+    except OSError:
+        listed = []
+    return next((address for address in listed if "." in address), socket.gethostname())
 
 
-def read_names(path: Path) -> list[str]:
-    data = path.read_bytes()
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    names: dict[str, str] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        name = "_".join(line.split())
-        if not name:
-            continue
-        if not re.fullmatch(r"\w[\w.-]*", name) or len(name.encode()) > 64:
-            raise ValueError(f"{path}:{number}: a name is up to 64 bytes of letters, digits, "
-                             "blanks, '_', '-' and '.'")
-        if name.lower() in names:
-            raise ValueError(f"{path}:{number}: {name} is there twice")
-        names[name.lower()] = name
-    if not 1 <= len(names) <= MOST_STUDENTS:
-        raise ValueError(f"{path} must list from 1 to {MOST_STUDENTS} names, one a line")
-    return list(names.values())
-
-
-def enrol(names: list[str], sheet: Path) -> list[Student]:
-    """Tokens that were handed out before stay good."""
-    tokens: dict[str, str] = {}
-    if sheet.exists():
-        with sheet.open(encoding="utf-8-sig", newline="") as file:
-            tokens = {row[0]: row[1] for row in list(csv.reader(file))[1:] if row[1:] and row[1]}
-    for name in names:
-        tokens.setdefault(name, secrets.token_hex(8))
-    sheet.parent.mkdir(parents=True, exist_ok=True)
-    sheet.touch(0o600)
-    with sheet.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([("name", "token"), *tokens.items()])
-    return [Student(name, tokens[name]) for name in names]
+def open_ports(options: argparse.Namespace, room: Room) -> tuple[Door, Pages]:
+    try:
+        door = Door((options.listen, options.port), room)
+        return door, Pages((options.listen, options.port and options.port + 4), room,
+                           door.server_address[1])
+    except OSError as error:
+        raise ValueError(f"cannot listen on {options.listen}, ports {options.port} and "
+                         f"{options.port + 4}: {error.strerror}; choose another --port or "
+                         "--listen") from None
 
 
 def serve(options: argparse.Namespace) -> None:
-    folder = Path(options.out)
     names = read_names(Path(options.students))
     lesson = None
     if options.lesson:
@@ -68,20 +50,23 @@ def serve(options: argparse.Namespace) -> None:
         if listed.returncode != 0:
             sys.exit(listed.returncode)
         lesson = json.loads(listed.stdout)
-    room = Room(enrol(names, folder / "tokens.csv"), folder, lesson, options.shared)
+    register = Register(Path(options.out), names)
+    room = Room(register, lesson, options.shared)
     try:
-        door = Door((options.listen, options.port), room)
-        pages = Pages((options.listen, options.port and options.port + 4), room)
-        host = socket.gethostname() if options.listen == "0.0.0.0" else options.listen
+        door, pages = open_ports(options, room)
+        host = own_address() if options.listen == "0.0.0.0" else options.listen
         ports = {"bot": door.server_address[1], "web": pages.server_address[1]}
-        page = f"http://{host}:{ports['web']}/?token="
+        page = f"http://{host}:{ports['web']}/"
+        teacher = f"{page}?token={register.teacher_token}"
         if options.json:
-            print(json.dumps({"ports": ports, "teacher": page + room.teacher_token}), flush=True)
+            print(json.dumps({"ports": ports, "teacher": teacher}), flush=True)
         else:
-            print(f"Give each student their token, from {folder / 'tokens.csv'}.\n"
-                  f"Their bot:   python bot.py --connect gamebots://{host}:{ports['bot']} "
-                  f"--token TOKEN\nTheir page:  {page}TOKEN\n"
-                  f"Your page:   {page}{room.teacher_token}\nCtrl-C ends the class.", flush=True)
+            print(f"Give each student their token, from {register.token_sheet}.\n"
+                  f"Their page:  {page}\n"
+                  f"Their bots:  gamebots://{host}:{ports['bot']}\n"
+                  f"Your page:   {teacher}\nCtrl-C ends the class.", flush=True)
+            if options.listen == "127.0.0.1":
+                print("It is open to this machine; --listen 0.0.0.0 lets others in.", flush=True)
         threading.Thread(target=door.serve_forever, daemon=True).start()
         pages.serve_forever()
     finally:
@@ -98,7 +83,7 @@ def main() -> int:
         signal.signal(number, lambda *_: sys.exit(0))
     try:
         serve(parser.parse_args())
-    except (OSError, ValueError, HamletError) as error:
+    except (OSError, ValueError, csv.Error, HamletError) as error:
         print(f"hamlet: {str(error).removeprefix('hamlet: ')}", file=sys.stderr)
         return 2
     return 0

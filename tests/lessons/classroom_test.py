@@ -1,8 +1,12 @@
 import contextlib
-import csv
+import io
 import json
+import os
+import re
+import shutil
 import subprocess
-import time
+import sys
+import zipfile
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -18,18 +22,15 @@ class Class:
         self.ports, self.teacher = started["ports"], started["teacher"].split("=")[1]
         self.url = f"gamebots://127.0.0.1:{self.ports['bot']}"
         with open("class/tokens.csv", encoding="utf-8-sig") as file:
-            self.tokens = dict(list(csv.reader(file))[1:])
+            self.tokens = dict(re.split("[,;]", line) for line in file.read().splitlines()[1:])
 
-    def page(self, token, query="", path="", data=None):
+    def fetch(self, token, query="", path="", data=None):
         address = f"http://127.0.0.1:{self.ports['web']}/{path}?token={token}&{query}"
         with urlopen(address, data, PATIENCE) as answer:
-            return answer.read().decode()
+            return answer.read()
 
-    def await_page(self, token, text):
-        deadline = time.monotonic() + PATIENCE
-        while text not in (page := self.page(token)):
-            assert time.monotonic() < deadline, page
-            time.sleep(0.02)
+    def page(self, *arguments, **options):
+        return self.fetch(*arguments, **options).decode()
 
     def join(self, name):
         bot = Raw(self.ports["bot"])
@@ -57,22 +58,53 @@ def test_each_student_has_a_session_of_their_own(size):
             assert [bot.until("BEG")["Tick"] for bot in bots] == ["1"] * size
             bots[0].send("DONE")
             assert bots[0].until("BEG")["Tick"] == "2"
-            assert room.page(room.teacher).count("<td>playing") == size
+            assert room.page(room.teacher).count(">playing<") == size
             with room.join("Student_0") as again:
                 assert again.until("BEG")["Tick"] == "1"
 
 
-def test_a_team_is_graded_and_can_be_watched(monkeypatch):
+def test_a_student_needs_only_python_and_the_download():
+    def play():
+        # -S leaves out all that is installed.
+        return run(sys.executable, "-S", "09-team/play.py", env={"PATH": os.environ["PATH"]})
+
     with serve_class("--lesson=team") as room:
         token = room.tokens["Ann"]
-        monkeypatch.setenv("HAMLET_TOKEN", token)
-        command = [HAMLET, "bot", ROOT / "lessons/09-team/solution.py", "--connect", room.url]
-        bots = [subprocess.Popen(command) for _ in range(3)]
-        assert [bot.wait(PATIENCE) for bot in bots] == [0] * 3
-        room.await_page(token, "10 of 10 points")
+        zipfile.ZipFile(io.BytesIO(room.fetch(token, path="kit"))).extractall()
+        assert "python play.py" in Path("09-team/README.md").read_text()
+        played = play()
+        assert played.returncode == 1 and "expected: Listener hears" in played.stdout, played.stderr
+        assert "<script" in urlopen(played.stdout.split("watch:")[1].split()[0]).read().decode()
+        shutil.copy(ROOT / "lessons/09-team/solution.py", "09-team/bot.py")
+        played = play()
+        assert (played.returncode, played.stdout.splitlines()[-1]) == (0, "10 of 10 points")
         assert "class Relay" in room.page(token, path="lesson")
-        assert "<script" in room.page(token, path="watch")
         assert "points" not in room.page(room.tokens["Ben"], "student=Ann")
+        assert "Ann" not in room.page(room.tokens["Ben"], path="marks.csv")
+    assert "Cannot use the class server" in play().stderr
+
+
+def test_a_restart_loses_nothing(monkeypatch):
+    with serve_class("--lesson=1") as room:
+        monkeypatch.setenv("HAMLET_TOKEN", room.tokens["Ann"])
+        run(HAMLET, "bot", ROOT / "lessons/01-connect/solution.py", "--connect", room.url)
+        room.page(room.teacher, "student=Ben&action=remove", data=b"")
+    sheet = Path("class/tokens.csv")
+    sheet.write_text(sheet.read_text().replace(",", ";"))  # As a spreadsheet may save it.
+    with serve_class("--lesson=1", names=("ann", "Ben")) as again:
+        assert "Last run: 10 of 10" in again.page(room.tokens["Ann"])
+        assert "<script" in again.page(room.tokens["Ann"], path="watch")
+        assert ">removed<" in again.page(room.teacher)
+        marks = again.fetch(room.teacher, path="marks.csv")
+    assert marks == Path("class/marks-01-connect.csv").read_bytes()
+    assert marks.splitlines()[1:] == [b"Ann,01-connect,1,10,10", b"Ben,01-connect,0,,"]
+
+
+def test_names_are_taken_as_a_register_has_them():
+    names = ("Name", '"O\'Neill, Mary Ann"', "Zoe\u0308;", "अनन्या")
+    with serve_class("--shared=sandbox", names=names) as room, room.join("अनन्या") as bot:
+        assert list(room.tokens) == ["ONeill_Mary_Ann", "Zoë", "अनन्या"]
+        assert bot.until("SLF")["Name"] == "अनन्या"
 
 
 def test_a_wrong_token_is_told_what_to_do():
@@ -90,11 +122,13 @@ def test_the_teacher_alone_mutes_and_removes():
             room.page(room.tokens["Ben"], "student=Ann&action=remove", data=b"")
         room.page(room.teacher, "student=Ann&action=mute", data=b"")
         ann.send("MESSAGE {Text rude}", "PING")
+        assert "muted" in ann.until("ERR")["Text"]
         ann.until("PONG")
         room.page(room.teacher, "student=Ann&action=unmute", data=b"")
         ann.send("MESSAGE {Text sorry}")
         assert ben.until("VMS")["Text"] == "sorry"
         room.page(room.teacher, "student=Ann&action=remove", data=b"")
+        assert "removed" in ann.until("FIN")["Reason"]
         while ben.until("EVT")["Kind"] != "leave":
             pass
         with room.join("Ann") as again:
