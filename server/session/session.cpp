@@ -45,6 +45,22 @@ void refuse_excess(Seat& seat, std::size_t limit, std::string_view what) {
             fmt::format("the limit is {} {} a tick; the rest are dropped", limit, what)));
 }
 
+/// Every onlooker is sent them, so more would let one agent choke the others' connections.
+constexpr std::size_t kMostWeightOnShow = 4 * limits::kAttributeBytes;
+
+std::size_t weight_on_show(const Command& command) {
+  if (const auto* act = std::get_if<Act>(&command)) return weight(act->attributes);
+  const auto* show = std::get_if<Show>(&command);
+  return show != nullptr ? weight(show->attributes) : 0;
+}
+
+bool shows_too_much(const Outbox& outbox, const Command& command) {
+  std::size_t total = weight_on_show(command);
+  if (total == 0) return false;
+  for (const Command& earlier : outbox.commands) total += weight_on_show(earlier);
+  return total > kMostWeightOnShow;
+}
+
 }  // namespace
 
 std::uint64_t agent_seed(std::uint64_t session_seed, std::string_view name) {
@@ -202,6 +218,9 @@ void Session::accept(Seat& seat, Command& command) {
   }
   if (std::holds_alternative<Say>(command) && ++outbox.speeches > limits::kSpeeches) {
     return refuse_excess(seat, limits::kSpeeches, "lines of speech");
+  }
+  if (shows_too_much(outbox, command)) {
+    return refuse_excess(seat, kMostWeightOnShow, "bytes of attributes in acts and shows");
   }
   outbox.commands.push_back(std::move(command));
 }

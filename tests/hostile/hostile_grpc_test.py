@@ -171,14 +171,15 @@ def test_broken_frames_reach_the_log_as_whole_lines_or_not_at_all():
 ], ids=["agent", "control", "observer"])
 def test_a_stream_that_is_never_read_is_dropped(server, channel, method, request_):
     words = [{"name": f"a{i}", "text": "x" * 1000} for i in range(4)]
-    noise = reply(*[{"act": {"name": "wave", "attributes": words}}] * 100)
+    noise = reply(*[{"act": {"name": "wave", "attributes": words}}] * 4,
+                  *[{"say": {"text": "x" * 1024}}] * 32)
     with dial(server, "grpc") as link, Stream(channel) as loud:
         link.sendall(rough.preface(window=0) + rough.call(method)
                      + rough.data(request_, is_last=method != rough.PLAY))
         loud.join("Loud", free_running=False)
         link.setblocking(False)
         told = b""
-        for _ in range(100):
+        for _ in range(400):
             loud.send(noise + reply(done=loud.until("batch").tick))
             try:
                 told += link.recv(65536)
@@ -225,6 +226,8 @@ def test_bad_orders_are_refused(server, channel):
     for request in (b"\xff" * 9, nested(1, payload=b"\xff")):
         assert status_of(lambda: control(channel, "Kick", request)) == StatusCode.INTERNAL
     assert status_of(lambda: control(channel, "Dance")) == StatusCode.UNIMPLEMENTED
+    assert status_of(lambda: control(channel, "List", token="x" * 9000)) in (
+        StatusCode.RESOURCE_EXHAUSTED, StatusCode.UNAVAILABLE)
 
 
 def test_past_the_limit_of_control_calls_the_next_is_refused(server, channel):

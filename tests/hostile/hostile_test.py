@@ -16,6 +16,7 @@ from harness import (GREETERS, HAMLET, PATIENCE, Raw, await_log, both_sdks, both
 from rough import PORTS, dial, eventually, many, metric, pour, read_until, reset, served_with
 
 import hamlet
+from hamlet.commands import Act
 
 
 def test_garbage_and_endless_lines_on_every_port(server):
@@ -152,8 +153,22 @@ def test_a_full_port_refuses_the_machine_that_filled_it_and_admits_another(port,
 
 @both_sdks
 def test_a_bot_at_a_full_port_is_told_so(sdk):
-    with serve("--set=seats=300") as server, many(556, lambda: dial(server, "bot")):
-        assert "takes 556 connections" in run(*GREETERS[sdk], "--connect", server.url).stderr
+    with serve() as server, many(256, lambda: Raw(server.ports["control"])) as links:
+        for link in links:
+            link.send("LIST")
+            link.until("OK")
+        url = f"gamebots://127.0.0.1:{server.ports['control']}"
+        assert "takes 256 connections" in run(*GREETERS[sdk], "--connect", url).stderr
+
+
+def test_one_agent_cannot_swell_the_batches_of_others(server):
+    act = Act("wave", attributes={f"a{i}": "x" * 1000 for i in range(4)})
+    errors = []
+    with hamlet.Client(server.url, "Loud", on_error=errors.append) as loud:
+        loud.send(hamlet.Reply(loud.receive().tick, [act] * 100 + [Act("bow")]))
+        deeds = [event.detail for event in loud.receive().events if event.kind == "act"]
+    assert deeds == ["wave"] * 4 + ["bow"]
+    assert [error.code for error in errors] == ["limit"]
 
 
 def test_a_server_that_runs_out_of_descriptors_recovers(server):
@@ -179,10 +194,12 @@ def test_a_bot_at_the_wrong_port_shows_in_the_log(sdk):
 
 def test_a_flood_of_refusals_does_not_flood_the_log():
     with serve() as server, Raw(server.ports["bot"]) as link:
+        refused = 0
         while "were left out" not in server.log:
+            refused += 600
             link.send(*["INIT {Name no name} {Protocol 1}"] * 600, "PING")
             link.until("PONG")
-        assert server.log.count("\n") >= 500
+        assert 500 <= server.log.count("refused") < refused
 
 
 @both_transports
