@@ -1,6 +1,7 @@
 #include "hamlet/proto/protobuf.h"
 
 #include "hamlet/proto/protocol_error.h"
+#include "hamlet/proto/received_map.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::protobuf {
@@ -208,7 +209,7 @@ void put(const Grid& from, v1::Grid& to) {
   to.set_cells(from.cells);
 }
 
-Grid get(const v1::Grid& from) { return {cell(from.size()), from.cells()}; }
+Grid get(const v1::Grid& from) { return received_map({cell(from.size()), from.cells()}); }
 
 void put(const Place& from, v1::Place& to) {
   to.set_name(from.name);

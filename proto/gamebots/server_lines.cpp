@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/received_map.h"
+
 namespace hamlet::gamebots {
 namespace {
 
@@ -10,6 +13,14 @@ Vec3 as_triple(Cell cell) { return {cell.x, cell.y, cell.z}; }
 Cell read_cell(const Line& line, std::string_view key) {
   const Vec3 triple = line.triple(key);
   return {triple.x, triple.y, triple.z};
+}
+
+LossRates read_loss(const Line& line) {
+  try {
+    return parse_loss(line.text("Loss"));
+  } catch (const InputError& error) {
+    throw ProtocolError(error_code::kBadValue, error.what());
+  }
 }
 
 Body read_body(const Line& line) {
@@ -204,7 +215,7 @@ void ServerDecoder::add_to_welcome(const Line& line) {
                 .name = line.text("Name"),
                 .world = line.text("World"),
                 .seed = static_cast<std::uint64_t>(line.integer("Seed")),
-                .loss = parse_loss(line.text("Loss")),
+                .loss = read_loss(line),
                 .secret = line.text("Secret", ""),
                 .grace = line.has("Grace") ? line.number("Grace") : 0};
   } else if (line.is("MAP")) {
@@ -223,7 +234,9 @@ std::optional<ServerMessage> ServerDecoder::decode(const Line& line) {
   if (line.is("ERR")) return Error(line.text("Code"), line.text("Text"));
   if (line.is("FIN")) return Farewell{line.text("Reason", "")};
   if (line.is("SPW")) {
-    if (!map_.cells.empty()) welcome_.map = std::make_shared<const Grid>(std::exchange(map_, {}));
+    if (map_ != Grid{}) {
+      welcome_.map = std::make_shared<const Grid>(received_map(std::exchange(map_, {})));
+    }
     return std::exchange(welcome_, {});
   }
   add_to_welcome(line);

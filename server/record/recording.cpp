@@ -61,11 +61,10 @@ Scene Recording::restart_at_keyframe(Tick tick) {
   if (!near || near->keyframe == 0) return opening;
   try {
     const auto head = blocks_.head_at(near->keyframe);
-    const auto block = head ? blocks_.block_of(*head) : std::nullopt;
+    if (!head || head->first_tick < 1 || head->first_tick > tick + 1) return opening;
+    const auto block = blocks_.block_of(*head);
     // The file stops inside the keyframe, so the one before it must do.
-    if (head && !block && head->first_tick > 1 && head->first_tick <= tick + 1) {
-      return restart_at_keyframe(head->first_tick - 2);
-    }
+    if (!block && head->first_tick > 1) return restart_at_keyframe(head->first_tick - 2);
     if (!block || block->kind != BlockKind::kKeyframe) return opening;
     Scene scene(header_, record::decode_keyframe(*block, header_.map.cells.size()));
     restart(head->end(), scene.tick());

@@ -291,6 +291,25 @@ TEST_F(Recorded, NonsenseUnderAGoodChecksumIsDamageOrAFrame) {
   EXPECT_GT(refused, 0);
 }
 
+TEST_F(Recorded, ASeekPassesOverAKeyframeThatIsAheadOfTheBlocksThatNameIt) {
+  record::BlockPacker packer;
+  record::FrameEncoder encoder;
+  std::string bytes = packer.pack(record::encode(revue_.header()));
+  bytes += packer.pack(record::encode(SceneState{.tick = 50}));
+  for (int tick = 0; tick < 9; ++tick) {
+    encoder.add(revue_.next());
+    bytes += packer.pack(encoder.seal());
+  }
+  Recording recording(folder_.write("run.hamlet", bytes));
+  EXPECT_EQ(recording.seek(8).tick(), 0);
+  EXPECT_THAT(recording.damage(), HasSubstr("ticks are missing"));
+}
+
+TEST_F(Recorded, AHeaderWhoseMapLacksCellsIsDamage) {
+  const record::Block header = record::encode(RecordingHeader{.map = {{4096, 4096, 1}, "."}});
+  EXPECT_THROW(record::decode_header(header), record::Damage);
+}
+
 TEST_F(Recorded, FollowsAFileThatGrows) {
   const std::string bytes = pack_by_hand();
   const auto half = static_cast<std::size_t>(heads_of(path_)[3].offset + 50);
