@@ -1,5 +1,6 @@
 // Text and protobuf are two encodings of one schema: each must carry every value exactly.
 
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -115,6 +116,41 @@ struct Arbitrary {
                        some(&Arbitrary::level), attributes()},
             .lost = some(&Arbitrary::message)};
   }
+  std::string name_or_nothing() { return random.chance(0.5) ? name() : ""; }
+  Join join() {
+    return {.name = name_or_nothing(),
+            .shown = attributes(),
+            .applies_loss = random.chance(0.5),
+            .free_running = random.chance(0.5),
+            .skip_map = random.chance(0.5),
+            .token = name_or_nothing(),
+            .resumable = random.chance(0.5),
+            .secret = name_or_nothing()};
+  }
+  Cell cell() { return {random.between(1, 9), random.between(1, 9), random.between(1, 3)}; }
+  Place place() { return {name(), cell(), cell(), cell()}; }
+  Welcome welcome() {
+    Grid map{cell()};
+    for (int left = map.size.x * map.size.y * map.size.z; left > 0; --left) {
+      map.cells += random.pick(std::string_view(".#~H>v<^"));
+    }
+    const bool resumable = random.chance(0.5);
+    return {.id = whole(),
+            .name = name(),
+            .world = text(),
+            .seed = random.next(),
+            .loss = {{random.fraction(), random.fraction(), 1}},
+            .map = random.chance(0.7) ? std::make_shared<const Grid>(map) : nullptr,
+            .places = some(&Arbitrary::place),
+            .secret = resumable ? name() : "",
+            .grace = resumable ? random.fraction() : 0};
+  }
+  Intervention intervention() {
+    const Spot spot = random.chance(0.5) ? Spot(name()) : Spot(point());
+    return random.pick(std::vector<Intervention>{Cue{name(), name(), attributes()}, Respawn{name()},
+                                                 Respawn{name(), spot}, SpawnItem{name(), spot},
+                                                 Announce{text()}, EndScene{text()}});
+  }
 };
 
 /// Fed in pieces of random sizes, as a socket would give them.
@@ -136,6 +172,36 @@ AgentMessage decoded(std::string_view text) {
   return gamebots::decode_agent_line(line);
 }
 
+std::vector<ServerMessage> messages_in(std::string_view text, Random& random) {
+  gamebots::ServerDecoder decoder;
+  std::vector<ServerMessage> messages;
+  for (const std::string& each : lines_of(text, random)) {
+    gamebots::Line line;
+    line.parse(each);
+    if (auto message = decoder.decode(line)) messages.push_back(std::move(*message));
+  }
+  return messages;
+}
+
+template <class Wire, class Plain>
+auto through_protobuf(const Plain& value) {
+  Wire wire;
+  protobuf::put(value, wire);
+  EXPECT_TRUE(wire.ParseFromString(wire.SerializeAsString()));
+  return protobuf::get(wire);
+}
+
+/// What a client gets of it by text, and by gRPC.
+template <class Message>
+std::array<Message, 2> received(const Message& message, Random& random) {
+  std::string text;
+  gamebots::encode(message, text);
+  const std::vector<ServerMessage> messages = messages_in(text, random);
+  EXPECT_EQ(messages.size(), 1U) << text;
+  return {std::get<Message>(messages.at(0)),
+          std::get<Message>(*through_protobuf<v1::ServerMessage>(message))};
+}
+
 template <class Element>
 void append(std::vector<Element>& to, const std::vector<Element>& from) {
   to.insert(to.end(), from.begin(), from.end());
@@ -154,20 +220,10 @@ TEST(Codecs, CarryEveryBatchExactly) {
       encoder.encode(batch, remembered);
       ASSERT_EQ(remembered, text);
     }
-    gamebots::ServerDecoder decoder;
-    std::vector<ServerMessage> messages;
-    for (const std::string& each : lines_of(text, make.random)) {
-      gamebots::Line line;
-      line.parse(each);
-      if (auto message = decoder.decode(line)) messages.push_back(std::move(*message));
-    }
-    ASSERT_EQ(messages.size(), 1U) << text;
-    ASSERT_TRUE(std::get<Batch>(messages[0]) == batch) << text;
+    for (const Batch& got : received(batch, make.random)) ASSERT_TRUE(got == batch) << text;
 
     v1::ServerMessage wire;
     protobuf::put(batch, wire);
-    ASSERT_TRUE(wire.ParseFromString(wire.SerializeAsString()));
-    ASSERT_TRUE(std::get<Batch>(*protobuf::get(wire)) == batch) << text;
     const std::string plain = wire.SerializeAsString();
     for (int again = 0; again < 2; ++again) {
       std::string remembered;
@@ -197,12 +253,51 @@ TEST(Codecs, CarryEveryReplyExactly) {
       append(joined.report.notes, part.report.notes);
     }
     ASSERT_TRUE(joined == reply) << text;
-
-    v1::AgentMessage wire;
-    protobuf::put(AgentMessage(reply), wire);
-    ASSERT_TRUE(wire.ParseFromString(wire.SerializeAsString()));
-    ASSERT_TRUE(std::get<Reply>(protobuf::get(wire)) == reply) << text;
+    ASSERT_TRUE(std::get<Reply>(through_protobuf<v1::AgentMessage>(AgentMessage(reply))) == reply)
+        << text;
   }
+}
+
+TEST(Codecs, CarryEveryJoinAndInterventionExactly) {
+  Arbitrary make{Random(3)};
+  for (int i = 0; i < kCases; ++i) {
+    const AgentMessage join = make.join();
+    std::string text;
+    gamebots::encode(join, text);
+    ASSERT_TRUE(decoded(text) == join) << text;
+    ASSERT_TRUE(through_protobuf<v1::AgentMessage>(join) == join) << text;
+    const Intervention intervention = make.intervention();
+    ASSERT_TRUE(through_protobuf<v1::Intervention>(intervention) == intervention) << i;
+  }
+}
+
+TEST(Codecs, CarryEveryWelcomeErrorAndFarewellExactly) {
+  const auto fields = [](const Welcome& w) {
+    return std::tuple(w.id, w.name, w.world, w.seed, w.loss, w.map ? *w.map : Grid(), w.places,
+                      w.secret, w.grace);
+  };
+  Arbitrary make{Random(4)};
+  for (int i = 0; i < kCases; ++i) {
+    const Welcome welcome = make.welcome();
+    for (const auto& got : received(welcome, make.random)) {
+      ASSERT_TRUE(fields(got) == fields(welcome)) << i;
+    }
+    const Error error(make.name(), make.text());
+    for (const auto& got : received(error, make.random)) ASSERT_TRUE(got == error) << i;
+    const Farewell farewell{make.text()};
+    for (const auto& got : received(farewell, make.random)) ASSERT_TRUE(got == farewell) << i;
+  }
+}
+
+TEST(Codecs, RefuseAWelcomeThatCannotBe) {
+  Random random(1);
+  for (const Cell size : {Cell{2, 2, 1}, Cell{-3, -1, 1}, Cell{3, 0, 1}, Cell{3, 1, 2}}) {
+    const Welcome welcome{.map = std::make_shared<const Grid>(Grid{size, "..."})};
+    EXPECT_THROW(through_protobuf<v1::ServerMessage>(welcome), ProtocolError);
+  }
+  EXPECT_THROW(messages_in("MAP {Size 2,2,1}\nROW {Cells ..}\nSPW\n", random), ProtocolError);
+  EXPECT_THROW(messages_in("INITED {BotId 1} {Name a} {World w} {Seed 1} {Loss 2}\n", random),
+               ProtocolError);
 }
 
 TEST(TextCodec, ReadsWhatAPersonTypes) {

@@ -1,5 +1,5 @@
 hamlet_test(world
-  SOURCES movement_test.cpp paths_test.cpp rules_test.cpp
+  SOURCES movement_test.cpp paths_test.cpp rules_test.cpp senses_test.cpp
   LIBRARIES hamlet::world)
 
 hamlet_benchmark(path SOURCES path_bench.cpp LIBRARIES hamlet::world)
