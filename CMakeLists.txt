@@ -17,6 +17,7 @@ cmake_dependent_option(HAMLET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEV
 option(HAMLET_BUILD_BENCHMARKS "Build the benchmarks" ${HAMLET_BUILD_TESTS})
 option(HAMLET_INSTALL "Make the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(HAMLET_UNITY "Compile each target as one file" ON)
+option(HAMLET_FUZZ "Build the libFuzzer programs, which needs Clang" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)

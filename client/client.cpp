@@ -156,7 +156,8 @@ void Client::send(const Reply& reply) {
 }
 
 void Client::leave() {
-  const std::unique_lock lock(sending_, kTimeToLeave);
+  // By the system's clock, since GCC 12's ThreadSanitizer misses a lock timed by the steady one.
+  const std::unique_lock lock(sending_, std::chrono::system_clock::now() + kTimeToLeave);
   if (lock) connection_->send(Leave{});
 }
 

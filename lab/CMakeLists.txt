@@ -2,17 +2,19 @@ hamlet_library(analysis_spec
   SOURCES analysis/match.cpp analysis/spec.cpp
   PUBLIC hamlet::worlds)
 
+hamlet_library(production
+  SOURCES run/production.cpp run/story_style.cpp
+  PUBLIC hamlet::analysis_spec hamlet::cast hamlet::world)
+
 hamlet_library(run
   SOURCES
     run/child.cpp
     run/json.cpp
-    run/production.cpp
     run/run.cpp
     run/story.cpp
-    run/story_style.cpp
   PUBLIC
-    hamlet::asl hamlet::cast hamlet::log hamlet::net hamlet::record hamlet::web
-    hamlet::analysis_spec nlohmann_json::nlohmann_json)
+    hamlet::asl hamlet::log hamlet::net hamlet::production hamlet::record hamlet::web
+    nlohmann_json::nlohmann_json)
 
 hamlet_library(replay
   SOURCES

@@ -128,13 +128,17 @@ class Newcomer final : public LineProtocol {
 
 }  // namespace
 
-std::unique_ptr<Gateway> open_bot_gateway(Hub& hub, const std::string& address, int port) {
+ProtocolFactory bot_protocol(Hub& hub) {
   const auto lobby = std::make_shared<classic::Lobby>(hub);
   const auto batches = std::make_shared<gamebots::BatchEncoder>();
-  const auto greet = [&hub, lobby, batches](LineSocket& socket) {
+  return [&hub, lobby, batches](LineSocket& socket) {
     return std::make_unique<Newcomer>(hub, lobby, *batches, socket);
   };
-  return listen_for_lines(hub, address, port, "bots", greet, most_agent_connections(hub));
+}
+
+std::unique_ptr<Gateway> open_bot_gateway(Hub& hub, const std::string& address, int port) {
+  return listen_for_lines(hub, address, port, "bots", bot_protocol(hub),
+                          most_agent_connections(hub));
 }
 
 }  // namespace hamlet

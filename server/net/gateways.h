@@ -4,8 +4,14 @@
 #include <string>
 
 #include "hamlet/server/net/hub.h"
+#include "hamlet/server/net/line_server.h"
 
 namespace hamlet {
+
+// What is spoken on each text port.
+ProtocolFactory bot_protocol(Hub& hub);
+ProtocolFactory control_protocol(Hub& hub);
+ProtocolFactory observer_protocol(Hub& hub);
 
 // Each listens at once; port 0 picks a free one. Each throws std::runtime_error if it cannot.
 std::unique_ptr<Gateway> open_bot_gateway(Hub& hub, const std::string& address, int port);

@@ -286,23 +286,31 @@ class Observer final : public NativeOverseer {
 
 }  // namespace
 
-std::unique_ptr<Gateway> open_control_gateway(Hub& hub, const std::string& address, int port) {
+ProtocolFactory control_protocol(Hub& hub) {
   const auto level = std::make_shared<classic::Level>(hub.session().spec());
   const ProtocolFactory classic = [&hub, level](LineSocket& socket) {
     return classic::make_controller(hub, level, socket);
   };
-  return listen_for_lines(hub, address, port, "control", [&hub, classic](LineSocket& socket) {
+  return [&hub, classic](LineSocket& socket) {
     return std::make_unique<Controller>(hub, socket, "HELLO_CONTROL_SERVER", classic);
-  });
+  };
 }
 
-std::unique_ptr<Gateway> open_observer_gateway(Hub& hub, const std::string& address, int port) {
+ProtocolFactory observer_protocol(Hub& hub) {
   const ProtocolFactory classic = [&hub](LineSocket& socket) {
     return classic::make_observer(hub, socket);
   };
-  return listen_for_lines(hub, address, port, "observers", [&hub, classic](LineSocket& socket) {
+  return [&hub, classic](LineSocket& socket) {
     return std::make_unique<Observer>(hub, socket, "HELLO_OBSERVER", classic);
-  });
+  };
+}
+
+std::unique_ptr<Gateway> open_control_gateway(Hub& hub, const std::string& address, int port) {
+  return listen_for_lines(hub, address, port, "control", control_protocol(hub));
+}
+
+std::unique_ptr<Gateway> open_observer_gateway(Hub& hub, const std::string& address, int port) {
+  return listen_for_lines(hub, address, port, "observers", observer_protocol(hub));
 }
 
 }  // namespace hamlet
