@@ -41,6 +41,9 @@ struct Commons {
   std::string out;
   protobuf::BatchEncoder encoder;
   SendQueue<Stream> batches;
+  /// Those that have answered, and are read again after their next batch or at the next lull. A
+  /// read that starts sooner makes gRPC send a packet of its own, to widen the peer's window.
+  std::vector<Stream*> answered;
 };
 
 /// One call of Play.
@@ -97,6 +100,16 @@ class Stream final : public Link {
   }
 
   void flush() {
+    write_next();
+    resume_reading();
+  }
+
+  void resume_reading() {
+    if (std::exchange(read_is_put_off_, false) && !ending_) read();
+  }
+
+ private:
+  void write_next() {
     share_->set_unsent(unsent_bytes_);
     if (writing_ || finished_ || (unsent_.empty() && !ending_)) return;
     writing_ = true;
@@ -110,7 +123,6 @@ class Stream final : public Link {
     stream_.Write(message, &on_written_);
   }
 
- private:
   /// It runs unless the timer is gone by then.
   std::shared_ptr<asio::steady_timer> after(std::chrono::milliseconds delay,
                                             std::function<void()> work) {
@@ -138,9 +150,16 @@ class Stream final : public Link {
       end();
     } else if (!ending_) {
       account_->credit(received_.Length());
+      const bool was_awaited = usher_->awaited();
       deliver();
       allowance_.end_turn();
-      if (!ending_) read();
+      // After a rest a timer brings us here, and no lull need follow.
+      read_is_put_off_ = was_awaited && !usher_->awaited() && !rest_;
+      if (read_is_put_off_) {
+        commons_.answered.push_back(this);
+      } else if (!ending_) {
+        read();
+      }
     }
     vanish_if_idle();
   }
@@ -192,7 +211,7 @@ class Stream final : public Link {
   void on_written(bool ok) {
     writing_ = false;
     if (!ok) give_up();
-    flush();
+    write_next();
     vanish_if_idle();
   }
 
@@ -218,6 +237,7 @@ class Stream final : public Link {
   grpc::ByteBuffer received_;
   Completion on_read_ = [this](bool ok) { on_read(ok); };
   bool reading_ = false;
+  bool read_is_put_off_ = false;
 
   std::deque<grpc::Slice> unsent_;
   std::size_t unsent_bytes_ = 0;
@@ -277,7 +297,8 @@ class GrpcGateway final : public Gateway {
     control_.register_with(builder);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
-    pump_.emplace(hub, *queue_, [this] { return awaits_streams_alone(); });
+    pump_.emplace(
+        hub, *queue_, [this] { return awaits_streams_alone(); }, [this] { resume_reading(); });
     if (!server_) {
       throw std::runtime_error(fmt::format("cannot listen for gRPC on {} port {}", address, port));
     }
@@ -292,7 +313,11 @@ class GrpcGateway final : public Gateway {
 
   int port() const override { return doorway_->port(); }
   bool drained() const override { return streams_.empty() && control_.drained(); }
-  void send_batches() override { commons_.batches.flush(); }
+
+  void send_batches() override {
+    commons_.batches.flush();
+    resume_reading();
+  }
 
   void close() override {
     doorway_->close();
@@ -308,6 +333,11 @@ class GrpcGateway final : public Gateway {
     (tls ? secure_ : plain_)->HandleNewConnection(&call);
   }
 
+  void resume_reading() {
+    for (Stream* const stream : commons_.answered) stream->resume_reading();
+    commons_.answered.clear();
+  }
+
   bool awaits_streams_alone() const {
     const Session& session = hub_.session();
     return !session.answered() && session.connected() <= std::ssize(streams_);
@@ -317,6 +347,7 @@ class GrpcGateway final : public Gateway {
     // A stream says that it is gone from inside one of its own calls, so it is erased later.
     awaited_ = std::make_unique<Stream>(hub_, commons_, [this](Stream* gone) {
       hub_.post([this, gone] {
+        std::erase(commons_.answered, gone);
         streams_.erase(gone);
         hub_.wake();
       });

@@ -4,8 +4,12 @@
 
 namespace hamlet {
 
-GrpcPump::GrpcPump(Hub& hub, grpc::CompletionQueue& queue, std::function<bool()> worth_waiting)
-    : hub_(hub), queue_(queue), worth_waiting_(std::move(worth_waiting)) {}
+GrpcPump::GrpcPump(Hub& hub, grpc::CompletionQueue& queue, std::function<bool()> worth_waiting,
+                   std::function<void()> on_lull)
+    : hub_(hub),
+      queue_(queue),
+      worth_waiting_(std::move(worth_waiting)),
+      on_lull_(std::move(on_lull)) {}
 
 GrpcPump::~GrpcPump() {
   discard();
@@ -52,6 +56,10 @@ void GrpcPump::take_turn() {
          queue_.AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
     (*static_cast<Completion*>(tag))(ok);
     ++taken;
+  }
+  if (taken == 0 || turn_ends > lull_is_due_) {
+    lull_is_due_ = turn_ends + std::chrono::seconds(1);
+    on_lull_();
   }
   if (taken > 0) return hub_.post([this] { take_turn(); });
   const std::scoped_lock lock(mutex_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -24,7 +25,9 @@ using Completion = std::function<void(bool ok)>;
 class GrpcPump {
  public:
   /// `worth_waiting` says that nothing but a completion can let the session go on.
-  GrpcPump(Hub& hub, grpc::CompletionQueue& queue, std::function<bool()> worth_waiting);
+  /// `on_lull` runs at each lull, and once a second if there is none.
+  GrpcPump(Hub& hub, grpc::CompletionQueue& queue, std::function<bool()> worth_waiting,
+           std::function<void()> on_lull);
   /// Shuts the queue down.
   ~GrpcPump();
   GrpcPump(const GrpcPump&) = delete;
@@ -40,6 +43,8 @@ class GrpcPump {
   Hub& hub_;
   grpc::CompletionQueue& queue_;
   std::function<bool()> worth_waiting_;
+  std::function<void()> on_lull_;
+  std::chrono::steady_clock::time_point lull_is_due_;
   std::mutex mutex_;
   std::condition_variable changed_;
   bool lull_ = true;

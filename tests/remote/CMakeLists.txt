@@ -1,6 +1,7 @@
 hamlet_test(remote SOURCES access_test.cpp network_test.cpp LIBRARIES hamlet::net)
 
 hamlet_python_test(bad_network)
+hamlet_python_test(crowd)
 hamlet_python_test(mistakes)
 hamlet_python_test(namespaces)
 hamlet_python_test(patience)
