@@ -26,10 +26,10 @@ bool needs_quotes(std::string_view text) {
 }  // namespace
 
 void LineWriter::open(std::string_view key) {
-  out_ += ' ';
-  out_ += '{';
-  out_ += key;
-  out_ += ' ';
+  const std::size_t start = out_.size();
+  out_.append(key.size() + 3, ' ');
+  out_[start + 1] = '{';
+  std::ranges::copy(key, &out_[start + 2]);
 }
 
 void LineWriter::append_escaped(std::string_view value) {

@@ -48,47 +48,44 @@ Event read_event(const Line& line) {
           .attributes = line.attributes()};
 }
 
-/// Appends pairs alone, for lines to share.
-template <class Write>
-void append_pairs(std::string& pairs, Write write) {
-  {
-    LineWriter line(pairs, "");
-    write(line);
-  }
-  pairs.resize(pairs.size() - std::string_view("\r\n").size());
+constexpr std::string_view kLineEnd = "\r\n";
+
+void append_seen(const Body& body, std::string& out) {
+  LineWriter line(out, "PLR");
+  write_body(line, body);
 }
 
-void append_body(const Body& body, std::string& pairs) {
-  append_pairs(pairs, [&](LineWriter& line) { write_body(line, body); });
+/// Of a whole line whose type has three letters.
+std::string_view pairs_in(std::string_view line) {
+  return line.substr(3, line.size() - 3 - kLineEnd.size());
 }
 
-std::string time_pairs(Tick tick) {
-  std::string pairs;
-  append_pairs(pairs, [&](LineWriter& line) {
-    line.number("Time", seconds_of(tick)).integer("Tick", tick);
-  });
-  return pairs;
+std::string end_line(Tick tick) {
+  std::string line;
+  LineWriter(line, "END").number("Time", seconds_of(tick)).integer("Tick", tick);
+  return line;
 }
 
-template <class PairsOf>
-void write_batch(const Batch& batch, const std::string& time, std::string& out, PairsOf pairs_of) {
+/// BEG and SLF start with the pairs of END and PLR, which many batches share.
+template <class LineOf>
+void write_batch(const Batch& batch, const std::string& end, std::string& out, LineOf line_of) {
   out += "BEG";
   {
-    LineWriter line(out, time);
+    LineWriter line(out, pairs_in(end));
     if (batch.last) line.flag("Last", true);
     if (batch.missed != 0) line.integer("Missed", batch.missed);
   }
   out += "SLF";
-  LineWriter(out, pairs_of(batch.self))
+  LineWriter(out, pairs_in(line_of(batch.self)))
       .flag("Moving", batch.moving)
       .optional_text("Place", batch.place);
   write_items(out, "HAS", batch.carried);
-  for (const Body& body : batch.agents) out.append("PLR").append(pairs_of(body)).append("\r\n");
+  for (const Body& body : batch.agents) out += line_of(body);
   write_items(out, "INV", batch.items);
   for (const Speech& speech : batch.speech) encode(speech, out);
   for (const Event& event : batch.events) encode(event, out);
   for (const Attribute& percept : batch.percepts) LineWriter(out, "PERCEPT").attribute(percept);
-  out.append("END").append(time).append("\r\n");
+  out += end;
 }
 
 }  // namespace
@@ -159,18 +156,18 @@ void encode(const Welcome& welcome, std::string& out) {
 }
 
 void BatchEncoder::encode(const Batch& batch, std::string& out) {
-  if (std::exchange(tick_, batch.tick) != batch.tick || time_.empty()) time_ = time_pairs(tick_);
-  write_batch(batch, time_, out, [this](const Body& body) -> const std::string& {
-    return bodies_.bytes_of(body, append_body);
+  if (std::exchange(tick_, batch.tick) != batch.tick || end_.empty()) end_ = end_line(tick_);
+  write_batch(batch, end_, out, [this](const Body& body) -> const std::string& {
+    return bodies_.bytes_of(body, append_seen);
   });
 }
 
 void encode(const Batch& batch, std::string& out) {
-  std::string pairs;
-  write_batch(batch, time_pairs(batch.tick), out, [&](const Body& body) -> const std::string& {
-    pairs.clear();
-    append_body(body, pairs);
-    return pairs;
+  std::string line;
+  write_batch(batch, end_line(batch.tick), out, [&](const Body& body) -> const std::string& {
+    line.clear();
+    append_seen(body, line);
+    return line;
   });
 }
 

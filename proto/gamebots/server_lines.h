@@ -31,7 +31,7 @@ class BatchEncoder {
  private:
   BodyCache bodies_;
   Tick tick_ = 0;
-  std::string time_;  ///< The pairs that give `tick_`.
+  std::string end_;  ///< The END line of `tick_`.
 };
 
 /// Puts lines back together. Unknown lines and keys are passed over: a later server may add some.
