@@ -156,20 +156,16 @@ void crowd(benchmark::State& state, Setup setup) {
   }
 }
 
-auto* add(std::string_view group, const Setup& setup) {
+void add(std::string_view group, const Setup& setup) {
   const auto name = fmt::format("{}/{}/{}", group, setup.grpc ? "grpc" : "text", setup.agents);
-  return benchmark::RegisterBenchmark(name.c_str(), crowd, setup)
-      ->Iterations(1)
-      ->Unit(benchmark::kSecond);
+  benchmark::RegisterBenchmark(name.c_str(), crowd, setup)->Iterations(1)->Unit(benchmark::kSecond);
 }
 
 void add_crowd_cases() {
-  constexpr int kRounds = 5;
   for (const int agents : {22, 100, 300, 1000, 3000, 10'000}) {
-    add("cost", {false, agents, std::max(80'000 / agents, 20)})->Repetitions(kRounds);
+    add("cost", {false, agents, std::max(60'000 / agents, 20)});
   }
-  for (const int agents : {100, 1000})
-    add("cost", {true, agents, 40'000 / agents})->Repetitions(kRounds);
+  for (const int agents : {100, 1000}) add("cost", {true, agents, 25'000 / agents});
   for (const bool grpc : {false, true}) add("real_time", {grpc, 100, 80, true});
   add("real_time", {false, 10'000, 40, true});
   add("five_minutes", {false, 10'000, 300 * kTicksPerSecond + 1, true, true});

@@ -37,10 +37,8 @@ void idle(benchmark::State& state, int agents, std::vector<std::string> flags) {
 /// It has a name of its own, acts and reports for a tick, and then leaves, hangs up, or hangs up
 /// and has its seat held.
 void pay_visit(Visitor& visitor, int number) {
-  const std::string name = fmt::format("Visitor number {}", number);
-  visitor.send(Join{.name = fmt::format("Visitor_number_{}", number),
-                    .skip_map = true,
-                    .resumable = number % 100 == 1});
+  const std::string name = fmt::format("Visitor_number_{}", number);
+  visitor.send(Join{.name = name, .skip_map = true, .resumable = number % 100 == 1});
   visitor.send(
       Reply{.done = visitor.await_batch(),
             .commands = {Move{{number, 0, 0}}, Say{"I am " + name}},

@@ -83,7 +83,13 @@ class TextVisitor final : public Visitor {
     peer_.send(lines);
   }
 
-  Tick await_batch() override { return tick_after(peer_.await("END"), 0); }
+  Tick await_batch() override {
+    for (auto line = peer_.read_line(); line && !line->starts_with("ERR");
+         line = peer_.read_line()) {
+      if (line->starts_with("END")) return tick_after(*line, 0);
+    }
+    throw std::runtime_error("a visitor got no batch");
+  }
 
  private:
   testing::Peer peer_;
