@@ -11,9 +11,9 @@ namespace hamlet::analysis {
 namespace {
 
 /// Events that befall an agent or only keep house. All others are its deeds.
-constexpr std::array<std::string_view, 12> kNoDeeds{"join",   "leave",    "show",   "arrived",
-                                                    "bump",   "failed",   "cue",    "landed",
-                                                    "appear", "announce", "vanish", "respawn"};
+constexpr std::array<std::string_view, 13> kNoDeeds{
+    "join",   "leave",  "show",     "arrived", "bump",    "failed", "cue",
+    "landed", "appear", "announce", "vanish",  "respawn", "term"};
 
 std::string text_of(const Value& value) {
   const auto write = []<class Held>(const Held& held) {

@@ -6,7 +6,16 @@ export const WIDTH = 960;
 export const INK = "#26303b";
 export const ALARM = "#c62f2f";
 export const BLUE = "#2f6fb5";
-const PALETTE = ["#2f6fb5", "#e08214", "#2a9d6f", "#a257b8", "#c9455b", "#8c6d31", "#17a2b8"];
+const PALETTE = [
+  "#2f6fb5",
+  "#e08214",
+  "#2a9d6f",
+  "#a257b8",
+  "#c9455b",
+  "#8c6d31",
+  "#17a2b8",
+  "#26303b",
+];
 export const NEUTRAL = "#8a949e";
 const LONGEST_LABEL = 56;
 const MOST_LINES = 60;

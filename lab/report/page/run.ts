@@ -113,6 +113,7 @@ function lanes(rows: Row[], column: string, marginLeft: number, axis: boolean): 
   return plot({
     height: 18 * domain.length + (axis ? 44 : 8),
     marginLeft,
+    marginRight: 20,
     marginTop: 4,
     marginBottom: axis ? 40 : 4,
     x: { ...runTime(), axis: axis ? "bottom" : null },

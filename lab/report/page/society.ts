@@ -76,7 +76,7 @@ function behaviour(all: Row[]): Part {
 
 function kinds(all: Row[]): Part {
   const rows = all.filter((row) => Number(row.mean) > 0);
-  const domain = distinct(rows, "setting");
+  const domain = distinct(all, "setting");
   const color = kindColours();
   const stack = { y: "setting", x: "mean", z: "figure" };
   return plot({
