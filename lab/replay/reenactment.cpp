@@ -62,6 +62,12 @@ WorldState carried_over(WorldState state, const WorldSpec& before, const WorldSp
   return state;
 }
 
+/// Older recordings give newcomers a score in worlds that keep none. The hash covers it either way.
+Results without_scores(Results results) {
+  results.scores.clear();
+  return results;
+}
+
 std::string first_or_nothing(const std::vector<std::string>& rows) {
   return rows.empty() ? "nothing" : rows.front();
 }
@@ -111,7 +117,7 @@ std::string Reenactment::step(const Frame& frame) {
   std::string fault;
   try {
     const Results& results = world_->step(frame.inputs);
-    if (results == frame.results) return {};
+    if (results == frame.results || results == without_scores(frame.results)) return {};
     fault = difference(frame, results);
   } catch (const std::invalid_argument& error) {
     fault = error.what();

@@ -16,6 +16,9 @@ class RuleModule {
  public:
   virtual ~RuleModule() = default;
 
+  /// Whether it gives points. If none does, no score is listed until somebody has one.
+  virtual bool keeps_score() const { return false; }
+
   /// At the start of the first tick.
   virtual void start(Referee& /*referee*/) const {}
   /// Before others see the newcomer, whose location, speed and looks may still be set directly.

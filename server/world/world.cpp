@@ -312,6 +312,11 @@ const Results& World::step(const Inputs& inputs) {
     state.actor(agent) = {};
   }
   results.hash = state.hash = extend_hash(state.hash, results);
+  if (std::ranges::none_of(modules_, &RuleModule::keeps_score)) {
+    // Only now, since the hash of every world with modules covers a newcomer's score.
+    for (const Arrival& arrival : inputs.arrivals)
+      std::erase(results.scores, Score{arrival.agent, 0});
+  }
   return results;
 }
 

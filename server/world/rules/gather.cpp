@@ -32,6 +32,8 @@ class Gather : public RuleModule {
     }
   }
 
+  bool keeps_score() const override { return true; }
+
   void start(Referee& referee) const override {
     for (const char* team : {"red", "blue"}) referee.figure(team, std::int64_t{0});
   }

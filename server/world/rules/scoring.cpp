@@ -20,8 +20,10 @@ class Scoring : public RuleModule {
  public:
   explicit Scoring(const WorldSpec& world) : rules_(world.scores), ending_(world.ending) {}
 
+  bool keeps_score() const override { return !rules_.empty() || ending_.score; }
+
   void step(Referee& referee) const override {
-    if (!rules_.empty() || ending_.score) {
+    if (keeps_score()) {
       const std::vector<Actor*> actors = referee.actors();
       for (Actor* actor : actors) award(referee, *actor);
       end_on_score(referee, actors);

@@ -13,6 +13,8 @@ class Tag : public RuleModule {
   explicit Tag(const Section& section)
       : frozen_ticks_(section.integer("freeze", 1, 3600, 5) * kTicksPerSecond) {}
 
+  bool keeps_score() const override { return true; }
+
   void start(Referee& referee) const override { referee.figure("tags", std::int64_t{0}); }
 
   std::string act(Referee& referee, Actor& actor, const Act& act, Actor* target) const override {
