@@ -17,6 +17,7 @@ hamlet_library(world
     world/rules/quest.cpp
     world/rules/school.cpp
     world/rules/scoring.cpp
+    world/rules/shadows.cpp
     world/rules/tag.cpp
     world/sight.cpp
     world/state.cpp

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "hamlet/server/world/rules/modules.h"
+#include "hamlet/server/world/rules/shadows.h"
 
 namespace hamlet {
 namespace {
@@ -20,9 +21,10 @@ class Fire : public RuleModule {
         alarm_delay_(section.integer("alarm_delay", 0, 100'000, 0)),
         flame_spread_(section.number("flame_spread", 0, 1, 0.2)),
         smoke_spread_(section.number("smoke_spread", 0, 1, 0.6)),
-        endurance_(section.integer("endurance", 1, 1'000'000, 600)) {
+        endurance_(section.integer("endurance", 1, 1'000'000, 600)),
+        shadows_(fits(*world.map) ? *world.map : Grid{}) {
     if (exits_.empty()) section.fault("exits", "name at least one place");
-    if (world.map->size.z > 1 || world.map->cells.size() > kMostCells) {
+    if (!fits(*world.map)) {
       section.fault("", "a fire needs a map of one layer and at most 4096 cells");
     }
   }
@@ -60,17 +62,11 @@ class Fire : public RuleModule {
   void perceive(const Referee& referee, const Actor& actor, Batch& batch) const override {
     if (actor.condition != Condition::kFree || steps_at(referee.tick()) < 0) return;
     const Grid& map = referee.map();
-    const Field& flames = referee.field("fire");
     const Field& smoke = referee.field("smoke");
     const Field& heat = referee.field("heat");
-    Field seen_flames;
-    Field seen_smoke;
-    for (std::size_t i = 0; i < smoke.size(); ++i) {
-      // There is no fire without smoke.
-      if (smoke[i] == 0 || !referee.sight().sees(actor.body, centre_of(map.cell_at(i)))) continue;
-      add_pair(seen_flames, i, flames[i]);
-      add_pair(seen_smoke, i, smoke[i]);
-    }
+    const std::vector<std::uint8_t> hidden = unseen(referee, actor.body);
+    Field seen_flames = pairs_of(referee.field("fire"), hidden);
+    Field seen_smoke = pairs_of(smoke, hidden);
     const Cell here = cell_of(actor.body.location);
     Field felt;
     for_each_beside(map, here, [&](std::size_t i, bool) { add_pair(felt, i, heat[i]); });
@@ -92,6 +88,8 @@ class Fire : public RuleModule {
   static constexpr std::int32_t kFull = 100;
   static constexpr std::int32_t kThickening = 5;
   static constexpr std::int32_t kCoolingPerCell = 35;
+
+  static bool fits(const Grid& map) { return map.size.z == 1 && map.cells.size() <= kMostCells; }
 
   static std::vector<Place> read_places(const Section& section, std::string_view key,
                                         const WorldSpec& world) {
@@ -120,6 +118,33 @@ class Fire : public RuleModule {
     if (level == 0) return;
     pairs.push_back(static_cast<std::int32_t>(cell));
     pairs.push_back(level);
+  }
+
+  static Field pairs_of(const Field& levels, const std::vector<std::uint8_t>& hidden) {
+    Field pairs(2 * levels.size());
+    std::size_t count = 0;
+    // It writes each and counts only some, because a branch here is hard to predict.
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      pairs[count] = static_cast<std::int32_t>(i);
+      pairs[count + 1] = levels[i];
+      count += (levels[i] != 0 ? 2U : 0U) & (hidden[i] == 0 ? 2U : 0U);
+    }
+    pairs.resize(count);
+    return pairs;
+  }
+
+  /// 1 for each cell whose centre the body does not see.
+  std::vector<std::uint8_t> unseen(const Referee& referee, const Body& body) const {
+    const Grid& map = referee.map();
+    std::vector<std::uint8_t> hidden = shadows_.cast(map, body.location);
+    const Senses& senses = referee.spec().senses;
+    if (senses.field_of_view >= kFullTurn && within({}, centre_of(map.size), senses.sight)) {
+      return hidden;
+    }
+    for (std::size_t i = 0; i < hidden.size(); ++i) {
+      if (hidden[i] == 0 && !referee.sight().sees(body, centre_of(map.cell_at(i)))) hidden[i] = 1;
+    }
+    return hidden;
   }
 
   /// Calls visit(index, is_diagonal) for each open neighbour that no corner hides.
@@ -210,6 +235,7 @@ class Fire : public RuleModule {
   double flame_spread_;
   double smoke_spread_;
   std::int64_t endurance_;
+  Shadows shadows_;
 };
 
 }  // namespace
