@@ -17,8 +17,9 @@ namespace {
 
 using affect::require_between;
 
-constexpr std::uint32_t kLeft = 0;
-constexpr std::uint32_t kTaken = 1;
+constexpr std::size_t kWordBits = 64;
+constexpr std::size_t kBuckets = 256;
+constexpr std::size_t kSpareTraces = 1024;
 
 double sum_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
@@ -33,6 +34,43 @@ void check_interests(const std::vector<double>& interests) {
 std::uint64_t rank_of(float score, std::size_t index) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32U |
          ~static_cast<std::uint32_t>(index);
+}
+
+std::size_t index_of(std::uint64_t rank) { return ~static_cast<std::uint32_t>(rank); }
+
+/// 0 for a score of 1, and 16 more each time that it halves.
+std::size_t bucket_of(std::uint64_t rank) {
+  constexpr unsigned kShift = 32 + 19;
+  return std::min<std::size_t>((rank_of(1, 0) >> kShift) - (rank >> kShift), kBuckets - 1);
+}
+
+/// The `room` highest of more than that many ranks, which it overwrites. Counting by buckets
+/// settles all but the few in the bucket where the room runs out.
+std::span<std::uint64_t> best_of(std::span<std::uint64_t> ranks, std::size_t room) {
+  std::array<std::uint32_t, kBuckets> sizes{};
+  for (const std::uint64_t rank : ranks) ++sizes[bucket_of(rank)];
+  std::size_t last = 0;
+  for (std::size_t sum = sizes[0]; sum < room; sum += sizes[last]) ++last;
+
+  // It writes each and counts only some, because a branch here is hard to predict.
+  std::size_t kept = 0;
+  for (const std::uint64_t rank : ranks) {
+    ranks[kept] = rank;
+    kept += bucket_of(rank) <= last ? 1U : 0U;
+  }
+  std::size_t certain = 0;
+  for (std::uint64_t& rank : ranks.first(kept)) {
+    const bool is_certain = bucket_of(rank) < last;
+    std::swap(rank, ranks[certain]);
+    certain += is_certain ? 1U : 0U;
+  }
+  const auto at = [&](std::size_t i) { return ranks.begin() + static_cast<std::ptrdiff_t>(i); };
+  std::nth_element(at(certain), at(room), at(kept), std::greater<>());
+  return ranks.first(room);
+}
+
+bool watches(const Element& element, Watch change) {
+  return element.watch == change || element.watch == Watch::kBoth;
 }
 
 std::size_t part_of(std::size_t whole, double share) {
@@ -74,91 +112,98 @@ std::size_t Focus::limit_at(double stress) const {
       1, part_of(settings_.limit, std::exp(-settings_.sharpness * off * off)));
 }
 
-std::vector<double> Focus::interests_at(double stress) const {
+double Focus::interest_at(double stress, std::size_t aspect) const {
   const std::vector<double>& calm = settings_.interests;
   const std::vector<double>& anxious =
       settings_.anxious_interests.empty() ? calm : settings_.anxious_interests;
-  const double shift = std::clamp(2 * stress - 1, 0.0, 1.0);
-  std::vector<double> interests(calm.size());
-  for (std::size_t i = 0; i < calm.size(); ++i) {
-    interests[i] = std::lerp(calm[i] / sum_of(calm), anxious[i] / sum_of(anxious), shift);
-  }
+  return std::lerp(calm.at(aspect) / sum_of(calm), anxious.at(aspect) / sum_of(anxious),
+                   std::clamp(2 * stress - 1, 0.0, 1.0));
+}
+
+std::vector<double> Focus::interests_at(double stress) const {
+  std::vector<double> interests(settings_.interests.size());
+  for (std::size_t i = 0; i < interests.size(); ++i) interests[i] = interest_at(stress, i);
   return interests;
 }
 
 std::span<const Element> Focus::attend(std::span<const Element> elements, const affect::Pad& mood) {
-  std::uint32_t highest_id = 0;
-  for (const Element& element : elements) {
-    highest_id = std::max(highest_id, element.id);
-    if (element.value >= 0 && element.value <= 1) continue;
-    require_between("an element's value", element.value, 0, 1);
-  }
-  require_between("an element's id", highest_id, 0, kMostIds - 1);
-  if (highest_id >= traces_.size()) traces_.resize(std::size_t{highest_id} + 1);
-  candidates_.resize(elements.size());
-  taken_.assign(elements.size(), kLeft);
+  const std::size_t surprises = list_surprises(elements);
+  taken_.assign((elements.size() + kWordBits - 1) / kWordBits, 0);
 
   const double stress = stress_of(mood);
   const std::size_t limit = limit_at(stress);
   const std::size_t by_interest = part_of(limit, settings_.share);
-  const std::vector<double> interests = interests_at(stress);
-  for (std::size_t aspect = 0; aspect < interests.size(); ++aspect) {
-    const std::size_t room = part_of(by_interest, interests[aspect]);
-    if (room > 0) take_best(list_aspect(elements, aspect), room);
+  for (std::size_t aspect = 0; aspect < settings_.interests.size(); ++aspect) {
+    const std::size_t room = part_of(by_interest, interest_at(stress, aspect));
+    if (room > 0) take_best({candidates_.data(), list_aspect(elements, aspect)}, room);
   }
-  take_best(list_surprises(elements), limit - by_interest);
+  take_best({surprises_.data(), surprises}, limit - by_interest);
 
-  attended_.resize(elements.size());
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < elements.size(); ++i) {
-    attended_[count] = elements[i];
-    count += taken_[i];
+  attended_.clear();
+  for (std::size_t word = 0; word < taken_.size(); ++word) {
+    for (std::uint64_t bits = taken_[word]; bits != 0; bits &= bits - 1) {
+      const auto bit = static_cast<std::size_t>(std::countr_zero(bits));
+      attended_.push_back(elements[word * kWordBits + bit]);
+    }
   }
-  return {attended_.data(), count};
-}
-
-// Both write each element and count only those that qualify: a branch here is hard to predict.
-
-std::size_t Focus::list_aspect(std::span<const Element> elements, std::size_t aspect) {
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < elements.size(); ++i) {
-    const Element& element = elements[i];
-    candidates_[count] = rank_of(element.value, i);
-    count += (std::size_t{element.aspects} >> aspect) & (taken_[i] ^ kTaken) &
-             (element.value > 0 ? 1U : 0U);
-  }
-  return count;
+  return attended_;
 }
 
 std::size_t Focus::list_surprises(std::span<const Element> elements) {
+  if (surprises_.size() < elements.size()) {
+    surprises_.resize(2 * elements.size());
+    candidates_.resize(2 * elements.size());
+  }
   const float rise = std::max(static_cast<float>(settings_.rise), FLT_MIN);
   const float fall = std::max(static_cast<float>(settings_.fall), FLT_MIN);
-  // By Watch.
-  const std::array<float, 4> rises{HUGE_VALF, rise, HUGE_VALF, rise};
-  const std::array<float, 4> falls{HUGE_VALF, HUGE_VALF, fall, fall};
+  const float least = std::min(rise, fall);
   const std::uint32_t last = perceptions_++;
   std::size_t count = 0;
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const Element& element = elements[i];
+    if (element.id >= traces_.size() || !(element.value >= 0 && element.value <= 1)) [[unlikely]] {
+      admit(element);
+    }
     Trace& trace = traces_[element.id];
     const float change = element.value - (trace.perception == last ? trace.value : 0);
     trace = {element.value, last + 1};
-    const auto watch = static_cast<std::size_t>(element.watch);
-    candidates_[count] = rank_of(std::abs(change), i);
-    count += ((change >= rises[watch] ? 1U : 0U) | (-change >= falls[watch] ? 1U : 0U)) &
-             (taken_[i] ^ kTaken);
+    if (std::abs(change) < least) continue;
+    const bool noticed = change > 0 ? change >= rise && watches(element, Watch::kRise)
+                                    : -change >= fall && watches(element, Watch::kFall);
+    if (noticed) surprises_[count++] = rank_of(std::abs(change), i);
   }
   return count;
 }
 
-void Focus::take_best(std::size_t count, std::size_t room) {
-  std::span<std::uint64_t> best(candidates_.data(), count);
-  if (count > room) {
-    std::nth_element(best.begin(), best.begin() + static_cast<std::ptrdiff_t>(room), best.end(),
-                     std::greater<>());
-    best = best.first(room);
+void Focus::admit(const Element& element) {
+  require_between("an element's value", element.value, 0, 1);
+  require_between("an element's id", element.id, 0, kMostIds - 1);
+  traces_.resize(std::size_t{element.id} + 1 + std::min<std::size_t>(element.id, kSpareTraces));
+}
+
+std::size_t Focus::list_aspect(std::span<const Element> elements, std::size_t aspect) {
+  const unsigned bit = 1U << aspect;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const Element& element = elements[i];
+    if ((element.aspects & bit) != 0 && element.value > 0) {
+      candidates_[count++] = rank_of(element.value, i);
+    }
   }
-  for (const std::uint64_t rank : best) taken_[~static_cast<std::uint32_t>(rank)] = kTaken;
+  return count;
+}
+
+void Focus::take_best(std::span<std::uint64_t> ranks, std::size_t room) {
+  const auto take = [&](std::uint64_t rank) {
+    taken_[index_of(rank) / kWordBits] |= std::uint64_t{1} << (index_of(rank) % kWordBits);
+  };
+  if (std::ranges::any_of(taken_, [](std::uint64_t word) { return word != 0; })) {
+    const auto is_taken = [&](std::uint64_t rank) {
+      return ((taken_[index_of(rank) / kWordBits] >> (index_of(rank) % kWordBits)) & 1U) != 0;
+    };
+    ranks = ranks.first(ranks.size() - std::ranges::remove_if(ranks, is_taken).size());
+  }
+  for (const std::uint64_t rank : ranks.size() > room ? best_of(ranks, room) : ranks) take(rank);
 }
 
 }  // namespace hamlet::attention

@@ -64,17 +64,23 @@ class Focus {
     std::uint32_t perception = 0;  ///< In which it was last reported.
   };
 
-  // Each fills the head of candidates_ from the elements not yet taken, and returns how many.
-  std::size_t list_aspect(std::span<const Element> elements, std::size_t aspect);
-  /// It also remembers the values for the next time.
+  double interest_at(double stress, std::size_t aspect) const;
+  /// Fills the head of surprises_, returns how many there are, and remembers the values.
   std::size_t list_surprises(std::span<const Element> elements);
-  void take_best(std::size_t count, std::size_t room);
+  /// Checks an element, and makes room for its trace.
+  void admit(const Element& element);
+  /// Fills the head of candidates_, and returns how many there are.
+  std::size_t list_aspect(std::span<const Element> elements, std::size_t aspect);
+  /// From those not yet taken.
+  void take_best(std::span<std::uint64_t> ranks, std::size_t room);
 
   FocusSettings settings_;
   std::vector<Trace> traces_;  ///< By id.
   std::uint32_t perceptions_ = 0;
+  // The rest is kept between calls only for its memory.
+  std::vector<std::uint64_t> surprises_;
   std::vector<std::uint64_t> candidates_;
-  std::vector<std::uint32_t> taken_;
+  std::vector<std::uint64_t> taken_;  ///< A bit for each element.
   std::vector<Element> attended_;
 };
 

@@ -1,9 +1,13 @@
 #include "hamlet/agents/attention/focus.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include <gmock/gmock.h>
 
 #include "hamlet/agents/affect/simplex.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/random.h"
 
 namespace hamlet::attention {
 namespace {
@@ -43,6 +47,29 @@ TEST(Focus, EachAspectGetsItsShareOfTheLimitAndKeepsItsHighestValues) {
 TEST(Focus, AnElementOfTwoAspectsIsTakenOnceAndTiesGoToTheEarlier) {
   Focus focus({.limit = 2, .share = 1, .interests = {1, 1}});
   EXPECT_THAT(ids_of(focus, {{7, 1, 0, 3}, {5, 0.5F, 0, 2}, {6, 0.5F, 0, 2}}), ElementsAre(7, 5));
+}
+
+TEST(Focus, TakesWhatAFullSortWouldTake) {
+  Random random(1);
+  for (int round = 0; round < 200; ++round) {
+    const std::size_t limit = 1 + random.next() % 300;
+    // From many ties to none, and from one bucket to beyond the last.
+    const std::uint64_t grades = std::uint64_t{1} << (random.next() % 24);
+    const float top = round % 3 == 0 ? 1e-5F : 1;
+    std::vector<Element> elements(random.next() % 600);
+    for (std::uint32_t id = 0; id < elements.size(); ++id) {
+      const auto grade = static_cast<float>(1 + random.next() % grades);
+      elements[id] = {id, top * grade / static_cast<float>(grades), 0, 1};
+    }
+    std::vector<std::uint32_t> best(elements.size());
+    std::iota(best.begin(), best.end(), 0U);
+    std::ranges::stable_sort(best, std::greater<>(),
+                             [&](std::uint32_t id) { return elements[id].value; });
+    best.resize(std::min(best.size(), limit));
+    std::ranges::sort(best);
+    Focus focus({.limit = limit, .share = 1, .interests = {1}});
+    ASSERT_EQ(ids_of(focus, elements), best) << "round " << round;
+  }
 }
 
 TEST(Focus, AnAlarmIsNoticedWhenItGoesOffAndNotWhileItRings) {
