@@ -63,6 +63,8 @@ StoryStyle read_story_style(const Section& root) {
   for (const Section& from : story.sections("transitions")) {
     read_sentences(from, {"who", "reason", "where"}, style.transitions, from.name() + '.');
   }
+  // Only the viewer shows these.
+  for (const char* condition : {"held", "dead"}) story.section("conditions").text(condition, "");
   const Section places = story.section("places");
   for (const std::string& key : places.keys()) style.places[lower(key)] = places.text(key);
   for (const Section& line : story.sections("feelings")) {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { folder, hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
-import { atTick, launch, press, rows, shownTick } from "./support.mjs";
+import { atTick, launch, painted, press, rows, shownTick } from "./support.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -125,6 +125,23 @@ test("a tower opens in 3D, orbits, and is cut away by floor", async (t) => {
     pictures.add((await page.locator(".stage").screenshot()).toString("base64"));
   }
   assert.equal(pictures.size, 3);
+});
+
+test("fire, smoke and what someone attends to each show, and each has a switch", async (t) => {
+  hamlet("run", "fire", "--transport", "inproc", "--record", "fire.hamlet");
+  const { url } = await launch(t, "replay", "fire.hamlet", "--watch");
+  const page = await openPage(t, browser, `${url}#tick=17&agent=Caio&camera=map`, still);
+  await atTick(page, 17);
+  // Flames keep their own colour, although each burning cell is also full of smoke.
+  for (const [name, colour] of [
+    ["fire", [0xd9, 0x2b, 0x0c]],
+    ["Caio attends to", [0x0a, 0x6c, 0xff]],
+  ]) {
+    await painted(page, colour, 500);
+    await page.getByLabel(name, { exact: true }).uncheck();
+    await painted(page, colour, 0);
+  }
+  assert.ok(await page.getByLabel("smoke", { exact: true }).isChecked());
 });
 
 test("an exported file needs no server", async (t) => {

@@ -43,6 +43,12 @@ export class Vocabulary {
     return tone === "kind" || tone === "hostile" ? tone : "plain";
   }
 
+  /** The world's word for `held` or `dead`. */
+  condition(name: string): string {
+    const word = this.setting("story", "conditions", name);
+    return typeof word === "string" ? word : name;
+  }
+
   /** What follows the doer's name, as in "walks out on Anne". */
   deed(action: string, who: string, whom: string): string {
     const plainly = spaced(action.toLowerCase()) + (whom ? ` → ${whom}` : "");

@@ -1,7 +1,7 @@
-import { button, h, iconButton, redraw, setPressed, setText } from "../dom";
+import { button, h, iconButton, redraw, setPressed, setText, shortened } from "../dom";
 import type { Value } from "../model/data";
 import { spaced } from "../model/vocabulary";
-import { fieldColour } from "../stage/overlays";
+import { ATTENTION, lookOf } from "../stage/fields";
 import type { Stage } from "../stage/stage";
 import type { Framing, Viewer } from "../viewer";
 
@@ -102,8 +102,15 @@ export class StagePanel {
     setText(this.banner, this.news());
 
     const fields = [...scene.fields.keys()];
-    redraw(this.legend, [fields, [...scene.tallies]], () => [
-      ...fields.map((name) => this.fieldSwitch(name)),
+    const attender = viewer.figure?.notes.has("attention.cells") && viewer.figure.name;
+    redraw(this.legend, [fields, attender, [...scene.tallies]], () => [
+      (fields.length > 0 || !!attender) &&
+        h(
+          "div",
+          {},
+          ...fields.map((name) => this.fieldSwitch(name)),
+          !!attender && this.attentionSwitch(attender),
+        ),
       scene.tallies.size > 0 && figureList([...scene.tallies]),
     ]);
     const { ended, last, outcome } = reel.status;
@@ -113,17 +120,36 @@ export class StagePanel {
 
   private fieldSwitch(name: string): HTMLElement {
     const { hidden } = this.stage.fields;
+    return this.legendLine(
+      spaced(name),
+      `background:${lookOf(name).colour}`,
+      !hidden.has(name),
+      () => {
+        if (!hidden.delete(name)) hidden.add(name);
+      },
+    );
+  }
+
+  private attentionSwitch(name: string): HTMLElement {
+    const { stage } = this;
+    const style = `border:2px solid ${ATTENTION};background:radial-gradient(${ATTENTION} 28%,#0000 34%)`;
+    return this.legendLine(`${shortened(name, 20)} attends to`, style, stage.showsAttention, () => {
+      stage.showsAttention = !stage.showsAttention;
+    });
+  }
+
+  private legendLine(
+    text: string,
+    style: string,
+    checked: boolean,
+    toggle: () => void,
+  ): HTMLElement {
     const onchange = (): void => {
-      if (!hidden.delete(name)) hidden.add(name);
+      toggle();
       this.viewer.choose({});
     };
-    const style = `accent-color:${fieldColour(name)}`;
-    return h(
-      "label",
-      {},
-      h("input", { type: "checkbox", checked: !hidden.has(name), style, onchange }),
-      spaced(name),
-    );
+    const input = h("input", { type: "checkbox", checked, onchange });
+    return h("label", {}, input, h("span", { class: "swatch", style }), text);
   }
 
   private news(): string {

@@ -1,4 +1,4 @@
-// What lies on the floor: places, the rules' fields and marks, an agent's marks, and its sight.
+// What lies on the floor: places, the rules' marks, an agent's marks, and its sight.
 import { shortened } from "../dom";
 import { CELL, type Place, type Triple } from "../model/data";
 import type { Figure, Point, Scene } from "../model/scene";
@@ -6,16 +6,14 @@ import { layerOf, pointOf, type Terrain } from "../model/terrain";
 import { spaced } from "../model/vocabulary";
 import type { Actor } from "./actors";
 import type { Camera } from "./camera";
+import { fillCells, lookOf } from "./fields";
 import { colourOf } from "./figures";
 import {
-  box,
   drawShape,
   finish,
   font,
   label,
-  noise,
   oval,
-  pick,
   shade,
   stroke,
   TURN,
@@ -25,21 +23,17 @@ import {
   type Shape,
 } from "./paint";
 
-const FIELD_COLOURS = new Map(
-  Object.entries({ fire: "#f4511e", heat: "#ff9100", smoke: "#4a4752", water: "#2f8fd6" }),
+const MARK_COLOURS = new Map(
+  Object.entries({ bomb: "#2b2833", exit: "#1e9e4a", alarm: "#ffd21f" }),
 );
-const OTHER_COLOURS = ["#7b5cc4", "#1f9e89", "#b5793a", "#c2418f"];
 const MARK_SHAPES = new Map<string, Shape>(
   Object.entries({ fire: "flame", bomb: "dot", alarm: "burst", explosion: "burst" } as const),
 );
 
-export const fieldColour = (name: string): string =>
-  FIELD_COLOURS.get(name) ?? pick(OTHER_COLOURS, name);
-
-/** A name that has no room, or would cover another, waits for a closer look. */
-export function drawPlaces(pen: Pen, camera: Camera, places: Place[]): void {
+/** A name that has no room, or would come near another or a mark, waits for a closer look. */
+export function drawPlaces(pen: Pen, camera: Camera, places: Place[], marks: Box[]): void {
   const pixels = Math.min(8 + camera.scale / 8, 15);
-  const taken: Box[] = [];
+  const taken = [...marks];
   pen.save();
   pen.font = font(pixels, 650);
   pen.letterSpacing = "1px";
@@ -55,85 +49,43 @@ export function drawPlaces(pen: Pen, camera: Camera, places: Place[]): void {
     const thickness = lines.length * pixels * 1.2;
     if (length > room || thickness > (upright ? width : depth) * camera.scale * 0.8) continue;
     // At the head of a place, a name stays clear of those who stand in its middle.
-    const [wide, tall] = upright ? [thickness, length] : [length, thickness];
+    // With less than this gap between them, two names would read as one.
+    const spanned = length + 3 * pixels;
+    const [wide, tall] = upright ? [thickness, spanned] : [spanned, thickness];
     const spot = (upright || depth < 3 ? [depth / 2] : [0.6, depth - 0.6])
       .map((south) => ({ x: from[0] + width / 2, y: from[1] + south, z: camera.floor }))
       .map((point) => camera.project(point))
-      .map(({ x, y }) => ({ x: x - wide / 2 - 4, y: y - tall / 2, width: wide + 8, height: tall }))
+      .map(({ x, y }) => ({ x: x - wide / 2, y: y - tall / 2, width: wide, height: tall }))
       .find((wanted) => !taken.some((other) => overlap(wanted, other)));
     if (!spot) continue;
     taken.push(spot);
     pen.save();
     pen.translate(spot.x + spot.width / 2, spot.y + spot.height / 2);
     if (upright) pen.rotate(-TURN / 4);
-    lines.forEach((line, i) => label(pen, line, 0, i * pixels * 1.2, "#6b6252"));
+    lines.forEach((line, i) =>
+      label(pen, line, 0, (i + 0.5) * pixels * 1.2 - thickness / 2, "#6b6252"),
+    );
     pen.restore();
   }
   pen.restore();
 }
 
-function fillCells(
-  pen: Pen,
-  camera: Camera,
-  colour: string,
-  cells: [Triple, strength: number][],
-): void {
-  for (const z of new Set(cells.map(([cell]) => cell[2]))) {
-    pen.save();
-    camera.lay(pen, z);
-    for (const [[x, y, layer], strength] of cells) {
-      if (layer !== z || camera.hides({ x: x + 0.5, y: y + 0.5, z })) continue;
-      pen.globalAlpha = strength;
-      box(pen, colour, x, y, 1, 1);
-    }
-    pen.restore();
-  }
-}
-
-/** Draws each field more strongly where it is nearer the greatest value seen of it. */
-export class Fields {
-  readonly hidden = new Set<string>();
-  private readonly greatest = new Map<string, number>();
-
-  draw(pen: Pen, camera: Camera, terrain: Terrain, scene: Scene, time: number): void {
-    for (const [name, field] of scene.fields) {
-      if (this.hidden.has(name)) continue;
-      let greatest = this.greatest.get(name) ?? 1;
-      for (const value of field.values()) greatest = Math.max(greatest, Math.abs(value));
-      this.greatest.set(name, greatest);
-      const cells = [...field].map(([index, value]): [Triple, number] => [
-        terrain.cellAt(index),
-        0.08 + (0.55 * Math.abs(value)) / greatest,
-      ]);
-      fillCells(pen, camera, fieldColour(name), cells);
-      if (name === "fire" && camera.scale >= 8) this.drawFlames(pen, camera, cells, time);
-    }
-  }
-
-  private drawFlames(pen: Pen, camera: Camera, cells: [Triple, number][], time: number): void {
-    for (const [[east, south, z], strength] of cells) {
-      const point = { x: east + 0.5, y: south + 0.5, z };
-      if (camera.hides(point)) continue;
-      const { x, y } = camera.project(point);
-      const radius =
-        camera.scale *
-        (0.2 + 0.4 * strength + 0.05 * Math.sin(time * 3 + noise(east, south) * TURN));
-      drawShape(pen, "flame", "#ff7b29", x, y - radius * 0.4, radius, "#d6380f");
-      drawShape(pen, "flame", "#ffe066", x, y, radius * 0.5, "#ffe066");
-    }
-  }
-}
-
-export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): void {
+/** Returns the room that they take. */
+export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): Box[] {
+  const taken: Box[] = [];
   pen.font = font(12);
   for (const mark of scene.marks.values()) {
     if (camera.hides(pointOf(mark.at))) continue;
     const { x, y } = camera.project(pointOf(mark.at));
     const radius = Math.max(camera.scale * 0.4, 7);
-    const colour = mark.kind === "bomb" ? "#2b2833" : fieldColour(mark.kind);
+    const colour = MARK_COLOURS.get(mark.kind) ?? lookOf(mark.kind).colour;
     drawShape(pen, MARK_SHAPES.get(mark.kind) ?? "diamond", colour, x, y, radius);
-    label(pen, shortened(mark.label || spaced(mark.kind), 28), x, y - radius - 9);
+    const text = shortened(mark.label || spaced(mark.kind), 28);
+    label(pen, text, x, y - radius - 9);
+    const width = Math.max(pen.measureText(text).width, 2 * radius);
+    taken.push({ x: x - width / 2, y: y - radius - 16, width, height: 2 * radius + 16 });
   }
+  return taken;
 }
 
 function groups(numbers: number[], size: number): number[][] {
@@ -178,22 +130,9 @@ function drawMark(
   return points.at(-1);
 }
 
-/** The notes `mark.SHAPE.LABEL` and `attention.cells`. */
+/** The notes `mark.SHAPE.LABEL`. */
 export function drawMindMarks(pen: Pen, camera: Camera, figure: Figure): void {
   const colour = colourOf(figure);
-  const [cells, weights] = [
-    figure.notes.get("attention.cells"),
-    figure.notes.get("attention.weights"),
-  ];
-  if (Array.isArray(cells)) {
-    const weight = (i: number): number => (Array.isArray(weights) ? (weights[i] ?? 100) : 60);
-    fillCells(
-      pen,
-      camera,
-      colour,
-      groups(cells, 3).map((cell, i) => [cell as Triple, 0.1 + Math.min(weight(i), 100) / 250]),
-    );
-  }
   pen.font = font(12);
   for (const [name, value] of figure.notes) {
     const [, shape, title] = /^mark\.(point|line|circle|cells)\.?(.*)$/.exec(name) ?? [];

@@ -17,10 +17,11 @@ import {
 } from "./actors";
 import { Camera, type Spot } from "./camera";
 import { BUBBLE_TICKS, Captions } from "./captions";
+import { attendedBy, drawAttention, Fields } from "./fields";
 import { drawItem, hasLikeness } from "./figures";
 import { FlatMap } from "./flat_map";
 import { drawDeed, GESTURE_TICKS, isDeed } from "./gestures";
-import { drawFog, drawMindMarks, drawPlaces, drawWorldMarks, Fields } from "./overlays";
+import { drawFog, drawMindMarks, drawPlaces, drawWorldMarks } from "./overlays";
 import { finish, font, label, oval, type Pen } from "./paint";
 import { Scenery } from "./scenery";
 import { SolidMap } from "./solid_map";
@@ -34,6 +35,7 @@ export class Stage {
   readonly canvas = h("canvas", { class: "picture", tabindex: 0, role: "img" });
   readonly camera: Camera;
   readonly fields = new Fields();
+  showsAttention = true;
   /** Where the player was last sent. */
   goal?: Point;
   private readonly pen = this.canvas.getContext("2d")!;
@@ -195,11 +197,11 @@ export class Stage {
     if (viewer.solid) this.solid?.draw(camera);
     else this.flat.draw(pen, camera);
     this.fields.draw(pen, camera, terrain, scene, time);
-    drawPlaces(pen, camera, viewer.introduction.places);
-    drawWorldMarks(pen, camera, scene);
+    drawPlaces(pen, camera, viewer.introduction.places, drawWorldMarks(pen, camera, scene));
     const chosen = viewer.figure;
     if (chosen && viewer.ownSight)
       drawFog(pen, camera, terrain, actorOf(chosen, time, camera, this.size));
+    if (chosen && this.showsAttention) drawAttention(pen, camera, attendedBy(chosen));
     if (chosen) drawMindMarks(pen, camera, chosen);
     this.drawProps(pen);
     this.drawCast(pen, actors, time);
@@ -254,7 +256,7 @@ export class Stage {
       if (actors.length > MOST_NAMED && figure !== chosen) continue;
       const notes = [
         figure.name === viewer.player && "you",
-        figure.shown.get("condition"),
+        viewer.vocabulary.condition(String(figure.shown.get("condition") ?? "")),
         hidden && `floor ${layerOf(point)}`,
       ];
       captions.name(actor, notes.map((note) => (note ? ` · ${note}` : "")).join(""));
