@@ -5,6 +5,7 @@ import { ALARM, BLUE, bandsOf, marginFor, otherColours, plot, shortened } from "
 import { grid, panel, picker, tag, type Part } from "./widgets";
 
 const FIGURES_A_PAGE = 30;
+const MOST_AGENTS_TOGETHER = 6;
 
 export interface Measure {
   /** The column with the estimate. `low` and `high` hold its interval. */
@@ -189,7 +190,7 @@ export function rates(topic: string, title: string, note: string): Part {
 }
 
 export function means(topic: string, title: string, note: string, oneUnit: boolean): Part {
-  return panel(title, note, where(table("means"), { topic }), (rows) => {
+  const draw = (rows: Row[]): Part => {
     const fixed = distinct(rows, "figure").flatMap((figure) => {
       const own = where(rows, { figure });
       const value = own[0].least;
@@ -198,5 +199,11 @@ export function means(topic: string, title: string, note: string, oneUnit: boole
     const rest = rows.filter((row) => fixed.every((other) => other.figure !== row.figure));
     const listed = fixed.map((row) => `${row.figure} is ${brief(row.least)}`).join("; ");
     return [compare(rest, MEAN, oneUnit), listed ? tag("p", `In every run, ${listed}.`) : null];
+  };
+  const whose = (row: Row) => String(row.figure).split(".")[0];
+  return panel(title, note, where(table("means"), { topic }), (rows) => {
+    const agents = topic === "reported" ? [...new Set(rows.map(whose))] : [];
+    if (agents.length <= MOST_AGENTS_TOGETHER) return draw(rows);
+    return picker("Character", agents, (who) => draw(rows.filter((row) => whose(row) === who)));
   });
 }
