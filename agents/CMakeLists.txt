@@ -70,8 +70,10 @@ hamlet_library(cast
     cast/conversation.cpp
     cast/creature.cpp
     cast/cues.cpp
+    cast/fire/cinema.cpp
     cast/fire/filmgoer.cpp
     cast/fire/judgement.cpp
+    cast/fire/sensing.cpp
     cast/heart.cpp
     cast/legs.cpp
     cast/perception.cpp
@@ -84,3 +86,6 @@ hamlet_library(cast
     cast/striver.cpp
   PUBLIC hamlet::bot hamlet::worlds
   PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
+
+# This lets a filmgoer take the square roots for all its directions at once.
+target_compile_options(hamlet_cast PRIVATE -fno-math-errno)

@@ -1,3 +1,4 @@
+#include <ctime>
 #include <deque>
 
 #include <benchmark/benchmark.h>
@@ -9,62 +10,78 @@
 namespace hamlet {
 namespace {
 
-/// One agent's batches, for as long as it was in the room.
-struct Part {
-  Welcome welcome;
-  std::vector<Batch> batches;
+struct Thinking {
+  double seconds = 0;
+  double answers = 0;
+
+  double microseconds_each() const { return 1e6 * seconds / answers; }
 };
 
-void add_parts(const lab::Production& fire, std::uint64_t seed, std::deque<Part>& parts) {
-  const std::size_t first = parts.size();
+double cpu_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+/// Plays a run, and times the minds of those who are still in the room.
+void play_timed(const lab::Production& fire, std::uint64_t seed, Thinking& thinking) {
   Inputs inputs;
   std::vector<std::unique_ptr<Bot>> bots;
   std::deque<BotDriver> drivers;
   for (const CastMember& member : fire.spec.cast) {
     const auto id = static_cast<AgentId>(bots.size() + 1);
-    parts.push_back({{.id = id, .name = member.name, .map = fire.spec.map}});
     bots.push_back(fire.cast.make_bot(member.name));
-    drivers.emplace_back(*bots.back(), parts.back().welcome);
+    drivers.emplace_back(*bots.back(),
+                         Welcome{.id = id, .name = member.name, .map = fire.spec.map});
     inputs.arrivals.push_back({id, member.name});
   }
   World world(fire.spec, seed);
+  std::vector<Batch> batches(drivers.size());
   while (world.state().display.ending.empty() && world.state().tick < fire.spec.ticks) {
     world.step(inputs);
     inputs = {};
-    for (std::size_t seat = 0; seat < drivers.size(); ++seat) {
-      Part& part = parts[first + seat];
-      Batch batch;
-      world.perceive(part.welcome.id, batch);
+    for (std::size_t seat = 0; seat < batches.size(); ++seat) {
+      world.perceive(static_cast<AgentId>(seat + 1), batches[seat]);
+    }
+    const double start = cpu_seconds();
+    for (std::size_t seat = 0; seat < batches.size(); ++seat) {
+      Batch& batch = batches[seat];
       if (!text_attribute(batch.self.shown, kConditionAttribute).empty()) continue;
-      part.batches.push_back(batch);
+      ++thinking.answers;
       for (const Command& command : drivers[seat].answer(batch).commands) {
-        inputs.orders.push_back({part.welcome.id, command});
+        inputs.orders.push_back({batch.self.id, command});
       }
     }
+    thinking.seconds += cpu_seconds() - start;
   }
 }
 
-/// All that the minds do in ten runs: percepts, filter, scoring, emotions, plans and reports.
-void fire_minds(benchmark::State& state) {
-  const lab::Production fire = lab::load_production(WorldSource::open(
-      "fire", {state.range(0) != 0 ? "focus.enabled=true" : "focus.enabled=false"}));
-  std::deque<Part> parts;
-  for (std::uint64_t seed = 1; seed <= 10; ++seed) add_parts(fire, seed, parts);
-  std::int64_t ticks = 0;
-  while (state.KeepRunning()) {
-    for (Part& part : parts) {
-      state.PauseTiming();
-      const auto bot = fire.cast.make_bot(part.welcome.name);
-      BotDriver driver(*bot, part.welcome);
-      state.ResumeTiming();
-      for (Batch& batch : part.batches) benchmark::DoNotOptimize(driver.answer(batch).done);
-      ticks += std::ssize(part.batches);
-    }
+/// All that a mind does in a tick: percepts, filter, scoring, emotions, plans and reports. Runs
+/// with and without focus take turns, so that a change in the machine's speed meets both.
+void fire_minds(benchmark::State& state, const std::vector<std::string>& settings) {
+  const auto load = [&](const char* focus) {
+    std::vector<std::string> all = settings;
+    all.emplace_back(focus);
+    return lab::load_production(WorldSource::open("fire", all));
+  };
+  const lab::Production with = load("focus.enabled=true");
+  const lab::Production without = load("focus.enabled=false");
+  Thinking focused;
+  Thinking unfocused;
+  for (std::uint64_t seed = 1; state.KeepRunning(); ++seed) {
+    play_timed(with, seed, focused);
+    play_timed(without, seed, unfocused);
   }
-  state.counters["per_tick"] = {static_cast<double>(ticks),
-                                benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
+  state.counters["with_us"] = focused.microseconds_each();
+  state.counters["without_us"] = unfocused.microseconds_each();
+  state.counters["ratio"] = focused.microseconds_each() / unfocused.microseconds_each();
 }
-BENCHMARK(fire_minds)->ArgName("focus")->Arg(0)->Arg(1)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(fire_minds, flames_ahead, {"costs.smoke_ahead=0"})
+    ->Iterations(50)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(fire_minds, smoke_ahead, {"costs.smoke_ahead=0.3"})
+    ->Iterations(50)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace hamlet

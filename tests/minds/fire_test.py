@@ -1,5 +1,7 @@
 """The world `fire`, as its users run it."""
 
+import csv
+
 import pytest
 from harness import HAMLET, run
 from runs import fault_of, last_notes, play, rows_of
@@ -9,6 +11,13 @@ def test_everyone_escapes_from_a_false_alarm():
     outcome = play("fire", "rules.fire.outbreaks=0")["outcome"]
     assert outcome["alive"] == outcome["escaped"] == 15
     assert 10 < outcome["steps"] < 40
+
+
+def test_a_world_that_gives_no_points_lists_no_scores():
+    assert set(play("fire")["outcome"]) == {"alive", "escaped", "steps"}
+    scored = play("fire", "scores=[{reach='back_exit'}]", "rules.fire.outbreaks=0")["outcome"]
+    points = [value for name, value in scored.items() if name.startswith("score.")]
+    assert len(points) == 15 and set(points) == {0, 1}
 
 
 def test_an_alarm_gets_through_only_as_an_exception():
@@ -36,10 +45,33 @@ def test_the_focus_decides_how_much_is_weighed(tmp_path, focused):
     notes = last_notes(rows)
     perceived, weighed = (sum(value for (_, name), value in notes.items() if name == total)
                           for total in ("perceived", "weighed"))
-    assert 0 < weighed < perceived / 2 if focused else 0 < weighed == perceived
+    assert 0 < weighed < perceived / 3 if focused else 0 < weighed == perceived
     assert (("Alba", "attention.cells") in notes) == focused
     assert {row["name"] for row in rows if row["type"] == "field"} == {"fire", "heat", "smoke"}
     assert run(HAMLET, "replay", recording, "--verify").returncode == 0
+
+
+def test_a_batch_counts_the_elements_weighed(tmp_path):
+    result = run(HAMLET, "batch", "fire", "--runs=1", "--vary=focus.enabled=true,false",
+                 "--no-recordings", "--out", tmp_path / "study")
+    assert result.returncode == 0, result.stderr
+    with (tmp_path / "study/runs.csv").open() as table:
+        focused, unfocused = csv.DictReader(table)
+    assert 0 < int(focused["Caio.weighed"]) < int(focused["Caio.perceived"])
+    assert unfocused["Caio.weighed"] == unfocused["Caio.perceived"]
+
+
+def test_the_report_tells_each_ones_way_out_or_death(tmp_path):
+    recording = tmp_path / "fire.hamlet"
+    outcome = play("fire", record=recording)["outcome"]
+    assert run(HAMLET, "report", recording, "--csv", tmp_path / "tables").returncode == 0
+    with (tmp_path / "tables/scenes.csv").open() as table:
+        scenes = list(csv.DictReader(table))
+    fates = list({row["who"]: row["scene"] for row in scenes}.values())
+    assert 0 < outcome["escaped"] < 15
+    assert fates.count("safe") == outcome["escaped"]
+    assert fates.count("dead") == 15 - outcome["alive"]
+    assert any("I made for the east exit" in row["story"] for row in scenes)
 
 
 def test_a_layout_fixes_the_seats_and_not_the_fire():

@@ -31,6 +31,7 @@ class Filmgoer final : public asl::AslBot {
  public:
   Filmgoer(std::shared_ptr<const Filmgoers> audience, affect::SimplexSettings temper)
       : audience_(std::move(audience)),
+        sensing_(audience_->cinema),
         judgement_(audience_->cinema, audience_->costs),
         focus_(audience_->focus),
         heart_(std::move(temper)) {
@@ -40,16 +41,16 @@ class Filmgoer final : public asl::AslBot {
  protected:
   void sense(std::vector<Term>& percepts) override {
     if (turn().tick() % (affect::kStepMs / kTickMilliseconds) == 0) heart_.step();
-    if (!text_attribute(turn().self().shown, "condition").empty()) {
-      verdict_ = {};
+    if (is_out()) {
+      impression_ = {};
       attended_ = {};
       percepts.push_back(Term::atom("out"));
       return;
     }
     // A step that is under way is not thought over again.
     if (!turn().moving()) look_around();
-    if (verdict_.alarm) percepts.push_back(Term::atom("alarm"));
-    if (verdict_.pain > 0) percepts.push_back(Term::atom("danger"));
+    if (impression_.alarm) percepts.push_back(Term::atom("alarm"));
+    if (impression_.pain > 0) percepts.push_back(Term::atom("danger"));
   }
 
   void report() override {
@@ -70,29 +71,32 @@ class Filmgoer final : public asl::AslBot {
   }
 
  private:
+  bool is_out() { return !text_attribute(turn().self().shown, "condition").empty(); }
+
   void look_around() {
-    attended_ = judgement_.perceive(turn().batch());
+    attended_ = sensing_.perceive(turn().batch());
     perceived_ += std::ssize(attended_);
     if (audience_->focused) attended_ = focus_.attend(attended_, heart_.mood());
     weighed_ += std::ssize(attended_);
-    verdict_ =
-        judgement_.weigh(attended_, 1 + static_cast<float>(heart_.intensity(Emotion::kFear)));
+    impression_ = judgement_.take_in(sensing_, attended_);
 
     constexpr float kThreatOfAnAlarm = 0.3F;
-    const float threat = std::max(verdict_.threat, verdict_.alarm ? kThreatOfAnAlarm : 0);
+    const float threat = std::max(impression_.threat, impression_.alarm ? kThreatOfAnAlarm : 0);
     if (threat > 0) {
       heart_.experience({.name = "death", .consequences = {{"life", -1}}, .likelihood = threat},
                         "");
     }
-    if (verdict_.pain > 0) {
-      heart_.experience({.name = "pain", .consequences = {{"comfort", -verdict_.pain}}}, "");
+    if (impression_.pain > 0) {
+      heart_.experience({.name = "pain", .consequences = {{"comfort", -impression_.pain}}}, "");
     }
   }
 
-  Term options() const {
+  Term options() {
     std::vector<Term> steps;
-    steps.reserve(verdict_.options.size());
-    for (const auto& [step, exit, utility] : verdict_.options) {
+    if (is_out()) return Term::list(steps);
+    steps.reserve(fire::kDirections);
+    const auto caution = 1 + static_cast<float>(heart_.intensity(Emotion::kFear));
+    for (const auto& [step, exit, utility] : judgement_.options(caution)) {
       steps.push_back(Term::make("step", {Term::number(step.x), Term::number(step.y),
                                           asl::name_term(exit != nullptr ? exit->name : "nowhere"),
                                           Term::number(utility)}));
@@ -103,25 +107,25 @@ class Filmgoer final : public asl::AslBot {
   void report_focus(Reporter& report) const {
     // Any more would not fit into a report.
     constexpr std::size_t kMostDrawn = 1000;
-    Field cells;
-    Field weights;
-    cells.reserve(3 * attended_.size());
-    weights.reserve(attended_.size());
-    for (const auto& element : attended_.first(std::min(attended_.size(), kMostDrawn))) {
-      const Cell cell = judgement_.cell_of_element(element);
-      for (const std::int32_t axis : {cell.x, cell.y, cell.z}) cells.push_back(axis);
-      weights.push_back(static_cast<std::int32_t>(element.value * 100));
+    Field weights(std::min(attended_.size(), kMostDrawn));
+    Field cells(3 * weights.size());
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      const Cell cell = sensing_.cell_of_element(attended_[i]);
+      cells[3 * i] = cell.x;
+      cells[3 * i + 1] = cell.y;
+      weights[i] = static_cast<std::int32_t>(attended_[i].value * 100);
     }
     report.note("attention.cells", std::move(cells));
     report.note("attention.weights", std::move(weights));
   }
 
   std::shared_ptr<const Filmgoers> audience_;
+  fire::Sensing sensing_;
   fire::Judgement judgement_;
   attention::Focus focus_;
   affect::Simplex heart_;
   std::span<const attention::Element> attended_;
-  fire::Verdict verdict_;
+  fire::Impression impression_;
   std::int64_t perceived_ = 0;
   std::int64_t weighed_ = 0;
 };
@@ -161,6 +165,10 @@ fire::Costs read_costs(const Section& section) {
   read("crowd", costs.crowd);
   read("nearby", costs.nearby);
   read("route", costs.route);
+  read("smoke_ahead", costs.smoke_ahead);
+  read("spread", costs.spread);
+  costs.waypoints =
+      static_cast<std::uint32_t>(section.integer("waypoints", 1, 64, costs.waypoints));
   return costs;
 }
 
