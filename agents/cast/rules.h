@@ -17,7 +17,7 @@
 #include "hamlet/proto/text.h"
 
 // A world's settings as the minds use them: times in ticks, distances in units, names resolved.
-// docs/town.md explains each key.
+// docs/cast.md explains each key.
 namespace hamlet {
 class Bot;
 }

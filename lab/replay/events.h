@@ -16,7 +16,7 @@ std::string command_text(const Command& command);
 /// As JSON writes it.
 std::string value_text(const Value& value);
 
-/// The roll must have been updated with the frame. docs/recordings.md lists the rows.
+/// The roll must have been updated with the frame. docs/export.md lists the rows.
 void for_each_event(const Frame& frame, const Roll& roll, const std::function<void(Json&)>& take);
 
 /// The rows that one frame has and another lacks, and the other way round, a line each.

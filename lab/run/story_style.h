@@ -17,7 +17,7 @@ struct FeelingLine {
   std::string text;
 };
 
-/// How a world's story is told: its `[story]` table, which docs/town.md explains.
+/// How a world's story is told: its `[story]` table, which docs/story.md explains.
 struct StoryStyle {
   using Words = std::map<std::string, std::string>;
 
