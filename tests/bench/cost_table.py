@@ -24,7 +24,7 @@ def measure():
     subprocess.run([ROOT / "dev", "build", "hamlet", "crowd_bench"], check=True)
     with tempfile.NamedTemporaryFile("r") as output:
         subprocess.run([ROOT / "build/bin/crowd_bench", "--benchmark_filter=^cost/",
-                        "--benchmark_repetitions=7", f"--benchmark_out={output.name}"], check=True)
+                        "--benchmark_repetitions=5", f"--benchmark_out={output.name}"], check=True)
         return output.read()
 
 
@@ -67,7 +67,8 @@ def plot(rows):
                   label(LEFT - 8, y(level) + 4, level, "end")]
     for agents in sorted({row["agents"] for row in rows}):
         parts.append(label(x(agents), BOTTOM + 20, f"{agents:,}", "middle"))
-    for transport, colour in COLOURS.items():
+    for transport in dict.fromkeys(row["transport"] for row in rows):
+        colour = COLOURS[transport]
         for key, name, dashes, shift in (("us", NAMES[transport], "none", 0),
                                          ("floor_us", "its floor", "5 4", 10)):
             points = [(round(x(row["agents"]), 1), round(y(row[key]), 1))
