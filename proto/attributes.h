@@ -33,6 +33,8 @@ const Type* find_attribute(const Attributes& attributes, std::string_view name) 
 
 /// The text of that name, or nothing.
 std::string_view text_attribute(const Attributes& attributes, std::string_view name);
+/// As a setting would be typed: a field has commas.
+std::string plain_text(const Value& value);
 /// Adds or replaces. Returns whether anything changed.
 bool set_attribute(Attributes& attributes, std::string_view name, const Value& value);
 

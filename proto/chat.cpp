@@ -129,10 +129,7 @@ void classify(Chat& chat) {
 
 }  // namespace
 
-bool Chat::is_for(std::string_view name) const {
-  return !to || std::ranges::any_of(
-                    *to, [&](const std::string& listed) { return equals_any_case(listed, name); });
-}
+bool Chat::is_for(std::string_view name) const { return !to || is_listed(*to, name); }
 
 Chat parse_chat(std::string_view text) {
   Chat chat;

@@ -4,6 +4,8 @@
 
 namespace hamlet {
 
+Tick ticks_of(double seconds) { return std::llround(seconds * kTicksPerSecond); }
+
 std::int32_t distance(Vec3 a, Vec3 b) {
   const std::int64_t square = distance_squared(a, b);
   auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(square)));

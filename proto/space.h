@@ -11,6 +11,8 @@ using Tick = std::int64_t;
 inline constexpr int kTickMilliseconds = 250;
 inline constexpr int kTicksPerSecond = 1000 / kTickMilliseconds;
 constexpr double seconds_of(Tick ticks) { return static_cast<double>(ticks) / kTicksPerSecond; }
+/// To the nearest tick.
+Tick ticks_of(double seconds);
 
 /// Unreal units (about a centimetre each) along a cell's side.
 inline constexpr std::int32_t kCellSize = 200;

@@ -115,6 +115,11 @@ std::string upper(std::string_view text) {
   return result;
 }
 
+bool is_listed(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::any_of(names,
+                             [&](const auto& other) { return equals_any_case(other, name); });
+}
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);

@@ -22,6 +22,18 @@ constexpr bool equals_any_case(std::string_view a, std::string_view b) {
   return true;
 }
 
+/// In any letter case.
+bool is_listed(const std::vector<std::string>& names, std::string_view name);
+
+/// In any letter case, or null.
+template <class Named>
+const Named* find_named(const std::vector<Named>& list, std::string_view name) {
+  for (const Named& entry : list) {
+    if (equals_any_case(entry.name, name)) return &entry;
+  }
+  return nullptr;
+}
+
 constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);

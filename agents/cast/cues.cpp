@@ -112,11 +112,9 @@ Instruction understand(const std::string& cue, const Attributes& attributes, con
 }
 
 void apply(const SetAffect& change, affect::AffectModel& model) {
-  const Overloaded text_of{[](const Field& field) { return fmt::to_string(fmt::join(field, ",")); },
-                           [](const auto& plain) { return fmt::to_string(plain); }};
   for (const auto& [key, value] : change.settings) {
     try {
-      model.set(key, std::visit(text_of, value));
+      model.set(key, plain_text(value));
     } catch (const InputError& error) {
       throw InputError(fmt::format("cue set_affect: {}: {}", key, error.what()));
     }

@@ -64,8 +64,6 @@ Manners usual_manners() {
   return manners;
 }
 
-Tick ticks_of(double time) { return std::llround(time * kTicksPerSecond); }
-
 Tick read_time(const Section& section, std::string_view key, double fallback) {
   return ticks_of(section.number(key, 0, kMostSeconds, fallback));
 }

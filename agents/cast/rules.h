@@ -203,13 +203,4 @@ struct Rules {
   std::vector<Character> characters;
 };
 
-/// In any letter case, or null.
-template <class Named>
-const Named* find_named(const std::vector<Named>& list, std::string_view name) {
-  for (const Named& entry : list) {
-    if (equals_any_case(entry.name, name)) return &entry;
-  }
-  return nullptr;
-}
-
 }  // namespace hamlet::cast

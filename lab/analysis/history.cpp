@@ -15,17 +15,6 @@ constexpr std::array<std::string_view, 13> kNoDeeds{
     "join",   "leave",  "show",     "arrived", "bump",    "failed", "cue",
     "landed", "appear", "announce", "vanish",  "respawn", "term"};
 
-std::string text_of(const Value& value) {
-  const auto write = []<class Held>(const Held& held) {
-    if constexpr (std::is_same_v<Held, Field>) {
-      return std::string();
-    } else {
-      return fmt::format("{}", held);
-    }
-  };
-  return std::visit(write, value);
-}
-
 Deed deed_of(const Chat& chat) {
   switch (chat.kind) {
     case ChatKind::kAction:
@@ -121,7 +110,7 @@ void Historian::take(const MindReport& mind) {
   for (const Transition& move : mind.report.transitions) set_fact(*character, "state", move.to);
   for (const auto& [name, value] : mind.report.notes) {
     const std::string fact = lower(name);
-    if (fact != "who" && spec_.facts.contains(fact)) set_fact(*character, fact, text_of(value));
+    if (fact != "who" && spec_.facts.contains(fact)) set_fact(*character, fact, plain_text(value));
   }
   for (const Appraisal& appraisal : mind.report.appraisals) {
     life.appraisals.push_back({now, appraisal});

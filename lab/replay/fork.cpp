@@ -125,10 +125,7 @@ class Fork::Branch {
   void mark_story(std::FILE* story) { story_ = story; }
 
  private:
-  bool is_left_out(const std::string& name) const {
-    return std::ranges::any_of(plan_.without,
-                               [&](const auto& other) { return equals_any_case(other, name); });
-  }
+  bool is_left_out(const std::string& name) const { return is_listed(plan_.without, name); }
 
   bool is_recast(const std::string& name) const {
     return std::ranges::any_of(

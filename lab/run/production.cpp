@@ -1,7 +1,5 @@
 #include "hamlet/lab/run/production.h"
 
-#include <algorithm>
-
 #include "hamlet/lab/analysis/spec.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/world/rule_module.h"
@@ -15,8 +13,7 @@ void doubt_near_misses(const Section& section, std::string_view key,
                        const std::vector<std::string>& words,
                        const std::vector<std::string>& known) {
   for (const std::string& word : words) {
-    const auto is_it = [&](const std::string& other) { return equals_any_case(word, other); };
-    const std::string hint = std::ranges::any_of(known, is_it) ? "" : did_you_mean(word, known);
+    const std::string hint = is_listed(known, word) ? "" : did_you_mean(word, known);
     if (hint.empty()) continue;
     section.doubt(section.origin(key.empty() ? word : key),
                   "this world has no " + quote(word) + hint);

@@ -37,11 +37,8 @@ std::string listed(std::vector<std::string> names) {
 }
 
 std::string value_text(const Value& value) {
-  return std::visit(
-      Overloaded{[](bool flag) { return std::string(flag ? "yes" : "no"); },
-                 [](const Field& field) { return fmt::to_string(fmt::join(field, ",")); },
-                 [](const auto& plain) { return fmt::to_string(plain); }},
-      value);
+  if (const bool* flag = std::get_if<bool>(&value)) return *flag ? "yes" : "no";
+  return plain_text(value);
 }
 
 std::vector<std::string> names_by_seat(const Summary& summary) {

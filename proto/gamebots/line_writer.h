@@ -40,4 +40,9 @@ class LineWriter {
   std::string& out_;
 };
 
+/// A line with no keys.
+inline void write_word(std::string_view type, std::string& out) {
+  const LineWriter line(out, type);
+}
+
 }  // namespace hamlet::gamebots

@@ -47,7 +47,7 @@ class NativeBot final : public LineProtocol, public Link {
 
  private:
   void write_word(std::string_view type) {
-    classic::write_word(type, socket_.out());
+    gamebots::write_word(type, socket_.out());
     socket_.flush();
   }
 
@@ -72,7 +72,7 @@ class Newcomer final : public LineProtocol {
         lobby_(std::move(lobby)),
         socket_(socket),
         speaker_(std::make_unique<NativeBot>(hub, batches, socket)) {
-    classic::write_word("HELLO_BOT", socket_.out());
+    gamebots::write_word("HELLO_BOT", socket_.out());
     socket_.flush();
   }
 
@@ -111,9 +111,9 @@ class Newcomer final : public LineProtocol {
       lobby_->level().write_handshake(
           hub_, lists_players ? classic::everyone(hub_) : std::vector<Body>(), out);
     } else {
-      classic::write_word("SHS", out);
+      gamebots::write_word("SHS", out);
       classic::write_game_info(hub_, out);
-      classic::write_word("EHS", out);
+      gamebots::write_word("EHS", out);
     }
     socket_.flush();
   }

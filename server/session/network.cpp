@@ -11,15 +11,10 @@ namespace {
 
 using Parcel = NetworkState::Parcel;
 
-bool is_among(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::any_of(names,
-                             [&](const auto& other) { return equals_any_case(other, name); });
-}
-
 bool silences(const Partition& partition, std::string_view speaker, std::string_view receiver) {
-  return is_among(partition.cut, speaker) &&
-         (partition.from.empty() ? !is_among(partition.cut, receiver)
-                                 : is_among(partition.from, receiver));
+  return is_listed(partition.cut, speaker) &&
+         (partition.from.empty() ? !is_listed(partition.cut, receiver)
+                                 : is_listed(partition.from, receiver));
 }
 
 /// Gilbert's two-state chain, stepped once a tick.

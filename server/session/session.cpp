@@ -16,17 +16,12 @@
 namespace hamlet {
 namespace {
 
-bool lists(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::any_of(names,
-                             [&](const auto& other) { return equals_any_case(other, name); });
-}
-
 std::vector<std::string> reserved_names(const WorldSpec& spec, const SessionOptions& options) {
   if (options.resumes) return options.resumes->names;
   std::vector<std::string> names;
   names.reserve(spec.cast.size() + options.invited.size());
   for (const CastMember& member : spec.cast) {
-    names.push_back(lists(options.without, member.name) ? "" : member.name);
+    names.push_back(is_listed(options.without, member.name) ? "" : member.name);
   }
   names.insert(names.end(), options.invited.begin(), options.invited.end());
   return names;

@@ -14,8 +14,6 @@ namespace {
 constexpr double kMostSeconds = 1e6;
 constexpr double kNoBound = 1e9;
 
-Tick ticks_of(double seconds) { return std::llround(seconds * kTicksPerSecond); }
-
 /// A name outside the cast is a guest's, unless it looks like a slip of the pen.
 std::string read_agent(const Section& section, std::string_view key, const WorldSpec& world,
                        std::optional<std::string_view> fallback = {}) {

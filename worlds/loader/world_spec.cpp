@@ -18,14 +18,6 @@ constexpr std::int64_t kMostPoints = 1'000'000'000;
 constexpr double kAnyFeeling = 1e9;
 
 template <class Named>
-const Named* find_named(const std::vector<Named>& list, std::string_view name) {
-  for (const Named& entry : list) {
-    if (equals_any_case(entry.name, name)) return &entry;
-  }
-  return nullptr;
-}
-
-template <class Named>
 std::vector<std::string> names_in(const std::vector<Named>& list) {
   std::vector<std::string> names;
   names.reserve(list.size());

@@ -21,6 +21,7 @@ namespace hamlet::classic {
 namespace {
 
 using gamebots::LineWriter;
+using gamebots::write_word;
 
 constexpr std::size_t kMostPathPoints = 16;
 /// More than half a stride, so that a run straight over an item never misses it.

@@ -17,6 +17,7 @@ namespace {
 
 using gamebots::Line;
 using gamebots::LineWriter;
+using gamebots::write_word;
 
 constexpr std::string_view kTypePrefix = "Hamlet.";
 constexpr std::string_view kServerId = "Hamlet.Server";
@@ -233,8 +234,6 @@ void Level::write_points_in_sight(const Batch& batch, std::string& out) {
     }
   }
 }
-
-void write_word(std::string_view type, std::string& out) { const LineWriter line(out, type); }
 
 void write_time(std::string_view type, Tick tick, std::string& out) {
   LineWriter(out, type).plain("Time", decimal(seconds_of(tick)));

@@ -69,7 +69,6 @@ class Level {
 };
 
 // Each appends its lines.
-void write_word(std::string_view type, std::string& out);
 void write_time(std::string_view type, Tick tick, std::string& out);
 void write_game_info(Hub& hub, std::string& out);
 /// PAUSED or RESUMED, if the clock is not as the client was last `told`.

@@ -16,6 +16,7 @@ namespace {
 
 using gamebots::Line;
 using gamebots::LineWriter;
+using gamebots::write_word;
 
 /// What control and observer connections share: the password, and the way out.
 class Overseer : public LineProtocol, public Watcher {

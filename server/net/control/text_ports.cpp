@@ -26,7 +26,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
  public:
   NativeOverseer(Hub& hub, LineSocket& socket, std::string_view greeting, ProtocolFactory classic)
       : hub_(hub), out_(socket.out()), socket_(socket), make_classic_(std::move(classic)) {
-    classic::write_word(greeting, out_);
+    gamebots::write_word(greeting, out_);
     flush();
   }
 
@@ -40,7 +40,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
     has_spoken_ = true;
     if (line_.is("QUIT") || line_.is("DISCONNECT")) return on_end("you left");
     if (line_.is("PING")) {
-      classic::write_word("PONG", out_);
+      gamebots::write_word("PONG", out_);
     } else if (admitted_ || admit()) {
       obey(line_);
     }
@@ -158,7 +158,7 @@ class Controller final : public NativeOverseer {
     if (!watches_) return;
     LineWriter(out_, "SMIND").integer("Tick", tick).text("Name", agent);
     gamebots::encode(Reply{.report = report}, out_);
-    classic::write_word("EMIND", out_);
+    gamebots::write_word("EMIND", out_);
     flush();
   }
 
