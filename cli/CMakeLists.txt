@@ -17,11 +17,14 @@ hamlet_program(hamlet
     agent_command.cpp
     asl_command.cpp
     batch_command.cpp
+    bot_command.cpp
     check_command.cpp
-    command_line.cpp
     class_command.cpp
-    course_commands.cpp
-    tournament_command.cpp
+    command_line.cpp
+    diff_command.cpp
+    export_command.cpp
+    grade_command.cpp
+    lessons_command.cpp
     main.cpp
     new_command.cpp
     path_command.cpp
@@ -29,8 +32,9 @@ hamlet_program(hamlet
     report_command.cpp
     run_command.cpp
     session_options.cpp
-    ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
+    tournament_command.cpp
     watching.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
   LIBRARIES
     hamlet::affect
     hamlet::asl

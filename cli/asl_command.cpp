@@ -28,7 +28,7 @@ struct AslArguments {
 };
 
 /// Tabs and line ends are the program's to print; other controls are not.
-void print_line(std::FILE* out, const std::string& agent, std::string_view text) {
+void print_as(std::FILE* out, const std::string& agent, std::string_view text) {
   std::string line = '[' + printable(agent) + "] ";
   for (std::size_t end = 0; (end = text.find_first_of("\n\t")) != std::string_view::npos;) {
     line += printable(text.substr(0, end)) + text[end];
@@ -41,11 +41,11 @@ int run_alone(const AslArguments& arguments) {
   bdi::Society::Options options{.seed = arguments.seed};
   if (arguments.seconds) options.limit = *arguments.seconds * 1000;
   options.print = [](const std::string& agent, std::string_view text) {
-    print_line(stdout, agent, text);
+    print_as(stdout, agent, text);
   };
   options.warn = [](const std::string& agent, std::string_view text) {
     std::fflush(stdout);
-    print_line(stderr, agent, text);
+    print_as(stderr, agent, text);
   };
   if (arguments.real_time) {
     options.before_leap = [start = std::chrono::steady_clock::now()](bdi::Milliseconds to) {
@@ -60,7 +60,7 @@ int run_alone(const AslArguments& arguments) {
   for (const bdi::Agent& agent : society.agents()) {
     std::vector<bdi::Term> beliefs = agent.beliefs();
     bdi::sort_unique(beliefs);
-    for (const bdi::Term& belief : beliefs) print_line(stdout, agent.name(), to_source(belief));
+    for (const bdi::Term& belief : beliefs) print_as(stdout, agent.name(), to_source(belief));
   }
   return kSuccess;
 }

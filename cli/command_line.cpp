@@ -70,6 +70,12 @@ void Subcommand::list(const std::string& name, const std::string& value,
 
 bool Subcommand::was_given(const std::string& name) const { return app_->count(name) != 0; }
 
+void Subcommand::refuse(const std::vector<std::string>& names, const std::string& why) const {
+  for (const std::string& name : names) {
+    if (was_given(name)) throw InputError(fmt::format("{} {}", name, why));
+  }
+}
+
 void Subcommand::examples(const std::vector<std::string>& lines) {
   app_->footer("Examples:\n  " + join(lines, "\n  "));
 }

@@ -49,6 +49,8 @@ class Subcommand {
 
   /// Once the arguments have been parsed.
   bool was_given(const std::string& name) const;
+  /// Throws InputError if one of these was given. `why` follows its name.
+  void refuse(const std::vector<std::string>& names, const std::string& why) const;
 
   void examples(const std::vector<std::string>& lines);
   /// The action returns the exit status, or throws: InputError exits 2, anything else 1.

@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <initializer_list>
 #include <memory>
 
 #include <fmt/core.h>
@@ -7,16 +6,13 @@
 #include <sys/stat.h>
 
 #include "hamlet/cli/commands.h"
+#include "hamlet/cli/printing.h"
 #include "hamlet/cli/run_command.h"
 #include "hamlet/cli/session_options.h"
 #include "hamlet/cli/watching.h"
-#include "hamlet/lab/replay/diff.h"
-#include "hamlet/lab/replay/export.h"
 #include "hamlet/lab/replay/fork.h"
-#include "hamlet/lab/replay/learned.h"
 #include "hamlet/lab/replay/rehearsal.h"
 #include "hamlet/lab/replay/replay.h"
-#include "hamlet/lab/replay/viewing.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lab/run/story.h"
 #include "hamlet/proto/input_error.h"
@@ -25,8 +21,6 @@
 
 namespace hamlet::cli {
 namespace {
-
-using lab::Json;
 
 struct ReplayArguments {
   std::string path;
@@ -38,28 +32,6 @@ struct ReplayArguments {
   lab::RunPlan plan;
   bool overwrite = false;
 };
-
-struct ExportArguments {
-  std::string path;
-  lab::ExportOptions options;
-  bool bom = false;
-  bool html = false;
-  std::string learner;
-};
-
-struct DiffArguments {
-  std::array<std::string, 2> paths;
-  bool json = false;
-};
-
-void print_line(const std::string& line) {
-  std::puts(line.c_str());
-  std::fflush(stdout);
-}
-
-void fail_if(const std::string& path, const std::string& fault) {
-  if (!fault.empty()) throw std::runtime_error(printable(path + ": " + fault));
-}
 
 int retell(const ReplayArguments& arguments) {
   const bool retells = !arguments.json && !arguments.verify;
@@ -124,7 +96,7 @@ void print_departure(const lab::RehearsalResult& result) {
 }
 
 std::string rehearsal_json(const lab::RehearsalResult& result) {
-  Json departure;
+  lab::Json departure;
   if (const auto& found = result.departure) {
     departure = {{"tick", found->tick}, {"recorded", found->recorded}, {"sent", found->sent}};
   }
@@ -165,90 +137,25 @@ int serve_again(const Subcommand& command, ReplayArguments arguments) {
   return result.departure ? kFailure : kSuccess;
 }
 
-void refuse_options(const Subcommand& command, std::initializer_list<const char*> names,
-                    std::string_view why) {
-  for (const char* name : names) {
-    if (command.was_given(name)) throw InputError(fmt::format("{} {}", name, why));
-  }
-}
-
 int replay(const Subcommand& command, const ReplayArguments& arguments) {
   if (command.was_given("--fork")) {
-    refuse_options(command, {"--as", "--verify", "--tick"}, "does not go with --fork");
+    command.refuse({"--as", "--verify", "--tick"}, "does not go with --fork");
     return play_branch(command, arguments);
   }
-  refuse_options(command,
-                 {"--seed", "--loss", "--set", "--ticks", "--without", "--record", "--overwrite"},
+  command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--record", "--overwrite"},
                  "needs --fork TICK");
   if (command.was_given("--as")) {
-    refuse_options(command, {"--verify", "--watch", "--tick"}, "does not go with --as");
+    command.refuse({"--verify", "--watch", "--tick"}, "does not go with --as");
     return serve_again(command, arguments);
   }
-  refuse_options(command, {"--cast", "--transport", "--deadline", "--wait-for", "--stall-timeout"},
+  command.refuse({"--cast", "--transport", "--deadline", "--wait-for", "--stall-timeout"},
                  "needs --fork TICK or --as NAME");
   if (arguments.plan.watched) {
-    refuse_options(command, {"--verify", "--speed"}, "does not go with --watch");
+    command.refuse({"--verify", "--speed"}, "does not go with --watch");
     return watch_recording(arguments.path, arguments.plan.server, arguments.tick, arguments.json);
   }
-  refuse_options(command, {"--tick"}, "needs --watch");
+  command.refuse({"--tick"}, "needs --watch");
   return retell(arguments);
-}
-
-int export_rows(const ExportArguments& arguments) {
-  if (arguments.bom && arguments.options.format != lab::ExportFormat::kCsv) {
-    throw InputError("--bom needs --format csv");
-  }
-  Recording recording(arguments.path);
-  if (arguments.bom) std::fputs("\xef\xbb\xbf", stdout);
-  if (arguments.learner.empty()) {
-    lab::export_table(recording, arguments.options, stdout);
-  } else {
-    std::fputs(lab::learned_by(arguments.learner, recording).c_str(), stdout);
-  }
-  fail_if(arguments.path, recording.damage());
-  if (!recording.ending() && std::ferror(stdout) == 0) {
-    log::warning("{} is incomplete; all its whole blocks were exported", arguments.path);
-  }
-  return kSuccess;
-}
-
-lab::ExportFormat parse_format(const std::string& text) {
-  if (equals_any_case(text, "jsonl")) return lab::ExportFormat::kJsonLines;
-  if (equals_any_case(text, "csv")) return lab::ExportFormat::kCsv;
-  throw InputError("expected jsonl, csv or html, got " + quote(text));
-}
-
-Json json_of(const std::optional<lab::Parting>& parting) {
-  if (!parting) return {};
-  const auto rows = [](const std::vector<std::string>& lines) {
-    Json list = Json::array();
-    for (const std::string& line : lines) list.push_back(Json::parse(line));
-    return list;
-  };
-  return {{"tick", parting->tick},
-          {"a", rows(parting->rows.only_first)},
-          {"b", rows(parting->rows.only_second)}};
-}
-
-Json json_of(const std::vector<lab::Contrast>& contrasts) {
-  Json object = Json::object();
-  for (const auto& [name, values] : contrasts) object[name] = values;
-  return object;
-}
-
-int diff(const DiffArguments& arguments) {
-  const lab::Comparison comparison = lab::compare_recordings(arguments.paths);
-  if (arguments.json) {
-    print_line(lab::line_of({{"same", comparison.same()},
-                             {"ticks", comparison.ticks},
-                             {"setup", json_of(comparison.setup)},
-                             {"first", json_of(comparison.first)},
-                             {"world", json_of(comparison.world)},
-                             {"outcome", json_of(comparison.outcome)}}));
-  } else {
-    std::fputs(lab::comparison_text(comparison, arguments.paths).c_str(), stdout);
-  }
-  return comparison.same() ? kSuccess : kFailure;
 }
 
 }  // namespace
@@ -285,51 +192,6 @@ void add_replay_command(CommandLine& line) {
                     "hamlet replay class.hamlet --as Ada",
                     "hamlet replay town-seed1.hamlet --fork 600 --seed 2 --without Clementine"});
   command.runs([command, arguments] { return replay(command, *arguments); });
-}
-
-void add_export_command(CommandLine& line) {
-  const auto arguments = std::make_shared<ExportArguments>();
-  Subcommand command = line.add("export", "Print a recording's events, or a tidy table");
-  command.option("FILE", "FILE", arguments->path, "A recording", Need::kRequired);
-  command.option(
-      "--format", "jsonl|csv|html",
-      [arguments](const std::string& text) {
-        arguments->html = equals_any_case(text, "html");
-        if (!arguments->html) arguments->options.format = parse_format(text);
-      },
-      "JSON Lines (the default), CSV, or the viewer as one file that needs no server");
-  command.option(
-      "--table", "NAME",
-      [arguments](const std::string& text) {
-        arguments->options.table = lab::parse_table_name(text);
-      },
-      "One of: " + join(lab::export_table_names(), ", ") + " (default: events)");
-  command.option("--learned", "NAME", arguments->learner,
-                 "Print what that agent has learned, for --set cast.NAME.learned=@FILE.toml");
-  command.flag("--bom", arguments->bom, "Start CSV with the mark by which Excel knows UTF-8");
-  command.examples({"hamlet export town-seed1.hamlet > town.jsonl",
-                    "hamlet export town-seed1.hamlet --format csv --table minds > minds.csv",
-                    "hamlet export town-seed1.hamlet --format html > town.html",
-                    "hamlet export school-seed1.hamlet --learned Ada > ada.toml"});
-  command.runs([command, arguments] {
-    if (!arguments->learner.empty()) {
-      refuse_options(command, {"--format", "--table", "--bom"}, "does not go with --learned");
-    }
-    if (!arguments->html) return export_rows(*arguments);
-    refuse_options(command, {"--table", "--bom"}, "does not go with --format html");
-    fail_if(arguments->path, lab::export_page(arguments->path, stdout));
-    return int{kSuccess};
-  });
-}
-
-void add_diff_command(CommandLine& line) {
-  const auto arguments = std::make_shared<DiffArguments>();
-  Subcommand command = line.add("diff", "Show where two recordings part; exit 1 if they do");
-  command.option("A", "FILE", arguments->paths[0], "A recording", Need::kRequired);
-  command.option("B", "FILE", arguments->paths[1], "Another", Need::kRequired);
-  command.flag("--json", arguments->json, "Print JSON");
-  command.examples({"hamlet diff town-seed1.hamlet town-seed1-fork600.hamlet"});
-  command.runs([arguments] { return diff(*arguments); });
 }
 
 }  // namespace hamlet::cli

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "hamlet/cli/commands.h"
+#include "hamlet/cli/printing.h"
 #include "hamlet/cli/session_options.h"
 #include "hamlet/cli/watching.h"
 #include "hamlet/lab/run/json.h"
@@ -28,11 +29,6 @@ struct Arguments {
   bool stop_at_eof = false;
   bool json = false;
 };
-
-void print_now(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-}
 
 std::string fresh_recording_name(const std::string& world, std::uint64_t seed) {
   std::string name = fmt::format("{}-seed{}.hamlet", world, seed);
