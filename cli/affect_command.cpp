@@ -11,7 +11,7 @@
 #include "hamlet/agents/affect/values.h"
 #include "hamlet/cli/affect_inputs.h"
 #include "hamlet/cli/commands.h"
-#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/output/csv.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"

@@ -5,8 +5,8 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/session_options.h"
-#include "hamlet/lab/batch/output.h"
 #include "hamlet/lab/batch/slurm.h"
+#include "hamlet/lab/output/shell.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"

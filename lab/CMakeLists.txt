@@ -1,3 +1,7 @@
+hamlet_library(output
+  SOURCES output/csv.cpp output/files.cpp output/shell.cpp
+  PRIVATE hamlet::proto absl::strings)
+
 hamlet_library(analysis_spec
   SOURCES analysis/match.cpp analysis/spec.cpp
   PUBLIC hamlet::worlds)
@@ -29,18 +33,18 @@ hamlet_library(replay
     replay/tables.cpp
     replay/viewing.cpp
   PUBLIC hamlet::run
-  PRIVATE hamlet::gamebots absl::strings ZLIB::ZLIB)
+  PRIVATE hamlet::gamebots hamlet::output ZLIB::ZLIB)
 
 hamlet_library(batch
   SOURCES
     batch/folder.cpp
+    batch/interruption.cpp
     batch/ledger.cpp
-    batch/output.cpp
     batch/plan.cpp
     batch/progress.cpp
     batch/slurm.cpp
     batch/workers.cpp
-  PUBLIC hamlet::run)
+  PUBLIC hamlet::output hamlet::run)
 set_source_files_properties(batch/folder.cpp PROPERTIES
   COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
 

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/output/files.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"

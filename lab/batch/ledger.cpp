@@ -11,7 +11,8 @@
 #include <nlohmann/json.hpp>
 #include <sys/stat.h>
 
-#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/output/csv.h"
+#include "hamlet/lab/output/files.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/proto/text.h"
 

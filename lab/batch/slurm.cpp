@@ -6,8 +6,9 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
-#include "hamlet/lab/batch/output.h"
 #include "hamlet/lab/batch/progress.h"
+#include "hamlet/lab/output/files.h"
+#include "hamlet/lab/output/shell.h"
 #include "hamlet/lab/run/child.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"

@@ -9,13 +9,12 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hamlet/lab/batch/output.h"
 #include "hamlet/lab/batch/progress.h"
+#include "hamlet/lab/output/files.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/log.h"
 
@@ -24,7 +23,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP};
 constexpr std::size_t kMostFailuresTold = 5;
 
 /// A worker answers with one line, which starts with one of these.
@@ -268,37 +266,6 @@ class Clerk {
 };
 
 }  // namespace
-
-Interruption::Interruption() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : kStopSignals) {
-    // A batch under nohup must outlive its terminal.
-    struct sigaction action{};
-    ::sigaction(number, nullptr, &action);
-    if (number != SIGHUP || action.sa_handler != SIG_IGN) sigaddset(&signals, number);
-  }
-  ::sigprocmask(SIG_BLOCK, &signals, &before_);
-  file_ = ::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-Interruption::~Interruption() {
-  came();
-  ::close(file_);
-  lift();
-}
-
-void Interruption::lift() const { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
-
-bool Interruption::came(std::chrono::milliseconds patience, std::vector<pollfd>* files) {
-  std::vector<pollfd> none;
-  std::vector<pollfd>& watched = files != nullptr ? *files : none;
-  watched.push_back({file_, POLLIN, 0});
-  ::poll(watched.data(), watched.size(), came_ ? 0 : static_cast<int>(patience.count()));
-  watched.pop_back();
-  for (signalfd_siginfo info{}; ::read(file_, &info, sizeof info) > 0;) came_ = true;
-  return came_;
-}
 
 int usable_cores() {
   cpu_set_t cores;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "hamlet/lab/output/csv.h"
 #include "hamlet/lab/replay/events.h"
 #include "hamlet/lab/replay/tables.h"
 #include "hamlet/proto/input_error.h"
@@ -17,13 +17,6 @@ namespace {
 
 constexpr const char* kEvents = "events";
 
-/// Whether a spreadsheet might run it. Apostrophes are looked past too, so that a reader can tell
-/// one that guards from one that was typed.
-bool looks_like_formula(std::string_view text) {
-  const std::size_t start = text.find_first_not_of("' \n");
-  return start != std::string_view::npos && text.find_first_of("=+-@\t\r") == start;
-}
-
 void write_csv_cell(const Json& cell, std::FILE* out) {
   if (cell.is_null()) return;
   std::string text = cell.is_string() ? cell.get<std::string>() : line_of(cell);
@@ -31,12 +24,12 @@ void write_csv_cell(const Json& cell, std::FILE* out) {
     std::fputs(text.c_str(), out);
     return;
   }
-  if (looks_like_formula(text)) text.insert(0, 1, '\'');
+  text = csv_guarded(std::move(text));
   // CSV has no escapes, so a file gets each byte, and a terminal only what is harmless to it.
   if (const std::string safe = printable(text); safe != text && ::isatty(::fileno(out)) != 0) {
     text = safe;
   }
-  const std::string quoted = '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+  const std::string quoted = csv_quoted(text);
   std::fwrite(quoted.data(), 1, quoted.size(), out);
 }
 

@@ -9,7 +9,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/output/csv.h"
+#include "hamlet/lab/output/files.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/pages/report.h"
 #include "hamlet/proto/files.h"

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hamlet/lab/batch/workers.h"
+#include "hamlet/lab/batch/interruption.h"
 #include "hamlet/lab/run/run.h"
 #include "hamlet/lessons/grader/program.h"
 #include "hamlet/proto/input_error.h"

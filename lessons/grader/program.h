@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/output/shell.h"
 
 /// Students' programs: finding, building and starting them.
 namespace hamlet::course {

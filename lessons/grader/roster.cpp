@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "hamlet/lab/output/csv.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lessons/grader/parallel.h"
 #include "hamlet/proto/input_error.h"

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include "hamlet/lab/output/csv.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::course {

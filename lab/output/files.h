@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-/// What the lab writes for people and their tools.
 namespace hamlet::lab {
 
 /// A file that appears whole or not at all. Its methods throw std::runtime_error.
@@ -33,10 +32,5 @@ void make_folder(const std::string& path);
 bool path_exists(const std::string& path);
 /// The names in a folder, sorted; none if there is no such folder.
 std::vector<std::string> names_in(const std::string& folder);
-
-/// With its line ending. Text that a spreadsheet would run as a formula gets a leading `'`.
-std::string csv_line(const std::vector<std::string>& cells);
-/// One word for `sh`, in quotes only if it needs them.
-std::string shell_word(std::string_view text);
 
 }  // namespace hamlet::lab

@@ -1,4 +1,4 @@
-#include "hamlet/lab/batch/output.h"
+#include "hamlet/lab/output/files.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -16,12 +16,6 @@ namespace hamlet::lab {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string enclosed(std::string_view text, char mark, std::string_view escaped_mark) {
-  std::string result(1, mark);
-  for (const char c : text) result += c == mark ? escaped_mark : std::string_view(&c, 1);
-  return result + mark;
-}
 
 /// Renaming onto a device, a pipe or a link would replace it.
 bool is_special(const std::string& path) {
@@ -83,24 +77,6 @@ std::vector<std::string> names_in(const std::string& folder) {
   }
   std::ranges::sort(names);
   return names;
-}
-
-std::string csv_line(const std::vector<std::string>& cells) {
-  std::vector<std::string> written = cells;
-  for (std::string& cell : written) {
-    if (cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell)) cell.insert(0, 1, '\'');
-    if (cell.find_first_of(",;\"\r\n") != std::string::npos) cell = enclosed(cell, '"', "\"\"");
-  }
-  return join(written, ",") + '\n';
-}
-
-std::string shell_word(std::string_view text) {
-  const auto is_plain = [](char c) {
-    return (lower(c) >= 'a' && lower(c) <= 'z') || (c >= '0' && c <= '9') ||
-           std::string_view("_-+=.,/:@").find(c) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  return enclosed(text, '\'', "'\\''");
 }
 
 }  // namespace hamlet::lab
