@@ -63,27 +63,27 @@ hamlet_library(asl
 
 hamlet_library(cast
   SOURCES
-    cast/acquaintances.cpp
     cast/affect_report.cpp
     cast/cast.cpp
-    cast/company.cpp
-    cast/conversation.cpp
-    cast/creature.cpp
     cast/cues.cpp
     cast/fire/cinema.cpp
     cast/fire/filmgoer.cpp
     cast/fire/judgement.cpp
     cast/fire/sensing.cpp
-    cast/heart.cpp
-    cast/legs.cpp
-    cast/perception.cpp
-    cast/person.cpp
-    cast/pupil.cpp
     cast/read_affect.cpp
     cast/read_character.cpp
     cast/read_rules.cpp
-    cast/self.cpp
+    cast/school/pupil.cpp
     cast/striver.cpp
+    cast/town/acquaintances.cpp
+    cast/town/company.cpp
+    cast/town/conversation.cpp
+    cast/town/creature.cpp
+    cast/town/heart.cpp
+    cast/town/legs.cpp
+    cast/town/perception.cpp
+    cast/town/person.cpp
+    cast/town/self.cpp
   PUBLIC hamlet::bot hamlet::worlds
   PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
 

@@ -55,11 +55,6 @@ set_source_files_properties(record/recorder.cpp PROPERTIES
 hamlet_library(net
   SOURCES
     net/acceptor.cpp
-    net/access.cpp
-    net/address.cpp
-    net/admission.cpp
-    net/allowance.cpp
-    net/bot_gateway.cpp
     net/classic/bot.cpp
     net/classic/lines.cpp
     net/classic/lobby.cpp
@@ -71,18 +66,23 @@ hamlet_library(net
     net/control/desk.cpp
     net/control/grpc_services.cpp
     net/control/text_ports.cpp
-    net/grpc_connections.cpp
-    net/grpc_doorway.cpp
-    net/grpc_gateway.cpp
-    net/grpc_health.cpp
-    net/grpc_limits.cpp
-    net/grpc_pump.cpp
-    net/guesses.cpp
-    net/line_server.cpp
+    net/grpc/connections.cpp
+    net/grpc/doorway.cpp
+    net/grpc/gateway.cpp
+    net/grpc/health.cpp
+    net/grpc/limits.cpp
+    net/grpc/pump.cpp
+    net/guard/access.cpp
+    net/guard/address.cpp
+    net/guard/admission.cpp
+    net/guard/allowance.cpp
+    net/guard/guesses.cpp
+    net/guard/waiting_room.cpp
     net/metrics.cpp
     net/server.cpp
+    net/text/bot_gateway.cpp
+    net/text/line_server.cpp
     net/usher.cpp
-    net/waiting_room.cpp
   PUBLIC hamlet::session
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "hamlet/server/net/hub.h"
-#include "hamlet/server/net/line_server.h"
+#include "hamlet/server/net/text/line_server.h"
 
 namespace hamlet {
 

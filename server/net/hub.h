@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "hamlet/server/net/access.h"
+#include "hamlet/server/net/guard/access.h"
 #include "hamlet/server/session/session.h"
 
 namespace asio {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "hamlet/server/net/access.h"
+#include "hamlet/server/net/guard/access.h"
 #include "hamlet/server/session/clock.h"
 #include "hamlet/server/session/session.h"
 

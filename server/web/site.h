@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "hamlet/server/net/access.h"
+#include "hamlet/server/net/guard/access.h"
 #include "hamlet/server/web/http.h"
 #include "hamlet/server/web/page_data.h"
 

@@ -1,4 +1,4 @@
-#include "hamlet/server/net/access.h"
+#include "hamlet/server/net/guard/access.h"
 
 #include <gtest/gtest.h>
 

@@ -14,9 +14,9 @@
 #include "hamlet/proto/protocol_error.h"
 #include "hamlet/server/log.h"
 #include "hamlet/server/net/control/desk.h"
-#include "hamlet/server/net/grpc_connections.h"
-#include "hamlet/server/net/grpc_limits.h"
-#include "hamlet/server/net/line_server.h"
+#include "hamlet/server/net/grpc/connections.h"
+#include "hamlet/server/net/grpc/limits.h"
+#include "hamlet/server/net/text/line_server.h"
 #include "hamlet/server/session/clock.h"
 #include "hamlet/v1/control.grpc.pb.h"
 

@@ -1,0 +1,135 @@
+#include "hamlet/agents/cast/town/company.h"
+
+#include <algorithm>
+
+namespace hamlet::cast {
+
+bool Company::suits(const Acquaintance& other) const {
+  return other.attractive && other.feeling > self_.manners.companion_above &&
+         !self_.sulks_at(other) && other.goodbye_at == kNever;
+}
+
+void Company::admit(Acquaintance& other, bool sought) {
+  if (other.in_company || silent() || self_.shuns(other) || !self_.in_earshot(other)) return;
+  if (companion_ == nullptr && suits(other)) {
+    companion_ = &other;
+    reason = sought ? "found " + other.name : other.name + " came up";
+  } else if (interrupters_.size() < kMostInterrupters) {
+    interrupters_.push_back(&other);
+    reason = sought ? "confronting " + other.name : other.name + " cut in";
+    if (!sought) self_.feel({event::kInterrupted, &other});
+  } else {
+    return;
+  }
+  other.in_company = true;
+  other.greeted = false;
+  other.has_spoken = false;
+  other.parting_shots = 0;
+  other.unanswered_lines = 0;
+  other.unanswered_since = self_.now();
+  other.gives_up_at = self_.after(self_.manners.patience);
+}
+
+void Company::wind_up() {
+  outing_.reset();
+  silent_until_ = kLongAgo;
+  // Nothing is left to quarrel over.
+  for (Acquaintance* other : interrupters_) {
+    if (!suits(*other)) plan_goodbye(*other, 2 * kBeat);
+  }
+}
+
+void Company::drop(Acquaintance& other, std::string why) {
+  if (&other == companion_) {
+    companion_ = nullptr;
+    wind_up();
+  }
+  std::erase(interrupters_, &other);
+  other.in_company = false;
+  other.goodbye_at = kNever;
+  other.asked = nullptr;
+  other.apart_until = self_.after(self_.manners.apart);
+  reason = std::move(why);
+}
+
+void Company::plan_goodbye(Acquaintance& other, Tick delay, std::string why) {
+  if (!other.in_company || other.goodbye_at <= self_.now() + delay) return;
+  other.goodbye_at = self_.now() + delay;
+  other.goodbye_reason = std::move(why);
+}
+
+void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
+  if (other.goodbye_at != kNever) return;
+  plan_goodbye(other, delay, std::move(why));
+  for (Acquaintance* third : self_.people.all()) {
+    if (other.attractive && third->rival && third->in_sight &&
+        within(third->location, other.location, 2 * self_.manners.earshot)) {
+      self_.feel({event::kPassedOver, &other, third});
+      return;
+    }
+  }
+}
+
+void Company::dismiss_all_but(const Acquaintance* kept) {
+  if (companion_ != nullptr && companion_ != kept) plan_goodbye(*companion_, 1);
+  for (Acquaintance* other : interrupters_) {
+    if (other != kept) plan_goodbye(*other, 1);
+  }
+}
+
+void Company::check_on(Acquaintance& other) {
+  // Walking or sitting together says as much as words.
+  if (&other == companion_ && (silent() || (outing_ && other.walking))) {
+    other.gives_up_at = std::max(other.gives_up_at, self_.now() + self_.manners.patience.least);
+  }
+  if (self_.now() - other.seen_at > self_.manners.out_of_sight.least) {
+    drop(other, "lost sight of " + other.name);
+  } else if (other.walks_off() && !self_.in_earshot(other) && (!outing_ || &other != companion_)) {
+    left_by(other, 0, other.name + " walked off");
+  } else if (self_.now() >= other.gives_up_at) {
+    plan_goodbye(other, 0, "no answer from " + other.name);
+  }
+}
+
+void Company::review() {
+  for (std::size_t i = interrupters_.size(); i-- > 0;) check_on(*interrupters_[i]);
+  if (companion_ != nullptr) check_on(*companion_);
+  if (companion_ != nullptr && companion_->feeling <= self_.manners.companion_above) {
+    companion_->sulks_until = self_.after(self_.manners.sulk);
+    reason = "fell out with " + companion_->name;
+    // The two have it out as companions: one's own company is no interruption.
+    plan_goodbye(*companion_, 2 * kBeat);
+    wind_up();
+  }
+  if (companion_ != nullptr) return;
+  const auto next = std::ranges::find_if(interrupters_, [&](auto* other) { return suits(*other); });
+  if (next == interrupters_.end()) return;
+  companion_ = *next;
+  interrupters_.erase(next);
+  reason = "turned to " + companion_->name;
+}
+
+void Company::set_out(const ProposalRule& proposal, const Place& place, bool leading) {
+  outing_ = Outing{&proposal, &place, leading};
+  reason = (leading ? "taking " : "following ") + companion_->name + " to " +
+           describe(place, self_.rules);
+}
+
+void Company::end_outing(std::string why) {
+  if (!outing_) return;
+  outing_.reset();
+  reason = std::move(why);
+}
+
+void Company::keep_silent(Tick duration) { silent_until_ = self_.now() + duration; }
+
+std::string describe(const Place& place, const Rules& rules) {
+  for (const Character& resident : rules.characters) {
+    if (resident.home == place) return resident.name + "'s home";
+  }
+  std::string words = "the " + place.name;
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
+}  // namespace hamlet::cast

@@ -1,0 +1,252 @@
+#include "hamlet/agents/cast/town/conversation.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "hamlet/proto/limits.h"
+
+namespace hamlet::cast {
+namespace {
+
+constexpr int kLinesBeforeFeelingIgnored = 3;
+constexpr int kMostTimesAsked = 4;
+constexpr double kFriendship = 1;
+
+}  // namespace
+
+void Conversation::respond(const std::vector<Remark>& remarks) {
+  // An answer comes before the action that follows from it.
+  for (const SettledProposal& settled : self_.turn().proposals().settled()) {
+    if (Acquaintance* other = self_.people.find(settled.to)) settle(*other, settled.answer);
+  }
+  for (const Remark& remark : remarks) {
+    if (remark.to == nullptr) {
+      respond_to(remark);
+    } else {
+      overhear(remark);
+    }
+  }
+  for (Acquaintance* other : self_.people.all()) {
+    if (self_.now() >= other->goodbye_at) say_goodbye(*other);
+  }
+}
+
+void Conversation::respond_to(const Remark& remark) {
+  Acquaintance& other = *remark.from;
+  other.unanswered_lines = 0;
+  other.unanswered_since = std::min(other.unanswered_since, self_.now());
+  other.gives_up_at = self_.after(self_.manners.patience);
+  if (remark.action != nullptr && remark.action->farewell) {
+    if (other.in_company) {
+      company_.left_by(other, kBeat, other.name + " left");
+    } else {
+      other.apart_until = self_.after(self_.manners.apart);
+    }
+    return;
+  }
+  company_.admit(other, false);
+  other.has_spoken = true;
+  if (remark.heard->chat.kind == ChatKind::kProposal) {
+    answer(*remark.heard, other);
+  } else if (remark.action != nullptr && remark.action->mutual && other.asked != nullptr &&
+             other.asked->action == remark.action) {
+    settle(other, Answer::kAccepted);  // The answer was lost, but the deed speaks for it.
+  }
+}
+
+/// Whoever has words with our companion interrupts us too, and whom our companion sends away, we
+/// let go too: a meeting of three that ended pair by pair would start again (Bída, 2009, 7.4.1).
+void Conversation::overhear(const Remark& remark) {
+  if (remark.action != nullptr && remark.action->farewell) {
+    if (remark.from == company_.companion()) company_.plan_goodbye(*remark.to, 2 * kBeat);
+    return;
+  }
+  if (remark.from == company_.companion() && remark.to->rival && self_.shuns(*remark.to) &&
+      remark.heard->chat.kind == ChatKind::kProposal) {
+    company_.left_by(*remark.from, 0, remark.from->name + " chose " + remark.to->name);
+  }
+  if (remark.to == company_.companion()) company_.admit(*remark.from, false);
+  if (remark.from == company_.companion()) company_.admit(*remark.to, false);
+}
+
+const Place* Conversation::destination_of(const ProposalRule& proposal, const Acquaintance& other,
+                                          bool proposing) const {
+  if (proposal.go_to.home) return self_.home_of(proposing ? other.name : self_.character.name);
+  return proposal.go_to.empty() ? nullptr : proposal.go_to.named.data();
+}
+
+bool Conversation::possible(const ProposalRule& proposal, const Acquaintance& other,
+                            bool proposing) const {
+  if (&other != company_.companion() || !company_.suits(other)) return false;
+  if (other.feeling <= (proposing ? proposal.above : proposal.accept_above)) return false;
+  if (!proposal.at.empty() && !self_.together_at(proposal.at, other)) return false;
+  if (!proposal.go_to.empty() && destination_of(proposal, other, proposing) == nullptr)
+    return false;
+  const ActionRule* action = proposal.action;
+  if (action == nullptr) return true;
+  return proposing || action->mutual ? self_.can(*action, other) : self_.fits(*action, other);
+}
+
+void Conversation::answer(const Heard& heard, Acquaintance& other) {
+  // An answer repeats the subject, so one that is no name might not fit in a message.
+  if (self_.shuns(other) || company_.silent() || check_name(heard.chat.subject)) return;
+  const ProposalRule* proposal = find_named(self_.rules.proposals, heard.chat.subject);
+  // A leader who asks again has not heard our answer, and we stand by it.
+  const bool agreed = company_.outing() && company_.outing()->proposal == proposal;
+  if (proposal == nullptr || !possible(*proposal, other, false) ||
+      !(agreed || self_.inclined(1 - self_.manners.hesitation, Tone::kKind))) {
+    self_.turn().reject(heard);
+    return;
+  }
+  self_.turn().accept(heard);
+  carry_out(*proposal, other, false);
+}
+
+void Conversation::settle(Acquaintance& other, Answer outcome) {
+  const ProposalRule* proposal = std::exchange(other.asked, nullptr);
+  if (proposal == nullptr) return;
+  other.proposal_due[proposal->index] = self_.now() + proposal->retry;
+  proposal_due_ = self_.after(self_.manners.propose_every);
+  // Much can happen between question and answer, but a walk is off only if the two have parted.
+  const bool stands = proposal->action == nullptr
+                          ? &other == company_.companion() && company_.suits(other)
+                          : possible(*proposal, other, true);
+  if (outcome == Answer::kIgnored) {
+    self_.feel({event::kProposalIgnore, &other});
+    // They may have agreed, and be waiting for us to lead the way.
+    if (!proposal->go_to.empty() && other.times_asked < kMostTimesAsked && stands) {
+      ask(*proposal, other);
+    }
+    return;
+  }
+  const bool accepted = outcome == Answer::kAccepted;
+  if (accepted && stands) carry_out(*proposal, other, true);
+  self_.feel(
+      {event::kProposalResponse, &other, nullptr, accepted ? fact::kAccepted : fact::kRejected});
+}
+
+void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed) {
+  other.proposal_due[proposal.index] = self_.now() + proposal.again;
+  take_a_breath();
+  if (proposal.action != nullptr && (proposed || proposal.action->mutual)) {
+    self_.perform(*proposal.action, other);
+  }
+  if (const Place* place = destination_of(proposal, other, proposed)) {
+    company_.set_out(proposal, *place, proposed);
+  }
+  if (proposal.dismisses_others) company_.dismiss_all_but(&other);
+  if (proposal.ends_visit) {
+    if (proposed) company_.plan_goodbye(other, proposal_due_ - self_.now());
+    proposal_due_ = self_.after(self_.manners.patience);
+  }
+}
+
+void Conversation::say_goodbye(Acquaintance& other) {
+  // One has more to say to a lover.
+  while (other.parting_shots++ < (other.attractive ? 3 : 1)) {
+    if (!self_.act_on_impulse(other, true)) continue;
+    other.goodbye_at = self_.now() + kBeat;
+    return;
+  }
+  std::string why = std::move(other.goodbye_reason);
+  bool stormed_off = false;
+  for (const ActionRule* action : self_.character.actions) {
+    if (!action->farewell || !self_.can(*action, other)) continue;
+    self_.perform(*action, other);
+    stormed_off = action->tone == Tone::kHostile;
+    break;
+  }
+  if (why.empty()) why = (stormed_off ? "walked out on " : "parted from ") + other.name;
+  company_.drop(other, std::move(why));
+  if (!other.animal) reply_due_ = self_.now() + 4 * kBeat;
+}
+
+void Conversation::take_a_breath() {
+  action_due_ = self_.after(self_.manners.act_every);
+  proposal_due_ = self_.after(self_.manners.propose_every);
+}
+
+const std::vector<std::string>& Conversation::phrases_for(const Acquaintance& other) const {
+  const Phrases& phrases = self_.character.phrases;
+  if (other.feeling < 0) return phrases.cold;
+  if (other.animal) return phrases.to_animal;
+  if (!other.greeted) return phrases.greeting;
+  return other.feeling > kFriendship ? phrases.warm : phrases.plain;
+}
+
+const std::string& Conversation::fresh_phrase(const std::vector<std::string>& phrases) {
+  std::size_t choice = self_.turn().random().below(phrases.size());
+  for (std::size_t tried = 0;
+       tried < phrases.size() && std::ranges::count(recent_phrases_, &phrases[choice]) > 0;
+       ++tried) {
+    choice = (choice + 1) % phrases.size();
+  }
+  std::shift_right(recent_phrases_.begin(), recent_phrases_.end(), 1);
+  recent_phrases_[0] = &phrases[choice];
+  return phrases[choice];
+}
+
+void Conversation::talk(Acquaintance& other) {
+  if (!other.in_sight || (other.greeted && self_.now() < talk_due_)) return;
+  if (other.unanswered_lines++ == kLinesBeforeFeelingIgnored) {
+    self_.feel({event::kConversationIgnoreBy, &other});
+  }
+  const std::vector<std::string>& phrases = phrases_for(other);
+  self_.turn().say_to(other.name,
+                      fresh_phrase(phrases) + smilies_text(self_.heart.smilies_for(other)));
+  other.greeted = true;
+  other.unanswered_since = kNever;
+  // The aroused talk faster, and those who get no reply leave longer gaps.
+  const double pace = 1 - self_.manners.moodiness * self_.heart.mood().arousal / 2;
+  const auto gap = static_cast<double>(self_.manners.talk_every.draw(self_.turn().random()));
+  talk_due_ =
+      self_.now() + static_cast<Tick>(gap * pace) + (other.unanswered_lines - 1) * kBeat / 2;
+  action_due_ = std::max(action_due_, std::min(self_.now() + kBeat, action_due_ + kBeat));
+}
+
+bool Conversation::give_gift(const Acquaintance& other) {
+  if (&other != company_.companion() || !company_.suits(other) || !self_.in_reach(other) ||
+      other.feeling <= self_.manners.gift_above) {
+    return false;
+  }
+  for (const Item& item : self_.turn().carried()) {
+    if (std::ranges::count(self_.character.collects, item.kind) == 0 ||
+        self_.keepsakes.contains(item.id)) {
+      continue;
+    }
+    self_.turn().give(item.id, other.name);
+    return true;
+  }
+  return false;
+}
+
+void Conversation::act(Acquaintance& other) {
+  if (self_.now() < action_due_ || other.asked != nullptr || other.goodbye_at != kNever) return;
+  action_due_ = self_.after(self_.manners.act_every);
+  if (!give_gift(other)) self_.act_on_impulse(other, false);
+}
+
+void Conversation::propose(Acquaintance& other) {
+  if (self_.now() < proposal_due_ || other.asked != nullptr || !self_.in_earshot(other)) return;
+  proposal_due_ = self_.after(self_.manners.propose_every);
+  const bool interrupted = !company_.interrupters().empty();
+  for (const ProposalRule* proposal : self_.character.proposals) {
+    if (proposal->dismisses_others != interrupted ||
+        self_.now() < other.proposal_due[proposal->index] || !possible(*proposal, other, true) ||
+        self_.together_at(proposal->not_at, other) || self_.together_at(proposal->go_to, other) ||
+        !self_.inclined(proposal->chance, Tone::kKind)) {
+      continue;
+    }
+    other.times_asked = 0;
+    ask(*proposal, other);
+    return;
+  }
+}
+
+void Conversation::ask(const ProposalRule& proposal, Acquaintance& other) {
+  const Tick patience = self_.manners.answer_within.draw(self_.turn().random());
+  if (self_.turn().propose(other.name, proposal.name, patience)) other.asked = &proposal;
+  ++other.times_asked;
+}
+
+}  // namespace hamlet::cast

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+
+#include "hamlet/agents/cast/town/company.h"
+#include "hamlet/agents/cast/town/perception.h"
+
+namespace hamlet::cast {
+
+/// What a person says and does to those in their company: talk, actions, proposals and gifts.
+class Conversation {
+ public:
+  Conversation(Self& self, Company& company) : self_(self), company_(company) {}
+
+  /// Answers what was said, acts on answers, and says the goodbyes that are due.
+  void respond(const std::vector<Remark>& remarks);
+
+  /// After a goodbye one stands for a moment, since nobody hears what is said behind their back.
+  bool awaits_reply() const { return self_.now() < reply_due_; }
+
+  /// Starts the timers afresh, so that nobody blurts something out on arriving.
+  void take_a_breath();
+  /// Each does its part when its timer allows.
+  void talk(Acquaintance& other);
+  void act(Acquaintance& other);
+  void propose(Acquaintance& other);
+
+ private:
+  void respond_to(const Remark& remark);
+  void overhear(const Remark& remark);
+  void answer(const Heard& heard, Acquaintance& other);
+  void settle(Acquaintance& other, Answer outcome);
+  void carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed);
+  void ask(const ProposalRule& proposal, Acquaintance& other);
+  void say_goodbye(Acquaintance& other);
+  bool give_gift(const Acquaintance& other);
+
+  bool possible(const ProposalRule& proposal, const Acquaintance& other, bool proposing) const;
+  const Place* destination_of(const ProposalRule& proposal, const Acquaintance& other,
+                              bool proposing) const;
+  const std::vector<std::string>& phrases_for(const Acquaintance& other) const;
+  const std::string& fresh_phrase(const std::vector<std::string>& phrases);
+
+  Self& self_;
+  Company& company_;
+  Tick reply_due_ = 0;
+  Tick talk_due_ = 0;
+  Tick action_due_ = 0;
+  Tick proposal_due_ = 0;
+  std::array<const std::string*, 8> recent_phrases_{};
+};
+
+}  // namespace hamlet::cast

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "hamlet/agents/cast/affect_report.h"
+#include "hamlet/agents/cast/town/acquaintances.h"
+#include "hamlet/client/turn.h"
+
+namespace hamlet::cast {
+
+/// One emotion event, as it was perceived.
+struct Occurrence {
+  EventId event = 0;
+  Acquaintance* cause = nullptr;
+  Acquaintance* target = nullptr;  ///< Only if it befell someone else.
+  Facts facts = 0;                 ///< Beyond those that follow from who took part.
+  double strength = 1;
+};
+
+/// A character's emotions, mood and feelings. It keeps each acquaintance's `feeling` up to date.
+class Heart {
+ public:
+  Heart(const Rules& rules, const Character& character, Acquaintances& people);
+
+  /// Lets the time up to `now` pass.
+  void advance(Tick now);
+  /// Appraises by the world's table, and reports it.
+  void feel(Turn& turn, const Occurrence& occurrence);
+  /// Reports the levels and the flare, if they are due.
+  void report(Turn& turn);
+
+  /// Replaces the lasting feeling, and wipes out the trace of hostile acts.
+  void set_feeling(Acquaintance& other, double feeling);
+  affect::AffectModel& model() { return *model_; }
+
+  affect::Pad mood() const { return model_->mood(); }
+  /// What its talk to `other` gives away.
+  Smilies smilies_for(const Acquaintance& other) const;
+
+ private:
+  /// The one whom we love and the one who comes between, if the event has both.
+  struct Triangle {
+    Acquaintance* beloved = nullptr;
+    Acquaintance* rival = nullptr;
+  };
+
+  Triangle triangle_of(const Occurrence& occurrence) const;
+  void react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,
+             Acquaintance* about, double feeling);
+  void undergo(Turn& turn, const Occurrence& occurrence, const Impact& impact, Acquaintance* about);
+  void leave_mark(Acquaintance& other, double trace, bool provokes, Tick now) const;
+  void remember(std::span<const affect::Felt> elicited, Acquaintance* about, Attributes& emotions);
+  void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
+  void refresh(Acquaintance& other) const;
+
+  const Rules& rules_;
+  const Character& character_;
+  Acquaintances& people_;
+  std::unique_ptr<affect::AffectModel> model_;
+  affect::Simplex* simplex_;  ///< The model, if it derives emotions from goals.
+  GoalReporter goal_reporter_;
+  affect::Feelings feelings_;
+  Tick now_ = kNever;
+  std::int64_t unspent_ms_ = 0;
+};
+
+}  // namespace hamlet::cast

@@ -1,0 +1,424 @@
+#include <algorithm>
+#include <utility>
+
+#include "hamlet/agents/cast/town/conversation.h"
+#include "hamlet/agents/cast/town/diary.h"
+#include "hamlet/agents/cast/town/legs.h"
+#include "hamlet/agents/cast/town/minds.h"
+#include "hamlet/agents/cast/town/reports.h"
+
+namespace hamlet::cast {
+namespace {
+
+enum class State { kAlone, kApproach, kWait, kWith, kLead, kFollow, kInterrupted };
+
+constexpr Tick kShortestFocus = 3 * kTicksPerSecond;
+/// A leader does not turn round for someone who is only just round a corner.
+constexpr Tick kCornerTime = 2 * kTicksPerSecond;
+
+/// Each state's tick changes the facts: the company, the outing, the diary. The facts then name
+/// the next state, so that an interruption resumes whatever is still true after it.
+class Person final : public Bot {
+ public:
+  Person(const Rules& rules, const Character& character) : self_(rules, character) {
+    add(State::kAlone, "agent_alone", &Person::be_alone, &Person::start_afresh);
+    add(State::kApproach, "approach_boys", &Person::look_for_company, &Person::start_afresh);
+    add(State::kWait, "wait", &Person::wait, &Person::start_afresh);
+    add(State::kWith, "with_somebody", &Person::be_together, &Person::settle_in);
+    add(State::kLead, "going_somewhere_with", &Person::lead, &Person::set_off);
+    add(State::kFollow, "follow_agent_with", &Person::follow, &Person::set_off);
+    add(State::kInterrupted, "interrupted", &Person::handle_interruption, &Person::break_off);
+    machine_.in_any_state([this] { return next(); });
+    report_transitions(machine_, self_);
+  }
+
+  void think(Turn& turn) override {
+    self_.begin(turn);
+    for (const Appointment& date : self_.take_cues()) diary_.add(date, turn.tick(), turn.random());
+    if (muse_due_ == kLongAgo) muse_due_ = self_.after(self_.manners.muse_every);
+    conversation_.respond(perception_.take_in(company_.companion()));
+    company_.review();
+    mind_appointments();
+    machine_.tick(turn.tick() * kTickMilliseconds);
+    legs_.stop_at_doors();
+    muse();
+    report(turn);
+  }
+
+ private:
+  using Step = void (Person::*)();
+
+  void add(State state, std::string name, Step tick, Step enter) {
+    machine_.add(state, {.name = std::move(name),
+                         .enter = [this, enter] { (this->*enter)(); },
+                         .tick =
+                             [this, tick] {
+                               (this->*tick)();
+                               return next();
+                             }});
+  }
+
+  State fitting_state() {
+    if (!company_.interrupters().empty()) return State::kInterrupted;
+    if (const auto& outing = company_.outing())
+      return outing->leading ? State::kLead : State::kFollow;
+    if (company_.companion() != nullptr) return State::kWith;
+    if (const Diary::Entry* date = diary_.due(self_.now())) {
+      return date->waiting() ? State::kWait : State::kAlone;
+    }
+    return searches_until_ != kLongAgo ? State::kApproach : State::kAlone;
+  }
+
+  fsm::Next<State> next() {
+    const State state = fitting_state();
+    if (state == machine_.state()) return fsm::kStay;
+    return fsm::go(state, company_.reason);
+  }
+
+  // On one's own.
+
+  void start_afresh() {
+    haunt_ = nullptr;
+    moves_on_at_ = kNever;
+    chase_ends_at_ = kNever;
+    legs_.halt();
+  }
+
+  void be_alone() {
+    if (conversation_.awaits_reply()) return;
+    Diary::Entry* date = diary_.due(self_.now());
+    if (approach_someone(date == nullptr && !self_.character.goes_home) || fetch_item()) return;
+    if (date != nullptr) {
+      restless_at_ = kNever;
+      if (!legs_.go_to(*date->appointment.place)) return;
+      date->gives_up = self_.after(date->appointment.waits);
+      company_.reason =
+          date->appointment.with.empty() ? "as agreed" : "expecting " + date->appointment.with;
+    } else if (!self_.character.goes_home) {
+      explore();
+    } else if (legs_.go_to(*self_.character.home)) {
+      // A caller at the door does not put off the time to go out.
+      if (restless_at_ == kNever) restless_at_ = self_.after(self_.manners.at_home);
+      if (self_.now() < restless_at_ || diary_.due(self_.now() + self_.manners.search.least))
+        return;
+      restless_at_ = kNever;
+      searches_until_ = self_.after(self_.manners.search);
+      company_.reason = "tired of sitting at home";
+    }
+  }
+
+  void look_for_company() {
+    if (approach_someone(true) || fetch_item()) return;
+    if (self_.now() < searches_until_) {
+      explore();
+    } else {
+      searches_until_ = kLongAgo;
+      company_.reason = "found nobody";
+    }
+  }
+
+  void wait() {
+    if (approach_someone(false)) return;
+    const Diary::Entry& date = *diary_.due(self_.now());
+    if (self_.now() >= date.gives_up && date.appointment.with.empty()) {
+      company_.reason = "has stayed long enough";
+      diary_.strike_out(date);
+    } else if (self_.now() >= date.gives_up) {
+      self_.feel({event::kWaitAgentNotReturned, self_.people.meet(date.appointment.with)});
+      company_.reason = date.appointment.with + " did not come";
+      diary_.strike_out(date);
+    } else if (date.appointment.place->contains(self_.location())) {
+      legs_.look_round();
+    } else {
+      legs_.go_to(*date.appointment.place);
+    }
+  }
+
+  /// The first call starts the clock.
+  bool time_is_up(Span span) {
+    if (moves_on_at_ == kNever) moves_on_at_ = self_.after(span);
+    return self_.now() >= moves_on_at_;
+  }
+
+  void explore() {
+    const std::vector<Place>& haunts = self_.character.haunts;
+    if (haunt_ == nullptr && !haunts.empty()) {
+      const Place& choice = self_.turn().random().pick(haunts);
+      if (!choice.contains(self_.location()) && self_.may_enter(centre_of(choice.spot))) {
+        haunt_ = &choice;
+      }
+      moves_on_at_ = kNever;
+    }
+    if (haunt_ == nullptr || (moves_on_at_ == kNever && !legs_.go_to(*haunt_))) return;
+    legs_.look_round();
+    if (time_is_up(self_.manners.linger)) haunt_ = nullptr;
+  }
+
+  /// Someone who has just provoked us, whom we expect, or whom we like: anywhere in sight if we are
+  /// `sociable`, and otherwise only close by.
+  Acquaintance* quarry(bool sociable) {
+    const Diary::Entry* date = diary_.due(self_.now());
+    Acquaintance* best = nullptr;
+    for (Acquaintance* other : self_.people.all()) {
+      if (!other->in_sight || self_.shuns(*other)) continue;
+      const bool provoked = self_.now() - other->provoked_at < self_.manners.sulk.least;
+      if (!provoked && !self_.in_earshot(*other) && !self_.may_enter(other->location)) continue;
+      const bool wanted = ((sociable || self_.in_earshot(*other)) && company_.suits(*other)) ||
+                          (date != nullptr && date->appointment.with == other->name) || provoked;
+      if (wanted && (best == nullptr || other->feeling > best->feeling)) best = other;
+    }
+    return best;
+  }
+
+  bool approach_someone(bool sociable) {
+    Acquaintance* other = quarry(sociable);
+    if (other == nullptr) {
+      if (legs_.on_a_detour()) return true;
+      chase_ends_at_ = kNever;
+      return false;
+    }
+    if (chase_ends_at_ == kNever) chase_ends_at_ = self_.after(self_.manners.longest_chase);
+    if (self_.in_earshot(*other)) {
+      company_.admit(*other, true);
+    } else if (self_.now() < chase_ends_at_) {
+      legs_.go_to(other->location);
+    } else {
+      other->apart_until = self_.after(self_.manners.apart);
+      start_afresh();
+    }
+    return true;
+  }
+
+  bool fetch_item() {
+    if (!self_.turn().carried().empty()) return false;
+    for (const Item& item : self_.turn().items()) {
+      if (std::ranges::count(self_.character.collects, item.kind) == 0 ||
+          item.id == beyond_reach_ ||
+          !within(item.location, self_.location(), 2 * self_.manners.earshot) ||
+          !self_.may_enter(item.location)) {
+        continue;
+      }
+      if (!legs_.go_to(item.location)) return true;
+      self_.turn().pick_up(item.id);
+      beyond_reach_ = item.id;  // If it is still there afterwards.
+      return true;
+    }
+    return false;
+  }
+
+  void mind_appointments() {
+    const Diary::Entry* date = diary_.due(self_.now());
+    if (date == nullptr) return;
+    const std::string& name = date->appointment.with;
+    if (machine_.state() == State::kApproach) company_.reason = date->appointment.purpose();
+    if (Acquaintance* other = self_.people.find(name); other != nullptr && other->in_company) {
+      company_.reason = "met " + name;
+      if (date->waiting()) self_.feel({event::kWaitAgentReturned, other});
+      diary_.strike_out(*date);
+    } else if (self_.now() >= date->breaks_off && machine_.state() == State::kWith) {
+      Acquaintance* companion = company_.companion();
+      if (companion != nullptr && companion->goodbye_at == kNever && companion->asked == nullptr &&
+          !company_.silent()) {
+        company_.plan_goodbye(*companion, 1, date->appointment.purpose());
+      }
+    }
+  }
+
+  // With a companion.
+
+  void settle_in() {
+    restless_at_ = kNever;
+    searches_until_ = kLongAgo;
+    moves_on_at_ = kNever;
+    conversation_.take_a_breath();
+  }
+
+  void be_together() {
+    Acquaintance& companion = *company_.companion();
+    legs_.attend(companion);
+    if (company_.silent()) return;
+    if (const ProposalRule* pastime = std::exchange(pastime_, nullptr)) {
+      self_.feel({pastime->outing_over, &companion});
+      conversation_.take_a_breath();
+    }
+    if (time_is_up(self_.manners.longest_stay) && companion.asked == nullptr) {
+      company_.plan_goodbye(companion, 1);
+    }
+    conversation_.talk(companion);
+    conversation_.act(companion);
+    conversation_.propose(companion);
+  }
+
+  void set_off() {
+    moves_on_at_ = kNever;
+    legs_.halt();
+  }
+
+  void arrive() {
+    const Outing outing = *company_.outing();
+    pastime_ = outing.proposal;
+    company_.keep_silent(outing.proposal->stay);
+    company_.end_outing("reached " + describe(*outing.place, self_.rules));
+  }
+
+  void lead() {
+    if (conversation_.awaits_reply()) return;
+    Acquaintance& companion = *company_.companion();
+    const Place& place = *company_.outing()->place;
+    conversation_.talk(companion);
+    const bool left_behind = companion.in_sight ? !self_.in_earshot(companion)
+                                                : self_.now() - companion.seen_at > kCornerTime;
+    if (left_behind) {
+      legs_.attend(companion);
+      if (time_is_up(self_.manners.patience))
+        company_.end_outing(companion.name + " is not coming");
+    } else if (!legs_.go_to(place)) {
+      conversation_.act(companion);
+    } else if (place.contains(self_.location())) {
+      arrive();
+    } else {
+      company_.end_outing("no way to " + describe(place, self_.rules));
+    }
+  }
+
+  void follow() {
+    Acquaintance& companion = *company_.companion();
+    const Place& place = *company_.outing()->place;
+    const bool there = place.contains(companion.location);
+    if (companion.walking) moves_on_at_ = kNever;
+    const bool under_way = machine_.time_in_state_ms() > kBeat * kTickMilliseconds;
+    if (there && under_way && !companion.walking && self_.in_reach(companion)) {
+      arrive();
+    } else if (!there && !self_.may_enter(companion.location)) {
+      company_.end_outing("not invited in there");
+    } else if (time_is_up(self_.manners.patience)) {
+      company_.end_outing(companion.name + " has not set off");
+    } else {
+      legs_.follow(companion);
+      conversation_.talk(companion);
+      if (companion.walking) conversation_.act(companion);
+    }
+  }
+
+  // With interrupters.
+
+  void break_off() {
+    pastime_ = nullptr;
+    moves_on_at_ = kNever;
+    focus_due_ = kLongAgo;
+    conversation_.take_a_breath();
+  }
+
+  /// Those whom we like come first, but whoever has waited long enough for an answer gets a turn.
+  Acquaintance& choose_focus() {
+    Acquaintance* best = company_.companion();
+    const auto claim = [&](const Acquaintance& other) {
+      const Tick waited = std::max<Tick>(self_.now() - other.unanswered_since, 0);
+      return other.feeling + self_.manners.attention * seconds_of(waited);
+    };
+    for (Acquaintance* other : company_.interrupters()) {
+      if (best == nullptr || claim(*other) > claim(*best)) best = other;
+    }
+    return *best;
+  }
+
+  void handle_interruption() {
+    Acquaintance* focus = self_.people.find(focus_);
+    if (focus == nullptr || !focus->in_company || self_.now() >= focus_due_) {
+      focus = &choose_focus();
+      focus_ = focus->name;
+      focus_due_ = self_.now() + kShortestFocus;
+    }
+    const auto& home = self_.character.home;
+    if (!focus->animal && !(home && home->contains(self_.location()))) searches_until_ = kLongAgo;
+    legs_.attend(*focus);
+    conversation_.talk(*focus);
+    conversation_.act(*focus);
+    const bool torn = std::ranges::any_of(
+        company_.interrupters(), [&](const auto* other) { return company_.suits(*other); });
+    if (focus == company_.companion() && !torn) conversation_.propose(*focus);
+    if (time_is_up(self_.manners.longest_interruption)) {
+      moves_on_at_ = kNever;
+      company_.dismiss_all_but(favourite());
+    }
+  }
+
+  /// Whom to stay with when an interruption has gone on long enough. The glow of the moment always
+  /// favours the companion, so only what lasts is weighed.
+  const Acquaintance* favourite() {
+    const Acquaintance* best = company_.companion();
+    for (const Acquaintance* other : company_.interrupters()) {
+      if (best == nullptr || !company_.suits(*other)) continue;
+      const double lead = (other->bond - other->grudge) - (best->bond - best->grudge);
+      if (self_.chance(self_.manners.fickleness * (1 + lead))) best = other;
+    }
+    return best;
+  }
+
+  // In any state.
+
+  void muse() {
+    if (self_.now() < muse_due_) return;
+    muse_due_ = self_.after(self_.manners.muse_every);
+    if (const Appointment* date = awaited(); date != nullptr && !date->with.empty()) {
+      self_.feel({event::kWaitInProgress, self_.people.meet(date->with)});
+    } else if (company_.companion() != nullptr) {
+      self_.feel({event::kPlayerTogether, company_.companion()});
+    } else if (company_.interrupters().empty()) {
+      self_.feel({event::kAlone});
+    }
+  }
+
+  const Appointment* awaited() {
+    return machine_.state() == State::kWait ? &diary_.due(self_.now())->appointment : nullptr;
+  }
+
+  void report(Turn& turn) {
+    const bool interrupted = machine_.state() == State::kInterrupted;
+    const Appointment* date = awaited();
+    const auto& outing = company_.outing();
+    companion_note_.set(turn, company_.companion());
+    focus_note_.set(turn, interrupted ? self_.people.find(focus_) : company_.companion());
+    std::string interrupters;
+    for (const Acquaintance* other : company_.interrupters()) {
+      interrupters += (interrupters.empty() ? "" : " and ") + other->name;
+    }
+    interrupters_note_.set(turn, interrupters);
+    destination_note_.set(turn, outing ? outing->place->name : legs_.destination());
+    waiting_note_.set(turn, date != nullptr ? date->with : std::string_view());
+    self_.heart.report(turn);
+  }
+
+  Self self_;
+  Perception perception_{self_};
+  Company company_{self_};
+  Conversation conversation_{self_, company_};
+  Legs legs_{self_};
+  Diary diary_;
+  fsm::Machine<State> machine_{State::kAlone};
+
+  Tick moves_on_at_ = kNever;  ///< The present state's own timer.
+  Tick restless_at_ = kNever;
+  Tick searches_until_ = kLongAgo;
+  Tick chase_ends_at_ = kNever;
+  Tick muse_due_ = kLongAgo;
+  Tick focus_due_ = kLongAgo;
+  std::string focus_;
+  const Place* haunt_ = nullptr;
+  const ProposalRule* pastime_ = nullptr;  ///< The outing whose stay is under way.
+  ItemId beyond_reach_ = 0;
+
+  Note companion_note_{"companion"};
+  Note focus_note_{"focus"};
+  Note interrupters_note_{"interrupters"};
+  Note destination_note_{"destination"};
+  Note waiting_note_{"waiting_for"};
+};
+
+}  // namespace
+
+std::unique_ptr<Bot> make_person(const Rules& rules, const Character& character) {
+  return std::make_unique<Person>(rules, character);
+}
+
+}  // namespace hamlet::cast

@@ -1,0 +1,141 @@
+#include "hamlet/agents/cast/town/self.h"
+
+#include <algorithm>
+#include <array>
+
+#include "hamlet/agents/cast/cues.h"
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/interventions.h"
+
+namespace hamlet::cast {
+namespace {
+
+bool belongs_to(Audience audience, const Acquaintance& other) {
+  switch (audience) {
+    case Audience::kPerson:
+      return !other.animal;
+    case Audience::kAttractive:
+      return other.attractive;
+    case Audience::kAnimal:
+      return other.animal;
+    case Audience::kAnyone:
+      break;
+  }
+  return true;
+}
+
+}  // namespace
+
+void Self::begin(Turn& turn) {
+  turn_ = &turn;
+  heart.advance(turn.tick());
+}
+
+std::vector<Appointment> Self::take_cues() {
+  std::vector<Appointment> appointments;
+  const auto someone = [&](const std::string& name) {
+    return name.empty() || equals_any_case(name, character.name) ? nullptr : people.meet(name);
+  };
+  const Overloaded obey{
+      [&](const Appointment& appointment) { appointments.push_back(appointment); },
+      [&](const SetFeeling& change) {
+        if (Acquaintance* other = someone(change.towards)) heart.set_feeling(*other, change.value);
+      },
+      [&](const SetAffect& change) { apply(change, heart.model()); },
+      [&](const Appraise& event) {
+        feel({event.event, someone(event.cause), someone(event.target)});
+      },
+      [&](const SayLine& line) { turn_->say(line.text); },
+      [&](const JustDid& past) {
+        Acquaintance* other = someone(past.with);
+        if (other != nullptr)
+          other->proposal_due[past.proposal->index] = now() - 1 + past.proposal->again;
+      }};
+  for (const Event& event : turn_->events()) {
+    if (event.kind != event_kind::kCue) continue;
+    try {
+      std::visit(obey, understand(event.detail, event.attributes, rules));
+    } catch (const InputError& error) {
+      turn_->report().note("cue_fault", std::string(split_lines(error.what()).front()));
+    }
+  }
+  return appointments;
+}
+
+bool Self::inclined(double probability, Tone tone) const {
+  const double sway = tone == Tone::kNeutral ? 0 : manners.moodiness * heart.mood().pleasure;
+  return chance(probability * (1 + (tone == Tone::kKind ? sway : -sway)));
+}
+
+bool Self::in_earshot(const Acquaintance& other) const {
+  return other.in_sight && within(location(), other.location, manners.earshot);
+}
+
+bool Self::in_reach(const Acquaintance& other) const {
+  return other.in_sight && within(location(), other.location, rules.reach);
+}
+
+const Place* Self::home_of(std::string_view name) const {
+  const Character* resident = find_named(rules.characters, name);
+  return resident != nullptr && resident->home ? &*resident->home : nullptr;
+}
+
+bool Self::together_at(const Places& places, const Acquaintance& other) const {
+  const auto holds_both = [&](const Place& place) {
+    return place.contains(location()) && place.contains(other.location);
+  };
+  if (std::ranges::any_of(places.named, holds_both)) return true;
+  if (!places.home) return false;
+  const Place* theirs = home_of(other.name);
+  return (character.home && holds_both(*character.home)) ||
+         (theirs != nullptr && holds_both(*theirs));
+}
+
+bool Self::may_enter(Vec3 spot) const {
+  if (character.home && character.home->contains(spot)) return true;
+  return std::ranges::none_of(rules.characters, [&](const Character& resident) {
+    return resident.home && resident.home->contains(spot) && !resident.home->contains(location());
+  });
+}
+
+bool Self::on_doorstep_of(Vec3 spot) const {
+  if (may_enter(spot)) return false;
+  constexpr std::array<Vec3, 4> kSteps{
+      {{kCellSize, 0}, {-kCellSize, 0}, {0, kCellSize}, {0, -kCellSize}}};
+  return std::ranges::any_of(kSteps, [&](Vec3 step) { return !may_enter(location() + step); });
+}
+
+bool Self::fits(const ActionRule& action, const Acquaintance& other) const {
+  return other.feeling > action.above && other.feeling < action.below &&
+         belongs_to(action.to, other) && (action.tone != Tone::kKind || !sulks_at(other)) &&
+         (action.at.empty() || together_at(action.at, other));
+}
+
+bool Self::can(const ActionRule& action, const Acquaintance& other) const {
+  return (action.touch ? in_reach(other) : other.in_sight) && !shuns(other) &&
+         fits(action, other) && std::ranges::count(character.actions, &action) > 0;
+}
+
+void Self::perform(const ActionRule& action, Acquaintance& other) {
+  turn_->perform(other.name, action.name);
+  other.action_due[action.index] = now() + action.every;
+  other.unanswered_since = kNever;
+  if (action.tone == Tone::kHostile) other.sulks_until = after(manners.sulk);
+  feel({action.done, &other});
+}
+
+bool Self::act_on_impulse(Acquaintance& other, bool hostile_only) {
+  for (const ActionRule* action : character.actions) {
+    if (action->needs_consent || action->farewell || now() < other.action_due[action->index] ||
+        (hostile_only && action->tone != Tone::kHostile)) {
+      continue;
+    }
+    if (can(*action, other) && inclined(action->chance, action->tone)) {
+      perform(*action, other);
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace hamlet::cast

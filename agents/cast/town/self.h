@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+
+#include "hamlet/agents/cast/town/heart.h"
+
+namespace hamlet::cast {
+
+/// What the parts of one mind share: who it is, whom it knows, how it feels and the present turn.
+class Self {
+ public:
+  Self(const Rules& world_rules, const Character& who)
+      : rules(world_rules),
+        character(who),
+        manners(who.manners),
+        people(world_rules),
+        heart(world_rules, who, people) {}
+  Self(const Self&) = delete;
+  Self& operator=(const Self&) = delete;
+
+  void begin(Turn& turn);
+  /// Obeys this turn's cues, but for the appointments, which it returns. A cue that it cannot
+  /// follow is reported as the note `cue_fault`.
+  std::vector<Appointment> take_cues();
+
+  Turn& turn() const { return *turn_; }
+  Tick now() const { return turn_->tick(); }
+  Vec3 location() const { return turn_->self().location; }
+  Tick after(Span span) const { return now() + span.draw(turn_->random()); }
+  bool chance(double probability) const { return turn_->random().chance(probability); }
+  /// A good mood makes what is kind likelier and what is hostile less likely; a bad one, the
+  /// reverse.
+  bool inclined(double probability, Tone tone) const;
+  void feel(const Occurrence& occurrence) { heart.feel(*turn_, occurrence); }
+
+  bool in_earshot(const Acquaintance& other) const;
+  bool in_reach(const Acquaintance& other) const;
+  bool shuns(const Acquaintance& other) const { return now() < other.apart_until; }
+  bool sulks_at(const Acquaintance& other) const { return now() < other.sulks_until; }
+
+  /// Whether both stand in one of the places.
+  bool together_at(const Places& places, const Acquaintance& other) const;
+  /// The cast know where each other live. Null for anyone else.
+  const Place* home_of(std::string_view name) const;
+  /// False inside another's home, unless we are in it already.
+  bool may_enter(Vec3 spot) const;
+  /// Whether the spot is in a home that we may not enter, and one more cell would take us in.
+  bool on_doorstep_of(Vec3 spot) const;
+
+  /// Whether the action is fitting between us two, here and with our feeling for them.
+  bool fits(const ActionRule& action, const Acquaintance& other) const;
+  /// Whether we may do it to them now: it is ours to do, it fits, and they are close enough.
+  bool can(const ActionRule& action, const Acquaintance& other) const;
+  void perform(const ActionRule& action, Acquaintance& other);
+  /// Does the first action that is due, needs no consent and wins its draw, if any.
+  bool act_on_impulse(Acquaintance& other, bool hostile_only);
+
+  const Rules& rules;
+  const Character& character;
+  const Manners& manners;
+  Acquaintances people;
+  Heart heart;
+  std::set<ItemId> keepsakes;  ///< Gifts received, which are not given on.
+
+ private:
+  Turn* turn_ = nullptr;
+};
+
+}  // namespace hamlet::cast

@@ -1,0 +1,126 @@
+#include "hamlet/server/net/grpc/connections.h"
+
+#include <algorithm>
+#include <array>
+
+#include <asio/io_context.hpp>
+#include <asio/steady_timer.hpp>
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "hamlet/server/log.h"
+#include "hamlet/server/net/guard/admission.h"
+#include "hamlet/server/net/metrics.h"
+
+namespace hamlet {
+namespace {
+
+constexpr std::chrono::milliseconds kBetweenAudits{250};
+constexpr std::int64_t kMostUnexplainedBytes = std::int64_t{64} << 20U;
+/// For pings, health checks and the like, which no stream credits.
+constexpr std::int64_t kForgivenPerAudit = 256;
+
+std::uint64_t inode_of(int socket) {
+  struct stat facts{};
+  return ::fstat(socket, &facts) == 0 ? facts.st_ino : 0;
+}
+
+std::int64_t bytes_received_by(int socket) {
+  // The kernel's tcp_info as far as tcpi_bytes_received; the C library's stops short of that.
+  std::array<std::int64_t, 17> info{};
+  socklen_t size = sizeof info;
+  ::getsockopt(socket, IPPROTO_TCP, TCP_INFO, info.data(), &size);
+  return info.back();
+}
+
+}  // namespace
+
+struct GrpcConnections::Timer : asio::steady_timer {
+  using asio::steady_timer::steady_timer;
+};
+
+GrpcConnections::GrpcConnections(Hub& hub) : hub_(hub), timer_(std::make_unique<Timer>(hub.io())) {}
+
+GrpcConnections::~GrpcConnections() = default;
+
+GrpcConnections::Key GrpcConnections::key_of(std::string_view peer) {
+  return {address_of(peer).value_or(Address()), std::string(peer.substr(peer.rfind(':') + 1))};
+}
+
+std::optional<Error> GrpcConnections::add(int socket, const std::string& peer) {
+  const std::size_t most = most_agent_connections(hub_);
+  if (accounts_.size() >= most) forget_closed();
+  if (auto refusal = refusal_if_full(hub_, waiting_, peer, accounts_.size(), most)) return refusal;
+  const auto entry = accounts_.emplace(key_of(peer), std::make_shared<Account>());
+  Account& account = *entry->second;
+  account.peer_ = peer;
+  account.socket_ = socket;
+  account.inode_ = inode_of(socket);
+  account.waiting_ = waiting_.enter(peer, [this, entry] {
+    ++hub_.metrics().dropped;
+    cut(*entry->second);
+    entry->second->waiting_.reset();
+    accounts_.erase(entry);
+  });
+  audit_soon();
+  return std::nullopt;
+}
+
+std::shared_ptr<GrpcConnections::Account> GrpcConnections::account_of(std::string_view peer) const {
+  const auto [first, end] = accounts_.equal_range(key_of(peer));
+  return first == end ? std::make_shared<Account>() : std::prev(end)->second;
+}
+
+void GrpcConnections::cut(const Account& account) {
+  // Through a copy, since another thread may close the number and give it to another socket.
+  const int copy = ::fcntl(account.socket_, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) return;
+  if (inode_of(copy) == account.inode_) ::shutdown(copy, SHUT_RDWR);
+  ::close(copy);
+}
+
+void GrpcConnections::forget_closed() {
+  std::erase_if(accounts_, [](const auto& entry) {
+    Account& account = *entry.second;
+    const bool closed = inode_of(account.socket_) != account.inode_;
+    if (closed) account.waiting_.reset();
+    return closed;
+  });
+}
+
+void GrpcConnections::audit_soon() {
+  if (accounts_.empty() || std::exchange(audit_is_due_, true)) return;
+  timer_->expires_after(kBetweenAudits);
+  timer_->async_wait([this](asio::error_code error) {
+    if (error) return;
+    audit_is_due_ = false;
+    audit();
+    audit_soon();
+  });
+}
+
+void GrpcConnections::audit() {
+  for (const auto& [key, account] : accounts_) {
+    const std::int64_t received = bytes_received_by(account->socket_);
+    account->credited_ = std::min(account->credited_ + kForgivenPerAudit, received);
+    account->unexplained_ = received - account->credited_;
+  }
+  forget_closed();
+  std::int64_t total = 0;
+  for (const auto& [key, account] : accounts_) total += account->unexplained_;
+  while (total > kMostUnexplainedBytes) {
+    const auto& [key, worst] = *std::ranges::max_element(
+        accounts_, {}, [](const auto& entry) { return entry.second->unexplained_; });
+    log::warning("dropped the gRPC connection from {}: {} bytes of it made no whole message",
+                 worst->peer_, worst->unexplained_);
+    ++hub_.metrics().dropped;
+    cut(*worst);
+    total -= std::exchange(worst->unexplained_, 0);
+  }
+}
+
+}  // namespace hamlet

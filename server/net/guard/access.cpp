@@ -1,0 +1,107 @@
+#include "hamlet/server/net/guard/access.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/input_error.h"
+#include "hamlet/proto/secrets.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet {
+namespace {
+
+constexpr std::size_t kAddressBits = 128;
+constexpr std::size_t kIpv4Bits = 32;
+
+}  // namespace
+
+bool Access::Range::contains(const Address& other) const {
+  for (std::size_t bit = 0; bit < bits; ++bit) {
+    if (((address[bit / 8] ^ other[bit / 8]) & (0x80 >> (bit % 8))) != 0) return false;
+  }
+  return true;
+}
+
+Access::Range Access::read_range(std::string_view text) {
+  const auto parts = split(trim(text), '/');
+  const std::size_t most = parts[0].find(':') == std::string_view::npos ? kIpv4Bits : kAddressBits;
+  const auto address = parse_address(parts[0]);
+  const auto bits = parts.size() == 1 ? static_cast<std::int64_t>(most) : parse_integer(parts[1]);
+  if (!address || parts.size() > 2 || !bits || *bits < 0 || std::cmp_greater(*bits, most)) {
+    throw InputError("--allow: expected an address, or a range such as 192.168.1.0/24, got " +
+                     quote(text));
+  }
+  return {*address, kAddressBits - most + static_cast<std::size_t>(*bits)};
+}
+
+bool Access::any_contains(const std::vector<Range>& ranges, std::string_view peer) {
+  const auto address = address_of(peer);
+  return address &&
+         std::ranges::any_of(ranges, [&](const Range& range) { return range.contains(*address); });
+}
+
+Access::Access(AccessOptions options, std::string_view listen)
+    : options_(std::move(options)), this_machine_{read_range("127.0.0.0/8"), read_range("::1")} {
+  check_token("the token", options_.token);
+  check_token("the control token", options_.control_token);
+  if (!options_.token.empty() && options_.token == options_.control_token) {
+    throw InputError("the control token must differ from the token, or any agent could take over");
+  }
+  if (options_.tls_certificate.empty() != options_.tls_key.empty()) {
+    throw InputError("TLS needs both --tls-cert and --tls-key");
+  }
+  for (const std::string& range : options_.allowed) allowed_.push_back(read_range(range));
+  if (is_this_machine(listen)) return;
+  if (options_.token.empty() && allowed_.empty()) {
+    throw InputError(fmt::format(
+        "other machines can reach {}, so say who may join: give --token or --token-file, set "
+        "HAMLET_TOKEN, or list their addresses with --allow",
+        printable(listen)));
+  }
+  this_machine_.push_back(read_range(listen));
+}
+
+bool Access::is_this_machine(std::string_view peer) const {
+  return any_contains(this_machine_, peer);
+}
+
+bool Access::needs_token(Role role, std::string_view peer) const {
+  if (role == Role::kControl) return !options_.control_token.empty();
+  return !options_.token.empty() && !any_contains(allowed_, peer);
+}
+
+std::optional<Error> Access::check_seat(std::string_view name, std::string_view token) const {
+  const auto seat = options_.seat_tokens.find(lower(name));
+  if (seat == options_.seat_tokens.end() || is_secret(seat->second, token)) return std::nullopt;
+  return Error(error_code::kDenied,
+               "that seat is another's; join as HAMLET_NAME, with HAMLET_TOKEN");
+}
+
+std::optional<Error> Access::check(Role role, std::string_view token, std::string_view peer) const {
+  const bool agent = role == Role::kAgent;
+  if (agent && any_contains(allowed_, peer)) return std::nullopt;
+  const std::string& expected = agent ? options_.token : options_.control_token;
+  if (expected.empty()) {
+    if (is_this_machine(peer)) return std::nullopt;
+    return Error(error_code::kDenied,
+                 agent ? "this address may not join; ask whoever runs the server to add it with "
+                         "--allow"
+                       : "other machines may not control or observe this server; start it with "
+                         "--control-token to let them");
+  }
+  const auto verdict = (agent ? agents_guesses_ : control_guesses_).judge(expected, token, peer);
+  if (verdict == Guesses::Verdict::kRight) return std::nullopt;
+  if (verdict == Guesses::Verdict::kTooSoon) {
+    return Error(error_code::kDenied,
+                 "too many wrong tokens came from this address; try again in a second");
+  }
+  return Error(error_code::kDenied,
+               fmt::format("{} {}token{}; ask whoever runs the server for it, and set {}",
+                           token.empty() ? "this server needs its" : "the", agent ? "" : "control ",
+                           token.empty() ? "" : " is wrong",
+                           agent ? "HAMLET_TOKEN" : "HAMLET_CONTROL_TOKEN"));
+}
+
+}  // namespace hamlet

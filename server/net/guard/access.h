@@ -1,0 +1,71 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hamlet/proto/session.h"
+#include "hamlet/server/net/guard/address.h"
+#include "hamlet/server/net/guard/guesses.h"
+
+namespace hamlet {
+
+struct AccessOptions {
+  std::string token;          ///< For agents.
+  std::string control_token;  ///< For controlling and observing.
+  /// By name in lower case: seats that need a token of their own. For a server without `token`.
+  std::map<std::string, std::string> seat_tokens;
+  /// Addresses, or ranges such as 192.168.1.0/24, whose agents need no token.
+  std::vector<std::string> allowed;
+  /// The viewer shows every mind. With this it is for controllers, and not for agents too.
+  bool private_viewer = false;
+  // Paths of PEM files. With them, gRPC from other machines must use TLS.
+  std::string tls_certificate;
+  std::string tls_key;
+  /// How long a connection may take to join. A person at netcat needs minutes, and so does
+  /// Pogamut on a slow machine.
+  std::chrono::milliseconds handshake_timeout = std::chrono::minutes(5);
+};
+
+enum class Role { kAgent, kControl };
+
+/// Says who may come in, on every port. Any thread may ask it. A `peer` is as address.h has it.
+class Access {
+ public:
+  /// Throws InputError for a bad token or range, and if `listen` is beyond loopback with neither a
+  /// token nor an allow-list.
+  Access(AccessOptions options, std::string_view listen);
+
+  /// Why the peer is refused, in words fit for it and for the log; nothing if it may come in.
+  /// A role that has no token is open to this machine alone.
+  std::optional<Error> check(Role role, std::string_view token, std::string_view peer) const;
+  /// Why an agent that may come in may not take that seat, if it may not.
+  std::optional<Error> check_seat(std::string_view name, std::string_view token) const;
+  /// Whether to ask that peer for a password.
+  bool needs_token(Role role, std::string_view peer) const;
+  bool is_this_machine(std::string_view peer) const;
+
+  const AccessOptions& options() const { return options_; }
+
+ private:
+  struct Range {
+    Address address;
+    std::size_t bits;
+
+    bool contains(const Address& other) const;
+  };
+
+  static Range read_range(std::string_view text);
+  static bool any_contains(const std::vector<Range>& ranges, std::string_view peer);
+
+  AccessOptions options_;
+  std::vector<Range> this_machine_;
+  std::vector<Range> allowed_;
+  mutable Guesses agents_guesses_;
+  mutable Guesses control_guesses_;
+};
+
+}  // namespace hamlet

@@ -1,0 +1,38 @@
+#include "hamlet/server/net/guard/address.h"
+
+#include <algorithm>
+#include <string>
+
+#include <arpa/inet.h>
+
+namespace hamlet {
+
+std::optional<Address> parse_address(std::string_view text) {
+  const std::string bare(text.substr(0, text.find('%')));  // Less the zone of a link-local one.
+  Address address{};
+  if (::inet_pton(AF_INET6, bare.c_str(), address.data()) == 1) return address;
+  if (::inet_pton(AF_INET6, ("::ffff:" + bare).c_str(), address.data()) == 1 &&
+      bare.find(':') == std::string::npos) {
+    return address;
+  }
+  return std::nullopt;
+}
+
+std::optional<Address> address_of(std::string_view peer) {
+  peer = peer.substr(0, peer.find(' '));
+  if (peer.starts_with("ipv4:") || peer.starts_with("ipv6:")) peer.remove_prefix(5);
+  if (peer.starts_with('[')) return parse_address(peer.substr(1, peer.find(']') - 1));
+  if (peer.starts_with("%5B")) return parse_address(peer.substr(3));
+  const bool has_port = std::ranges::count(peer, ':') == 1;
+  return parse_address(has_port ? peer.substr(0, peer.find(':')) : peer);
+}
+
+Address machine_of(std::string_view peer) {
+  constexpr std::ptrdiff_t kNetworkBytes = 8;
+  Address address = address_of(peer).value_or(Address());
+  // IPv4 and loopback have no such network.
+  if (address[0] != 0) std::fill(address.begin() + kNetworkBytes, address.end(), 0);
+  return address;
+}
+
+}  // namespace hamlet
