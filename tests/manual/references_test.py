@@ -11,6 +11,7 @@ from pages import DOCS, PAGES, README, Page
 every_page = pytest.mark.parametrize("page", PAGES, ids=repr)
 FLAG = re.compile(r"(?<![\w=-])--[a-z][a-z-]*")
 FOREIGN_FLAGS = {"--array", "--cpus-per-task",  # sbatch
+                 "--health-cmd",  # docker
                  "--component", "--prefix", "--strip"}  # cmake --install
 SOURCE_FOLDERS = "agents|cli|client|cmake|docker|docs|lab|lessons|proto|server|tests|tools|worlds"
 
@@ -38,7 +39,8 @@ def test_its_links_lead_somewhere(page):
 @every_page
 def test_the_files_that_it_names_exist(page):
     paths = filter(re.compile(rf"({SOURCE_FOLDERS})/[a-z\d_./-]+").fullmatch, page.spans())
-    assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert [path for path in paths if not (ROOT / path).exists()
+            and f"> {path}" not in page.text] == []  # Unless the page makes it.
 
 
 @every_page
