@@ -143,6 +143,7 @@ void add_run_command(CommandLine& line) {
   command.flag("--no-record", arguments->no_record, "Without --record, record nothing");
   command.examples({"hamlet run town", "hamlet run town --watch",
                     "hamlet run town --seed 7 --loss 0.2 --transport grpc",
+                    "hamlet run school --transport inproc --ticks 400",
                     "hamlet run town --cast Bruno=./my_bot --record date.hamlet"});
 }
 

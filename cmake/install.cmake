@@ -50,7 +50,7 @@ endif()
 configure_package_config_file(cmake/HamletConfig.cmake.in ${staging}/HamletConfig.cmake
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(${staging}/HamletConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES ${staging}/HamletConfig.cmake ${staging}/HamletConfigVersion.cmake
         DESTINATION ${package_dir} COMPONENT development)
 hamlet_install_folder(proto/hamlet ${kit_dir}/proto/hamlet development)

@@ -5,6 +5,7 @@
 
 #include "hamlet/agents/affect/flare.h"
 #include "hamlet/proto/limits.h"
+#include "hamlet/proto/text.h"
 
 namespace hamlet::cast {
 namespace {
@@ -43,7 +44,8 @@ Attributes variables_of(const affect::Happening& happening) {
   Attributes variables;
   for (const auto& [goal, change, whose] : happening.consequences) {
     if (variables.size() + 1 == limits::kAttributes) break;
-    set_attribute(variables, whose.empty() ? goal : whose + '.' + goal, in_steps(change, 1000));
+    set_attribute(variables, whose.empty() ? goal : join({whose, goal}, "."),
+                  in_steps(change, 1000));
   }
   return variables;
 }

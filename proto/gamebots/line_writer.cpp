@@ -37,7 +37,7 @@ void LineWriter::append_escaped(std::string_view value) {
   while (true) {
     const auto plain =
         static_cast<std::size_t>(std::ranges::find_if(value, is_special) - value.begin());
-    out_.append(value.data(), plain);
+    out_ += value.substr(0, plain);
     if (plain == value.size()) return;
     const char c = value[plain];
     out_ += '\\';
