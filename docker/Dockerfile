@@ -20,10 +20,10 @@ ENTRYPOINT ["hamlet"]
 
 # The grader, the tournament and the class server, with Python and a compiler for students' bots.
 FROM user AS classroom
-RUN --mount=type=bind,from=build,source=/out/deb,target=/mnt \
-    apt-get update \
- && apt-get install -y --no-install-recommends /mnt/*.deb python3-grpcio python3-protobuf \
- && rm -rf /var/lib/apt/lists/*
+COPY --from=build /out/deb/*.deb /tmp/
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends /tmp/*.deb python3-grpcio python3-protobuf \
+ && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/*
 # A user that --user names has no home to build bots in.
 ENV XDG_CACHE_HOME=/tmp/cache
 USER 1000:1000
@@ -31,10 +31,10 @@ CMD ["lessons"]
 
 # The program alone: the server, the cast, the viewer and the lab.
 FROM user AS server
-RUN --mount=type=bind,from=build,source=/out,target=/mnt \
-    apt-get update \
- && xargs apt-get install -y --no-install-recommends < /mnt/packages \
- && rm -rf /var/lib/apt/lists/*
+COPY --from=build /out/packages /tmp/
+RUN apt-get update \
+ && xargs apt-get install -y --no-install-recommends < /tmp/packages \
+ && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/*
 COPY --from=build /out/runtime /usr/local
 COPY docker/health-check /usr/local/bin/hamlet-health-check
 USER 1000:1000
