@@ -74,6 +74,11 @@ SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
   return options;
 }
 
+/// The trap makes the shell outlast its program, which so gets its time to end after SIGTERM.
+std::vector<std::string> shell_command(const std::string& command) {
+  return {"/bin/sh", "-c", "trap 'exit 143' TERM; " + command};
+}
+
 /// Notes a request to stop, for a run that has no server to do so.
 class StopSignals {
  public:
@@ -201,7 +206,7 @@ class Run {
           start(name, {own_program(), "asl", "--", casting->command});
         }
       } else if (casting != plan_.castings.end()) {
-        if (casting->command != Casting::kRemote) start(name, {"/bin/sh", "-c", casting->command});
+        if (casting->command != Casting::kRemote) start(name, shell_command(casting->command));
       } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
         locals_.emplace_back(session_, name, production_.cast.make_bot(name));
       } else if (plan_.starts_cast) {

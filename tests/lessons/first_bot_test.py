@@ -57,3 +57,10 @@ def test_an_edit_is_built_and_its_fault_is_shown():
 def test_bad_arguments_make_nothing(arguments):
     assert run(HAMLET, "new", "x", *arguments).returncode == 2
     assert not Path("x").exists()
+
+
+def test_a_program_that_is_given_up_on_gets_to_say_its_last_words():
+    Path("slow.sh").write_text("trap 'sleep 0.05; echo farewell >&2; exit' TERM\nsleep 60 & wait\n")
+    played = run(HAMLET, "run", "sandbox", "--no-record", "--stall-timeout=1",
+                 "--cast=Ada=sh slow.sh")
+    assert "farewell" in played.stderr
