@@ -12,19 +12,22 @@ add_custom_command(
 
 hamlet_library(worlds
   SOURCES
+    loader/directions.cpp
+    loader/faults.cpp
     loader/layout.cpp
     loader/map_file.cpp
     loader/network_spec.cpp
-    loader/directions.cpp
     loader/reader.cpp
     loader/regions.cpp
     loader/scenario.cpp
     loader/settings.cpp
     loader/source.cpp
     loader/text_map.cpp
-    loader/tiled_document.cpp
-    loader/tiled_map.cpp
-    loader/tiled_objects.cpp
+    loader/tiled/document.cpp
+    loader/tiled/importer.cpp
+    loader/tiled/objects.cpp
+    loader/tiled/tile_data.cpp
+    loader/tiled/tilesets.cpp
     loader/world_spec.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp
   PUBLIC hamlet::proto

@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
 #include "hamlet/tests/support/files.h"
 #include "hamlet/worlds/loader/map_file.h"
 #include "hamlet/worlds/loader/world_spec.h"
@@ -118,6 +119,42 @@ TEST(Tiled, RefusesWhatItCannotReadAndSaysWhere) {
   std::string deep;
   for (int i = 0; i < 1000; ++i) deep = "<group>" + deep.append("</group>");
   EXPECT_THAT(refusal(tmx(deep)), HasSubstr("64 deep"));
+}
+
+TEST(Tiled, ListsEveryFaultOnceAndNoneThatFollowsFromAnother) {
+  const std::string faults = refusal(tmx(R"(<tileset source="gone.tsx"/>
+      <tileset><tile id="0"><properties><property name="stairs" value="up"/></properties></tile>
+               <tile id="1"><properties><property name="stairs" value="east"/></properties></tile></tileset>
+      <group offsetx="left"><layer><data>2,0,0,0,0,0</data></layer></group>
+      <layer><data>1,2</data></layer>
+      <layer width="5000"><data/></layer>
+      <objectgroup><object template="gone.tx"/>
+        <object template="gone.tx"/>
+        <object x="far"/></objectgroup>)"));
+  EXPECT_THAT(split(faults, '\n'), ElementsAre("w/maps/m:2: w/maps/gone.tsx: no such file",
+                                               StartsWith("w/maps/m:3: stairs rise to"),
+                                               StartsWith("w/maps/m:5: offsetx must be a number"),
+                                               StartsWith("w/maps/m:7: this is 5000 by 2 cells"),
+                                               "w/maps/m:6: there are 2 tiles here, and room for 6",
+                                               "w/maps/m:8: w/maps/gone.tx: no such file",
+                                               StartsWith("w/maps/m:10: x must be a number")));
+  EXPECT_EQ(refusal(tmx(layer("walls", "") + layer("trees", ""), "width='wide'")),
+            "w/maps/m:1: width must be a number of at most 32 bits, not 'wide'");
+}
+
+TEST(Tiled, StopsAtTheTwentiethFaultOrTheLimitOfCells) {
+  std::string tiles;
+  std::string layers;
+  for (int id = 0; id < 30; ++id) {
+    tiles += fmt::format(
+        "<tile id='{}'><properties><property name='stairs' value='up'/></properties></tile>\n", id);
+    layers += layer("walls", "") + '\n';
+  }
+  const std::string faults = refusal(tmx("<tileset>" + tiles + "</tileset>"));
+  EXPECT_EQ(split(faults, '\n').size(), 20U);
+  EXPECT_THAT(faults, ::testing::EndsWith("not 'up' (the rest was not read)"));
+  EXPECT_EQ(refusal(tmx(layers, "width='4096' height='4096'")),
+            "w/maps/m:10: the limit is 134217728 cells over all layers");
 }
 
 TEST(Tiled, ListsTheLayersWhenTheWallsAreUnclear) {

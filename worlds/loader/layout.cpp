@@ -125,14 +125,19 @@ std::vector<MapObject> LayoutReader::read_map(WorldSource& source) {
   } else if (const std::string file = root_.text("map", ""); file.empty()) {
     root_.fault("map", "name the map's file here, or give the size of an open square");
   } else {
-    bool found = false;
+    // The setting is to blame for a file that cannot be opened. A map's own faults name their
+    // lines.
+    bool blames_setting = file != source.main_file();
     try {
       source.read(file);
-      found = true;
+      blames_setting = false;
       map = load_map(source, file, walls);
     } catch (const InputError& error) {
-      found || file == source.main_file() ? root_.relay(error.what())
-                                          : root_.fault("map", error.what());
+      if (blames_setting) {
+        root_.fault("map", error.what());
+      } else {
+        root_.relay(error.what());
+      }
     }
   }
   travel_ = map.travel;

@@ -33,18 +33,6 @@ MapFile load_map(WorldSource& source, const std::string& file,
   return {parse_text_map(text, path)};
 }
 
-void MapFaults::add(std::string fault) {
-  constexpr std::size_t kMostFaults = 20;
-  faults_.push_back(std::move(fault));
-  if (faults_.size() < kMostFaults) return;
-  faults_.back() += " (the rest of the map was not read)";
-  throw_any();
-}
-
-void MapFaults::throw_any() const {
-  if (!faults_.empty()) throw InputError(join(faults_, "\n"));
-}
-
 Grid uniform_grid(std::int64_t columns, std::int64_t rows, std::int64_t layers, char kind,
                   const std::string& where) {
   if (std::min({columns, rows, layers}) < 1 ||
@@ -58,8 +46,7 @@ Grid uniform_grid(std::int64_t columns, std::int64_t rows, std::int64_t layers, 
           std::string(static_cast<std::size_t>(columns * rows * layers), kind)};
 }
 
-void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of,
-                     MapFaults& faults) {
+void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of, Faults& faults) {
   for (std::size_t index = 0; index < map.cells.size(); ++index) {
     const char kind = map.cells[index];
     if (kind != kLadder && !is_stairs(kind)) continue;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hamlet/proto/terrain.h"
+#include "hamlet/worlds/loader/faults.h"
 #include "hamlet/worlds/loader/source.h"
 
 namespace hamlet {
@@ -51,25 +52,13 @@ MapFile load_tiled_map(WorldSource& source, const std::string& file,
 /// What parse_text_map reads.
 std::string to_text_map(const Grid& map);
 
-/// Gathers a file's faults, so that they can be mended in one go.
-class MapFaults {
- public:
-  /// Throws at once when there are too many to be of use.
-  void add(std::string fault);
-  void throw_any() const;
-
- private:
-  std::vector<std::string> faults_;
-};
-
 /// A map of one kind of cell. Throws InputError, beginning with `where`, if it is past the limits.
 Grid uniform_grid(std::int64_t columns, std::int64_t rows, std::int64_t layers, char kind,
                   const std::string& where);
 
 /// Opens the floor above stairs, extends a ladder of one cell to the layer above, and notes a
 /// fault for stairs that lead nowhere.
-void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of,
-                     MapFaults& faults);
+void open_stairwells(Grid& map, const std::function<std::string(Cell)>& origin_of, Faults& faults);
 
 /// As a world's files write it: "[column, row]", with the layer if it is not the ground.
 std::string to_string(Cell cell);

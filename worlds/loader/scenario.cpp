@@ -56,7 +56,7 @@ Trip parse_trip(std::span<const std::string_view> fields, const Grid& map) {
 
 std::vector<Trip> parse_scenario(std::string_view text, const std::string& path, const Grid& map) {
   std::vector<Trip> trips;
-  MapFaults faults;
+  Faults faults;
   std::size_t number = 0;
   bool in_header = true;
   for (const std::string_view line : split_lines(text)) {
@@ -67,13 +67,8 @@ std::vector<Trip> parse_scenario(std::string_view text, const std::string& path,
     const bool is_heading = !parse_integer(fields.front()) && fields.size() < kFieldsIn3d;
     in_header = in_header && is_heading;
     if (in_header) continue;
-    std::string cause;
-    try {
-      trips.push_back(parse_trip(fields, map));
-    } catch (const InputError& error) {
-      cause = error.what();
-    }
-    if (!cause.empty()) faults.add(fmt::format("{}:{}: {}", printable(path), number, cause));
+    faults.attempt([&] { trips.push_back(parse_trip(fields, map)); },
+                   fmt::format("{}:{}: ", printable(path), number));
   }
   faults.throw_any();
   if (trips.empty()) throw InputError(printable(path) + ": there is no scenario row in this file");

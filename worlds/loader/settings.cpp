@@ -8,6 +8,7 @@
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/worlds/loader/faults.h"
 #include "hamlet/worlds/loader/map_file.h"
 
 namespace hamlet {
@@ -152,28 +153,16 @@ void lay_over(Setting& base, Setting top) {
   }
 }
 
-/// Runs a step, and adds its fault to the list so that the next steps can still show theirs.
-template <class Step>
-bool attempt(std::vector<std::string>& faults, const std::string& context, Step step) {
-  try {
-    step();
-    return true;
-  } catch (const InputError& error) {
-    faults.push_back(context + error.what());
-    return false;
-  }
-}
-
-Setting parse_with_includes(WorldSource& source, std::vector<std::string>& faults) {
+Setting parse_with_includes(WorldSource& source, Faults& faults) {
   Setting main = parse_file(source, source.main_file());
   Setting root{.origin = main.origin};
   if (const Setting* include = main.find("include")) {
     for (const Setting& entry : include->is_list() ? include->children : std::vector{*include}) {
       const auto* file = std::get_if<std::string>(&entry.value);
       if (file == nullptr) {
-        faults.push_back(entry.origin + ": include lists file names in quotes");
-      } else if (attempt(faults, entry.origin + ": include: ", [&] { source.read(*file); })) {
-        attempt(faults, "", [&] { lay_over(root, parse_file(source, *file)); });
+        faults.add(entry.origin + ": include lists file names in quotes");
+      } else if (faults.attempt([&] { source.read(*file); }, entry.origin + ": include: ")) {
+        faults.attempt([&] { lay_over(root, parse_file(source, *file)); });
       }
     }
     main.children.erase(main.children.begin() + (include - main.children.data()));
@@ -252,16 +241,16 @@ std::string text_setting(std::string_view key, std::string_view text) {
 
 Setting load_settings(WorldSource& source) {
   Setting root{.origin = source.display_path(source.main_file())};
-  std::vector<std::string> faults;
+  Faults faults;
   if (is_bare_map(source)) {
     root.children.push_back({.key = "map", .origin = root.origin, .value = source.main_file()});
   } else {
-    attempt(faults, "", [&] { root = parse_with_includes(source, faults); });
+    faults.attempt([&] { root = parse_with_includes(source, faults); });
   }
   for (const std::string& assignment : source.overrides()) {
-    attempt(faults, "", [&] { lay_over(root, parse_override(assignment)); });
+    faults.attempt([&] { lay_over(root, parse_override(assignment)); });
   }
-  if (!faults.empty()) throw InputError(join(faults, "\n"));
+  faults.throw_any();
   return root;
 }
 

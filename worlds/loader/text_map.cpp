@@ -45,7 +45,7 @@ constexpr Legend kMovingAiLegend{".gs@otw", "...####", "one of '.GS' (open) or '
 
 /// Fills the map with its rows, in order.
 void read_rows(const std::vector<Line>& rows, const Legend& legend, const std::string& path,
-               Grid& map, MapFaults& faults) {
+               Grid& map, Faults& faults) {
   const auto width = static_cast<std::size_t>(map.size.x);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const Line& line = rows[row];
@@ -93,7 +93,7 @@ std::int64_t usual_width(std::vector<Line> rows) {
 
 /// The rows under each `layer` heading. The first heading may be left out.
 std::vector<std::vector<Line>> split_layers(std::string_view text, const std::string& path,
-                                            MapFaults& faults) {
+                                            Faults& faults) {
   constexpr std::string_view kHeading = "layer";
   std::vector<std::vector<Line>> layers;
   for (Line line : filled_lines(text)) {
@@ -116,7 +116,7 @@ std::vector<std::vector<Line>> split_layers(std::string_view text, const std::st
 }  // namespace
 
 Grid parse_text_map(std::string_view text, const std::string& path) {
-  MapFaults faults;
+  Faults faults;
   const auto layers = split_layers(text, path, faults);
   if (layers.empty() || layers[0].empty()) throw InputError(path + ": the map has no rows");
   Grid map =
@@ -179,7 +179,7 @@ Grid parse_moving_ai_map(std::string_view text, const std::string& path) {
     throw InputError(fmt::format("{}:{}: the map has {} rows, but its header says {}", path,
                                  last_line, lines.size(), *height));
   }
-  MapFaults faults;
+  Faults faults;
   read_rows(lines, kMovingAiLegend, path, map, faults);
   faults.throw_any();
   return map;
@@ -190,7 +190,7 @@ Grid parse_voxel_map(std::string_view text, const std::string& path) {
   const auto size = lines.empty() ? std::nullopt : numbers_after<3>("voxel", lines[0].text);
   if (!size) throw InputError(path + ":1: expected 'voxel' and the map's three sides");
   Grid map = uniform_grid((*size)[0], (*size)[1], (*size)[2], kAir, path);
-  MapFaults faults;
+  Faults faults;
   for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
     const auto voxel = numbers_after<3>("", line->text);
     const auto along = [&](std::size_t axis) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hamlet/worlds/loader/map_file.h"
-#include "hamlet/worlds/loader/tiled_document.h"
+#include "hamlet/worlds/loader/tiled/document.h"
 
 namespace hamlet::tiled {
 
@@ -44,9 +44,5 @@ class Shape {
 /// What an object is to a world, by its class, its layer's name or its own. Nothing for scenery.
 std::optional<MapObject> interpret(const Element& object, std::string_view layer,
                                    const Shape& shape);
-
-/// Whether the word is in a list that blanks separate, in any letter case.
-bool is_among(std::string_view word, std::string_view list);
-bool is_true(std::string_view value);
 
 }  // namespace hamlet::tiled

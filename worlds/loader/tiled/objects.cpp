@@ -1,4 +1,4 @@
-#include "hamlet/worlds/loader/tiled_objects.h"
+#include "hamlet/worlds/loader/tiled/objects.h"
 
 #include <algorithm>
 #include <array>
@@ -137,13 +137,5 @@ std::optional<MapObject> interpret(const Element& object, std::string_view layer
   }
   return result;
 }
-
-bool is_among(std::string_view word, std::string_view list) {
-  return !word.empty() && std::ranges::any_of(split(list, ' '), [&](std::string_view entry) {
-    return equals_any_case(entry, word);
-  });
-}
-
-bool is_true(std::string_view value) { return is_among(value, "true 1 yes"); }
 
 }  // namespace hamlet::tiled

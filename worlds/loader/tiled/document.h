@@ -38,10 +38,8 @@ Element read_document(WorldSource& source, const std::string& file);
 /// The path of a file that another one names.
 std::string beside(const std::string& file, std::string_view relative);
 
-/// The `count` tile numbers of a layer's `data`, or of a chunk of it, without their flip bits.
-std::vector<std::uint32_t> decode_tiles(const Element& data, const Element& holder,
-                                        std::size_t count);
-
-inline constexpr std::uint32_t kTileBits = 0x0FFFFFFF;
+/// Whether the word is in a list that blanks separate, in any letter case.
+bool is_among(std::string_view word, std::string_view list);
+bool is_true(std::string_view value);
 
 }  // namespace hamlet::tiled

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "hamlet/worlds/loader/tiled/document.h"
+
+namespace hamlet::tiled {
+
+/// Of a tile's number. The other bits say how it is flipped.
+inline constexpr std::uint32_t kTileBits = 0x0FFFFFFF;
+
+/// The `count` tile numbers in `holder`, which is a layer's `data` or a chunk of it, without their
+/// flip bits. Throws InputError.
+std::vector<std::uint32_t> decode_tiles(const Element& data, const Element& holder,
+                                        std::size_t count);
+
+}  // namespace hamlet::tiled
