@@ -1,6 +1,7 @@
 hamlet_library(proto
   SOURCES
-    attributes.cpp chat.cpp files.cpp limits.cpp loss.cpp secrets.cpp space.cpp terrain.cpp text.cpp)
+    attributes.cpp chat.cpp files.cpp limits.cpp loss.cpp secrets.cpp space.cpp terrain.cpp text.cpp
+    unseen.cpp)
 
 hamlet_library(gamebots
   SOURCES

@@ -114,9 +114,6 @@ class BoxValues {
 /// A series of sub-scenes or deeds, each as a number.
 using Series = std::u32string;
 
-/// Levenshtein's distance, or `limit` + 1 if it is greater than `limit`.
-std::size_t edit_distance(const Series& a, const Series& b, std::size_t limit);
-
 /// Gives each series the index of its group's first member: the nearest earlier one from which it
 /// differs in at most that share of the longer one's steps. Once there are `most_groups`, a series
 /// that fits none gets `series.size()`.
