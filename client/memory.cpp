@@ -21,7 +21,8 @@ void Memory::observe(const Batch& batch) {
     known->body = body;
     known->last_seen = batch.tick;
   }
-  while (sightings_.size() > kCapacity) forget_oldest();
+  // Whoever is in sight can always be found, however great the crowd.
+  while (sightings_.size() > std::max(kCapacity, batch.agents.size())) forget_oldest();
 }
 
 const Sighting* Memory::find(std::string_view name) const {

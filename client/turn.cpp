@@ -4,12 +4,7 @@
 
 namespace hamlet {
 
-const Body* Turn::sees(std::string_view name) const {
-  for (const Body& body : agents()) {
-    if (equals_any_case(body.name, name)) return &body;
-  }
-  return nullptr;
-}
+const Body* Turn::sees(std::string_view name) const { return find_named(agents(), name); }
 
 void Turn::say_to(const std::string& name, std::string_view text) { say(addressed({name}, text)); }
 
