@@ -87,6 +87,14 @@ def test_a_seed_repeats_with_the_cast_playing_and_the_recording_verifies(start, 
     assert run(HAMLET, "replay", tmp_path / "seed4-2.hamlet", "--verify").returncode == 0
 
 
+def test_a_recording_takes_a_free_name_when_earlier_ones_were_deleted(start, tmp_path):
+    (tmp_path / "seed1-2.hamlet").write_text("precious")
+    for _ in range(2):
+        start(record=str(tmp_path)).close()
+    assert sorted(os.listdir(tmp_path)) == [f"seed1-{number}.hamlet" for number in (1, 2, 3)]
+    assert (tmp_path / "seed1-2.hamlet").read_text() == "precious"
+
+
 def test_resets_leak_nothing_and_no_action_reaches_the_next_episode():
     def holdings():
         children = Path(f"/proc/self/task/{os.getpid()}/children")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,8 +67,8 @@ def _arguments(setup: Setup, names: Sequence[str], seed: int) -> list[str]:
         return [*arguments, "--no-record"]
     folder = Path(setup.record)
     folder.mkdir(parents=True, exist_ok=True)
-    number = len(list(folder.glob(f"seed{seed}-*.hamlet"))) + 1
-    return [*arguments, f"--record={folder / f'seed{seed}-{number}.hamlet'}"]
+    files = (folder / f"seed{seed}-{number}.hamlet" for number in itertools.count(1))
+    return [*arguments, f"--record={next(file for file in files if not file.exists())}"]
 
 
 def _score(batch: Batch) -> float:
