@@ -49,6 +49,10 @@ ConnectionError cannot_connect(const Url& url, std::string_view cause, std::stri
       printable(fmt::format("cannot connect to {}: {}; {}", url.authority(), cause, advice)), kind);
 }
 
+ConnectionError cannot_read(const std::exception& fault) {
+  return ConnectionError(std::string("cannot read what the server sent: ") + fault.what());
+}
+
 void check_greeting(const Url& url, std::string_view greeting) {
   if (url.transport == Url::Transport::kGrpc && greeting.starts_with("HELLO_BOT")) {
     throw cannot_connect(url, "that is the text port", "use gamebots://" + url.authority());

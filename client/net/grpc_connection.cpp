@@ -9,6 +9,7 @@
 #include "hamlet/client/net/transports.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/protobuf.h"
+#include "hamlet/proto/protocol_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/v1/session.grpc.pb.h"
 
@@ -82,7 +83,11 @@ class GrpcConnection final : public Connection {
     if (finished_) return std::nullopt;
     while (stream_->Read(&in_)) {
       answered_ = true;
-      if (auto message = protobuf::get(in_)) return message;
+      try {
+        if (auto message = protobuf::get(in_)) return message;
+      } catch (const ProtocolError& fault) {
+        throw cannot_read(fault);
+      }
     }
     finished_ = true;
     const grpc::Status status = stream_->Finish();

@@ -66,7 +66,7 @@ class TextConnection final : public Connection {
         }
       } while (!read().empty());
     } catch (const ProtocolError& fault) {
-      throw ConnectionError(std::string("cannot read what the server sent: ") + fault.what());
+      throw cannot_read(fault);
     }
     return std::nullopt;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <optional>
 
 #include "hamlet/client/connection.h"
@@ -19,6 +20,8 @@ std::string probe(const Url& url, std::string_view opening);
 /// Without advice of its own, it says to check the address.
 ConnectionError cannot_connect(const Url& url, std::string_view cause, std::string_view advice = {},
                                ConnectionError::Cause kind = ConnectionError::Cause::kOther);
+/// For a message that breaks the protocol. It counts as a drop, on either transport.
+ConnectionError cannot_read(const std::exception& fault);
 /// Throws ConnectionError if a port's first words show which other one it is.
 void check_greeting(const Url& url, std::string_view greeting);
 

@@ -1,3 +1,4 @@
+hamlet_python_test(broken_server)
 hamlet_python_test(install)
 hamlet_python_test(rl)
 hamlet_python_test(sdk)

@@ -6,7 +6,7 @@ import re
 import socket
 from typing import NamedTuple, Protocol
 
-from ..errors import CannotConnect, InputError, printable
+from ..errors import CannotConnect, ConnectionLost, InputError, printable
 from ..messages import AgentMessage, ServerMessage
 
 GREETING_TIMEOUT = 10.0
@@ -58,6 +58,11 @@ def cannot_connect(url: Url, cause: str, advice: str = "",
     advice = advice or "check the host and the port against what the server printed at its start"
     return CannotConnect(printable(f"cannot connect to {url.authority}: {cause}; {advice}"),
                          nobody_listens)
+
+
+def cannot_read(fault: Exception) -> ConnectionLost:
+    """For a message that breaks the protocol. It counts as a drop, on either transport."""
+    return ConnectionLost(printable(f"cannot read what the server sent: {fault}"))
 
 
 def open_socket(url: Url) -> socket.socket:

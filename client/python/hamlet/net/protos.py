@@ -6,6 +6,7 @@ import dataclasses
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf.message import DecodeError
 
 from .. import commands
 from ..loss import LossRates
@@ -13,6 +14,7 @@ from ..messages import (AgentMessage, Batch, Body, Error, Event, Farewell, Item,
                         Report, ServerMessage, Speech, Welcome)
 from ..space import Cell, Grid, Place, Vec3
 from ..values import Attributes, Value
+from .connection import cannot_read
 from .schema import descriptor_set
 
 Fields = dict[str, Any]
@@ -135,7 +137,10 @@ def _get_welcome(welcome: Any) -> Welcome:
 
 def decode(data: bytes) -> ServerMessage | None:
     """None for a kind of message that only a later server knows."""
-    message = _ServerMessage.FromString(data)
+    try:
+        message = _ServerMessage.FromString(data)
+    except DecodeError as fault:
+        raise cannot_read(fault) from None
     kind = message.WhichOneof("kind")
     if kind == "batch":
         return _get_batch(message.batch)

@@ -9,7 +9,8 @@ import time
 
 from ..errors import ConnectionLost
 from ..messages import AgentMessage, ServerMessage
-from .connection import GREETING_TIMEOUT, LONGEST_WAIT, Url, cannot_connect, open_socket, wrong_port
+from .connection import (GREETING_TIMEOUT, LONGEST_WAIT, Url, cannot_connect, cannot_read,
+                         open_socket, wrong_port)
 from .lines import ServerDecoder, encode
 
 _MOST_LINE_BYTES = 1 << 20
@@ -39,8 +40,8 @@ class TextConnection:
             while self._lines:
                 try:
                     message = self._decoder.decode(self._lines.popleft().decode(errors="replace"))
-                except (KeyError, TypeError, ValueError) as fault:
-                    raise ConnectionLost(f"cannot read what the server sent: {fault}") from None
+                except (LookupError, TypeError, ValueError) as fault:
+                    raise cannot_read(fault) from None
                 if message:
                     return message
             self._read(deadline)
