@@ -27,16 +27,22 @@ hamlet_library(bdi
     bdi/agent.cpp
     bdi/agent_actions.cpp
     bdi/beliefs.cpp
+    bdi/call.cpp
     bdi/cycle.cpp
     bdi/intentions.cpp
+    bdi/interpreter.cpp
     bdi/lexer.cpp
     bdi/library.cpp
+    bdi/messages.cpp
+    bdi/program.cpp
+    bdi/project.cpp
     bdi/society.cpp
     bdi/solver.cpp
     bdi/standard_library.cpp
     bdi/steps.cpp
     bdi/term.cpp
     bdi/term_parser.cpp
+    bdi/term_writer.cpp
     bdi/unify.cpp
   PUBLIC hamlet::proto)
 

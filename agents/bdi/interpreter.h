@@ -26,9 +26,12 @@ class Interpreter {
   friend class Agent;
   using State = Intention::State;
 
-  // agent.cpp: beliefs and events.
+  // interpreter.cpp: beliefs and events.
   void load(const Program& program, bool checks_actions);
+  /// With `source(self)`, unless it has a source.
   Term sourced(const Term& literal) const;
+  /// With `source(percept)`.
+  Term perceived(const Term& literal) const;
   void perceive(std::vector<Term> percepts);
   void add_belief(const Term& literal);
   void remove_belief(const Term& literal);
@@ -97,17 +100,20 @@ class Interpreter {
   static Term snapshot(const Term* slots, std::size_t count);
   static void restore(const Term& snapshot, Term* slots);
 
-  // agent_actions.cpp: the internal actions that reach into the agent, and messages.
+  // agent_actions.cpp: the internal actions that reach into the agent.
   void define_agent_actions();
   void define_goal_actions();
-  void define_message_actions();
+  static Milliseconds duration_at(const Call& call, std::size_t index);
   bool wait(Call& call);
-  bool send(Call& call);
   bool each_goal(Call& call, bool desired);
   /// Calls `visit` with each intention that has the goal, and the goal's lowest depth there.
   void with_goal(const Term& goal, bool desired,
                  const std::function<void(Intention&, std::size_t)>& visit);
   void end_goals();
+
+  // messages.cpp: what agents tell and ask each other, and their directory of services.
+  void define_message_actions();
+  bool send(Call& call);
   void post(const Message& message) const;
   void receive(Message message);
   void read(const Message& message);

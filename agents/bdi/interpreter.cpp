@@ -1,0 +1,185 @@
+#include "hamlet/agents/bdi/interpreter.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "hamlet/proto/input_error.h"
+
+namespace hamlet::bdi {
+namespace {
+
+/// Finds terms among many by their hashes.
+class TermSet {
+ public:
+  explicit TermSet(const std::vector<Term>& terms) {
+    entries_.reserve(terms.size());
+    for (const Term& term : terms) entries_.emplace_back(hash_of(term), &term);
+    std::ranges::sort(entries_, {}, &Entry::first);
+  }
+
+  bool contains(const Term& term) const {
+    return std::ranges::any_of(std::ranges::equal_range(entries_, hash_of(term), {}, &Entry::first),
+                               [&](const Entry& entry) { return *entry.second == term; });
+  }
+
+ private:
+  using Entry = std::pair<std::uint64_t, const Term*>;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+Interpreter::Interpreter(std::string name, std::uint64_t seed)
+    : name_(std::move(name)), random_(seed) {
+  define_standard_library(vocabulary_, random_);
+  define_agent_actions();
+  define_goal_actions();
+  define_message_actions();
+}
+
+void Interpreter::load(const Program& program, bool checks_actions) {
+  library_ = Library(program, vocabulary_, checks_actions);
+  const auto value_of = [this](const Clause& clause) {
+    std::vector<Term> slots(clause.slots);
+    const Trial trial(solver_);
+    try {
+      return sourced(Renamer()(solver_.build(clause.head, slots.data())));
+    } catch (const Failure& failure) {
+      throw InputError(fmt::format("{}: {}", clause.place, failure.what()));
+    }
+  };
+  // The newest is found first, so these go in from the last.
+  for (std::size_t i = library_.beliefs().size(); i-- > 0;) {
+    const Clause& clause = library_.beliefs()[i];
+    if (clause.body || clause.slots > 0) {
+      beliefs_.add_rule(sourced(clause.head), clause.body ? clause.body : Term::atom("true"),
+                        clause.slots);
+    } else {
+      add_belief(value_of(clause));
+    }
+  }
+  for (const Clause& clause : library_.goals()) spawn(Trigger::kAchieve, value_of(clause));
+}
+
+Term Interpreter::sourced(const Term& literal) const {
+  if (!literal.annotations()) return literal.with_annotations(from_self_);
+  return literal.annotation("source") ? literal : literal.annotated(from_self_[0]);
+}
+
+Term Interpreter::perceived(const Term& literal) const {
+  return literal.annotations() ? literal.annotated(from_percept_[0])
+                               : literal.with_annotations(from_percept_);
+}
+
+void Interpreter::perceive(std::vector<Term> percepts) {
+  if (percepts == percepts_) return;
+  const std::vector<Term> before = std::exchange(percepts_, std::move(percepts));
+  const TermSet present(percepts_);
+  for (const Term& percept : before) {
+    if (!present.contains(percept)) remove_belief(perceived(percept));
+  }
+  const TermSet known(before);
+  for (const Term& percept : percepts_) {
+    if (!known.contains(percept)) add_belief(perceived(percept));
+  }
+}
+
+void Interpreter::add_belief(const Term& literal) {
+  if (const Term news = beliefs_.add(literal)) announce(Trigger::kAdded, news);
+}
+
+void Interpreter::remove_belief(const Term& literal) {
+  if (beliefs_.remove(literal)) announce(Trigger::kRemoved, literal);
+}
+
+std::vector<Term> Interpreter::facts_matching(const Term& pattern) {
+  std::vector<Term> found;
+  if (!pattern.is_literal()) {
+    found = beliefs_.facts();
+    std::erase_if(found, [&](const Term& fact) { return !solver_.matches(pattern, fact); });
+  } else if (BeliefTable* table = beliefs_.table(pattern)) {
+    const auto consider = [&](const Belief& row) {
+      if (!row.rule && row.literal && solver_.matches(pattern, row.literal)) {
+        found.push_back(row.literal);
+      }
+    };
+    if (table->worth_indexing() && pattern.arity() > 0 && pattern[0].is_ground()) {
+      for (const std::uint32_t row : table->bucket(0, hash_of(pattern[0]))) {
+        consider(table->rows()[row]);
+      }
+    } else {
+      std::ranges::for_each(table->rows(), consider);
+    }
+    std::ranges::reverse(found);
+  }
+  return found;
+}
+
+Term Interpreter::remove_matching(const Term& pattern) {
+  if (pattern.is_ground()) return beliefs_.remove(pattern) ? pattern : Term();
+  const std::vector<Term> found = facts_matching(pattern);
+  if (found.empty()) return {};
+  solver_.unify(pattern, nullptr, Renamer()(found[0]), nullptr);
+  Term removed = found[0].with_annotations(resolved(pattern.annotations()));
+  return beliefs_.remove(removed) ? removed : Term();
+}
+
+void Interpreter::abolish(const Term& pattern) {
+  for (const Term& fact : facts_matching(pattern)) {
+    remove_belief(fact);
+    // What is still there to be seen comes back with the next percepts.
+    if (fact.annotations() != from_self_) std::erase(percepts_, fact.with_annotations({}));
+  }
+}
+
+const PlanGroup& Interpreter::publish(Trigger trigger, const Term& literal) {
+  const std::size_t waiters = std::exchange(awaits_events_, false) ? waiting_.size() : 0;
+  for (std::size_t i = 0; i < waiters; ++i) {
+    Intention& waiter = *waiting_[i];
+    if (waiter.wait.what != Wait::For::kEvent) continue;
+    awaits_events_ = true;
+    const Term& awaited = waiter.wait.answers[0];
+    if (awaited.text() != sign_of(trigger) || !solver_.matches(awaited[0], literal)) continue;
+    // A query may be open, so the waiter is woken at the start of the next cycle.
+    waiter.wait.what = Wait::For::kCondition;
+    waiter.wait.answers.push_back(literal);
+    version_checked_ = 0;
+  }
+  const PlanGroup& group = library_.plans_for(trigger, literal);
+  for (const Plan* plan : group.interpretations) {
+    Intention& reader = new_intention();
+    reader.event = {trigger, literal};
+    reader.interpretation = plan;
+    interpretations_.push_back(&reader);
+  }
+  return group;
+}
+
+void Interpreter::announce(Trigger trigger, const Term& literal) {
+  if (publish(trigger, literal).plans.empty()) return;
+  Intention& intention = new_intention();
+  intention.event = {trigger, literal};
+  enqueue(intention, State::kDeliberating);
+}
+
+Intention& Interpreter::spawn(Trigger trigger, const Term& literal) {
+  const auto number_in = [&](std::string_view name) -> std::optional<double> {
+    const Term& annotation = literal.annotation(name);
+    if (annotation.arity() != 1 || !annotation[0].is_number()) return std::nullopt;
+    return annotation[0].value();
+  };
+  publish(trigger, literal);
+  Intention& intention = new_intention();
+  intention.event = {trigger, literal};
+  intention.utility = number_in("utility");
+  if (intention.utility) {
+    intention.boredom_step = number_in("boredom").value_or(0);
+    contenders_.push_back(&intention);
+    focus_is_stale_ = true;
+  }
+  enqueue(intention, State::kDeliberating);
+  return intention;
+}
+
+}  // namespace hamlet::bdi

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hamlet/agents/bdi/lexer.h"
+#include "hamlet/agents/bdi/term.h"
+
+namespace hamlet::bdi {
+
+/// One line of a project's `agents:`.
+struct Role {
+  Token at;
+  std::string name;
+  std::string file;
+  std::int64_t instances = 1;
+  std::vector<Term> beliefs;
+  std::vector<Term> goals;
+};
+
+/// A Jason `.mas2j` file.
+struct Project {
+  std::vector<Role> roles;
+  std::vector<std::string> folders{"", "src/asl/", "src/agt/"};
+};
+
+/// Throws InputError. Its tokens point into the text that was read.
+Project read_project(Tokens& tokens);
+
+}  // namespace hamlet::bdi
