@@ -130,13 +130,14 @@ void Interpreter::define_goal_actions() {
                    [this, desired](Call& call) { return each_goal(call, desired); });
     actions.define(".drop_" + noun, {0, 1}, [this, desired](Call& call) {
       if (call.size() == 0 && current_ != nullptr) drop(*current_);
-      if (call.size() == 1) with_goal(call[0], desired, [&](Intention& one, auto) { drop(one); });
+      if (call.size() == 1)
+        with_goal(call[0], desired, [&](Intention& one, auto) { give_up(one); });
       return true;
     });
     actions.define(".drop_all_" + noun + 's', 0, [this, desired](Call&) {
       for (auto next = intentions_.begin(); next != intentions_.end();) {
         Intention& intention = *next++;
-        if (&intention != current_ && (desired || !intention.frames.empty())) drop(intention);
+        if (&intention != current_ && (desired || !intention.frames.empty())) give_up(intention);
       }
       return true;
     });

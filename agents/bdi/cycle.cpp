@@ -31,6 +31,7 @@ bool Interpreter::cycle() {
       mailbox_.pop_front();
       read(message);
     }
+    if (any_given_up_) drop_given_up();
     const bool deliberated = deliberate();
     return act() || deliberated || had_mail;
   } catch (const LimitError& error) {
@@ -299,8 +300,13 @@ std::size_t Interpreter::choose_focus() {
 }
 
 void Interpreter::refocus() {
-  focus_is_stale_ = false;
-  Intention* chosen = contenders_.empty() ? nullptr : contenders_.at(choose_focus());
+  Intention* chosen = nullptr;
+  // The rule that chooses may itself give up some of the options.
+  do {
+    if (any_given_up_) drop_given_up();
+    focus_is_stale_ = false;
+    chosen = contenders_.empty() ? nullptr : contenders_.at(choose_focus());
+  } while (any_given_up_);
   Intention* former = std::exchange(focus_, chosen);
   if (former == chosen) return;
   if (former != nullptr && former->state == State::kWaiting && former->wait.repeats) {

@@ -69,6 +69,7 @@ struct Intention {
   IntentionId id = 0;
   State state = State::kDeliberating;
   bool suspended = false;
+  bool given_up = false;
   bool parked = false;  ///< Out of its queue until it may run again.
   bool timed = false;   ///< It has had a timed plan.
   Event event;          ///< While it is deliberating.

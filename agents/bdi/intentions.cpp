@@ -74,6 +74,18 @@ void Interpreter::drop(Intention& intention) {
   retire(intention);
 }
 
+void Interpreter::give_up(Intention& intention) {
+  if (current_ != nullptr) return drop(intention);
+  intention.given_up = any_given_up_ = true;
+}
+
+void Interpreter::drop_given_up() {
+  any_given_up_ = false;
+  for (auto next = intentions_.begin(); next != intentions_.end();) {
+    if (Intention& intention = *next++; intention.given_up) drop(intention);
+  }
+}
+
 void Interpreter::retire(Intention& intention) {
   if (intention.utility) {
     std::erase(contenders_, &intention);

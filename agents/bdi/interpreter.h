@@ -69,6 +69,10 @@ class Interpreter {
   bool is_held(const Intention& intention) const;
   void release(Intention& intention);
   void drop(Intention& intention);
+  /// Drops it at a program's request. A query outside any plan, such as the condition of a `.wait`,
+  /// may be using the intention, which is then only marked for drop_given_up().
+  void give_up(Intention& intention);
+  void drop_given_up();
   void retire(Intention& intention);
   Intention* find(IntentionId id);
   Intention* awaiting(Ticket ticket);
@@ -145,6 +149,7 @@ class Interpreter {
   /// What `.succeed_goal` (true) and `.fail_goal` have asked for, to be done after the step.
   std::vector<std::pair<Term, bool>> goals_to_end_;
   bool focus_is_stale_ = false;
+  bool any_given_up_ = false;
   bool may_wait_ = false;
   // These two spare a walk through all that wait.
   bool awaits_events_ = false;

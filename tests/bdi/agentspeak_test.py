@@ -222,3 +222,13 @@ def test_a_goal_can_be_ended_from_outside(printed):
 
 def test_a_belief_that_no_plan_takes_does_not_keep_a_goal_from_recovering(printed):
     assert printed("!work. +!work <- +busy; .fail. -!work <- .print(recovered).") == ["recovered"]
+
+
+@pytest.mark.parametrize("text", [
+    "!g. +!g <- .wait(go & .drop_desire(g)); .print(never).",
+    "!g. +!g <- .wait(never, 5, 5 * .count(.drop_intention(g))); .print(never).",
+    "!g[utility(1)]. +!g <- .print(never). select_intention(_, _) :- .drop_desire(g).",
+    "!g. +!g <- .send(a, askOne, p, _); .print(never). p :- .drop_desire(g)."])
+def test_a_query_outside_any_plan_can_drop_the_goal_that_it_is_asked_for(printed, text):
+    assert printed(text + " !h. +!h <- .wait(9); +go; .wait(9); .print(.count(.desire(_))).") == [
+        "1"]
