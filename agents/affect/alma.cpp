@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "hamlet/agents/affect/alma_mood.h"
+#include "hamlet/agents/affect/compounds.h"
 #include "hamlet/agents/affect/values.h"
 
 namespace hamlet::affect {
@@ -38,19 +39,6 @@ constexpr ByEmotion<Personality> kTraitSigns{{{
     {1, 0, 1, 1, 0},   // love
     {1, 0, 0, -1, 1},  // hate
 }}};
-
-struct Compound {
-  Emotion whole;
-  Emotion first;
-  Emotion second;
-};
-
-constexpr std::array<Compound, 6> kCompounds{{{kGratification, kJoy, kPride},
-                                              {kGratitude, kJoy, kAdmiration},
-                                              {kRemorse, kDistress, kShame},
-                                              {kAnger, kDistress, kReproach},
-                                              {kLove, kLiking, kAdmiration},
-                                              {kHate, kDisliking, kReproach}}};
 
 AlmaSettings checked(const AlmaSettings& settings) {
   settings.check();
@@ -232,9 +220,7 @@ std::optional<Felt> Alma::dominant() const {
 }
 
 void Alma::set_mood(const Pad& mood) {
-  for (const double axis : {mood.pleasure, mood.arousal, mood.dominance}) {
-    require_between("each axis of a mood", axis, -1, 1);
-  }
+  require_unit_axes("each axis of a mood", mood);
   mood_ = resting_mood_ = mood;
 }
 

@@ -44,12 +44,8 @@ constexpr double kDayMs = 86'400'000;
 
 /// Calls visit(key, field, least, most) for each setting that is one number.
 template <class Settings, class Visit>
-void for_each_number(Settings& settings, Visit visit) {
-  visit("openness", settings.personality.openness, -1, 1);
-  visit("conscientiousness", settings.personality.conscientiousness, -1, 1);
-  visit("extraversion", settings.personality.extraversion, -1, 1);
-  visit("agreeableness", settings.personality.agreeableness, -1, 1);
-  visit("neuroticism", settings.personality.neuroticism, -1, 1);
+void for_each_alma_number(Settings& settings, Visit visit) {
+  for_each_trait(settings.personality, visit);
   visit("influence", settings.influence, 0, 1);
   visit("max_baseline", settings.max_baseline, 0, 1);
   visit("emotion_decay_ms", settings.emotion_decay_ms, 1, kDayMs);
@@ -60,14 +56,15 @@ void for_each_number(Settings& settings, Visit visit) {
 }
 
 void set_number(AlmaSettings& settings, std::string_view key, std::string_view text) {
-  for_each_number(settings, [&]<class T>(std::string_view name, T& field, double low, double high) {
-    if (name != key) return;
-    const double value = number_between(text, low, high);
-    if (std::is_integral_v<T> && value != std::floor(value)) {
-      throw InputError(fmt::format("expected a whole number, got {}", quote(text)));
-    }
-    field = static_cast<T>(value);
-  });
+  for_each_alma_number(
+      settings, [&]<class T>(std::string_view name, T& field, double low, double high) {
+        if (name != key) return;
+        const double value = number_between(text, low, high);
+        if (std::is_integral_v<T> && value != std::floor(value)) {
+          throw InputError(fmt::format("expected a whole number, got {}", quote(text)));
+        }
+        field = static_cast<T>(value);
+      });
 }
 
 }  // namespace
@@ -83,7 +80,8 @@ void AlmaSettings::set(std::string_view key, std::string_view value) {
     return;
   }
   std::vector<std::string> keys{"personality", "decay_function", "pad.EMOTION"};
-  for_each_number(*this, [&](const char* name, auto, double, double) { keys.emplace_back(name); });
+  for_each_alma_number(*this,
+                       [&](const char* name, auto, double, double) { keys.emplace_back(name); });
   const std::string& name = keys[index_of_choice(key, keys, "setting")];
   if (name == "personality") {
     personality = parse_personality(value);
@@ -96,15 +94,13 @@ void AlmaSettings::set(std::string_view key, std::string_view value) {
 }
 
 void AlmaSettings::check() const {
-  for_each_number(*this, require_between);
+  for_each_alma_number(*this, require_between);
   if (emotion_decay_ms < period_ms) {
     throw InputError(fmt::format("emotion_decay_ms ({}) must be at least period_ms ({})",
                                  emotion_decay_ms, period_ms));
   }
   for (const Emotion emotion : kEmotions) {
-    const std::string key = "pad." + std::string(name_of(emotion));
-    const auto& [p, a, d] = pad[emotion];
-    for (const double axis : {p, a, d}) require_between(key, axis, -1, 1);
+    require_unit_axes("pad." + std::string(name_of(emotion)), pad[emotion]);
   }
 }
 

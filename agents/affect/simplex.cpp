@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "hamlet/agents/affect/compounds.h"
 #include "hamlet/agents/affect/values.h"
 
 namespace hamlet::affect {
@@ -213,15 +214,9 @@ void Simplex::feel_deed(double praiseworthiness, Agency agency, std::string_view
 }
 
 void Simplex::feel_compounds(std::string_view elicitor) {
-  constexpr std::array<std::array<Emotion, 3>, 6> kWholesAndParts{{{kGratification, kJoy, kPride},
-                                                                   {kGratitude, kJoy, kAdmiration},
-                                                                   {kRemorse, kDistress, kShame},
-                                                                   {kAnger, kDistress, kReproach},
-                                                                   {kLove, kLiking, kAdmiration},
-                                                                   {kHate, kDisliking, kReproach}}};
   ByEmotion<double> parts;
   for (const Felt& felt : elicited_) parts[felt.emotion] = felt.intensity;
-  for (const auto& [whole, first, second] : kWholesAndParts) {
+  for (const auto& [whole, first, second] : kCompounds) {
     feel(whole, std::sqrt(parts[first] * parts[second]), elicitor);
   }
 }
@@ -353,9 +348,7 @@ Pad Simplex::relationship(std::string_view other) const {
 
 void Simplex::set_relationship(std::string_view other, const Pad& relationship) {
   require_short(other);
-  for (const double axis : {relationship.pleasure, relationship.arousal, relationship.dominance}) {
-    require_between("an axis of a relationship", axis, -1, 1);
-  }
+  require_unit_axes("an axis of a relationship", relationship);
   other_to_change(other).relationship = relationship;
 }
 

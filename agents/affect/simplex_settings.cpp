@@ -14,15 +14,11 @@ namespace {
 
 /// Calls visit(key, field, least, most) for each setting that is one number.
 template <class Settings, class Visit>
-void visit_simplex_numbers(Settings& settings, Visit visit) {
+void for_each_simplex_number(Settings& settings, Visit visit) {
   constexpr double kLongestMs = 86'400'000;
   // At twice the step, not even the most volatile mood overshoots.
   constexpr double kShortestMs = 2 * kStepMs;
-  visit("openness", settings.personality.openness, -1, 1);
-  visit("conscientiousness", settings.personality.conscientiousness, -1, 1);
-  visit("extraversion", settings.personality.extraversion, -1, 1);
-  visit("agreeableness", settings.personality.agreeableness, -1, 1);
-  visit("neuroticism", settings.personality.neuroticism, -1, 1);
+  for_each_trait(settings.personality, visit);
   visit("pessimism", settings.pessimism, 0, 1);
   visit("enthusiasm", settings.enthusiasm, 0, 1);
   visit("volatility", settings.volatility, 0, 0.9);
@@ -79,26 +75,22 @@ void SimplexSettings::set(std::string_view key, std::string_view value) {
     return;
   }
   std::vector<std::string> keys{"personality", "pad.EMOTION", "goal.NAME"};
-  visit_simplex_numbers(*this,
-                        [&](const char* name, double, double, double) { keys.emplace_back(name); });
+  for_each_simplex_number(
+      *this, [&](const char* name, double, double, double) { keys.emplace_back(name); });
   const std::string& chosen = keys[index_of_choice(key, keys, "setting")];
   if (chosen == "personality") personality = parse_personality(value);
-  visit_simplex_numbers(*this, [&](const char* name, double& field, double least, double most) {
+  for_each_simplex_number(*this, [&](const char* name, double& field, double least, double most) {
     if (chosen == name) field = number_between(value, least, most);
   });
 }
 
 void SimplexSettings::check() const {
-  visit_simplex_numbers(*this, require_between);
+  for_each_simplex_number(*this, require_between);
   for (const Goal& goal : goals) {
     require_between("a goal's relevance", goal.relevance, 0, 1);
     require_between("a goal's realization", goal.realization, 0, 1);
   }
-  for (const Pad& point : pad.values) {
-    for (const double axis : {point.pleasure, point.arousal, point.dominance}) {
-      require_between("an axis of an emotion", axis, -1, 1);
-    }
-  }
+  for (const Pad& point : pad.values) require_unit_axes("an axis of an emotion", point);
 }
 
 std::size_t SimplexSettings::index_of_goal(std::string_view name) const {

@@ -12,6 +12,12 @@ void require_between(std::string_view what, double value, double least, double m
   throw InputError(fmt::format("{} must be from {} to {}, got {}", what, least, most, value));
 }
 
+void require_unit_axes(std::string_view what, const Pad& pad) {
+  for (const double axis : {pad.pleasure, pad.arousal, pad.dominance}) {
+    require_between(what, axis, -1, 1);
+  }
+}
+
 double number_between(std::string_view text, double least, double most) {
   const auto value = parse_number(text);
   if (value && *value >= least && *value <= most) return *value;

@@ -64,13 +64,6 @@ std::string joined(const Call& call, std::size_t from) {
   return text;
 }
 
-const Sighting* sighting_of(const Turn& turn, std::string_view name) {
-  for (const Sighting& known : turn.memory().everyone()) {
-    if (equals_any_case(known.body.name, name)) return &known;
-  }
-  return nullptr;
-}
-
 void require_valid(const Command& command) {
   if (const auto error = check(command)) throw Failure(error->text);
 }

@@ -120,12 +120,17 @@ void hear(const Heard& heard, bdi::Agent& agent) {
 
 Term name_term(std::string_view name) { return Term::atom(name.empty() ? "nobody" : lower(name)); }
 
+const Sighting* sighting_of(const Turn& turn, std::string_view name) {
+  for (const Sighting& known : turn.memory().everyone()) {
+    if (equals_any_case(known.body.name, name)) return &known;
+  }
+  return nullptr;
+}
+
 std::string person_named(const Turn& turn, std::string_view name) {
   if (equals_any_case(turn.self().name, name)) return turn.self().name;
-  for (const Sighting& known : turn.memory().everyone()) {
-    if (equals_any_case(known.body.name, name)) return known.body.name;
-  }
-  return {};
+  const Sighting* known = sighting_of(turn, name);
+  return known != nullptr ? known->body.name : std::string();
 }
 
 void add_percepts(const Turn& turn, std::vector<Term>& percepts) {
