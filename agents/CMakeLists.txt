@@ -70,25 +70,26 @@ hamlet_library(asl
 hamlet_library(cast
   SOURCES
     cast/affect_report.cpp
+    cast/affect_settings.cpp
     cast/cast.cpp
-    cast/cues.cpp
     cast/fire/cinema.cpp
     cast/fire/filmgoer.cpp
     cast/fire/judgement.cpp
     cast/fire/sensing.cpp
-    cast/read_affect.cpp
-    cast/read_character.cpp
-    cast/read_rules.cpp
     cast/school/pupil.cpp
     cast/striver.cpp
     cast/town/acquaintances.cpp
     cast/town/company.cpp
     cast/town/conversation.cpp
     cast/town/creature.cpp
+    cast/town/cues.cpp
     cast/town/heart.cpp
     cast/town/legs.cpp
     cast/town/perception.cpp
     cast/town/person.cpp
+    cast/town/read_affect.cpp
+    cast/town/read_character.cpp
+    cast/town/read_rules.cpp
     cast/town/self.cpp
   PUBLIC hamlet::bot hamlet::worlds
   PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)

@@ -28,6 +28,7 @@ hamlet_library(worlds
     loader/tiled/objects.cpp
     loader/tiled/tile_data.cpp
     loader/tiled/tilesets.cpp
+    loader/time_range.cpp
     loader/world_spec.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp
   PUBLIC hamlet::proto

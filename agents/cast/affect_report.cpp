@@ -8,20 +8,20 @@
 #include "hamlet/proto/text.h"
 
 namespace hamlet::cast {
-namespace {
 
-double in_steps(double value, double steps) { return std::round(value * steps) / steps; }
+double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
 
-}  // namespace
+void report_mood(Reporter& report, const affect::Pad& mood) {
+  report.level(level_group::kMood, "pleasure", mood.pleasure);
+  report.level(level_group::kMood, "arousal", mood.arousal);
+  report.level(level_group::kMood, "dominance", mood.dominance);
+}
 
 void report_affect(Reporter& report, const affect::AffectModel& model) {
   for (const affect::Emotion emotion : affect::kEmotions) {
     report.level(level_group::kEmotion, affect::name_of(emotion), model.intensity(emotion));
   }
-  const auto [pleasure, arousal, dominance] = model.mood();
-  report.level(level_group::kMood, "pleasure", pleasure);
-  report.level(level_group::kMood, "arousal", arousal);
-  report.level(level_group::kMood, "dominance", dominance);
+  report_mood(report, model.mood());
   const affect::Personality& traits = model.personality();
   report.level(level_group::kPersonality, "openness", traits.openness);
   report.level(level_group::kPersonality, "conscientiousness", traits.conscientiousness);
@@ -30,7 +30,8 @@ void report_affect(Reporter& report, const affect::AffectModel& model) {
   report.level(level_group::kPersonality, "neuroticism", traits.neuroticism);
   const affect::Flare flare = affect::flare_of(model);
   report.note("flare.colour", std::string(flare.colour));
-  report.note("flare.size", in_steps(flare.size, 20));
+  constexpr double kFlareSizes = 20;
+  report.note("flare.size", std::round(flare.size * kFlareSizes) / kFlareSizes);
 }
 
 void report_relationship(Reporter& report, std::string_view other,
@@ -45,14 +46,14 @@ Attributes variables_of(const affect::Happening& happening) {
   for (const auto& [goal, change, whose] : happening.consequences) {
     if (variables.size() + 1 == limits::kAttributes) break;
     set_attribute(variables, whose.empty() ? goal : join({whose, goal}, "."),
-                  in_steps(change, 1000));
+                  to_thousandths(change));
   }
   return variables;
 }
 
 void add_emotions(Attributes& emotions, std::span<const affect::Felt> elicited) {
   for (const affect::Felt& felt : elicited) {
-    set_attribute(emotions, affect::name_of(felt.emotion), in_steps(felt.intensity, 1000));
+    set_attribute(emotions, affect::name_of(felt.emotion), to_thousandths(felt.intensity));
   }
 }
 

@@ -11,6 +11,10 @@
 // An affect model, as a mind reports it.
 namespace hamlet::cast {
 
+/// As precise as a level is.
+double to_thousandths(double value);
+
+void report_mood(Reporter& report, const affect::Pad& mood);
 /// Emotions, mood, personality and the flare.
 void report_affect(Reporter& report, const affect::AffectModel& model);
 void report_relationship(Reporter& report, std::string_view other, const affect::Pad& relationship);

@@ -3,10 +3,10 @@
 #include <array>
 
 #include "hamlet/agents/asl/script.h"
-#include "hamlet/agents/cast/cues.h"
 #include "hamlet/agents/cast/faculties.h"
-#include "hamlet/agents/cast/reading.h"
+#include "hamlet/agents/cast/town/cues.h"
 #include "hamlet/agents/cast/town/minds.h"
+#include "hamlet/agents/cast/town/reading.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/worlds/loader/directions.h"
@@ -18,10 +18,11 @@ struct Mind {
   std::string_view name;
   void (*read)(const Section&, const WorldSpec&, const Rules&, Character&);
   std::unique_ptr<Bot> (*make)(const Rules&, const Character&);
+  bool takes_town_cues;
 };
 
-constexpr std::array kMinds{Mind{"fsm", read_person, make_person},
-                            Mind{"creature", read_creature, make_creature}};
+constexpr std::array kMinds{Mind{"fsm", read_person, make_person, true},
+                            Mind{"creature", read_creature, make_creature, true}};
 
 /// Other minds, and guests, make of a cue what they will.
 void check_cues(const Section& root, const Rules& rules) {
@@ -31,10 +32,9 @@ void check_cues(const Section& root, const Rules& rules) {
       const Cue cue = read_cue(step);
       const Character* character = find_named(rules.characters, cue.agent);
       if (character == nullptr || character->scripted) continue;
-      const auto make = kMinds[character->mind].make;
+      if (!kMinds[character->mind].takes_town_cues) continue;
       try {
-        if (make == make_person || make == make_creature)
-          understand(cue.name, cue.attributes, rules);
+        understand(cue.name, cue.attributes, rules);
       } catch (const InputError& error) {
         for (const std::string_view fault : split_lines(error.what())) step.fault("", fault);
       }
@@ -54,8 +54,8 @@ struct KnownFaculty {
 };
 
 constexpr std::array kFaculties{
-    KnownFaculty{"none", read_no_faculty}, KnownFaculty{"attention", read_attention},
-    KnownFaculty{"coping", read_coping}, KnownFaculty{"simplex", read_simplex_faculty}};
+    KnownFaculty{"none", read_no_faculty}, KnownFaculty{"attention", read_attention_faculty},
+    KnownFaculty{"coping", read_coping_faculty}, KnownFaculty{"simplex", read_simplex_faculty}};
 
 Character read_scripted(const Section& section, const Faculty& faculty,
                         const appraisal::Settings& appraisal, WorldSource& source) {

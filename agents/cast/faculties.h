@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "hamlet/agents/asl/script.h"
 #include "hamlet/worlds/loader/world_spec.h"
@@ -14,9 +15,19 @@ using BotMaker = std::function<std::unique_ptr<Bot>()>;
 /// Reads one member's own keys.
 using Faculty = std::function<BotMaker(const Section& member, asl::Script script)>;
 
+/// Makes bots of a kind of AslBot, each from the same arguments and with the script loaded.
+template <class Kind, class... Arguments>
+BotMaker maker_of(asl::Script script, Arguments... arguments) {
+  return [program = std::move(script), ... given = std::move(arguments)]() -> std::unique_ptr<Bot> {
+    auto bot = std::make_unique<Kind>(given...);
+    bot->load(program);
+    return bot;
+  };
+}
+
 // Each reads the tables that all its members share. Faults go to the section's reader.
-Faculty read_attention(const Section& root, const WorldSpec& world);
-Faculty read_coping(const Section& root, const WorldSpec& world);
+Faculty read_attention_faculty(const Section& root, const WorldSpec& world);
+Faculty read_coping_faculty(const Section& root, const WorldSpec& world);
 Faculty read_simplex_faculty(const Section& root, const WorldSpec& world);
 
 }  // namespace hamlet::cast

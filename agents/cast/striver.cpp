@@ -6,8 +6,8 @@
 #include "hamlet/agents/asl/bot.h"
 #include "hamlet/agents/asl/senses.h"
 #include "hamlet/agents/cast/affect_report.h"
+#include "hamlet/agents/cast/affect_settings.h"
 #include "hamlet/agents/cast/faculties.h"
-#include "hamlet/agents/cast/reading.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::cast {
@@ -65,11 +65,7 @@ Faculty read_simplex_faculty(const Section& root, const WorldSpec& /*world*/) {
     affect::SimplexSettings own = usual;
     own.personality = read_personality(member.section("personality"));
     own.goals = read_own_goals(member.section("relevance"), usual.goals);
-    return [own, program = std::move(script)]() -> std::unique_ptr<Bot> {
-      auto bot = std::make_unique<Striver>(own);
-      bot->load(program);
-      return bot;
-    };
+    return maker_of<Striver>(std::move(script), std::move(own));
   };
 }
 

@@ -25,7 +25,7 @@ def check_include(tree, user, header):
     ("server/world/a.cpp", "../net/hub.h"),
     ("proto/a.h", "hamlet/worlds/loader/source.h"),
     ("agents/fsm/a.h", "hamlet/client/bot.h"),
-    ("agents/affect/a.h", "hamlet/agents/cast/rules.h"),
+    ("agents/affect/a.h", "hamlet/agents/cast/town/rules.h"),
     ("agents/cast/a.h", "hamlet/server/world/world.h"),
     ("cli/a.cpp", "hamlet/tests/support/files.h"),
 ])

@@ -7,6 +7,7 @@
 
 #include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"
+#include "hamlet/worlds/loader/time_range.h"
 
 namespace hamlet {
 namespace {
@@ -29,13 +30,8 @@ std::string read_agent(const Section& section, std::string_view key, const World
 Trigger read_time(const Section& section, const std::vector<std::string>& directions) {
   condition::Time time;
   if (section.has("after")) time.after = section.choice("after", directions);
-  if (!section.has("time")) return time;
-  const std::vector<double> seconds = section.numbers("time", 0, kMostSeconds);
-  if (seconds.empty() || seconds.size() > 2 || seconds.front() > seconds.back()) {
-    section.fault("time", "expected seconds, or [least, most]");
-    return time;
-  }
-  return condition::Time{ticks_of(seconds.front()), ticks_of(seconds.back()), time.after};
+  const std::optional<TimeRange> range = read_time_range(section, "time", kMostSeconds);
+  return range ? condition::Time{range->least, range->most, time.after} : time;
 }
 
 struct SpeechKey {

@@ -8,9 +8,10 @@
 #include "hamlet/agents/affect/simplex.h"
 #include "hamlet/agents/asl/bot.h"
 #include "hamlet/agents/asl/senses.h"
+#include "hamlet/agents/cast/affect_report.h"
+#include "hamlet/agents/cast/affect_settings.h"
 #include "hamlet/agents/cast/faculties.h"
 #include "hamlet/agents/cast/fire/judgement.h"
-#include "hamlet/agents/cast/reading.h"
 #include "hamlet/proto/input_error.h"
 
 namespace hamlet::cast {
@@ -56,15 +57,12 @@ class Filmgoer final : public asl::AslBot {
   void report() override {
     AslBot::report();
     Reporter& report = turn().report();
-    if (!report.levels_due() && !turn().batch().last) return;
+    if (!report.levels_due()) return;
     for (const Emotion emotion : {Emotion::kFear, Emotion::kDistress}) {
       report.level(level_group::kEmotion, name_of(emotion), heart_.intensity(emotion));
     }
-    const affect::Pad mood = heart_.mood();
-    report.level(level_group::kMood, "pleasure", mood.pleasure);
-    report.level(level_group::kMood, "arousal", mood.arousal);
-    report.level(level_group::kMood, "dominance", mood.dominance);
-    report.level("attention", "stress", attention::stress_of(mood));
+    report_mood(report, heart_.mood());
+    report.level("attention", "stress", attention::stress_of(heart_.mood()));
     report.note("perceived", perceived_);
     report.note("weighed", weighed_);
     if (audience_->focused) report_focus(report);
@@ -186,7 +184,7 @@ fire::Cinema read_cinema(const Section& root, const WorldSpec& world) {
 
 }  // namespace
 
-Faculty read_attention(const Section& root, const WorldSpec& world) {
+Faculty read_attention_faculty(const Section& root, const WorldSpec& world) {
   const Section section = root.section("focus");
   const auto audience = std::make_shared<const Filmgoers>(
       Filmgoers{.cinema = read_cinema(root, world),
@@ -199,11 +197,7 @@ Faculty read_attention(const Section& root, const WorldSpec& world) {
   return [audience](const Section& member, asl::Script script) -> BotMaker {
     affect::SimplexSettings temper = audience->temper;
     temper.personality = read_personality(member.section("personality"));
-    return [audience, temper, program = std::move(script)]() -> std::unique_ptr<Bot> {
-      auto bot = std::make_unique<Filmgoer>(audience, temper);
-      bot->load(program);
-      return bot;
-    };
+    return maker_of<Filmgoer>(std::move(script), audience, std::move(temper));
   };
 }
 

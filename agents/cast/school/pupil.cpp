@@ -6,6 +6,7 @@
 
 #include "hamlet/agents/asl/bot.h"
 #include "hamlet/agents/asl/senses.h"
+#include "hamlet/agents/cast/affect_report.h"
 #include "hamlet/agents/cast/faculties.h"
 #include "hamlet/agents/coping/plan_ranker.h"
 #include "hamlet/proto/input_error.h"
@@ -23,8 +24,6 @@ struct Upbringing {
 };
 
 using SavedLines = std::vector<std::pair<std::string, std::string>>;
-
-double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
 
 coping::Emotionality draw_emotionality(const Upbringing& upbringing, Random& random) {
   if (upbringing.spread == 0) return upbringing.usual;
@@ -79,12 +78,11 @@ class Pupil final : public asl::AslBot {
 
   void report() override {
     Reporter& report = turn().report();
-    const bool last = turn().batch().last;
-    if (!report.levels_due() && !last) return;
+    if (!report.levels_due()) return;
     report.level(level_group::kEmotion, "joy", learner_.positive());
     report.level(level_group::kEmotion, "distress", learner_.negative());
     express();
-    if (turn().tick() < next_full_report_ && !last) return;
+    if (turn().tick() < next_full_report_ && !turn().batch().last) return;
     next_full_report_ = turn().tick() + kTicksBetweenFullReports;
     AslBot::report();
     for (const Body& body : turn().agents()) {
@@ -183,7 +181,7 @@ SavedLines read_learned(const Section& section, const coping::Settings& settings
 
 }  // namespace
 
-Faculty read_coping(const Section& root, const WorldSpec& /*world*/) {
+Faculty read_coping_faculty(const Section& root, const WorldSpec& /*world*/) {
   const Section section = root.section("coping");
   const auto upbringing = std::make_shared<const Upbringing>(
       Upbringing{.settings = read_coping_settings(section),
@@ -195,12 +193,8 @@ Faculty read_coping(const Section& root, const WorldSpec& /*world*/) {
   return [upbringing](const Section& member, asl::Script script) -> BotMaker {
     script.beliefs.insert(script.beliefs.end(), upbringing->beliefs.begin(),
                           upbringing->beliefs.end());
-    return [upbringing, learned = read_learned(member.section("learned"), upbringing->settings),
-            program = std::move(script)]() -> std::unique_ptr<Bot> {
-      auto bot = std::make_unique<Pupil>(upbringing, learned);
-      bot->load(program);
-      return bot;
-    };
+    return maker_of<Pupil>(std::move(script), upbringing,
+                           read_learned(member.section("learned"), upbringing->settings));
   };
 }
 

@@ -1,6 +1,7 @@
 #include "hamlet/agents/cast/town/heart.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -10,8 +11,6 @@ namespace {
 using affect::Emotion;
 
 constexpr double kDeepestLastingFeeling = 2.5;
-
-double rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
 Facts facts_about(const Occurrence& occurrence) {
   Facts facts = occurrence.facts;
@@ -34,9 +33,21 @@ Attributes values_in(const affect::Eec& eec) {
   const std::array values{eec.desirability, eec.praiseworthiness, eec.appealingness,
                           eec.likelihood,   eec.liking,           eec.realization};
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] != 0) variables.push_back({affect::Eec::keys()[i], rounded(values[i], 1000)});
+    if (values[i] != 0) variables.push_back({affect::Eec::keys()[i], to_thousandths(values[i])});
   }
   return variables;
+}
+
+/// All but its emotions.
+Appraisal appraisal_of(const Rules& rules, const Occurrence& occurrence, const Acquaintance* about,
+                       Attributes variables) {
+  Appraisal appraisal{.event = rules.events[occurrence.event].name,
+                      .variables = std::move(variables)};
+  if (occurrence.cause != nullptr) appraisal.cause = occurrence.cause->name;
+  if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
+  if (about != nullptr && about != occurrence.cause)
+    appraisal.variables.push_back({"towards", about->name});
+  return appraisal;
 }
 
 int smilies_of(double balance) {
@@ -132,9 +143,7 @@ void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reac
                   Acquaintance* about, double feeling) {
   const double scale = occurrence.strength * std::max(0.0, 1 + reaction.per_feeling * feeling);
   affect::Eec eec = reaction.eec.scaled(scale);
-  Appraisal appraisal{.event = rules_.events[occurrence.event].name, .variables = values_in(eec)};
-  if (occurrence.cause != nullptr) appraisal.cause = occurrence.cause->name;
-  if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
+  Appraisal appraisal = appraisal_of(rules_, occurrence, about, values_in(eec));
 
   // A model judges either the event or the person in one input, and a row may speak of both.
   if (eec.desirability != 0 && eec.appealingness != 0) {
@@ -146,7 +155,6 @@ void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reac
   elicit(eec, about, appraisal.emotions);
 
   if (about != nullptr) {
-    if (about != occurrence.cause) appraisal.variables.push_back({"towards", about->name});
     leave_mark(*about, reaction.trace * occurrence.strength, reaction.provokes, turn.tick());
   }
   turn.report().appraisal(std::move(appraisal));
@@ -163,19 +171,15 @@ void Heart::undergo(Turn& turn, const Occurrence& occurrence, const Impact& impa
   };
   add(impact.theirs, about);
   add(impact.targets, occurrence.target);
-  Appraisal appraisal{.event = rules_.events[occurrence.event].name};
-  if (occurrence.cause != nullptr) appraisal.cause = occurrence.cause->name;
-  if (occurrence.target != nullptr) appraisal.target = occurrence.target->name;
   for (affect::Consequence& each : happening.consequences) {
     each.change = std::clamp(each.change * occurrence.strength, -1.0, 1.0);
   }
-  appraisal.variables = variables_of(happening);
+  Appraisal appraisal = appraisal_of(rules_, occurrence, about, variables_of(happening));
 
   const auto elicited =
       simplex_->experience(happening, about != nullptr ? about->name : std::string_view());
   remember(elicited, about, appraisal.emotions);
   if (about != nullptr) {
-    if (about != occurrence.cause) appraisal.variables.push_back({"towards", about->name});
     affect::ByEmotion<double> felt;
     for (const affect::Felt& each : elicited) felt[each.emotion] = each.intensity;
     leave_mark(*about,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "hamlet/agents/cast/cues.h"
+#include "hamlet/agents/cast/town/cues.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/interventions.h"
 

@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "hamlet/agents/cast/reading.h"
+#include "hamlet/agents/cast/town/reading.h"
 #include "hamlet/proto/chat.h"
 #include "hamlet/proto/limits.h"
+#include "hamlet/worlds/loader/time_range.h"
 
 namespace hamlet::cast {
 namespace {
@@ -181,13 +182,9 @@ void read_lines(const Section& section, std::string_view key, std::vector<std::s
 }  // namespace
 
 Span read_span(const Section& section, std::string_view key, Span fallback) {
-  if (!section.has(key)) return fallback;
-  const std::vector<double> times = section.numbers(key, 0, kMostSeconds);
-  if (times.empty() || times.size() > 2 || times.front() > times.back()) {
-    section.fault(key, "expected seconds, or [least, most]");
-    return fallback;
-  }
-  return {std::max<Tick>(ticks_of(times.front()), 1), std::max<Tick>(ticks_of(times.back()), 1)};
+  const std::optional<TimeRange> range = read_time_range(section, key, kMostSeconds);
+  if (!range) return fallback;
+  return {std::max<Tick>(range->least, 1), std::max<Tick>(range->most, 1)};
 }
 
 Manners read_manners(const Section& section, const Manners& usual) {

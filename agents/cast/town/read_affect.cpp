@@ -1,61 +1,15 @@
 #include <fmt/core.h>
 
 #include "hamlet/agents/affect/alma.h"
-#include "hamlet/agents/cast/reading.h"
-#include "hamlet/proto/commands.h"
-#include "hamlet/proto/input_error.h"
-#include "hamlet/proto/limits.h"
+#include "hamlet/agents/cast/affect_settings.h"
+#include "hamlet/agents/cast/town/reading.h"
+#include "hamlet/worlds/loader/directions.h"
 
 namespace hamlet::cast {
 namespace {
 
-using Setter = std::function<void(const std::string& key, const std::string& value)>;
-
-/// As the affect library's setters take it: a list has commas.
-std::string text_of(const Setting& setting) {
-  const auto list = [&](Setting::List) {
-    std::vector<std::string> parts;
-    parts.reserve(setting.children.size());
-    for (const Setting& child : setting.children) parts.push_back(text_of(child));
-    return join(parts, ",");
-  };
-  return std::visit(Overloaded{list, [](Setting::Table) { return std::string(); },
-                               [](const auto& plain) { return fmt::format("{}", plain); }},
-                    setting.value);
-}
-
-/// Hands a value to `set`, or each value of a table under a dotted name.
-void pass_on(const Section& section, const std::string& key, const Setter& set,
-             const std::string& prefix = "") {
-  const Setting* setting = section.raw(key);
-  if (setting == nullptr) return;
-  if (setting->is_table()) {
-    const Section inner = section.section(key);
-    for (const std::string& name : inner.keys()) pass_on(inner, name, set, prefix + key + '.');
-    return;
-  }
-  try {
-    set(prefix + key, text_of(*setting));
-  } catch (const InputError& error) {
-    section.fault(key, error.what());
-  }
-}
-
-ModelMaker read_alma(const Section& section) {
-  affect::AlmaSettings settings;
-  for (const std::string& key : section.keys()) {
-    if (equals_any_case(key, "model") || equals_any_case(key, "simplex")) continue;
-    pass_on(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
-  }
-  try {
-    settings.check();
-  } catch (const InputError& error) {
-    section.fault("", error.what());
-  }
-  if (settings.personality != affect::Personality{}) {
-    section.fault("", "a personality belongs in [cast.NAME.personality]");
-  }
-  return [settings](const Character& character) {
+ModelMaker read_alma(const Section& affect_table) {
+  return [settings = read_alma_settings(affect_table)](const Character& character) {
     affect::AlmaSettings own = settings;
     own.personality = character.personality;
     return std::make_unique<affect::Alma>(own);
@@ -77,11 +31,6 @@ struct Model {
 };
 
 constexpr std::array kModels{Model{"alma", read_alma}, Model{"simplex", read_simplex}};
-
-void read_goal(const Section& section, const std::string& name, affect::SimplexSettings& holder) {
-  pass_on(section, name,
-          [&](const auto&, const auto& value) { holder.set("goal." + name, value); });
-}
 
 void read_feelings(const Section& section, Rules& rules) {
   for (const char* key : {"lowering", "weight"}) {
@@ -162,13 +111,6 @@ Impact read_impact(const Section& section, const std::string& event, const Rules
   return impact;
 }
 
-/// An event has one line, or a list of them.
-std::vector<Section> lines_for(const Section& table, const std::string& event) {
-  const Setting* row = table.raw(event);
-  if (row == nullptr) return {};
-  return row->is_list() ? table.sections(event) : std::vector{table.section(event)};
-}
-
 }  // namespace
 
 void read_affect(const Section& root, Rules& rules) {
@@ -189,41 +131,13 @@ void read_affect(const Section& root, Rules& rules) {
   const Section appraisals = root.section("appraisal");
   const Section consequences = root.section("consequences");
   for (EventRule& rule : rules.events) {
-    for (const Section& line : lines_for(appraisals, rule.name)) {
+    for (const Section& line : one_or_many(appraisals, rule.name)) {
       rule.reactions.push_back(read_reaction(line));
     }
-    for (const Section& line : lines_for(consequences, rule.name)) {
+    for (const Section& line : one_or_many(consequences, rule.name)) {
       rule.impacts.push_back(read_impact(line, rule.name, rules));
     }
   }
-}
-
-affect::SimplexSettings read_simplex_settings(const Section& affect_table) {
-  const Section section = affect_table.section("simplex");
-  affect::SimplexSettings settings;
-  for (const std::string& key : section.keys()) {
-    pass_on(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
-  }
-  if (settings.personality != affect::Personality{} || !settings.goals.empty()) {
-    section.fault("", "a personality belongs in [cast.NAME.personality], and a goal in [goals]");
-  }
-  return settings;
-}
-
-std::vector<affect::Goal> read_goals(const Section& section) {
-  affect::SimplexSettings holder;
-  for (const std::string& name : section.keys()) {
-    if (const auto fault = check_name(name)) section.fault(name, fault->text);
-    read_goal(section, name, holder);
-  }
-  return holder.goals;
-}
-
-std::vector<affect::Goal> read_own_goals(const Section& section,
-                                         const std::vector<affect::Goal>& usual) {
-  affect::SimplexSettings holder{.goals = usual};
-  for (const affect::Goal& goal : usual) read_goal(section, goal.name, holder);
-  return holder.goals;
 }
 
 }  // namespace hamlet::cast

@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "hamlet/agents/cast/reading.h"
+#include "hamlet/agents/cast/affect_settings.h"
+#include "hamlet/agents/cast/town/reading.h"
 #include "hamlet/proto/input_error.h"
 
 namespace hamlet::cast {
@@ -41,12 +42,6 @@ Place read_place(const Section& section, std::string_view key, const WorldSpec& 
 }
 
 }  // namespace
-
-affect::Personality read_personality(const Section& section) {
-  const auto trait = [&](std::string_view key) { return section.number(key, -1, 1, 0); };
-  return {trait("openness"), trait("conscientiousness"), trait("extraversion"),
-          trait("agreeableness"), trait("neuroticism")};
-}
 
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
   Character character{.name = section.name(),

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hamlet/agents/cast/rules.h"
+#include "hamlet/agents/cast/town/rules.h"
 #include "hamlet/worlds/loader/world_spec.h"
 
 // From a world's settings to Rules. Faults go to the sections' reader.
@@ -14,14 +14,7 @@ namespace hamlet::cast {
 void read_rules(const Section& root, const WorldSpec& world, Rules& rules);
 /// `[affect]`, `[feelings]`, `[goals]`, and each event's `[appraisal]` and `[consequences]`.
 void read_affect(const Section& root, Rules& rules);
-/// `[affect.simplex]`, given `[affect]`.
-affect::SimplexSettings read_simplex_settings(const Section& affect_table);
-std::vector<affect::Goal> read_goals(const Section& section);
-/// The world's goals, as a character's own table of them values them.
-std::vector<affect::Goal> read_own_goals(const Section& section,
-                                         const std::vector<affect::Goal>& usual);
 
-affect::Personality read_personality(const Section& section);
 /// The keys that every mind takes.
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules);
 void read_person(const Section& section, const WorldSpec& world, const Rules& rules,

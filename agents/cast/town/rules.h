@@ -11,7 +11,7 @@
 
 #include "hamlet/agents/affect/feelings.h"
 #include "hamlet/agents/affect/simplex.h"
-#include "hamlet/agents/cast/events.h"
+#include "hamlet/agents/cast/town/events.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/space.h"
 #include "hamlet/proto/text.h"

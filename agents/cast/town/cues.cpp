@@ -1,11 +1,11 @@
-#include "hamlet/agents/cast/cues.h"
+#include "hamlet/agents/cast/town/cues.h"
 
 #include <array>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "hamlet/agents/cast/reading.h"
+#include "hamlet/agents/cast/town/reading.h"
 #include "hamlet/proto/commands.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/limits.h"
