@@ -1,5 +1,6 @@
 hamlet_test(world
-  SOURCES movement_test.cpp paths_test.cpp rules_test.cpp senses_test.cpp
+  SOURCES clusters_test.cpp movement_test.cpp paths_test.cpp rules_test.cpp senses_test.cpp
+          shadows_test.cpp
   LIBRARIES hamlet::world)
 
 hamlet_benchmark(path SOURCES path_bench.cpp LIBRARIES hamlet::world)

@@ -1,12 +1,11 @@
 """SIMPLEX through the command: a trace, the town, and a mind in AgentSpeak."""
 
 import csv
-import json
 import re
 
 import pytest
 from harness import HAMLET, ROOT, run
-from runs import hamlet, play, report_on, rows_of
+from runs import fault_of, hamlet, play, report_on, rows_of
 
 DAY = """step,event,goal,change,likelihood,agency,elicitor
 1,exam,career,0.8,0.5,,
@@ -52,15 +51,11 @@ def test_a_bad_trace_names_its_cause(tmp_path, settings, cause):
     ("sandbox", "affect.model=simplex", "SIMPLEX needs [goals]"),
 ])
 def test_a_bad_world_names_its_cause(world, setting, cause):
-    result = run(HAMLET, "check", world, "--set", setting)
-    assert result.returncode == 2 and cause in result.stderr
+    assert cause in fault_of(world, setting)
 
 
 def town(seed, *settings):
-    result = run(HAMLET, "run", "town", "--transport=inproc", "--no-record", "--json",
-                 f"--seed={seed}", "--set=affect.model=simplex", *settings)
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout.splitlines()[-1])
+    return play("town", "affect.model=simplex", *settings, seed=seed)
 
 
 def test_the_town_still_loves_and_quarrels():
@@ -72,8 +67,8 @@ def test_the_town_still_loves_and_quarrels():
 
 def test_goals_shape_the_story_and_the_appraisal_table_does_not():
     usual = town(1)["hash"]
-    assert town(1, "--set=appraisal.player_together={desirability=-1}")["hash"] == usual
-    assert town(1, "--set=goals.company=0")["hash"] != usual
+    assert town(1, "appraisal.player_together={desirability=-1}")["hash"] == usual
+    assert town(1, "goals.company=0")["hash"] != usual
 
 
 def test_a_report_tells_the_two_models_stories_apart(tmp_path):

@@ -25,9 +25,8 @@ def play(world, *settings, seed=1, record=None, transport="inproc"):
 
 
 def rows_of(recording):
-    result = run(HAMLET, "export", recording, "--format=jsonl")
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
+    lines = hamlet("export", recording, "--format=jsonl").splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def last_notes(rows):

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from harness import HAMLET, run, slow
+from runs import rows_of
 
 CAST = ("Hero", "Villain", "Victim", "Mentor")
 SEEDS = range(1001, 1101)
@@ -15,11 +16,6 @@ def summary_of(folder, *options, world="quest"):
                  cwd=folder)
     assert (result.returncode, result.stderr) == (0, "")
     return json.loads(result.stdout)
-
-
-def rows_of(folder):
-    lines = run(HAMLET, "export", "run.hamlet", "--format=jsonl", cwd=folder).stdout.splitlines()
-    return [json.loads(line) for line in lines]
 
 
 @pytest.fixture
@@ -110,7 +106,7 @@ def villain_in_town(folder, seed):
     """How many he wrongs, how many answer in kind, and the worst that anyone feels for him."""
     summary = summary_of(folder, "--transport=inproc", f"--seed={seed}",
                          "--cast=Villain=quest/villain.asl", world="town")
-    hostile = [row for row in rows_of(folder) if row["type"] == "say"
+    hostile = [row for row in rows_of(folder / "run.hamlet") if row["type"] == "say"
                and row["text"].split()[-1] in ("INSULT", "SLAP", "LEAVE", "BITE")]
     return (sum(row["from"] == "Villain" for row in hostile),
             sum(row["text"].startswith("To:Villain,") for row in hostile),
