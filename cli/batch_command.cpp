@@ -138,7 +138,7 @@ int run_batch(const Subcommand& command, const BatchArguments& arguments) {
 void add_batch_command(CommandLine& line) {
   const auto arguments = std::make_shared<BatchArguments>();
   lab::BatchPlan& plan = arguments->plan;
-  plan.first.server.clock = {ClockOptions::kMaxSpeed, std::nullopt};
+  plan.first.server = lab::lockstep_server();
   plan.first.server.stall_timeout = kUsualStallTimeout;
 
   Subcommand command =

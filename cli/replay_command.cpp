@@ -109,8 +109,7 @@ std::string rehearsal_json(const lab::RehearsalResult& result) {
 
 int serve_again(const Subcommand& command, ReplayArguments arguments) {
   lab::RunPlan& plan = arguments.plan;
-  const bool starts_program =
-      !plan.castings.empty() && plan.castings.front().command != lab::Casting::kRemote;
+  const bool starts_program = !plan.castings.empty() && !plan.castings.front().is_remote();
   // Where a bot looks for a server unless it is told otherwise.
   if (!starts_program && !command.was_given("--port")) plan.server.port = ServerOptions().port;
   plan.handles_signals = true;
@@ -164,7 +163,7 @@ void add_replay_command(CommandLine& line) {
   const auto arguments = std::make_shared<ReplayArguments>();
   lab::RunPlan& plan = arguments->plan;
   plan.transport = lab::Transport::kInproc;
-  plan.server = {.port = 0, .clock = {ClockOptions::kMaxSpeed, std::nullopt}};
+  plan.server = lab::lockstep_server();
   Subcommand command = line.add("replay", "Retell, watch, check, serve again or fork a recording");
   command.option("FILE", "FILE", arguments->path, "A recording", Need::kRequired);
   command.flag("--verify", arguments->verify, "Run its inputs again, and compare every tick");

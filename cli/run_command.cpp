@@ -36,13 +36,6 @@ std::string fresh_recording_name(const std::string& world, std::uint64_t seed) {
   return name;
 }
 
-bool expects_guests(const lab::RunPlan& plan) {
-  return !plan.starts_cast || plan.listens || plan.watched || plan.server.wait_for ||
-         std::ranges::any_of(plan.castings, [](const lab::Casting& casting) {
-           return casting.command == lab::Casting::kRemote;
-         });
-}
-
 /// A pipe closes however its owner dies, so no server outlives the program that started it.
 void stop_at_end_of_input() {
   std::thread([] {
@@ -53,13 +46,18 @@ void stop_at_end_of_input() {
   }).detach();
 }
 
+void tell_of_viewer(const Server& server, const AccessOptions& access) {
+  log::info("its viewer is at {}/", server.url("web"));
+  if (!access.private_viewer && (!access.token.empty() || !access.allowed.empty())) {
+    log::info("whoever may join may watch every mind there; --private-viewer prevents that");
+  }
+}
+
 int conclude(const lab::RunResult& result, bool json) {
   const bool recorded = !result.recording.empty();
   if (json) {
-    print_now(lab::summary_json(result.summary, recorded
-                                                    ? Attributes{{"recording", result.recording}}
-                                                    : Attributes()) +
-              '\n');
+    const Attributes extra = recorded ? Attributes{{"recording", result.recording}} : Attributes();
+    print_line(lab::summary_json(result.summary, extra));
   } else {
     print_now(lab::summary_text(result.summary));
     if (recorded) print_now("Recorded in " + printable(result.recording) + '\n');
@@ -107,8 +105,8 @@ void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& a
 int play_and_tell(const lab::Production& production, lab::RunPlan plan, bool json) {
   plan.handles_signals = true;
   const bool endless = plan.ticks.value_or(production.spec.ticks) == 0;
-  const bool open = expects_guests(plan) || endless;
-  if (!open) log::set_level(log::Level::kWarning);
+  const bool expects_guests = plan.has_remote_seats() || plan.watched;
+  if (!expects_guests && !endless) log::set_level(log::Level::kWarning);
   // A reader that goes away, such as `head`, must not cost the recording its end.
   std::signal(SIGPIPE, SIG_IGN);
 
@@ -122,21 +120,15 @@ int play_and_tell(const lab::Production& production, lab::RunPlan plan, bool jso
     log::info("{} is open at {} and {}{}", production.spec.name, server.url("bot"),
               server.url("grpc"), endless ? "; Ctrl-C ends it" : "");
     if (plan.watched) tell_where_to_watch(server.url("web") + '/', json);
-    if (!plan.watched && (plan.listens || !plan.starts_cast))
-      log::info("its viewer is at {}/", server.url("web"));
-    const AccessOptions& access = plan.server.access;
-    if ((plan.listens || !plan.starts_cast) && !plan.watched && !access.private_viewer &&
-        (!access.token.empty() || !access.allowed.empty())) {
-      log::info("whoever may join may watch every mind there; --private-viewer prevents that");
-    }
-    if (json && expects_guests(plan)) print_now(lab::ports_json(server.ports()) + '\n');
+    if (!plan.watched && plan.is_public()) tell_of_viewer(server, plan.server.access);
+    if (json && expects_guests) print_line(lab::ports_json(server.ports()));
   };
   return conclude(lab::play(production, plan, watchers), json);
 }
 
 void add_run_command(CommandLine& line) {
   const auto arguments = std::make_shared<Arguments>();
-  arguments->plan.server = {.port = 0, .clock = {ClockOptions::kMaxSpeed, std::nullopt}};
+  arguments->plan.server = lab::lockstep_server();
   Subcommand command = line.add("run", "Play a world with its cast, and tell the story");
   add_shared_options(command, arguments);
   add_cast_options(command, arguments->plan);

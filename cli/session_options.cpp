@@ -35,13 +35,6 @@ std::optional<milliseconds> time_or_none(const std::string& text, double unit_mi
   return milliseconds(std::llround(*number * unit_milliseconds));
 }
 
-lab::Transport parse_transport(const std::string& text) {
-  if (equals_any_case(text, "text")) return lab::Transport::kText;
-  if (equals_any_case(text, "grpc")) return lab::Transport::kGrpc;
-  if (equals_any_case(text, "inproc")) return lab::Transport::kInproc;
-  throw InputError("expected text, grpc or inproc, got " + quote(text));
-}
-
 std::size_t index_among(const std::vector<std::string>& words, const std::string& text) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (equals_any_case(words[i], text)) return i;
@@ -125,7 +118,7 @@ void add_story_options(Subcommand& command, lab::RunPlan& plan) {
 void add_cast_options(Subcommand& command, lab::RunPlan& plan) {
   command.option(
       "--transport", "text|grpc|inproc",
-      [&plan](const std::string& text) { plan.transport = parse_transport(text); },
+      [&plan](const std::string& text) { plan.transport = lab::parse_transport(text); },
       "How the cast reach the world; inproc needs no processes or sockets");
   command.each(
       "--cast", "NAME=COMMAND",

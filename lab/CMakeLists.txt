@@ -14,6 +14,7 @@ hamlet_library(run
   SOURCES
     run/child.cpp
     run/json.cpp
+    run/plan.cpp
     run/run.cpp
     run/story.cpp
   PUBLIC

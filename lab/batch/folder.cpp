@@ -25,7 +25,6 @@ using Digests = std::map<std::string, std::string>;
 constexpr const char* kManifest = "batch.json";
 constexpr const char* kFormat = "hamlet-batch";
 constexpr std::size_t kMostManifestBytes = std::size_t{4} << 20U;
-constexpr std::array<std::string_view, 3> kTransports{"text", "grpc", "inproc"};
 
 /// Every file that any combination reads.
 struct WorldCopy {
@@ -70,7 +69,7 @@ WorldCopy load_every_combination(const std::string& world, const BatchPlan& plan
   for (std::size_t combination = 0; combination < plan.combinations(); ++combination) {
     const Production production =
         load_production(WorldSource::open(world, plan.overrides(combination)));
-    check_plan(production, plan.first);
+    session_options(production.spec, plan.first);  // For its faults.
     if (plan.first.ticks.value_or(production.spec.ticks) == 0) {
       throw InputError(quote(world) + " has no time limit, so a batch of it needs --ticks");
     }
@@ -114,7 +113,7 @@ Json options_of(const BatchPlan& plan) {
           {"loss", to_string(run.loss)},
           {"without", run.without},
           {"cast", cast},
-          {"transport", kTransports.at(static_cast<std::size_t>(run.transport))},
+          {"transport", transport_name(run.transport)},
           {"speed", speed == ClockOptions::kMaxSpeed ? Json() : Json(speed)},
           {"deadline", or_null(run.server.clock.deadline)},
           {"wait-for", or_null(run.server.wait_for)},
@@ -138,10 +137,7 @@ BatchPlan plan_of(const Json& options) {
   for (const Json& casting : options.at("cast")) {
     run.castings.push_back({casting.at("name"), casting.at("command")});
   }
-  const auto* const transport =
-      std::ranges::find(kTransports, options.at("transport").get<std::string>());
-  if (transport == kTransports.end()) throw InputError("its transport is unknown");
-  run.transport = static_cast<Transport>(transport - kTransports.begin());
+  run.transport = parse_transport(options.at("transport").get<std::string>());
   run.server.port = 0;
   run.server.clock.speed =
       unless_null<double>(options.at("speed")).value_or(ClockOptions::kMaxSpeed);

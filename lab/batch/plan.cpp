@@ -84,10 +84,8 @@ void BatchPlan::check() const {
   if (seeds == 0 || seeds > kMostRuns / count) {
     throw InputError(fmt::format("--runs: a batch has 1 to {} runs in all", kMostRuns));
   }
-  for (const Casting& casting : first.castings) {
-    if (casting.command == Casting::kRemote) {
-      throw InputError("--cast: a batch starts every program itself, so no seat can be remote");
-    }
+  if (std::ranges::any_of(first.castings, &Casting::is_remote)) {
+    throw InputError("--cast: a batch starts every program itself, so no seat can be remote");
   }
 }
 

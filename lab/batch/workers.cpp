@@ -28,13 +28,6 @@ constexpr std::size_t kMostFailuresTold = 5;
 /// A worker answers with one line, which starts with one of these.
 enum Answer : char { kComplete = 'C', kFailed = 'F', kStopped = 'S', kCannotWrite = 'W' };
 
-/// Process ids would make the same failure read differently each time.
-std::string without_process_id(std::string reason) {
-  const std::size_t start = reason.find(" (process ");
-  if (start != std::string::npos) reason.erase(start, reason.find(')', start) + 1 - start);
-  return reason;
-}
-
 RunRecord failure(std::size_t run, std::string reason) {
   return {run, {.ending = {false, std::move(reason)}}};
 }

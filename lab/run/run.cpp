@@ -4,14 +4,11 @@
 #include <csignal>
 #include <cstdio>
 #include <list>
-#include <set>
 #include <utility>
 
 #include "hamlet/agents/asl/script.h"
 #include "hamlet/lab/run/child.h"
 #include "hamlet/lab/run/local_agent.h"
-#include "hamlet/proto/input_error.h"
-#include "hamlet/proto/limits.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::lab {
@@ -21,58 +18,6 @@ using namespace std::chrono_literals;
 
 constexpr auto kTimeToLeave = 2s;
 constexpr auto kTimeToTerminate = 500ms;
-
-/// A program of our own that drops is dead, and a time on the wall would unsettle the history.
-bool has_remote_seats(const RunPlan& plan) {
-  return !plan.starts_cast || plan.listens || plan.server.wait_for ||
-         std::ranges::any_of(plan.castings, [](const Casting& casting) {
-           return casting.command == Casting::kRemote;
-         });
-}
-
-void warn_of_misspelt_partitions(const WorldSpec& world) {
-  for (const Partition& partition : world.network.partitions) {
-    for (const auto* side : {&partition.cut, &partition.from}) {
-      for (const std::string& name : *side) {
-        const std::string hint = did_you_mean(name, world.cast_names());
-        if (world.find_member(name) != nullptr || hint.empty()) continue;
-        log::warning("a partition names {}, who is not in the cast{}", quote(name), hint);
-      }
-    }
-  }
-}
-
-SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
-  SessionOptions options{plan.seed, plan.ticks.value_or(world.ticks), plan.loss, plan.without};
-  if (plan.grace || !has_remote_seats(plan)) options.grace = plan.grace.value_or(0ms);
-  warn_of_misspelt_partitions(world);
-  options.resumes = plan.resumes;
-  std::set<std::string> named;
-  for (const std::string& name : plan.without) {
-    if (world.find_member(name) == nullptr) {
-      throw InputError(fmt::format("--without: nobody in the cast is called {}{}", quote(name),
-                                   did_you_mean(name, world.cast_names())));
-    }
-    named.insert(lower(name));
-  }
-  for (const Casting& casting : plan.castings) {
-    if (const auto error = check_name(casting.name)) throw InputError("--cast: " + error->text);
-    if (!named.insert(lower(casting.name)).second) {
-      throw InputError("--cast: " + quote(casting.name) + " is already cast or left out");
-    }
-    // A fault in a program is found before anything starts.
-    if (asl::names_a_script(casting.command)) asl::make_bot(asl::open_script(casting.command));
-    if (world.find_member(casting.name) != nullptr) continue;
-    options.invited.push_back(casting.name);
-    if (const std::string hint = did_you_mean(casting.name, world.cast_names()); !hint.empty()) {
-      log::warning("{} is not in the cast, so joins as a guest{}", quote(casting.name), hint);
-    }
-  }
-  if (world.cast.size() + options.invited.size() > static_cast<std::size_t>(world.seats)) {
-    throw InputError(fmt::format("--cast: the world has only {} seats", world.seats));
-  }
-  return options;
-}
 
 /// The trap makes the shell outlast its program, which so gets its time to end after SIGTERM.
 std::vector<std::string> shell_command(const std::string& command) {
@@ -110,7 +55,7 @@ class Run {
   RunResult play(const RunWatchers& watchers) {
     // The ports come first, so that one in use leaves no empty recording.
     if (needs_server()) server_.emplace(session_, server_options());
-    if (plan_.watched || plan_.listens || !plan_.starts_cast) open_viewer(watchers.routes);
+    if (plan_.watched || plan_.is_public()) open_viewer(watchers.routes);
     if (!plan_.record.empty()) {
       RecordingHeader header =
           describe_session(production_.source, production_.spec, plan_.seed, plan_.loss);
@@ -140,8 +85,7 @@ class Run {
   };
 
   bool needs_server() const {
-    return plan_.watched || plan_.listens || !plan_.starts_cast ||
-           plan_.transport != Transport::kInproc ||
+    return plan_.watched || plan_.is_public() || plan_.transport != Transport::kInproc ||
            !std::ranges::all_of(plan_.castings, asl::names_a_script, &Casting::command) ||
            plan_.server.wait_for || session_.options().ticks == 0 ||
            plan_.server.clock.speed != ClockOptions::kMaxSpeed;
@@ -206,7 +150,7 @@ class Run {
           start(name, {own_program(), "asl", "--", casting->command});
         }
       } else if (casting != plan_.castings.end()) {
-        if (casting->command != Casting::kRemote) start(name, shell_command(casting->command));
+        if (!casting->is_remote()) start(name, shell_command(casting->command));
       } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
         locals_.emplace_back(session_, name, production_.cast.make_bot(name));
       } else if (plan_.starts_cast) {
@@ -289,8 +233,10 @@ class Run {
 
 }  // namespace
 
-void check_plan(const Production& production, const RunPlan& plan) {
-  session_options(production.spec, plan);
+std::string without_process_id(std::string reason) {
+  const std::size_t start = reason.find(" (process ");
+  if (start != std::string::npos) reason.erase(start, reason.find(')', start) + 1 - start);
+  return reason;
 }
 
 RunResult play(const Production& production, const RunPlan& plan, const RunWatchers& watchers) {

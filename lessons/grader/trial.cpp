@@ -136,7 +136,7 @@ lab::RunPlan plan_of(const Trial& trial) {
   plan.seed = trial.seed;
   plan.loss = trial.loss;
   plan.transport = lab::Transport::kInproc;
-  plan.server = {.port = 0, .clock = {ClockOptions::kMaxSpeed, std::nullopt}};
+  plan.server = lab::lockstep_server();
   plan.server.stall_timeout = std::chrono::seconds(trial.patience.answer_seconds);
   // Nobody learns this token, so no player can control the run or observe another.
   plan.server.access.control_token = make_secret();
@@ -153,11 +153,7 @@ lab::RunPlan plan_of(const Trial& trial) {
 }
 
 void explain_failure(TrialResult& result) {
-  result.fault = result.summary.ending.reason;
-  // A process's number means nothing to a student, and would make the same fault read differently.
-  if (const std::size_t start = result.fault.find(" (process "); start != std::string::npos) {
-    result.fault.erase(start, result.fault.find(')', start) + 1 - start);
-  }
+  result.fault = lab::without_process_id(result.summary.ending.reason);
   result.timed_out = result.fault.starts_with("gave up");
   if (result.fault.ends_with("status 0 before the first tick")) {
     result.hint = "It ended without playing. Does it call bot_main, or join at HAMLET_URL?";
@@ -185,10 +181,7 @@ TrialResult hold_trial(const lab::Production& production, const Trial& trial,
   const Session* session = nullptr;
   lab::RunPlan plan = plan_of(trial);
   plan.prologue = [&](const Session& begun) { session = &begun; };
-  // Watchers are shown the server as const, but this one is called on the server's own thread.
-  watchers.on_listening = [&](const Server& server) {
-    invigilator.watch(const_cast<Server&>(server), *session);
-  };
+  watchers.on_listening = [&](Server& server) { invigilator.watch(server, *session); };
   result.summary = lab::play(production, plan, watchers).summary;
   const Ending& ending = result.summary.ending;
   if (ending.reason == lab::kInterrupted) throw std::runtime_error(lab::kInterrupted);
