@@ -7,6 +7,7 @@
 #include "hamlet/cli/session_options.h"
 #include "hamlet/lab/batch/slurm.h"
 #include "hamlet/lab/output/shell.h"
+#include "hamlet/lab/process/forked.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"

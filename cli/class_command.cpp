@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 #include "hamlet/lessons/grader/program.h"
 #include "hamlet/proto/input_error.h"
 

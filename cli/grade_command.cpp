@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/lab/batch/workers.h"
+#include "hamlet/lab/process/forked.h"
 #include "hamlet/lessons/grader/roster.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lessons/grader/lesson.h"
 #include "hamlet/lessons/grader/program.h"

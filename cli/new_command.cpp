@@ -5,7 +5,7 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/templates.h"
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 #include "hamlet/lessons/grader/lesson.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"

@@ -2,6 +2,9 @@ hamlet_library(output
   SOURCES output/csv.cpp output/files.cpp output/shell.cpp
   PRIVATE hamlet::proto absl::strings)
 
+hamlet_library(process
+  SOURCES process/child.cpp process/forked.cpp process/interruption.cpp process/orphans.cpp)
+
 hamlet_library(analysis_spec
   SOURCES analysis/match.cpp analysis/spec.cpp
   PUBLIC hamlet::worlds)
@@ -12,14 +15,13 @@ hamlet_library(production
 
 hamlet_library(run
   SOURCES
-    run/child.cpp
     run/json.cpp
     run/plan.cpp
     run/run.cpp
     run/story.cpp
   PUBLIC
-    hamlet::asl hamlet::log hamlet::net hamlet::production hamlet::record hamlet::web
-    nlohmann_json::nlohmann_json)
+    hamlet::asl hamlet::log hamlet::net hamlet::process hamlet::production hamlet::record
+    hamlet::web nlohmann_json::nlohmann_json)
 
 hamlet_library(replay
   SOURCES
@@ -39,7 +41,6 @@ hamlet_library(replay
 hamlet_library(batch
   SOURCES
     batch/folder.cpp
-    batch/interruption.cpp
     batch/ledger.cpp
     batch/plan.cpp
     batch/progress.cpp

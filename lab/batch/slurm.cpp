@@ -9,7 +9,7 @@
 #include "hamlet/lab/batch/progress.h"
 #include "hamlet/lab/output/files.h"
 #include "hamlet/lab/output/shell.h"
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"

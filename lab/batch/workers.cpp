@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <cstring>
 #include <list>
-#include <system_error>
 #include <utility>
 
 #include <fcntl.h>
-#include <sched.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "hamlet/lab/batch/progress.h"
 #include "hamlet/lab/output/files.h"
+#include "hamlet/lab/process/forked.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/log.h"
 
@@ -120,79 +118,33 @@ class Player {
   std::size_t combination_ = 0;
 };
 
-bool send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) return false;
-    if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
-  }
-  return true;
-}
-
 /// The outside of one.
 class Worker {
  public:
-  Worker(const BatchFolder& folder, const Interruption& interruption) : plan_(folder.plan()) {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail();
-    const pid_t parent = ::getpid();
-    std::fflush(nullptr);
-    pid_ = ::fork();
-    if (pid_ < 0) fail();
-    if (pid_ == 0) {
-      ::close(ends[0]);
-      ::setpgid(0, 0);  // The terminal's signals are for the parent alone.
-      std::signal(SIGTTOU, SIG_IGN);
-      ::prctl(PR_SET_PDEATHSIG, SIGTERM);
-      std::signal(SIGTERM, SIG_DFL);
-      interruption.lift();
-      if (::getppid() == parent) serve(folder, ends[1]);
-      ::_exit(0);
-    }
-    ::close(ends[1]);
-    socket_ = ends[0];
-  }
+  Worker(const BatchFolder& folder, const Interruption& interruption)
+      : plan_(folder.plan()), process_([&](int socket) { serve(folder, socket); }, interruption) {}
 
-  ~Worker() {
-    dismiss();
-    ::close(socket_);
-    if (pid_ > 0) reap();
-  }
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-
-  int socket() const { return socket_; }
-  bool is_alive() const { return pid_ > 0; }
+  int socket() const { return process_.socket(); }
+  bool is_alive() const { return !process_.is_reaped(); }
   bool is_busy() const { return run_.has_value(); }
 
   void assign(std::size_t run) {
     run_ = run;
-    send_all(socket_, {reinterpret_cast<const char*>(&run), sizeof run});
+    send_all(socket(), {reinterpret_cast<const char*>(&run), sizeof run});
   }
 
-  void dismiss() const {
-    ::shutdown(socket_, SHUT_RDWR);
-    if (is_alive() && is_busy()) ::kill(pid_, SIGTERM);
-  }
+  void dismiss() const { process_.dismiss(); }
 
   /// Call it when the socket is readable. Gives the answer once it is whole.
   std::optional<std::string> receive() {
-    std::array<char, 16384> buffer{};
-    const ssize_t size = ::recv(socket_, buffer.data(), buffer.size(), 0);
-    if (size <= 0) return answer_of_the_dead();
-    received_.append(buffer.data(), static_cast<std::size_t>(size));
+    if (!process_.read_into(received_)) return answer_of_the_dead();
     if (received_.back() != '\n') return std::nullopt;
     run_.reset();
     return std::exchange(received_, {});
   }
 
  private:
-  [[noreturn]] static void fail() {
-    throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  }
-
-  // NOLINTNEXTLINE(bugprone-exception-escape): a forked child must die rather than unwind.
-  static void serve(const BatchFolder& folder, int socket) noexcept {
+  static void serve(const BatchFolder& folder, int socket) {
     log::set_level(log::Level::kWarning);
     Player player(folder);
     std::size_t run = 0;
@@ -201,16 +153,8 @@ class Worker {
     }
   }
 
-  int reap() {
-    int status = 0;
-    while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-    }
-    pid_ = 0;
-    return status;
-  }
-
   std::string answer_of_the_dead() {
-    const int status = reap();
+    const int status = process_.reap();
     const std::size_t run = *std::exchange(run_, std::nullopt);
     if (!WIFSIGNALED(status)) {
       return answer_for(plan_, failure(run, fmt::format("the run's process exited with status {}",
@@ -224,8 +168,7 @@ class Worker {
   }
 
   const BatchPlan& plan_;
-  pid_t pid_ = 0;
-  int socket_ = -1;
+  Forked process_;
   std::optional<std::size_t> run_;
   std::string received_;
 };
@@ -259,11 +202,6 @@ class Clerk {
 };
 
 }  // namespace
-
-int usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 void play_runs(const BatchFolder& folder, const std::vector<std::size_t>& runs, int jobs,
                Journal& journal, Interruption& interruption) {

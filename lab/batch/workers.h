@@ -2,13 +2,10 @@
 
 #include <vector>
 
-#include "hamlet/lab/batch/interruption.h"
 #include "hamlet/lab/batch/ledger.h"
+#include "hamlet/lab/process/interruption.h"
 
 namespace hamlet::lab {
-
-/// The processors that this program may use.
-int usable_cores();
 
 /// Plays the runs in `jobs` processes, so that a crash costs one run, and writes each result to
 /// the journal as it comes. An interrupted run leaves no result.

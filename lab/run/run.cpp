@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "hamlet/agents/asl/script.h"
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 #include "hamlet/lab/run/local_agent.h"
 #include "hamlet/proto/text.h"
 

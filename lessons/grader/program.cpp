@@ -1,16 +1,13 @@
 #include "hamlet/lessons/grader/program.h"
 
 #include <algorithm>
-#include <csignal>
 #include <fstream>
 #include <utility>
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/random.h"
@@ -123,16 +120,6 @@ Arguments script_command(const fs::path& script) {
   std::string text = read_text_file(script, kMostScriptBytes);
   std::erase_if(text, [](char c) { return c == '\r' || c == '\0'; });
   return {"env", "-C", script.parent_path(), "sh", "-c", text, script};
-}
-
-std::vector<int> own_children() {
-  std::vector<int> children;
-  std::error_code ignored;
-  for (const auto& thread : fs::directory_iterator("/proc/self/task", ignored)) {
-    std::ifstream list(thread.path() / "children");
-    for (int pid = 0; list >> pid;) children.push_back(pid);
-  }
-  return children;
 }
 
 }  // namespace
@@ -249,20 +236,6 @@ Arguments command_of(const fs::path& submission) {
   if (sources.size() == 1) return build_bot(sources[0]);
   throw InputError(printable(submission.string()) +
                    " must hold one of bot.cpp, bot.py, bot.asl and start.sh");
-}
-
-OrphanReaper::OrphanReaper() : spared_(own_children()) { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
-
-OrphanReaper::~OrphanReaper() {
-  for (bool found = true; found;) {
-    found = false;
-    for (const int pid : own_children()) {
-      if (std::ranges::count(spared_, pid) != 0 || ::kill(pid, SIGKILL) != 0) continue;
-      ::waitpid(pid, nullptr, 0);
-      found = true;
-    }
-  }
-  ::prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
 }  // namespace hamlet::course

@@ -44,17 +44,4 @@ Arguments command_of(const fs::path& submission);
 /// Without hidden files and the litter of archives, in order of name. Throws InputError.
 std::vector<fs::path> visible_entries(const fs::path& folder);
 
-/// While it lives, this process inherits whatever its children leave behind, even in a session of
-/// its own. At the end it kills those.
-class OrphanReaper {
- public:
-  OrphanReaper();
-  ~OrphanReaper();
-  OrphanReaper(const OrphanReaper&) = delete;
-  OrphanReaper& operator=(const OrphanReaper&) = delete;
-
- private:
-  std::vector<int> spared_;
-};
-
 }  // namespace hamlet::course

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "hamlet/lab/process/orphans.h"
 #include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
 
@@ -177,7 +178,7 @@ TrialResult hold_trial(const lab::Production& production, const Trial& trial,
   lab::RunWatchers watchers;
   watchers.sinks = std::move(sinks);
   watchers.sinks.push_back(&invigilator);
-  const OrphanReaper reaper;
+  const lab::OrphanReaper reaper;
   const Session* session = nullptr;
   lab::RunPlan plan = plan_of(trial);
   plan.prologue = [&](const Session& begun) { session = &begun; };

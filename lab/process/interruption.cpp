@@ -1,4 +1,4 @@
-#include "hamlet/lab/batch/interruption.h"
+#include "hamlet/lab/process/interruption.h"
 
 #include <sys/signalfd.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "hamlet/lab/run/child.h"
+#include "hamlet/lab/process/child.h"
 
 #include <algorithm>
 #include <array>
