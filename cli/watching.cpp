@@ -1,10 +1,11 @@
 #include "hamlet/cli/watching.h"
 
-#include <csignal>
+#include <chrono>
 #include <cstdio>
 
 #include <fmt/core.h>
 
+#include "hamlet/lab/process/interruption.h"
 #include "hamlet/lab/replay/viewing.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/proto/input_error.h"
@@ -24,12 +25,8 @@ void tell_where_to_watch(const std::string& url, bool json) {
 
 int watch_recording(const std::string& path, const ServerOptions& options, std::optional<Tick> tick,
                     bool json) {
-  // Blocked before the server's threads start, so that they all come to this one.
-  sigset_t stops;
-  sigemptyset(&stops);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&stops, number);
-  pthread_sigmask(SIG_BLOCK, &stops, nullptr);
-
+  // Before the server's threads start, so that every signal comes to this one.
+  lab::Interruption interruption;
   const lab::Screening screening(path, options);
   if (tick > screening.last_tick()) {
     throw InputError(fmt::format("--tick: the recording ends at tick {}", screening.last_tick()));
@@ -40,8 +37,8 @@ int watch_recording(const std::string& path, const ServerOptions& options, std::
   if (json) fmt::print("{}\n", lab::ports_json({{"web", screening.port()}}));
   std::fflush(stdout);
   log::info("Ctrl-C ends it");
-  int number = 0;
-  sigwait(&stops, &number);
+  while (!interruption.came(std::chrono::hours(1))) {
+  }
   return kSuccess;
 }
 

@@ -5,15 +5,18 @@
 
 namespace hamlet::lab {
 
+std::vector<int> heeded_stop_signals() {
+  std::vector<int> numbers(kStopSignals.begin(), kStopSignals.end());
+  struct sigaction hangup{};
+  ::sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler == SIG_IGN) std::erase(numbers, SIGHUP);
+  return numbers;
+}
+
 Interruption::Interruption() {
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int number : kStopSignals) {
-    // A batch under nohup must outlive its terminal.
-    struct sigaction action{};
-    ::sigaction(number, nullptr, &action);
-    if (number != SIGHUP || action.sa_handler != SIG_IGN) sigaddset(&signals, number);
-  }
+  for (const int number : heeded_stop_signals()) sigaddset(&signals, number);
   ::sigprocmask(SIG_BLOCK, &signals, &before_);
   file_ = ::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }

@@ -11,7 +11,10 @@ namespace hamlet::lab {
 
 inline constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP};
 
-/// While it lives, SIGINT, SIGTERM and SIGHUP wait to be asked for.
+/// Those, but without SIGHUP under nohup, where a command must outlive its terminal.
+std::vector<int> heeded_stop_signals();
+
+/// While it lives, the heeded stop signals wait to be asked for.
 class Interruption {
  public:
   Interruption();

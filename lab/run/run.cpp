@@ -4,10 +4,12 @@
 #include <csignal>
 #include <cstdio>
 #include <list>
+#include <map>
 #include <utility>
 
 #include "hamlet/agents/asl/script.h"
 #include "hamlet/lab/process/child.h"
+#include "hamlet/lab/process/interruption.h"
 #include "hamlet/lab/run/local_agent.h"
 #include "hamlet/proto/text.h"
 
@@ -29,19 +31,18 @@ class StopSignals {
  public:
   StopSignals() {
     stop_requested = 0;
-    for (std::size_t i = 0; i < kNumbers.size(); ++i) {
-      before_[i] = std::signal(kNumbers[i], [](int) { stop_requested = 1; });
+    for (const int number : heeded_stop_signals()) {
+      before_[number] = std::signal(number, [](int) { stop_requested = 1; });
     }
   }
   ~StopSignals() {
-    for (std::size_t i = 0; i < kNumbers.size(); ++i) std::signal(kNumbers[i], before_[i]);
+    for (const auto& [number, handler] : before_) std::signal(number, handler);
   }
 
-  static constexpr std::array kNumbers{SIGINT, SIGTERM, SIGHUP};
   static inline volatile std::sig_atomic_t stop_requested = 0;
 
  private:
-  std::array<void (*)(int), kNumbers.size()> before_{};
+  std::map<int, void (*)(int)> before_;
 };
 
 class Run {
@@ -126,7 +127,7 @@ class Run {
 
   Ending play_served(const RunWatchers& watchers) {
     if (plan_.handles_signals) {
-      for (const int number : StopSignals::kNumbers) {
+      for (const int number : heeded_stop_signals()) {
         server_->on_signal(number, [this] { server_->stop(stopped()); });
       }
     }
