@@ -57,9 +57,7 @@ struct WorldCopy {
   void write_under(const std::string& top) const {
     for (const auto& [file, text] : files) {
       if (fs::path(file).is_absolute()) continue;
-      const fs::path path = fs::path(top) / folder() / file;
-      make_folder(path.parent_path());
-      write_whole_file(path, text);
+      write_whole_file(fs::path(top) / folder() / file, text);
     }
   }
 };
@@ -149,8 +147,6 @@ BatchPlan plan_of(const Json& options) {
 }
 
 }  // namespace
-
-std::string absolute_path(const std::string& path) { return fs::absolute(path); }
 
 bool BatchFolder::is_at(const std::string& path) { return path_exists(path + '/' + kManifest); }
 

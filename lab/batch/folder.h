@@ -60,6 +60,4 @@ class FolderLock {
   int file_;
 };
 
-std::string absolute_path(const std::string& path);
-
 }  // namespace hamlet::lab

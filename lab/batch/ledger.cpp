@@ -9,7 +9,6 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <sys/stat.h>
 
 #include "hamlet/lab/output/csv.h"
 #include "hamlet/lab/output/files.h"
@@ -130,11 +129,6 @@ std::vector<std::string> row_of(const BatchFolder& folder, const OpenColumns& co
 }
 
 }  // namespace
-
-std::int64_t size_of_file(const std::string& path) {
-  struct stat facts{};
-  return ::stat(path.c_str(), &facts) == 0 ? facts.st_size : 0;
-}
 
 void ReportedFigures::set(std::string name, double value) {
   if (figures_.size() < kMost || figures_.contains(name)) figures_[std::move(name)] = value;

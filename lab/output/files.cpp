@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "hamlet/proto/input_error.h"
@@ -54,6 +55,7 @@ void WholeFile::commit() {
 }
 
 void write_whole_file(const std::string& path, std::string_view bytes) {
+  if (fs::path(path).has_parent_path()) make_folder(fs::path(path).parent_path());
   WholeFile file(path);
   file.write(bytes);
   file.commit();
@@ -68,6 +70,13 @@ void make_folder(const std::string& path) {
 }
 
 bool path_exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+std::string absolute_path(const std::string& path) { return fs::absolute(path); }
+
+std::int64_t size_of_file(const std::string& path) {
+  struct stat facts{};
+  return ::stat(path.c_str(), &facts) == 0 ? facts.st_size : 0;
+}
 
 std::vector<std::string> names_in(const std::string& folder) {
   std::vector<std::string> names;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -26,10 +27,14 @@ class WholeFile {
   std::FILE* file_ = nullptr;
 };
 
+/// Makes its folders too.
 void write_whole_file(const std::string& path, std::string_view bytes);
 /// With its parents, if need be. Throws InputError.
 void make_folder(const std::string& path);
 bool path_exists(const std::string& path);
+std::string absolute_path(const std::string& path);
+/// 0 if there is no such file.
+std::int64_t size_of_file(const std::string& path);
 /// The names in a folder, sorted; none if there is no such folder.
 std::vector<std::string> names_in(const std::string& folder);
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "hamlet/lab/output/files.h"
 #include "hamlet/lab/process/child.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/proto/input_error.h"
@@ -92,7 +93,7 @@ fs::path compile(const fs::path& source) {
   // Several seats may build the same file at once, so each builds aside, and then renames.
   const fs::path draft = program.string() + fmt::format(".{}", ::getpid());
   const fs::path log = draft.string() + ".log";
-  write_file(log, "");
+  lab::write_whole_file(log, "");
   std::error_code ignored;
   for (const fs::path& older : visible_entries(folder)) {
     if (older != program.parent_path()) fs::remove_all(older, ignored);
@@ -191,16 +192,6 @@ std::string log_tail(const fs::path& log) {
     if (!lines[i].empty()) tail += "\n      | " + printable(lines[i]);
   }
   return tail;
-}
-
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::error_code error;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  std::ofstream out(path, std::ios::binary);
-  if (!(out << bytes << std::flush)) {
-    throw InputError(fmt::format("cannot write {}{}", printable(path.string()),
-                                 error ? ": " + error.message() : ""));
-  }
 }
 
 std::vector<fs::path> visible_entries(const fs::path& folder) {

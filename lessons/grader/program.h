@@ -35,9 +35,6 @@ std::string logged_command(const Arguments& command, const fs::path& log);
 /// The last lines of a log, printable and indented.
 std::string log_tail(const fs::path& log);
 
-/// Makes the folders too. Throws InputError.
-void write_file(const fs::path& path, std::string_view bytes);
-
 /// Finds and builds the bot that a file or a folder holds. Throws InputError.
 Arguments command_of(const fs::path& submission);
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "hamlet/lab/output/files.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lessons/grader/parallel.h"
 #include "hamlet/proto/input_error.h"
@@ -50,7 +51,7 @@ std::vector<Entrant> entrants_of(const std::vector<Submission>& entries, const f
     } catch (const InputError& error) {
       const fs::path account = fs::path("broken") / (entry.name + ".txt");
       entrants.back().fault = "it cannot be started; see " + account.string();
-      write_file(folder / account, error.what() + std::string("\n"));
+      lab::write_whole_file(folder / account, error.what() + std::string("\n"));
     }
   }
   return entrants;
