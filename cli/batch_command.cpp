@@ -5,6 +5,7 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/session_options.h"
+#include "hamlet/lab/batch/runs_table.h"
 #include "hamlet/lab/batch/slurm.h"
 #include "hamlet/lab/output/shell.h"
 #include "hamlet/lab/process/forked.h"

@@ -44,6 +44,7 @@ hamlet_library(batch
     batch/ledger.cpp
     batch/plan.cpp
     batch/progress.cpp
+    batch/runs_table.cpp
     batch/slurm.cpp
     batch/workers.cpp
   PUBLIC hamlet::output hamlet::run)

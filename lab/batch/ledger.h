@@ -95,10 +95,4 @@ class Ledger {
   std::vector<Entry> entries_;
 };
 
-/// Writes `runs.csv`: a row for each run in the ledger.
-void write_runs_table(const BatchFolder& folder, const Ledger& ledger);
-
-/// The file's size, or 0 if there is none.
-std::int64_t size_of_file(const std::string& path);
-
 }  // namespace hamlet::lab

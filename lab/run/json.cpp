@@ -17,6 +17,15 @@ Json json_of(const Attributes& attributes) {
   return object;
 }
 
+Json messages_json(const Summary& summary) {
+  Json messages;
+  for (const MessageKind kind : kMessageKinds) {
+    const auto [sent, lost] = summary.messages[static_cast<std::size_t>(kind)];
+    messages[std::string(name_of(kind))] = {{"sent", sent}, {"lost", lost}};
+  }
+  return messages;
+}
+
 std::string line_of(const Json& document) {
   return printable_json(document.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
@@ -30,11 +39,6 @@ std::string summary_json(const Summary& summary, const Attributes& extra) {
                                    {"feelings", agent.feelings},
                                    {"emotions", agent.emotions}});
   }
-  Json messages;
-  for (const MessageKind kind : kMessageKinds) {
-    const auto [sent, lost] = summary.messages[static_cast<std::size_t>(kind)];
-    messages[std::string(name_of(kind))] = {{"sent", sent}, {"lost", lost}};
-  }
   Json document{{"world", summary.world},
                 {"seed", summary.seed},
                 {"ticks", summary.ticks},
@@ -42,7 +46,7 @@ std::string summary_json(const Summary& summary, const Attributes& extra) {
                 {"complete", summary.ending.complete},
                 {"reason", summary.ending.reason},
                 {"agents", std::move(agents)},
-                {"messages", std::move(messages)},
+                {"messages", messages_json(summary)},
                 {"outcome", json_of(summary.ending.outcome)}};
   document.update(json_of(extra));
   return line_of(document);

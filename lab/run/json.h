@@ -13,6 +13,8 @@ using Json = nlohmann::ordered_json;
 
 Json json_of(const Value& value);
 Json json_of(const Attributes& attributes);
+/// How many of each kind were sent and lost.
+Json messages_json(const Summary& summary);
 /// Bytes that are not UTF-8 are replaced.
 std::string line_of(const Json& document);
 

@@ -1,0 +1,97 @@
+#include "hamlet/lab/batch/runs_table.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "hamlet/lab/output/csv.h"
+#include "hamlet/lab/output/files.h"
+#include "hamlet/lab/run/json.h"
+
+namespace hamlet::lab {
+namespace {
+
+std::string cell_of(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : line_of(json_of(value));
+}
+
+/// The columns that depend on what the runs gave.
+struct OpenColumns {
+  std::vector<std::string> outcomes;
+  std::set<std::string> figures;
+
+  void add(const RunRecord& record) {
+    for (const Attribute& outcome : record.summary.ending.outcome) {
+      if (std::ranges::count(outcomes, outcome.name) == 0) outcomes.push_back(outcome.name);
+    }
+    for (const auto& [name, value] : record.figures) {
+      if (figures.size() < ReportedFigures::kMost) figures.insert(name);
+    }
+  }
+};
+
+std::vector<std::string> header_of(const BatchPlan& plan, const OpenColumns& columns) {
+  std::vector<std::string> header{"seed", "hash"};
+  const std::vector<std::string> last{"complete", "ticks", "failure", "recording"};
+  // A world may have a setting or an outcome called `ticks`, say.
+  const auto add = [&](const std::string& name, const std::string& family) {
+    const bool taken = std::ranges::count(header, name) + std::ranges::count(last, name) != 0;
+    header.push_back(taken ? family + '.' + name : name);
+  };
+  for (const Sweep& sweep : plan.sweeps) add(sweep.key, "vary");
+  for (const std::string& name : columns.outcomes) add(name, "outcome");
+  for (const std::string& name : columns.figures) add(name, "figure");
+  for (const MessageKind kind : kMessageKinds) {
+    for (const char* count : {"sent", "lost"}) {
+      add(fmt::format("{}.{}", count, name_of(kind)), "messages");
+    }
+  }
+  header.insert(header.end(), last.begin(), last.end());
+  return header;
+}
+
+std::vector<std::string> row_of(const BatchFolder& folder, const OpenColumns& columns,
+                                const RunRecord& record) {
+  const Summary& summary = record.summary;
+  const Ending& ending = summary.ending;
+  std::vector<std::string> row = folder.plan().values(folder.plan().combination_of(record.run));
+  row.insert(row.begin(), {std::to_string(summary.seed), fmt::format("{:016x}", summary.hash)});
+  const std::size_t first_result = row.size();
+  for (const std::string& name : columns.outcomes) {
+    const auto found = std::ranges::find(ending.outcome, name, &Attribute::name);
+    row.push_back(found == ending.outcome.end() ? "" : cell_of(found->value));
+  }
+  for (const std::string& name : columns.figures) {
+    const auto found = record.figures.find(name);
+    row.push_back(found == record.figures.end() ? "" : fmt::format("{}", found->second));
+  }
+  for (const auto& [sent, lost] : summary.messages) {
+    row.insert(row.end(), {std::to_string(sent), std::to_string(lost)});
+  }
+  if (!ending.complete) {
+    // Half a run's figures would slip into a mean unnoticed.
+    row[1].clear();
+    std::fill(row.begin() + static_cast<std::ptrdiff_t>(first_result), row.end(), "");
+  }
+  row.insert(row.end(), {ending.complete ? "true" : "false", std::to_string(summary.ticks),
+                         ending.complete ? "" : ending.reason,
+                         record.recording_bytes == 0 ? "" : folder.recording_of(record.run)});
+  return row;
+}
+
+}  // namespace
+
+void write_runs_table(const BatchFolder& folder, const Ledger& ledger) {
+  OpenColumns columns;
+  ledger.for_each([&](const RunRecord& record) { columns.add(record); });
+  WholeFile table(folder.path("runs.csv"));
+  table.write(csv_line(header_of(folder.plan(), columns)));
+  ledger.for_each(
+      [&](const RunRecord& record) { table.write(csv_line(row_of(folder, columns, record))); });
+  table.commit();
+}
+
+}  // namespace hamlet::lab
