@@ -5,7 +5,7 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/lab/process/forked.h"
-#include "hamlet/lessons/grader/standings.h"
+#include "hamlet/lessons/grader/results.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/server/log.h"

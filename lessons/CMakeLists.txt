@@ -6,12 +6,13 @@ hamlet_library(course
     grader/moments.cpp
     grader/parallel.cpp
     grader/program.cpp
+    grader/results.cpp
     grader/roster.cpp
     grader/standings.cpp
     grader/tournament.cpp
     grader/trial.cpp
-  PUBLIC hamlet::batch
-  PRIVATE pugixml::pugixml)
+  PUBLIC hamlet::output hamlet::run
+  PRIVATE hamlet::analysis pugixml::pugixml)
 
 # For the tests and the linter, every C++ bot of the course is also compiled in one file, each in
 # a namespace of its own: `course_bots lessons/02-steer/starter.cpp` plays that one.

@@ -49,14 +49,18 @@ void keep_if_among_first(std::vector<Distribution::Extreme>& heap, const Distrib
 
 }  // namespace
 
-Estimate percentage(std::int64_t hits, std::int64_t trials) {
-  const auto n = static_cast<double>(trials);
-  const double share = static_cast<double>(hits) / n;
-  const double weight = kNormal975 * kNormal975 / n;
+Estimate proportion(double hits, double trials) {
+  const double share = hits / trials;
+  const double weight = kNormal975 * kNormal975 / trials;
   const double centre = (share + weight / 2) / (1 + weight);
   const double half = std::sqrt(weight * (share * (1 - share) + weight / 4)) / (1 + weight);
-  return {100 * share, hits == 0 ? 0 : 100 * (centre - half),
-          hits == trials ? 100 : 100 * (centre + half)};
+  return {share, hits == 0 ? 0 : centre - half, hits == trials ? 1 : centre + half};
+}
+
+Estimate percentage(std::int64_t hits, std::int64_t trials) {
+  const auto [share, low, high] =
+      proportion(static_cast<double>(hits), static_cast<double>(trials));
+  return {100 * share, 100 * low, 100 * high};
 }
 
 Estimate difference(const Estimate& a, const Estimate& b) {

@@ -14,7 +14,9 @@ struct Estimate {
   double high = 0;
 };
 
-/// A share of trials, in percent, with Wilson's interval.
+/// A share of trials, with Wilson's interval.
+Estimate proportion(double hits, double trials);
+/// The same in percent.
 Estimate percentage(std::int64_t hits, std::int64_t trials);
 /// `a` less `b` for independent samples, by Newcombe's way of joining two intervals.
 Estimate difference(const Estimate& a, const Estimate& b);

@@ -1,24 +1,13 @@
 #include "hamlet/lessons/grader/standings.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <functional>
 #include <map>
-#include <sstream>
 
-#include <fmt/core.h>
-#include <pugixml.hpp>
-
-#include "hamlet/lab/output/csv.h"
-#include "hamlet/lab/output/files.h"
-#include "hamlet/proto/text.h"
+#include "hamlet/lab/analysis/statistics.h"
 
 namespace hamlet::course {
 namespace {
-
-using Row = std::vector<std::string>;
-
-constexpr double kNormalQuantile = 1.96;
 
 /// A match, as one of its sides had it.
 struct Bout {
@@ -57,173 +46,23 @@ struct Mean {
 
 /// Wilson's interval. The two matches of a seed are alike, so they count as one observation.
 Estimate win_share_of(const Standing& standing) {
-  constexpr double kSquare = kNormalQuantile * kNormalQuantile;
   const int played = standing.won + standing.drawn + standing.lost;
-  const double p = (standing.won + standing.drawn / 2.0) / played;
-  const double n = played / 2.0;
-  const double scale = 1 + kSquare / n;
-  const double centre = (p + kSquare / (2 * n)) / scale;
-  const double reach = kNormalQuantile * std::sqrt(p * (1 - p) / n + kSquare / (4 * n * n)) / scale;
-  return {p, std::pair(std::max(0.0, centre - reach), std::min(1.0, centre + reach))};
-}
-
-/// Student's t at 97.5%. Beyond the table, the series is within 0.01.
-double t_quantile(std::size_t freedom) {
-  constexpr std::array kTable{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
-  if (freedom <= kTable.size()) return kTable.at(freedom - 1);
-  const auto n = static_cast<double>(freedom);
-  return kNormalQuantile + 2.372 / n + 2.823 / (n * n);
+  const auto [share, low, high] =
+      analysis::proportion((standing.won + standing.drawn / 2.0) / 2, played / 2.0);
+  return {share, std::pair(low, high)};
 }
 
 /// The rivals are the same in each round, and only the seed is chance: a round is one observation.
 Estimate mean_points_of(const std::map<std::uint64_t, Mean>& rounds) {
-  Mean all;
-  for (const auto& [seed, round] : rounds) all.add(round.value());
-  const double mean = all.value();
-  if (all.count < 2) return {mean};
-  double squares = 0;
-  for (const auto& [seed, round] : rounds) squares += std::pow(round.value() - mean, 2);
-  const double reach =
-      t_quantile(rounds.size() - 1) * std::sqrt(squares / (all.count - 1) / all.count);
-  return {mean, std::pair(std::max(0.0, mean - reach), mean + reach)};
-}
-
-std::string fixed(double number, int decimals) { return fmt::format("{:.{}f}", number, decimals); }
-
-Row cells_of(const Estimate& estimate, int decimals) {
-  if (!estimate.interval) return {fixed(estimate.value, decimals), "", ""};
-  return {fixed(estimate.value, decimals), fixed(estimate.interval->first, decimals),
-          fixed(estimate.interval->second, decimals)};
-}
-
-std::string standings_csv(const std::vector<Standing>& standings) {
-  std::string text =
-      lab::csv_line({"rank", "entry", "win_share", "low", "high", "won", "drawn", "lost",
-                     "forfeited", "points", "mean_points", "mean_low", "mean_high"});
-  for (const Standing& s : standings) {
-    const Row share = cells_of(s.win_share, 3);
-    const Row mean = cells_of(s.mean_points, 1);
-    text += lab::csv_line({std::to_string(s.rank), s.name, share[0], share[1], share[2],
-                           std::to_string(s.won), std::to_string(s.drawn), std::to_string(s.lost),
-                           std::to_string(s.forfeited), std::to_string(s.points), mean[0], mean[1],
-                           mean[2]});
+  Mean all;  // From a plain sum, so that equal totals tie.
+  analysis::Moments spread;
+  for (const auto& [seed, round] : rounds) {
+    all.add(round.value());
+    spread.add(round.value());
   }
-  return text;
-}
-
-std::vector<Row> match_rows(const std::vector<Match>& matches) {
-  std::vector<Row> rows{
-      {"red", "blue", "seed", "red_points", "blue_points", "forfeit", "fault", "recording"}};
-  for (const Match& m : matches) {
-    Row forfeits;
-    if (m.red_forfeits) forfeits.emplace_back("red");
-    if (m.blue_forfeits) forfeits.emplace_back("blue");
-    rows.push_back({m.red, m.blue, std::to_string(m.seed), std::to_string(m.red_points),
-                    std::to_string(m.blue_points), join(forfeits, " "), m.fault, m.recording});
-  }
-  return rows;
-}
-
-pugi::xml_node add_text(pugi::xml_node parent, const char* tag, const std::string& text) {
-  pugi::xml_node node = parent.append_child(tag);
-  node.text() = printable(text).c_str();
-  return node;
-}
-
-pugi::xml_node add_row(pugi::xml_node table, const char* tag, const Row& cells) {
-  pugi::xml_node row = table.append_child("tr");
-  for (const std::string& cell : cells) add_text(row, tag, cell);
-  return row;
-}
-
-/// The figure, a picture of it on a scale from 0 to `most`, and its interval.
-void add_estimate(pugi::xml_node row, const Estimate& estimate, int decimals, double most) {
-  add_text(row, "td", fixed(estimate.value, decimals));
-  pugi::xml_node scale = row.append_child("td").append_child("div");
-  const auto [low, high] = estimate.interval.value_or(std::pair(estimate.value, estimate.value));
-  scale.append_child("i").append_attribute("style") =
-      fmt::format("left:{:.1f}%;width:{:.1f}%", 100 * low / most, 100 * (high - low) / most)
-          .c_str();
-  scale.append_child("b").append_attribute("style") =
-      fmt::format("left:{:.1f}%", 100 * estimate.value / most).c_str();
-  add_text(row, "td", interval_text(estimate, decimals));
-}
-
-void add_standings(pugi::xml_node body, const std::vector<Standing>& standings) {
-  double most = 1;
-  for (const Standing& s : standings) {
-    const Estimate& mean = s.mean_points;
-    most = std::max(most, mean.interval ? mean.interval->second : mean.value);
-  }
-  pugi::xml_node table = body.append_child("table");
-  const pugi::xml_node heading = add_row(table, "th", {"", "Entry"});
-  for (const char* name : {"Points a match", "Share of wins"}) {
-    add_text(heading, "th", name).append_attribute("colspan") = 3;
-  }
-  for (const char* name : {"Won", "Drawn", "Lost", "Forfeited"}) add_text(heading, "th", name);
-  for (const Standing& s : standings) {
-    const pugi::xml_node row = add_row(table, "td", {std::to_string(s.rank), s.name});
-    add_estimate(row, s.mean_points, 1, most);
-    add_estimate(row, s.win_share, 2, 1);
-    for (const int count : {s.won, s.drawn, s.lost, s.forfeited}) {
-      add_text(row, "td", std::to_string(count));
-    }
-  }
-}
-
-void add_meetings(pugi::xml_node body, const std::vector<Standing>& standings,
-                  const std::vector<Match>& matches) {
-  std::map<std::pair<std::string, std::string>, Mean> points;
-  for (const Bout& bout : bouts_of(matches)) {
-    if (bout.forfeits || bout.walkover) continue;
-    points[{bout.name, bout.rival}].add(static_cast<double>(bout.points));
-  }
-  pugi::xml_node table = body.append_child("table");
-  pugi::xml_node heading = add_row(table, "th", {"", "Entry"});
-  for (const Standing& s : standings) {
-    add_text(heading, "th", std::to_string(s.rank)).append_attribute("title") =
-        printable(s.name).c_str();
-    const pugi::xml_node row = add_row(table, "td", {std::to_string(s.rank), s.name});
-    for (const Standing& rival : standings) {
-      const Mean own = points[{s.name, rival.name}];
-      pugi::xml_node cell = add_text(row, "td", own.count > 0 ? fixed(own.value(), 0) : "");
-      if (own.sum > points[{rival.name, s.name}].sum) cell.append_attribute("class") = "ahead";
-    }
-  }
-}
-
-std::string standings_page(const std::vector<Standing>& standings,
-                           const std::vector<Match>& matches, Ranking ranking) {
-  pugi::xml_document document;
-  pugi::xml_node body = document.append_child("body");
-  add_text(body, "h1", "Standings");
-  add_text(body, "p",
-           fmt::format("Ranked by {}. A draw is half a win. Each bar is a 95% interval: where two "
-                       "overlap, more rounds could change the order.",
-                       ranking == Ranking::kPoints ? "points a match" : "share of wins"));
-  add_standings(body, standings);
-  add_text(body, "h2", "Head to head");
-  add_text(body, "p",
-           "The row's mean points against the entry of the column's rank, shaded where it was "
-           "ahead. Forfeits are left out.");
-  add_meetings(body, standings, matches);
-  add_text(body, "h2", "Matches");
-  add_text(add_text(body, "p", "To see one, in this page's folder: "), "code",
-           "hamlet replay matches/1.hamlet --watch");
-  const pugi::xml_node table = body.append_child("table");
-  std::vector<Row> rows = match_rows(matches);
-  rows[0] = {"Red", "Blue", "Seed", "Red's points", "Blue's", "Forfeit", "Why", "Recording"};
-  for (const Row& row : rows) add_row(table, &row == rows.data() ? "th" : "td", row);
-  std::ostringstream out;
-  out << "<!doctype html><html lang=en><meta charset=utf-8><title>Standings</title><style>"
-         "body{font:15px system-ui;margin:2em}table{border-collapse:collapse}"
-         "td,th{padding:.3em .6em;text-align:left;border-bottom:1px solid #ddd}"
-         "td div{position:relative;width:9em;height:.9em;background:#eee}"
-         "i,b{position:absolute;height:100%}i{background:#9db9ec}b{width:3px;background:#1d468f}"
-         ".ahead{background:#dce7fa}</style>\n";
-  document.save(
-      out, "", pugi::format_raw | pugi::format_no_declaration | pugi::format_no_empty_element_tags);
-  return out.str();
+  if (all.count < 2) return {all.value()};
+  const analysis::Estimate mean = spread.mean();
+  return {all.value(), std::pair(std::max(0.0, mean.low), mean.high)};
 }
 
 }  // namespace
@@ -231,11 +70,16 @@ std::string standings_page(const std::vector<Standing>& standings,
 std::vector<Standing> standings_of(const std::vector<Match>& matches, Ranking ranking) {
   std::map<std::string, Standing> by_name;
   std::map<std::string, std::map<std::uint64_t, Mean>> rounds;
+  std::map<std::string, std::map<std::string, Mean>> meetings;
   for (const Bout& bout : bouts_of(matches)) {
     Standing& standing = by_name.try_emplace(bout.name, Standing{bout.name}).first->second;
     standing.points += bout.points;
     if (!bout.walkover) rounds[bout.name][bout.seed].add(static_cast<double>(bout.points));
-    if (bout.forfeits) ++standing.forfeited;
+    if (bout.forfeits) {
+      ++standing.forfeited;
+    } else if (!bout.walkover) {
+      meetings[bout.name][bout.rival].add(static_cast<double>(bout.points));
+    }
     if (bout.forfeits || bout.points < bout.against) {
       ++standing.lost;
     } else {
@@ -246,6 +90,7 @@ std::vector<Standing> standings_of(const std::vector<Match>& matches, Ranking ra
   for (auto& [name, standing] : by_name) {
     standing.win_share = win_share_of(standing);
     standing.mean_points = mean_points_of(rounds[name]);
+    for (const auto& [rival, mean] : meetings[name]) standing.head_to_head[rival] = mean.value();
     standings.push_back(standing);
   }
   const auto merit = [ranking](const Standing& s) {
@@ -258,20 +103,6 @@ std::vector<Standing> standings_of(const std::vector<Match>& matches, Ranking ra
     standings[i].rank = tied ? standings[i - 1].rank : i + 1;
   }
   return standings;
-}
-
-std::string interval_text(const Estimate& estimate, int decimals) {
-  const Row cells = cells_of(estimate, decimals);
-  return estimate.interval ? cells[1] + " to " + cells[2] : "";
-}
-
-void write_results(const fs::path& folder, const std::vector<Match>& matches, Ranking ranking) {
-  const std::vector<Standing> standings = standings_of(matches, ranking);
-  std::string matches_csv;
-  for (const Row& row : match_rows(matches)) matches_csv += lab::csv_line(row);
-  lab::write_whole_file(folder / "standings.csv", standings_csv(standings));
-  lab::write_whole_file(folder / "matches.csv", matches_csv);
-  lab::write_whole_file(folder / "standings.html", standings_page(standings, matches, ranking));
 }
 
 }  // namespace hamlet::course

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,15 +27,11 @@ struct Standing {
   std::int64_t points = 0;
   Estimate win_share;    ///< With a draw as half a win.
   Estimate mean_points;  ///< Without the matches that the rival alone forfeited.
+  /// Mean points by rival, in the matches that neither forfeited.
+  std::map<std::string, double> head_to_head;
 };
 
 /// Best first.
 std::vector<Standing> standings_of(const std::vector<Match>& matches, Ranking ranking);
-
-/// Such as "0.42 to 0.75", or nothing.
-std::string interval_text(const Estimate& estimate, int decimals);
-
-/// standings.csv, matches.csv and standings.html.
-void write_results(const fs::path& folder, const std::vector<Match>& matches, Ranking ranking);
 
 }  // namespace hamlet::course
