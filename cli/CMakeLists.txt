@@ -31,7 +31,7 @@ hamlet_program(hamlet
     replay_command.cpp
     report_command.cpp
     run_command.cpp
-    session_options.cpp
+    shared_options.cpp
     tournament_command.cpp
     watching.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp

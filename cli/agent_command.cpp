@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/client/connection.h"
 #include "hamlet/client/hamlet.h"
 #include "hamlet/proto/secrets.h"
@@ -12,7 +12,6 @@ namespace {
 struct AgentArguments {
   WorldArguments world;
   RunOptions run;
-  std::uint64_t unused_seed = 0;
 };
 
 int play_role(const AgentArguments& arguments) {
@@ -36,10 +35,7 @@ void add_agent_command(CommandLine& line) {
   add_world_options(command, "--world", arguments->world);
   command.option("--connect", "URL", arguments->run.url,
                  "gamebots://HOST:PORT or grpc://HOST:PORT (default: " + arguments->run.url + ')');
-  command.option(
-      "--loss", "SPEC",
-      [arguments](const std::string& text) { arguments->run.driver.loss = parse_loss(text); },
-      "Lose messages at these rates instead of the server's");
+  add_own_loss_option(command, arguments->run.driver.loss);
   command.option("--token", "TOKEN", arguments->run.token,
                  "If the server has one (default: $HAMLET_TOKEN)");
   command.option(
@@ -48,8 +44,7 @@ void add_agent_command(CommandLine& line) {
       "Read the token from a file");
   command.option("--ca", "FILE", arguments->run.ca_file,
                  "The certificate to trust for grpcs:// (default: $HAMLET_CA)");
-  command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
-                  "Changes nothing: the server gives each agent its seed");
+  add_unused_seed_option(command, "the server gives each agent its seed");
   command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003"});
   command.runs([arguments] { return play_role(*arguments); });
 }

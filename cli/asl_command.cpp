@@ -10,6 +10,7 @@
 #include "hamlet/agents/asl/script.h"
 #include "hamlet/agents/bdi/society.h"
 #include "hamlet/cli/commands.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/client/hamlet.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -111,10 +112,7 @@ void add_asl_command(CommandLine& line) {
                  "(default: HAMLET_URL, if it is set)");
   command.option("--name", "NAME", arguments->run.name,
                  "The seat to take (default: HAMLET_NAME, or else the file's name)");
-  command.option(
-      "--loss", "SPEC",
-      [arguments](const std::string& text) { arguments->run.driver.loss = parse_loss(text); },
-      "Lose messages at these rates instead of the server's");
+  add_own_loss_option(command, arguments->run.driver.loss);
   command.examples({"hamlet asl buyer.asl seller.asl --beliefs",
                     "hamlet asl greeter.asl --connect gamebots://127.0.0.1:3000"});
   command.runs([arguments] { return run_agents(*arguments); });

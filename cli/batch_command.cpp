@@ -4,11 +4,10 @@
 #include <fmt/core.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/lab/batch/runs_table.h"
 #include "hamlet/lab/batch/slurm.h"
 #include "hamlet/lab/output/shell.h"
-#include "hamlet/lab/process/forked.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -16,7 +15,6 @@
 namespace hamlet::cli {
 namespace {
 
-constexpr int kMostJobs = 1024;
 constexpr std::chrono::seconds kUsualStallTimeout{60};
 
 struct BatchArguments {
@@ -24,7 +22,7 @@ struct BatchArguments {
   lab::BatchPlan plan;
   bool no_recordings = false;
   std::string out;
-  int jobs = lab::usable_cores();
+  int jobs = 1;
   bool retry = false;
   bool slurm = false;
   lab::SlurmOptions slurm_options;
@@ -112,11 +110,7 @@ int conclude_batch(const lab::BatchFolder& folder, const lab::Ledger& ledger, bo
 }
 
 int run_batch(const Subcommand& command, const BatchArguments& arguments) {
-  for (const char* option : {"--sbatch", "--runs-per-task"}) {
-    if (command.was_given(option) && !arguments.slurm) {
-      throw InputError(fmt::format("{} needs --slurm", option));
-    }
-  }
+  if (!arguments.slurm) command.refuse({"--sbatch", "--runs-per-task"}, "needs --slurm");
   const lab::BatchFolder folder = lab::BatchFolder::is_at(arguments.world.world)
                                       ? take_up(command, arguments)
                                       : begin(command, arguments);
@@ -157,8 +151,7 @@ void add_batch_command(CommandLine& line) {
   command.flag("--one-at-a-time", plan.one_at_a_time,
                "In place of the grid, play each --vary's first value, and then change one key at "
                "a time");
-  command.integer("--jobs", arguments->jobs, 1, kMostJobs,
-                  "How many runs to play at once (default: one a core)");
+  add_jobs_option(command, arguments->jobs, "runs to play");
   command.flag("--no-recordings", arguments->no_recordings, "Keep only each run's figures");
   command.flag("--retry", arguments->retry, "Play the failed runs again");
   add_story_options(command, plan.first);

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "hamlet/worlds/loader/map_file.h"
@@ -16,7 +16,6 @@ struct CheckArguments {
   WorldArguments world;
   bool json = false;
   bool draw = false;
-  std::uint64_t unused_seed = 0;
 };
 
 void print_list(std::string_view what, const std::vector<std::string>& names) {
@@ -71,8 +70,7 @@ void add_check_command(CommandLine& line) {
   add_world_options(command, "WORLD", arguments->world);
   command.flag("--json", arguments->json, "Print the map's size and its number of walls as JSON");
   command.flag("--draw", arguments->draw, "Print the map as it was understood, as a text map");
-  command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
-                  "Changes nothing: no check depends on chance");
+  add_unused_seed_option(command, "no check depends on chance");
   command.examples({"hamlet check ./village", "hamlet check house.tmx --walls Furniture --draw"});
   command.runs([arguments] { return check_world(*arguments); });
 }

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "hamlet/cli/commands.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/lab/output/files.h"
-#include "hamlet/lab/process/forked.h"
 #include "hamlet/lessons/grader/roster.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -22,7 +22,7 @@ struct GradeArguments {
   std::string junit;
   std::string gradescope;
   course::GradingOptions options;
-  int jobs = lab::usable_cores();
+  int jobs = 1;
   bool json = false;
 };
 
@@ -98,14 +98,10 @@ void add_grade_command(CommandLine& line) {
       [&options](const std::string& text) { options.seeds = parse_seeds(text); },
       "Default: 1,2,3; for a roster, three fresh ones");
   command.option("--out", "FOLDER", arguments->out, "For recordings and logs (default: grades)");
-  command.integer("--jobs", arguments->jobs, 1, 1024,
-                  "How many of a roster to grade at once (default: one for each core)");
+  add_jobs_option(command, arguments->jobs, "of a roster to grade");
   command.option("--junit", "FILE", arguments->junit, "Write JUnit XML");
   command.option("--gradescope", "FILE", arguments->gradescope, "Write Gradescope's results.json");
-  command.integer("--stall-timeout", options.patience.answer_seconds, 1, 86400,
-                  "Seconds to wait for a join or an answer (default: 10)");
-  command.integer("--time-limit", options.patience.run_seconds, 1, 86400,
-                  "Seconds for the whole of one seed (default: 120)");
+  add_patience_options(command, options.patience, "the whole of one seed");
   command.flag("--json", arguments->json, "Print the results as Gradescope reads them");
   command.examples({"hamlet grade 2 -- bot.py", "hamlet grade paths -- java -jar bot.jar",
                     "hamlet grade 4 --roster submissions --seeds 71,72,73"});

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/proto/files.h"
 #include "hamlet/server/world/path_search.h"
 #include "hamlet/worlds/loader/scenario.h"
@@ -14,7 +14,6 @@ namespace {
 struct PathArguments {
   WorldArguments world;
   std::string scenario;
-  std::uint64_t unused_seed = 0;
 };
 
 int print_lengths(const PathArguments& arguments) {
@@ -42,8 +41,7 @@ void add_path_command(CommandLine& line) {
   add_world_options(command, "MAP", arguments->world);
   command.option("--scen", "FILE", arguments->scenario, "A Moving AI .scen or .3dscen file",
                  Need::kRequired);
-  command.integer("--seed", arguments->unused_seed, 0, INT64_MAX,
-                  "Changes nothing: no path depends on chance");
+  add_unused_seed_option(command, "no path depends on chance");
   command.examples({"hamlet path arena.map --scen arena.map.scen",
                     "hamlet path tower --scen trips.3dscen --set guests.flies=true"});
   command.runs([arguments] { return print_lengths(*arguments); });

@@ -1,14 +1,14 @@
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <sys/stat.h>
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/printing.h"
 #include "hamlet/cli/run_command.h"
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/cli/watching.h"
 #include "hamlet/lab/replay/fork.h"
 #include "hamlet/lab/replay/rehearsal.h"
@@ -52,10 +52,8 @@ int retell(const ReplayArguments& arguments) {
 }
 
 bool is_same_file(const std::string& one, const std::string& other) {
-  struct stat first{};
-  struct stat second{};
-  return ::stat(one.c_str(), &first) == 0 && ::stat(other.c_str(), &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+  std::error_code ignored;
+  return std::filesystem::equivalent(one, other, ignored);
 }
 
 /// `town.hamlet` gives `town-fork600.hamlet`, in the working directory.

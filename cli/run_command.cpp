@@ -10,7 +10,7 @@
 
 #include "hamlet/cli/commands.h"
 #include "hamlet/cli/printing.h"
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/cli/watching.h"
 #include "hamlet/lab/run/json.h"
 #include "hamlet/lab/run/story.h"
@@ -81,7 +81,7 @@ int play(Arguments arguments) {
   return play_and_tell(production, plan, arguments.json);
 }
 
-void add_shared_options(Subcommand& command, const std::shared_ptr<Arguments>& arguments) {
+void add_playing_options(Subcommand& command, const std::shared_ptr<Arguments>& arguments) {
   add_world_options(command, "WORLD", arguments->world);
   add_story_options(command, arguments->plan);
   add_clock_options(command, arguments->plan);
@@ -130,7 +130,7 @@ void add_run_command(CommandLine& line) {
   const auto arguments = std::make_shared<Arguments>();
   arguments->plan.server = lab::lockstep_server();
   Subcommand command = line.add("run", "Play a world with its cast, and tell the story");
-  add_shared_options(command, arguments);
+  add_playing_options(command, arguments);
   add_cast_options(command, arguments->plan);
   command.flag("--no-record", arguments->no_record, "Without --record, record nothing");
   command.examples({"hamlet run town", "hamlet run town --watch",
@@ -143,7 +143,7 @@ void add_serve_command(CommandLine& line) {
   const auto arguments = std::make_shared<Arguments>();
   arguments->plan.starts_cast = false;
   Subcommand command = line.add("serve", "Serve a world, for agents that you start yourself");
-  add_shared_options(command, arguments);
+  add_playing_options(command, arguments);
   command.examples({"hamlet serve sandbox",
                     "hamlet serve sandbox --deadline none --record class.hamlet",
                     "hamlet serve crowd --port 0 --speed max --wait-for 100 --ticks 1000 --json"});

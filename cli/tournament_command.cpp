@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/cli/commands.h"
-#include "hamlet/lab/process/forked.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/lessons/grader/results.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -17,7 +17,7 @@ struct TournamentArguments {
   std::string roster;
   std::string out = "tournament";
   std::vector<std::string> settings;
-  course::TournamentOptions options{.jobs = lab::usable_cores()};
+  course::TournamentOptions options;
   course::Ranking ranking = course::Ranking::kPoints;
   bool references = false;
 };
@@ -102,14 +102,10 @@ void add_tournament_command(CommandLine& line) {
       "--rank", "points|wins",
       [&ranking = arguments->ranking](const std::string& word) { ranking = parse_ranking(word); },
       "By points a match, under which deals pay (the default), or by share of wins");
-  command.integer("--jobs", options.jobs, 1, 1024,
-                  "How many matches to play at once (default: one for each core)");
-  command.list("--set", "KEY=VALUE", arguments->settings, "Replace one of the world's settings");
+  add_jobs_option(command, options.jobs, "matches to play");
+  add_set_option(command, arguments->settings);
   command.option("--out", "FOLDER", arguments->out, "For the results (default: tournament)");
-  command.integer("--stall-timeout", options.patience.answer_seconds, 1, 86400,
-                  "Seconds to wait for a join or an answer (default: 10)");
-  command.integer("--time-limit", options.patience.run_seconds, 1, 86400,
-                  "Seconds for one match (default: 120)");
+  add_patience_options(command, options.patience, "one match");
   command.examples({"hamlet tournament", "hamlet tournament entries --references --rounds 10"});
   command.runs([arguments] { return hold_tournament(*arguments); });
 }

@@ -118,6 +118,15 @@ def test_jobs_change_no_result_and_the_interval_is_students():
                                                      abs=0.06)
 
 
+def test_settings_can_come_from_a_file():
+    Path("brief.toml").write_text("sight = 1\n")
+    for out, setting in (("file", "senses=@brief.toml"), ("word", "senses.sight=1")):
+        result = run(HAMLET, "tournament", "--rounds=1", "--set=ticks=4", "--set", setting,
+                     "--out", out)
+        assert result.returncode == 0, result.stderr
+    assert run(HAMLET, "diff", "file/matches/1.hamlet", "word/matches/1.hamlet").returncode == 0
+
+
 def test_no_entry_can_take_its_rivals_seat():
     Path("entries").mkdir()
     Path("entries/thief.py").write_text("""import hamlet, os, pathlib

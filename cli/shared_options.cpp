@@ -1,9 +1,10 @@
-#include "hamlet/cli/session_options.h"
+#include "hamlet/cli/shared_options.h"
 
 #include <cmath>
 
 #include <fmt/core.h>
 
+#include "hamlet/lab/process/forked.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/secrets.h"
 #include "hamlet/proto/text.h"
@@ -77,14 +78,14 @@ void add_access_options(Subcommand& command, AccessOptions& access) {
   command.option("--tls-key", "FILE", access.tls_key, "Its private key");
 }
 
-}  // namespace
-
 void add_walls_option(Subcommand& command, std::vector<std::string>& settings) {
   command.option(
       "--walls", "LAYER",
       [&settings](const std::string& layer) { settings.push_back(text_setting("walls", layer)); },
       "Take a Tiled map's walls from this layer: every cell of it that is not empty");
 }
+
+}  // namespace
 
 void add_set_option(Subcommand& command, std::vector<std::string>& settings) {
   command.each(
@@ -196,6 +197,35 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
                                              : time_or_none(text, 1000).value_or(milliseconds());
       },
       "How long a dropped agent's seat is held (default: 30 if guests can join)");
+}
+
+void add_own_loss_option(Subcommand& command, std::optional<LossRates>& loss) {
+  command.option(
+      "--loss", "SPEC", [&loss](const std::string& text) { loss = parse_loss(text); },
+      "Lose messages at these rates instead of the server's");
+}
+
+void add_unused_seed_option(Subcommand& command, const std::string& why) {
+  command.option(
+      "--seed", "N",
+      [](const std::string& text) { Subcommand::integer_in_range(text, 0, INT64_MAX); },
+      "Changes nothing: " + why);
+}
+
+void add_jobs_option(Subcommand& command, int& jobs, const std::string& what) {
+  constexpr int kMostJobs = 1024;
+  jobs = lab::usable_cores();
+  command.integer("--jobs", jobs, 1, kMostJobs,
+                  fmt::format("How many {} at once (default: one for each core)", what));
+}
+
+void add_patience_options(Subcommand& command, course::Patience& patience, const std::string& run) {
+  constexpr auto kMost = static_cast<std::int64_t>(kSecondsInADay);
+  command.integer("--stall-timeout", patience.answer_seconds, 1, kMost,
+                  fmt::format("Seconds to wait for a join or an answer (default: {})",
+                              patience.answer_seconds));
+  command.integer("--time-limit", patience.run_seconds, 1, kMost,
+                  fmt::format("Seconds for {} (default: {})", run, patience.run_seconds));
 }
 
 }  // namespace hamlet::cli

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "hamlet/cli/command_line.h"
 #include "hamlet/lab/run/run.h"
+#include "hamlet/lessons/grader/trial.h"
 
 /// Options that several commands share. Each target must outlive the parsing.
 namespace hamlet::cli {
@@ -16,8 +18,6 @@ struct WorldArguments {
   lab::Production load() const { return lab::load_production(WorldSource::open(world, settings)); }
 };
 
-/// `--walls`, as one more setting.
-void add_walls_option(Subcommand& command, std::vector<std::string>& settings);
 /// `--set`, which also reads `KEY=@FILE.toml`.
 void add_set_option(Subcommand& command, std::vector<std::string>& settings);
 /// `name` is "WORLD" or "--world". It brings `--set` and `--walls` along.
@@ -30,5 +30,13 @@ void add_cast_options(Subcommand& command, lab::RunPlan& plan);
 void add_clock_options(Subcommand& command, lab::RunPlan& plan);
 /// `--port`, `--listen`, and who may come in.
 void add_network_options(Subcommand& command, lab::RunPlan& plan);
+/// `--loss`, for an agent that applies rates of its own.
+void add_own_loss_option(Subcommand& command, std::optional<LossRates>& loss);
+/// `--seed`, which is taken wherever a world is loaded, though it may have nothing to decide.
+void add_unused_seed_option(Subcommand& command, const std::string& why);
+/// `--jobs`, one for each core by default. `what` is such as "runs to play".
+void add_jobs_option(Subcommand& command, int& jobs, const std::string& what);
+/// `--stall-timeout` and `--time-limit`, for students' programs. `run` is such as "one match".
+void add_patience_options(Subcommand& command, course::Patience& patience, const std::string& run);
 
 }  // namespace hamlet::cli
