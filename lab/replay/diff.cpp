@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "hamlet/lab/replay/reenactment.h"
 #include "hamlet/lab/run/story.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/random.h"
@@ -16,7 +17,22 @@ namespace {
 
 using Facts = std::map<std::string, std::string>;
 
-Facts setup_of(const RecordingHeader& header) {
+/// The cast members who are absent from the first tick after the latest fork, or else from tick 1.
+/// A header does not hold `--without`, so this is how it shows.
+std::vector<std::string> absent_cast(Recording& recording) {
+  const RecordingHeader& header = recording.header();
+  const std::optional<WorldSpec> spec = recorded_spec(header);
+  const Tick first = header.past.empty() ? 1 : header.past.back().last_tick + 1;
+  const Scene scene = recording.seek(first);
+  if (!spec || scene.tick() < first) return {};
+  std::vector<std::string> names = spec->cast_names();
+  std::erase_if(names, [&](const std::string& name) { return scene.find(name) != nullptr; });
+  return names;
+}
+
+Facts setup_of(const std::string& file) {
+  Recording recording(file);
+  const RecordingHeader& header = recording.header();
   Facts facts{{"world", header.world},
               {"seed", std::to_string(header.seed)},
               {"loss", to_string(header.loss)},
@@ -34,6 +50,9 @@ Facts setup_of(const RecordingHeader& header) {
   forks.reserve(header.past.size());
   for (const Era& era : header.past) forks.push_back(std::to_string(era.last_tick));
   if (!forks.empty()) facts["forked after tick"] = join(forks, ", ");
+  if (const auto absent = absent_cast(recording); !absent.empty()) {
+    facts["without"] = join(absent, ", ");
+  }
   return facts;
 }
 
@@ -106,10 +125,9 @@ Comparison compare_recordings(const std::array<std::string, 2>& paths) {
   Side a(paths[0]);
   Side b(paths[1]);
   const std::array extents{a.recording.extent(), b.recording.extent()};
-  Comparison result{
-      .setup = contrasts(setup_of(a.recording.header()), setup_of(b.recording.header())),
-      .ticks = {extents[0].last_tick, extents[1].last_tick},
-      .outcome = contrasts(outcome_of(extents[0]), outcome_of(extents[1]))};
+  Comparison result{.setup = contrasts(setup_of(a.path), setup_of(b.path)),
+                    .ticks = {extents[0].last_tick, extents[1].last_tick},
+                    .outcome = contrasts(outcome_of(extents[0]), outcome_of(extents[1]))};
   while (!result.world) {
     const std::array more{a.advance(), b.advance()};
     if (!more[0] || !more[1]) break;

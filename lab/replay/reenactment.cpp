@@ -74,6 +74,15 @@ std::string first_or_nothing(const std::vector<std::string>& rows) {
 
 }  // namespace
 
+std::optional<WorldSpec> recorded_spec(const RecordingHeader& header) {
+  try {
+    WorldSource source = header.source();
+    return load_world_spec(source);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 Reenactment::Reenactment(const RecordingHeader& header) : header_(header) {
   enter(header.era_at(1));
 }

@@ -11,6 +11,9 @@
 
 namespace hamlet::lab {
 
+/// The world as it last stood, or nothing if this release cannot read its files.
+std::optional<WorldSpec> recorded_spec(const RecordingHeader& header);
+
 /// Runs a recording's inputs through today's rules, which gives back what it does not store: the
 /// world's whole state, and every agent's batches.
 class Reenactment {

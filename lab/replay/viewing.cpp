@@ -22,15 +22,6 @@ using web::Chapter;
 constexpr AgentId kMostSeatsTranscribed = 8;
 constexpr std::size_t kMostTranscriptBytes = std::size_t{4} << 20U;
 
-std::optional<WorldSpec> spec_of(const RecordingHeader& header) {
-  try {
-    WorldSource source = header.source();
-    return load_world_spec(source);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
 std::vector<Bytef> deflated(const std::string& text) {
   uLongf size = compressBound(text.size());
   std::vector<Bytef> bytes(size);
@@ -90,7 +81,7 @@ class RecordedArchive final : public web::Archive {
   explicit RecordedArchive(const std::string& path)
       : recording_(path),
         status_(status_of(recording_.extent())),
-        spec_(spec_of(recording_.header())),
+        spec_(recorded_spec(recording_.header())),
         inputs_(path) {}
 
   const web::Status& status() const { return status_; }

@@ -316,6 +316,13 @@ def test_diff_shows_a_lost_message_before_the_worlds_part(town):
     assert (shorter["ticks"], shorter["world"]) == ([600, 300], None)
 
 
+def test_diff_names_who_was_left_out(town):
+    for other in (record("few.hamlet", *TOWN, "--without=anne", "--ticks=5"),
+                  fork(town, 0, "--without=Anne", "--ticks=5"),
+                  fork(town, 20, "--without=Anne", "--ticks=25")):
+        assert answer("diff", town, other, status=1)["setup"]["without"] == ["(none)", "Anne"]
+
+
 def play_lines(script, *arguments):
     """Records Ada and Bo, each saying the lines that the script gives it for each tick."""
     path = Path("lines.hamlet").resolve()
