@@ -36,7 +36,7 @@ hamlet_library(replay
     replay/tables.cpp
     replay/viewing.cpp
   PUBLIC hamlet::run
-  PRIVATE hamlet::gamebots hamlet::output ZLIB::ZLIB)
+  PRIVATE hamlet::gamebots hamlet::output absl::strings ZLIB::ZLIB)
 
 hamlet_library(batch
   SOURCES

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 #include <zlib.h>
 
@@ -22,34 +23,20 @@ using web::Chapter;
 constexpr AgentId kMostSeatsTranscribed = 8;
 constexpr std::size_t kMostTranscriptBytes = std::size_t{4} << 20U;
 
-std::vector<Bytef> deflated(const std::string& text) {
+std::string deflated(const std::string& text) {
   uLongf size = compressBound(text.size());
-  std::vector<Bytef> bytes(size);
+  std::string bytes(size, '\0');
+  auto* target = reinterpret_cast<Bytef*>(bytes.data());
   const auto* source = reinterpret_cast<const Bytef*>(text.data());
-  if (compress(bytes.data(), &size, source, text.size()) != Z_OK) throw std::bad_alloc();
+  if (compress(target, &size, source, text.size()) != Z_OK) throw std::bad_alloc();
   bytes.resize(size);
   return bytes;
-}
-
-/// Without padding, which browsers do not need.
-std::string base64(const std::vector<Bytef>& bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  unsigned held = 0;
-  unsigned bits = 0;
-  for (const Bytef byte : bytes) {
-    held = held << 8U | byte;
-    for (bits += 8; bits >= 6; bits -= 6) text += kDigits[held >> (bits - 6) & 63U];
-  }
-  if (bits > 0) text += kDigits[held << (6 - bits) & 63U];
-  return text;
 }
 
 /// What a server would answer at that address. Encoded, no user's text can end the element.
 std::size_t embed(std::FILE* out, const std::string& address, const std::string& json) {
   const std::string element = fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n",
-                                          address, base64(deflated(json)));
+                                          address, absl::Base64Escape(deflated(json)));
   std::fputs(element.c_str(), out);
   return element.size();
 }
