@@ -6,6 +6,7 @@
 #include "hamlet/cli/commands.h"
 #include "hamlet/lab/process/forked.h"
 #include "hamlet/lab/report/report.h"
+#include "hamlet/lab/report/writers.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 

@@ -64,11 +64,13 @@ hamlet_library(analysis
 hamlet_page(report report/page/main.ts)
 hamlet_library(report
   SOURCES
+    report/chart_tables.cpp
     report/differences.cpp
     report/report.cpp
     report/society_tables.cpp
     report/story_tables.cpp
     report/survey_tables.cpp
     report/table.cpp
+    report/writers.cpp
   PUBLIC hamlet::analysis
   PRIVATE hamlet::report_page)

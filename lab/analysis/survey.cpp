@@ -23,6 +23,12 @@ std::optional<double> number_of(const Value& value) {
 /// Levels come in thousandths, and their differences should too.
 double change(double before, double after) { return std::round((after - before) * 1000) / 1000; }
 
+/// Whether it is from the one to the other. No name stands for anyone.
+bool goes(const Deed& deed, std::string_view from, std::string_view to) {
+  return (from.empty() || equals_any_case(deed.who, from)) &&
+         (to.empty() || equals_any_case(deed.whom, to));
+}
+
 /// Adds one run to a survey.
 class Clerk {
  public:
@@ -72,6 +78,7 @@ class Clerk {
     const History& history = story.history;
     ++survey_.stories_read;
     ++survey_.stories[setting_];
+    if (on_chart) ++survey_.stories_on_chart;
     add_deeds(history);
     add_totals(story);
     add_society(history);
@@ -224,8 +231,8 @@ class Clerk {
     for (auto deed = std::next(asked);
          deed != history.deeds.end() && deed->tick - asked->tick <= spec_.pair_within; ++deed) {
       if (deed->subject != asked->subject) continue;
-      if (deed->kind == DeedKind::kProposal && deed->who == asked->who) break;
-      if (deed->kind != DeedKind::kAnswer || deed->whom != asked->who) continue;
+      if (deed->kind == DeedKind::kProposal && goes(*deed, asked->who, asked->whom)) break;
+      if (deed->kind != DeedKind::kAnswer || !goes(*deed, asked->whom, asked->who)) continue;
       if (deed->lost) return "answer lost";
       return deed->name == "accept" ? "accepted" : "rejected";
     }
@@ -333,7 +340,7 @@ class Clerk {
       const Tick until = i + 1 < trail.size() ? trail[i + 1].tick : life.stretches.back().to;
       heat[{cell.x / square, cell.y / square, chart.layer_of(cell)}] += until - trail[i].tick;
     }
-    if (std::cmp_greater(survey_.stories_read, Survey::kMostTrails) || trail.empty()) return;
+    if (std::cmp_greater(survey_.stories_on_chart, Survey::kMostTrails) || trail.empty()) return;
     std::vector<Step>& kept = survey_.trails[{life.name, record_.run}];
     const std::size_t stride = (trail.size() / Survey::kMostTrailSteps) + 1;
     for (std::size_t i = 0; i + 1 < trail.size(); i += stride) kept.push_back(trail[i]);

@@ -123,6 +123,7 @@ struct Survey {
 
   std::map<std::size_t, std::int64_t> runs;  ///< By setting.
   std::int64_t stories_read = 0;
+  std::int64_t stories_on_chart = 0;
   std::map<std::size_t, std::int64_t> stories;  ///< By setting.
   std::vector<std::string> characters;
   std::set<std::string> unknown_quantities;  ///< Named by a verdict, and found in no run.

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -63,30 +63,6 @@ std::string feeling_changes(const Life& life, const SubScene& scene) {
   return join(changes, ", ");
 }
 
-/// A square is wall if most of its cells are. Each row of the table is a run of such squares.
-void add_walls(const Chart& chart, Table& table) {
-  const Cell size = chart.map.size;
-  const std::int32_t square = chart.square();
-  const auto is_wall = [&](Cell corner) {
-    int balance = 0;
-    for (Cell cell = corner; cell.y < std::min(corner.y + square, size.y); ++cell.y) {
-      for (cell.x = corner.x; cell.x < std::min(corner.x + square, size.x); ++cell.x) {
-        balance += chart.map.is_open(cell) ? -1 : 1;
-      }
-    }
-    return balance > 0;
-  };
-  for (std::int32_t z = 0; z <= chart.layer_of({0, 0, size.z - 1}); ++z) {
-    for (std::int32_t y = 0; y < size.y; y += square) {
-      for (std::int32_t x = 0; x < size.x; x += square) {
-        const std::int32_t from = x;
-        while (x < size.x && is_wall({x, y, z})) x += square;
-        if (x > from) table.rows.push_back({"wall", "", z, from, y, x, y + square});
-      }
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Table> story_tables(const Spec& spec, const Story& story) {
@@ -124,37 +100,6 @@ std::vector<Table> story_tables(const Spec& spec, const Story& story) {
   }
   return {std::move(levels), std::move(events), std::move(timelines), std::move(scenes),
           std::move(deeds)};
-}
-
-std::vector<Table> chart_tables(const Survey& survey, const Catalogue& catalogue) {
-  Table map{"map", {"kind", "name", "layer", "x1", "y1", "x2", "y2"}};
-  Table heat{"heat", {"who", "layer", "x", "y", "size", "seconds_a_run"}};
-  Table trails{"trails", {"who", "seed", "time", "layer", "x", "y"}};
-  if (!survey.chart || !survey.spec.with_movement) return {map, heat, trails};
-  const Chart& chart = *survey.chart;
-  const std::int32_t square = chart.square();
-  map.rows.push_back({"bounds", "", 0, 0, 0, chart.map.size.x, chart.map.size.y});
-  add_walls(chart, map);
-  for (const auto& [name, from, to, spot] : chart.places) {
-    map.rows.push_back({"place", name, chart.layer_of(from), from.x, from.y, to.x + 1, to.y + 1});
-  }
-  for (const auto& [who, squares] : survey.heat) {
-    for (const auto& [where, ticks] : squares) {
-      heat.rows.push_back({who, where[2], where[0] * square, where[1] * square, square,
-                           seconds_of(ticks) / static_cast<double>(survey.stories_read)});
-    }
-  }
-  const std::size_t first_setting =
-      survey.trails.empty() ? 0 : catalogue.setting_of(survey.trails.begin()->first.second);
-  for (const auto& [key, steps] : survey.trails) {
-    if (catalogue.setting_of(key.second) != first_setting) continue;
-    for (const auto& [tick, location] : steps) {
-      trails.rows.push_back({key.first, catalogue.seed_of(key.second), seconds_of(tick),
-                             chart.layer_of(cell_of(location)), 1.0 * location.x / kCellSize,
-                             1.0 * location.y / kCellSize});
-    }
-  }
-  return {std::move(map), std::move(heat), std::move(trails)};
 }
 
 }  // namespace hamlet::report

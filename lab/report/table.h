@@ -47,27 +47,4 @@ struct Combination {
   std::vector<std::string> values;
 };
 
-struct Report {
-  std::string world;
-  std::string source;
-  bool is_batch = false;
-  bool one_at_a_time = false;  ///< Each later setting differs from the first in one key.
-  double seconds = 0;          ///< Of world time, in the longest run.
-  std::int64_t runs = 0;       ///< Those that the figures count.
-  std::int64_t failed = 0;
-  std::int64_t missing = 0;
-  std::vector<std::string> characters;
-  std::vector<std::string> varied;
-  std::vector<Combination> settings;
-  std::string reference_source;
-  std::vector<std::string> warnings;
-  std::vector<Table> tables;  ///< Every report has the same ones, though many may be empty.
-};
-
-/// Each throws std::runtime_error if it cannot write.
-void write_page(const Report& report, const std::string& path);
-void write_csv_files(const Report& report, const std::string& folder);
-/// One line, in which each row is an object.
-void print_json(const Report& report);
-
 }  // namespace hamlet::report

@@ -66,15 +66,18 @@ BO = {
 }
 
 
+def cast_of(**scripts):
+    return [f"--cast={name}={ACTOR} {shlex.quote(json.dumps(script))}"
+            for name, script in scripts.items()]
+
+
 @pytest.fixture(scope="module")
 def play(tmp_path_factory):
     """A run whose every moment is known."""
     top = tmp_path_factory.mktemp("play")
     (top / "map.txt").write_text("......\n")
     (top / "world.toml").write_text(WORLD)
-    cast = [f"--cast={name}={ACTOR} {shlex.quote(json.dumps(script))}"
-            for name, script in (("Ada", ADA), ("Bo", BO))]
-    lab("run", top, *cast, "--record", top / "a play.hamlet")
+    lab("run", top, *cast_of(Ada=ADA, Bo=BO), "--record", top / "a play.hamlet")
     return top / "a play.hamlet"
 
 
@@ -117,6 +120,15 @@ def test_pairs_and_responses(told):
     assert set(cells(pick(told["responses"], who="Ada"), "action", "response")) == {
         ("SLAP", "INSULT"), ("propose", "reject"), ("KISS", "nothing"), ("WAVE", "nothing")}
     assert cells(told["proposals"], "proposal", "answer") == [("dance", "rejected")]
+
+
+def test_a_proposal_to_several_has_an_answer_from_each(play, tmp_path):
+    cast = cast_of(Ada={2: [["say", "To:Bo,Cy,Di, making proposal dance"]]},
+                   Bo={4: [["say_to", "Ada", "proposal dance rejected"]]},
+                   Cy={6: [["say_to", "Ada", "proposal dance accepted"]]}, Di={})
+    lab("run", play.parent, *cast, "--ticks=10", "--record", tmp_path / "ball.hamlet")
+    assert cells(report(tmp_path / "ball.hamlet")["tables"]["proposals"], "whom", "answer") == [
+        ("Bo", "rejected"), ("Cy", "accepted"), ("Di", "ignored")]
 
 
 def test_an_event_counts_once_with_the_change_that_follows(told):
@@ -174,6 +186,12 @@ def test_parts_can_be_left_out(play, told):
 def test_the_heat_map_holds_all_the_time(told):
     assert cells(pick(told["heat"], who="Bo"), "x", "y", "seconds_a_run") == [(0, 0, 60)]
     assert sum(row["seconds_a_run"] for row in pick(told["heat"], who="Ada")) == 60
+
+
+def test_runs_on_another_map_do_not_thin_the_heat_map(tmp_path):
+    lab("batch", "crowd", *cast_of(Ada={}), "--ticks=8", "--runs=1", "--vary=size=10,12",
+        "--out", tmp_path)
+    assert sum(row["seconds_a_run"] for row in report(tmp_path)["tables"]["heat"]) == 2
 
 
 def test_page_and_csv_hold_the_same_tables_with_text_as_text(told, play, tmp_path):

@@ -1,0 +1,154 @@
+#include "hamlet/lab/report/writers.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <functional>
+#include <span>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "hamlet/lab/output/csv.h"
+#include "hamlet/lab/output/files.h"
+#include "hamlet/lab/run/json.h"
+#include "hamlet/pages/report.h"
+#include "hamlet/proto/files.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::report {
+namespace {
+
+using lab::Json;
+using Sink = std::function<void(const std::string&)>;
+
+constexpr int kJsonVersion = 1;
+constexpr std::size_t kMostIndexBytes = 65'536;
+
+Json json_of(const Datum& datum) {
+  const auto convert = []<class Held>(const Held& held) {
+    if constexpr (std::is_same_v<Held, std::monostate>) {
+      return Json();
+    } else {
+      return Json(held);
+    }
+  };
+  return std::visit(convert, datum.value);
+}
+
+Json heading_of(const Report& report) {
+  Json settings = Json::array();
+  for (const auto& [label, values] : report.settings) {
+    settings.push_back({{"label", label}, {"values", values}});
+  }
+  return {{"version", kJsonVersion},
+          {"world", report.world},
+          {"source", report.source},
+          {"batch", report.is_batch},
+          {"one_at_a_time", report.one_at_a_time},
+          {"seconds", report.seconds},
+          {"runs", report.runs},
+          {"failed", report.failed},
+          {"missing", report.missing},
+          {"characters", report.characters},
+          {"varied", report.varied},
+          {"settings", std::move(settings)},
+          {"reference_source", report.reference_source},
+          {"warnings", report.warnings}};
+}
+
+/// A row at a time. The page's form is the shorter: a table's columns, and then its rows as lists.
+void write_json(const Report& report, bool for_page, const Sink& write) {
+  std::string heading = lab::line_of(heading_of(report));
+  heading.back() = ',';
+  write(heading + "\"tables\":{");
+  for (const Table& table : report.tables) {
+    write(fmt::format("{}\"{}\":[", &table == report.tables.data() ? "" : ",", table.name));
+    if (for_page) write(lab::line_of(table.columns));
+    const std::size_t count = std::min(table.rows.size(), for_page ? table.most_on_page : SIZE_MAX);
+    for (const Row& row : std::span(table.rows).first(count)) {
+      Json cells;
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        (for_page ? cells[i] : cells[table.columns[i]]) = json_of(row[i]);
+      }
+      write((for_page || &row != table.rows.data() ? "," : "") + lab::line_of(cells));
+    }
+    write("]");
+  }
+  write("}}");
+}
+
+/// No text inside the data can then close its script element.
+std::string without_angle_brackets(const std::string& json) {
+  std::string safe;
+  for (const char& c : json)
+    safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  return safe;
+}
+
+std::string text_of(const Datum& datum) {
+  const auto write = []<class Held>(const Held& held) {
+    if constexpr (std::is_same_v<Held, std::monostate>) {
+      return std::string();
+    } else {
+      return fmt::format("{}", held);
+    }
+  };
+  return std::visit(write, datum.value);
+}
+
+/// The tables of an earlier report would pass for this one's. Its index tells which they were.
+void remove_earlier_tables(const std::string& folder, const std::string& index) {
+  if (!lab::path_exists(index)) return;
+  const std::string names = read_text_file(index, kMostIndexBytes);
+  for (const std::string_view name : split_lines(names)) {
+    if (name.find('/') != std::string_view::npos) continue;
+    std::remove(fmt::format("{}/{}.csv", folder, name).c_str());
+  }
+}
+
+}  // namespace
+
+void write_page(const Report& report, const std::string& path) {
+  lab::WholeFile page(path);
+  page.write(
+      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<link rel=\"icon\" href=\"data:,\">\n<title>Hamlet report</title>\n<style>");
+  page.write(pages::report_style());
+  page.write(
+      "</style>\n<body>\n<noscript>This report draws itself with JavaScript.</noscript>\n"
+      "<script id=\"report\" type=\"application/json\">");
+  write_json(report, true,
+             [&](const std::string& json) { page.write(without_angle_brackets(json)); });
+  page.write("</script>\n<script>");
+  page.write(pages::report_script());
+  page.write("</script>\n</body>\n</html>\n");
+  page.commit();
+}
+
+void write_csv_files(const Report& report, const std::string& folder) {
+  lab::make_folder(folder);
+  const std::string index = folder + "/.tables";
+  remove_earlier_tables(folder, index);
+  std::string names;
+  for (const Table& table : report.tables) {
+    lab::WholeFile file(fmt::format("{}/{}.csv", folder, table.name));
+    file.write(lab::csv_line(table.columns));
+    std::vector<std::string> cells;
+    for (const Row& row : table.rows) {
+      cells.clear();
+      for (const Datum& datum : row) cells.push_back(text_of(datum));
+      file.write(lab::csv_line(cells));
+    }
+    file.commit();
+    names += table.name + '\n';
+  }
+  lab::write_whole_file(index, names);
+}
+
+void print_json(const Report& report) {
+  write_json(report, false, [](const std::string& json) { std::fputs(json.c_str(), stdout); });
+  std::fputc('\n', stdout);
+}
+
+}  // namespace hamlet::report
