@@ -22,7 +22,8 @@ ENTRYPOINT ["hamlet"]
 FROM user AS classroom
 COPY --from=build /out/deb/*.deb /tmp/
 RUN apt-get update \
- && apt-get install -y --no-install-recommends /tmp/*.deb python3-grpcio python3-protobuf \
+ && apt-get install -y --no-install-recommends /tmp/*.deb \
+      python3-grpcio python3-markdown-it python3-protobuf \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/*
 # A user that --user names has no home to build bots in.
 ENV XDG_CACHE_HOME=/tmp/cache

@@ -20,7 +20,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # gRPC's CMake package refuses to load without its compiler plugins.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.9), g++, libfmt-dev, libgrpc++-dev, \
 libprotobuf-dev, libssl-dev, protobuf-compiler-grpc")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-grpcio, python3-protobuf")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-grpcio, python3-markdown-it, python3-protobuf")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, slurm-client, www-browser")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

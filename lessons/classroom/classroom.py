@@ -14,9 +14,9 @@ import threading
 from pathlib import Path
 
 from class_door import Door
-from class_pages import Pages
 from class_register import Register, read_names
 from class_room import Room
+from class_site import Site
 
 from hamlet import HamletError
 
@@ -30,11 +30,11 @@ def own_address() -> str:
     return next((address for address in listed if "." in address), socket.gethostname())
 
 
-def open_ports(options: argparse.Namespace, room: Room) -> tuple[Door, Pages]:
+def open_ports(options: argparse.Namespace, room: Room) -> tuple[Door, Site]:
     try:
         door = Door((options.listen, options.port), room)
-        return door, Pages((options.listen, options.port and options.port + 4), room,
-                           door.server_address[1])
+        return door, Site((options.listen, options.port and options.port + 4), room,
+                          door.server_address[1])
     except OSError as error:
         raise ValueError(f"cannot listen on {options.listen}, ports {options.port} and "
                          f"{options.port + 4}: {error.strerror}; choose another --port or "
@@ -53,9 +53,9 @@ def serve(options: argparse.Namespace) -> None:
     register = Register(Path(options.out), names)
     room = Room(register, lesson, options.shared)
     try:
-        door, pages = open_ports(options, room)
+        door, site = open_ports(options, room)
         host = own_address() if options.listen == "0.0.0.0" else options.listen
-        ports = {"bot": door.server_address[1], "web": pages.server_address[1]}
+        ports = {"bot": door.server_address[1], "web": site.server_address[1]}
         page = f"http://{host}:{ports['web']}/"
         teacher = f"{page}?token={register.teacher_token}"
         if options.json:
@@ -68,7 +68,7 @@ def serve(options: argparse.Namespace) -> None:
             if options.listen == "127.0.0.1":
                 print("It is open to this machine; --listen 0.0.0.0 lets others in.", flush=True)
         threading.Thread(target=door.serve_forever, daemon=True).start()
-        pages.serve_forever()
+        site.serve_forever()
     finally:
         room.close()
 

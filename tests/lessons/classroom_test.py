@@ -63,6 +63,19 @@ def test_each_student_has_a_session_of_their_own(size):
                 assert again.until("BEG")["Tick"] == "1"
 
 
+@pytest.mark.parametrize("library, cell", [(True, "<td>patrol</td>"), (False, "| patrol |")])
+def test_a_lesson_is_typeset_if_it_can_be_and_its_html_stays_text(library, cell, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    if not library:
+        Path("markdown_it.py").write_text("raise ImportError")
+        monkeypatch.setenv("PYTHONPATH", os.getcwd(), prepend=os.pathsep)
+    readme = shutil.copytree(ROOT / "lessons/05-states", Path("own")) / "README.md"
+    readme.write_text("<img src=x>\n\n" + readme.read_text())
+    with serve_class("--lesson=./own") as room:
+        page = room.page(room.tokens["Ann"], path="lesson")
+    assert cell in page and "&lt;img src=x&gt;" in page
+
+
 def test_a_student_needs_only_python_and_the_download():
     def play():
         # -S leaves out all that is installed.
