@@ -2,12 +2,11 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launchBrowser, openPage } from "../support/browser.mjs";
-import { atTick, joinBot, launch, painted, press, rows } from "./support.mjs";
+import { atTick, joinBot, launch, painted, press, rows, still } from "./support.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const still = { reducedMotion: "reduce" };
 const logged = (page, text) => page.locator(".log li", { hasText: text }).first().waitFor();
 
 async function enter(page, name, look) {
@@ -128,7 +127,7 @@ test("two people play: they walk, talk, give, propose and answer", async (t) => 
   await press(bo, "Map");
   await bo.getByRole("button", { name: "Map", pressed: true }).waitFor();
   const { width, height } = await bo.locator("canvas.picture").boundingBox();
-  await bo.locator("canvas.picture").click({ position: { x: width * 0.9, y: height * 0.38 } });
+  await bo.locator("canvas.picture").click({ position: { x: width * 0.85, y: height * 0.4 } });
   await witness.hear(/^PLR.*{Name Bo}.*{Velocity [1-9]/);
   await press(bo, "Leave the story");
   await logged(ada, "Bo leaves");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
-import { atTick, rows } from "./support.mjs";
+import { atTick, rows, still } from "./support.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -12,7 +12,7 @@ async function inspect(t, name, ticks, ...args) {
   const file = `${name}.hamlet`;
   hamlet("run", ...args, "--transport=inproc", `--ticks=${ticks}`, `--record=${file}`);
   const [url] = await start(t, "replay", file, "--watch", `--tick=${ticks}`).line(/http:\S+/);
-  const page = await openPage(t, browser, `${url}&agent=${name}`, { reducedMotion: "reduce" });
+  const page = await openPage(t, browser, `${url}&agent=${name}`, still);
   await atTick(page, ticks);
   const cells = async (part, row) => {
     const line = page.getByLabel(part, { exact: true }).locator("tr", { hasText: row });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { folder, hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
-import { atTick, launch, painted, press, rows, shownTick } from "./support.mjs";
+import { atTick, launch, painted, press, rows, shownTick, still } from "./support.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -19,7 +19,6 @@ const proposals = events.filter(
   ({ type, text }) => type === "say" && text.includes("making proposal"),
 );
 const lost = Object.values(summary.messages).reduce((sum, kind) => sum + kind.lost, 0);
-const still = { reducedMotion: "reduce" };
 
 test("a recording's page", async (t) => {
   const [url] = await start(t, "replay", TOWN, "--watch", "--tick", "700").line(/http:\S+/);
@@ -142,6 +141,37 @@ test("fire, smoke and what someone attends to each show, and each has a switch",
     await painted(page, colour, 0);
   }
   assert.ok(await page.getByLabel("smoke", { exact: true }).isChecked());
+});
+
+test("each one in a throng is named or counted, on a tag that is wholly in view", async (t) => {
+  const run = ["run", "fire", "--transport=inproc", "--record=throng.hamlet", "--json"];
+  const { agents, ticks } = JSON.parse(hamlet(...run));
+  const { url } = await launch(t, "replay", "throng.hamlet", "--watch");
+  const page = await openPage(t, browser, `${url}#tick=${ticks}&agent=Nina`, still);
+  await atTick(page, ticks);
+  const written = await page.evaluateHandle(() => {
+    const pen = document.querySelector("canvas.picture").getContext("2d");
+    const words = [];
+    pen.clearRect = () => words.splice(0);
+    pen.fillText = (text, x) =>
+      words.push([text, Math.min(x, pen.canvas.width - x) - pen.measureText(text).width / 2]);
+    return words;
+  });
+  await press(page, "Map");
+  await page.getByRole("button", { name: "Map", pressed: true }).waitFor();
+  const tags = (await written.jsonValue()).filter(([text]) => /dead|safe/.test(text));
+  assert.deepEqual(
+    tags.filter(([, margin]) => margin < 0),
+    [],
+  );
+  const texts = tags.map(([text]) => text).join("\n");
+  const counts = texts.match(/\+\d+/g).map(Number);
+  const named = Object.keys(agents).filter((name) => texts.includes(name));
+  assert.ok(named.includes("Nina"));
+  assert.equal(
+    counts.reduce((a, b) => a + b, named.length),
+    Object.keys(agents).length,
+  );
 });
 
 test("an exported file needs no server", async (t) => {

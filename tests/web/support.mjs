@@ -5,6 +5,9 @@ import { hamlet, start } from "../support/browser.mjs";
 /** Milliseconds after which a bot gives up, so that a test fails rather than hangs. */
 const PATIENCE = 120_000;
 
+/** Options for a page whose camera does not glide. */
+export const still = { reducedMotion: "reduce" };
+
 /** Starts a command that prints its ports. `summary` resolves once the run is over. */
 export async function launch(t, ...args) {
   const process = start(t, ...args, "--port", "0", "--json");

@@ -2,8 +2,19 @@
 import * as Plot from "@observablehq/plot";
 import { brief, distinct, ranked, report, table, where, type Row } from "./data";
 import { means, rates, totals } from "./figures";
-import { BLUE, INK, bandsOf, bars, boxPlot, castColours, marginFor, matrix } from "./plots";
-import { otherColours, plot, timeAxis } from "./plots";
+import {
+  BLUE,
+  INK,
+  bandsOf,
+  bars,
+  boxPlot,
+  castColours,
+  marginFor,
+  matrix,
+  otherColours,
+  plot,
+  timeAxis,
+} from "./plots";
 import {
   characterPanel,
   command,

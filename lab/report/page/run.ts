@@ -1,8 +1,16 @@
 // The sections on one run.
 import * as Plot from "@observablehq/plot";
 import { brief, clock, distinct, ranked, report, table, tellers, where, type Row } from "./data";
-import { INK, bandsOf, castColours, colourOf, marginFor, otherColours } from "./plots";
-import { plot, timeAxis } from "./plots";
+import {
+  INK,
+  bandsOf,
+  castColours,
+  colourOf,
+  marginFor,
+  otherColours,
+  plot,
+  timeAxis,
+} from "./plots";
 import { grid, panel, perCharacter, section, sources, tag, type Part } from "./widgets";
 
 const MOST_LEVELS = 7;

@@ -1,9 +1,9 @@
 import { h, openDialog } from "./dom";
 import { TICKS_PER_SECOND } from "./model/data";
 import { FLARES } from "./model/mind";
-import { emotionIcon } from "./panels/charts";
 import type { PlayPanel } from "./panels/play_panel";
 import type { Timeline } from "./panels/timeline";
+import { emotionIcon } from "./panels/widgets";
 import { walk } from "./stage/pointer";
 import type { Stage } from "./stage/stage";
 import type { Viewer } from "./viewer";

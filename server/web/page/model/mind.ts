@@ -13,6 +13,14 @@ export interface Flare {
   size: number;
 }
 
+export const TRAITS = [
+  "openness",
+  "conscientiousness",
+  "extraversion",
+  "agreeableness",
+  "neuroticism",
+];
+
 /** The colours are those of Bída (2009), table 2. */
 export const FLARES = new Map<string, [colour: string, glyph: Glyph]>([
   ["anger", ["red", "bolt"]],

@@ -1,9 +1,7 @@
 import { line } from "./connection";
 import { TICKS_PER_SECOND } from "./data";
+import { clamp } from "./numbers";
 import type { Reel } from "./reel";
-
-export const clamp = (value: number, least: number, most: number): number =>
-  Math.max(least, Math.min(most, value));
 
 /** The playhead. At the present of a live run, its buttons steer the world itself, if they may. */
 export class Playback {

@@ -45,8 +45,14 @@ export class Reel {
     private readonly vocabulary: Vocabulary,
   ) {
     this.status = introduction.recorded ?? {
-      ...{ first: 1, last: 0, limit: 0, speed: 1 },
-      ...{ paused: false, ended: false, remark: "", outcome: [] },
+      first: 1,
+      last: 0,
+      limit: 0,
+      speed: 1,
+      paused: false,
+      ended: false,
+      remark: "",
+      outcome: [],
     };
   }
 

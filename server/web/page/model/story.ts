@@ -1,7 +1,8 @@
 // Frames as the lines of a story: what the chat log, the timeline and the bubbles show.
 import type { Frame, Item, Pairs, Speech, WorldEvent } from "./data";
 import type { Scene } from "./scene";
-import { spaced, type Tone, type Vocabulary } from "./vocabulary";
+import { spaced } from "./text";
+import type { Tone, Vocabulary } from "./vocabulary";
 
 export const MARKERS = ["proposal", "conflict", "lost", "cue"] as const;
 export type Marker = (typeof MARKERS)[number];
@@ -121,9 +122,17 @@ export function entriesOf(
     if (!kind || !text) continue;
     const subject = event.kind === "act" ? event.detail : event.kind;
     entries.push({
-      ...{ tick, kind, text, subject, from: event.actor, item: event.item },
-      ...{ to: event.target ? [event.target] : [], tone: toneOf(kind, subject) },
-      ...{ lostBy: [], missedBy: [], unheardBy: [] },
+      tick,
+      kind,
+      text,
+      subject,
+      from: event.actor,
+      item: event.item,
+      to: event.target ? [event.target] : [],
+      tone: toneOf(kind, subject),
+      lostBy: [],
+      missedBy: [],
+      unheardBy: [],
     });
   }
 
@@ -131,7 +140,14 @@ export function entriesOf(
     const { kind, from, subject } = speech;
     const to = (speech.to ?? []).map((name) => scene.find(name)?.name ?? name);
     const entry: Entry = {
-      ...{ tick, kind, from, to, subject, tone: toneOf(kind, subject), lostBy: [], missedBy: [] },
+      tick,
+      kind,
+      from,
+      to,
+      subject,
+      tone: toneOf(kind, subject),
+      lostBy: [],
+      missedBy: [],
       text: wordsFor(speech, to.join(", "), vocabulary),
       unheardBy: to.filter((name) => !speech.heardBy.includes(scene.find(name)?.id ?? 0)),
     };

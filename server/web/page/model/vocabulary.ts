@@ -1,4 +1,5 @@
 import type { Introduction, Table } from "./data";
+import { spaced } from "./text";
 
 export type Tone = "kind" | "hostile" | "plain";
 
@@ -17,8 +18,6 @@ function lookUp(table: unknown, key: string): unknown {
   if (typeof table !== "object" || table === null) return undefined;
   return Object.entries(table).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
 }
-
-export const spaced = (name: string): string => name.replaceAll("_", " ");
 
 /** What a world's files say can be said, done and felt. */
 export class Vocabulary {

@@ -1,7 +1,7 @@
 import { button, h, redraw, setOptions, setPressed, show } from "../dom";
 import { faceOf, flareOf } from "../model/mind";
 import type { Figure } from "../model/scene";
-import { spaced } from "../model/vocabulary";
+import { spaced } from "../model/text";
 import { portrait } from "../stage/figures";
 import type { Viewer } from "../viewer";
 

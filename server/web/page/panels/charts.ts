@@ -1,24 +1,16 @@
 import * as Plot from "@observablehq/plot";
-import { clock, h, shortened, signed, svg, type Child } from "../dom";
+import { h, svg, type Child } from "../dom";
 import { TICKS_PER_SECOND } from "../model/data";
 import { flareFor } from "../model/mind";
-import { clamp } from "../model/playback";
-import { spaced } from "../model/vocabulary";
-import { INK, PAPER, SHAPES, shade, TURN } from "../stage/paint";
+import { clamp } from "../model/numbers";
+import { clock, shortened, signed, spaced } from "../model/text";
+import { INK, PAPER, shade, TURN } from "../stage/paint";
+import { emotionIcon } from "./widgets";
 
 const WIDTH = 312;
 const MOST_WITH_ALL_ARROWS = 4;
 const FOND = "#1a7f9c";
 const AVERSE = "#c8481c";
-
-export function emotionIcon(emotion: string): SVGElement {
-  const { glyph, colour } = flareFor(emotion, 1);
-  return svg(
-    "svg",
-    { class: "glyph", viewBox: "-1.3 -1.3 2.6 2.6", "aria-hidden": "true" },
-    svg("path", { d: SHAPES[glyph], fill: colour }),
-  );
-}
 
 /** If `least` is below 0, the bar grows either way from the middle. */
 export function track(
@@ -79,7 +71,12 @@ export function overTime(series: Series[], from: number, to: number, guides: num
       .map((seconds) => seconds * TICKS_PER_SECOND)
       .find((ticks) => (to - from) / ticks <= 5) ?? to;
   return Plot.plot({
-    ...{ width: WIDTH, height, marginLeft: 28, marginRight: 72, marginTop: 8, marginBottom: 22 },
+    width: WIDTH,
+    height,
+    marginLeft: 28,
+    marginRight: 72,
+    marginTop: 8,
+    marginBottom: 22,
     style: { fontFamily: "inherit", color: "#6b6675" },
     x: {
       domain: [from, Math.max(to, from + step)],

@@ -1,9 +1,9 @@
-import { button, clock, h, setOptions, setPressed, show, type Child } from "../dom";
+import { button, h, setOptions, setPressed, show, type Child } from "../dom";
 import { involves, markersOf, sentence, type Entry } from "../model/story";
 import { colourOf } from "../stage/figures";
 import { shade } from "../stage/paint";
 import type { Viewer } from "../viewer";
-import { markerIcon } from "./timeline";
+import { markerIcon, timeButton } from "./widgets";
 
 const PAGE = 150;
 const TOPICS = ["Talk", "Actions", "Proposals", "Events"] as const;
@@ -119,14 +119,12 @@ export class ChatLog {
     const style = figure && `color:${shade(colourOf(figure), -0.25)}`;
     const remark = (words: string, names: string[], look = ""): HTMLElement | false =>
       names.length > 0 && h("small", { class: look }, `${words} ${some(names)}`);
+    const when = timeButton(this.viewer.playback, tick);
+    when.tabIndex = -1;
     const row = h(
       "li",
       { class: `${kind} ${entry.tone} ${lostBy.length ? "lost" : ""}` },
-      button(clock(tick), () => this.viewer.playback.stopAt(tick), {
-        class: "when",
-        title: `Go to tick ${tick}`,
-        tabindex: -1,
-      }),
+      when,
       h(
         "p",
         {},

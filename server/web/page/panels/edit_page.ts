@@ -1,10 +1,10 @@
-import { form, h, setOptions, setText, show, signed } from "../dom";
+import { form, h, setOptions, setText, show } from "../dom";
 import { line } from "../model/connection";
 import type { Value } from "../model/data";
+import { TRAITS } from "../model/mind";
 import type { Figure } from "../model/scene";
-import { spaced } from "../model/vocabulary";
+import { signed, spaced } from "../model/text";
 import type { Viewer } from "../viewer";
-import { TRAITS } from "./mind_page";
 
 const DECAY_FUNCTIONS = ["linear", "exponential", "hyperbolic"];
 const MOST_FEELINGS = 12;

@@ -1,7 +1,7 @@
-import { button, clock, h, redraw, setPressed, show } from "../dom";
+import { button, h, redraw, setPressed, show } from "../dom";
 import { faceOf, flareOf } from "../model/mind";
 import type { Figure } from "../model/scene";
-import { spaced } from "../model/vocabulary";
+import { clock, spaced } from "../model/text";
 import { portrait } from "../stage/figures";
 import type { Viewer } from "../viewer";
 import { EditPage } from "./edit_page";

@@ -1,21 +1,16 @@
-import { button, clock, h, redraw, shortened, show, signed, type Child } from "../dom";
-import { TICKS_PER_SECOND, type Appraisal, type Value } from "../model/data";
-import { emotionsOf, habitsOf, moodName, weightsOf } from "../model/mind";
+import { h, redraw, show, type Child } from "../dom";
+import { TICKS_PER_SECOND, type Appraisal } from "../model/data";
+import { emotionsOf, habitsOf, moodName, TRAITS, weightsOf } from "../model/mind";
 import type { DatedReport } from "../model/reel";
 import type { Figure } from "../model/scene";
-import { spaced } from "../model/vocabulary";
+import { signed, spaced } from "../model/text";
 import { clothesOf, colourOf } from "../stage/figures";
 import type { Viewer } from "../viewer";
-import { bars, emotionIcon, overTime, relationships, type Series } from "./charts";
+import { bars, overTime, relationships, type Series } from "./charts";
 import { goalTable, preferenceTable, stanceTable } from "./mind_tables";
+import { NoteTree } from "./note_tree";
+import { emotionIcon, timeButton } from "./widgets";
 
-export const TRAITS = [
-  "openness",
-  "conscientiousness",
-  "extraversion",
-  "agreeableness",
-  "neuroticism",
-];
 const MOOD = ["pleasure", "arousal", "dominance"];
 const STANCE = ["sympathy", "arousal_with", "dominance_with"];
 const KNOWN_GROUPS = ["emotion", "mood", "feeling", "personality"];
@@ -24,23 +19,6 @@ const MOST_GOALS = 64;
 const HISTORY_TICKS = 600 * TICKS_PER_SECOND;
 const MOST_LINES = 6;
 const MOST_ROWS = 8;
-
-type Tree = Map<string, { value?: Value; branches: Tree }>;
-
-function treeOf(notes: Map<string, Value>): Tree {
-  const root: Tree = new Map();
-  for (const [name, value] of [...notes].sort(([a], [b]) =>
-    a.localeCompare(b, "en", { numeric: true }),
-  )) {
-    let node: { value?: Value; branches: Tree } = { branches: root };
-    for (const part of name.split(".")) {
-      if (!node.branches.has(part)) node.branches.set(part, { branches: new Map() });
-      node = node.branches.get(part)!;
-    }
-    node.value = value;
-  }
-  return root;
-}
 
 const strongest = (levels: Map<string, number> | undefined, count: number): [string, number][] =>
   [...(levels ?? [])]
@@ -55,7 +33,7 @@ export class MindPage {
     string,
     { part: HTMLDetailsElement; aside: HTMLElement; body: HTMLElement }
   >();
-  private readonly folded = new Set(["flare", "mark", "attention", "learned"]);
+  private readonly notes = new NoteTree();
   private readonly silence = h("p", { class: "empty" }, "This one reports nothing of its mind.");
   private shown: HTMLElement[] = [];
 
@@ -214,18 +192,15 @@ export class MindPage {
     const circle = [figure, ...others.slice(0, MOST_LINES - 1)].sort((a, b) => a.id - b.id);
     if (circle.length < 2 || !circle.some((one) => one.levels.has("feeling"))) return;
     const cast = circle.map((one) => ({
-      ...{ name: one.name, colour: colourOf(one) },
+      name: one.name,
+      colour: colourOf(one),
       feelings: circle.map((other): [string, number] => [other.name, feeling(one, other)]),
     }));
     this.add("Relationships", "", [cast, figure.name], () => [relationships(cast, figure.name)]);
   }
 
   private dated(tick: number, ...children: Child[]): HTMLElement {
-    const when = button(clock(tick), () => this.viewer.playback.stopAt(tick), {
-      class: "when",
-      title: `Go to tick ${tick}`,
-    });
-    return h("li", {}, when, h("p", {}, ...children));
+    return h("li", {}, timeButton(this.viewer.playback, tick), h("p", {}, ...children));
   }
 
   private addAppraisals(reports: DatedReport[]): void {
@@ -277,27 +252,6 @@ export class MindPage {
   }
 
   private addNotes({ notes }: Figure): void {
-    if (notes.size) this.add("Notes", "", [...notes], () => this.branches(treeOf(notes), ""));
-  }
-
-  private branches(tree: Tree, above: string): HTMLElement[] {
-    return [...tree].map(([name, { value, branches }]) => {
-      const path = above + name;
-      const text = Array.isArray(value)
-        ? shortened(`[${value.join(", ")}]`, 120)
-        : String(value ?? "");
-      const words = [h("span", { class: "key" }, name), " ", h("span", {}, text)];
-      if (branches.size === 0) return h("div", { class: "leaf" }, ...words);
-      const branch = h(
-        "details",
-        { class: "branch", open: !this.folded.has(path) },
-        h("summary", {}, ...words),
-        ...this.branches(branches, `${path}.`),
-      );
-      branch.addEventListener("toggle", () =>
-        branch.open ? this.folded.delete(path) : this.folded.add(path),
-      );
-      return branch;
-    });
+    if (notes.size) this.add("Notes", "", [...notes], () => this.notes.draw(notes));
   }
 }

@@ -1,7 +1,7 @@
 // The parts of a mind that have more than one number to a row.
-import { h, signed, type Child } from "../dom";
+import { h, type Child } from "../dom";
 import { moodName, type Habits } from "../model/mind";
-import { spaced } from "../model/vocabulary";
+import { signed, spaced } from "../model/text";
 import { track } from "./charts";
 
 const MOST_PREFERRED = 9;

@@ -3,7 +3,7 @@ import { line } from "../model/connection";
 import { TICKS_PER_SECOND, type Value } from "../model/data";
 import type { Figure } from "../model/scene";
 import type { Entry } from "../model/story";
-import { spaced } from "../model/vocabulary";
+import { spaced } from "../model/text";
 import type { Viewer } from "../viewer";
 
 const ANSWER_TICKS = 15 * TICKS_PER_SECOND;

@@ -1,6 +1,6 @@
-import { button, h, iconButton, redraw, setPressed, setText, shortened } from "../dom";
+import { button, h, iconButton, redraw, setPressed, setText } from "../dom";
 import type { Value } from "../model/data";
-import { spaced } from "../model/vocabulary";
+import { shortened, spaced } from "../model/text";
 import { ATTENTION, lookOf } from "../stage/fields";
 import type { Stage } from "../stage/stage";
 import type { Framing, Viewer } from "../viewer";
@@ -15,14 +15,10 @@ const FRAMINGS: [Framing, string, hint: string][] = [
   ["ghost", "Ghost", "Roam unseen: drag, or use the arrow keys (G)"],
 ];
 
-const written = (value: Value): string =>
-  typeof value === "boolean"
-    ? value
-      ? "yes"
-      : "no"
-    : typeof value === "number"
-      ? String(Number(value.toFixed(2)))
-      : String(value);
+function written(value: Value): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return String(typeof value === "number" ? Number(value.toFixed(2)) : value);
+}
 
 const figureList = (pairs: [string, Value][]): HTMLElement =>
   h(

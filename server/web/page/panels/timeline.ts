@@ -1,41 +1,17 @@
-import {
-  button,
-  clock,
-  h,
-  icon,
-  iconButton,
-  redraw,
-  setOptions,
-  setPressed,
-  setText,
-  svg,
-} from "../dom";
-import { TICKS_PER_SECOND } from "../model/data";
-import { MARKERS, markersOf, sentence, type Entry, type Marker } from "../model/story";
+import { button, h, icon, iconButton, redraw, setOptions, setPressed, setText } from "../dom";
 import { linkTo } from "../link";
-import { box, drawShape, font, SHAPES, type Shape } from "../stage/paint";
+import { TICKS_PER_SECOND } from "../model/data";
+import { MARKERS, markersOf, sentence, type Entry } from "../model/story";
+import { clock } from "../model/text";
+import { box, drawShape, font } from "../stage/paint";
 import type { Viewer } from "../viewer";
+import { MARKER_LOOKS, markerIcon } from "./widgets";
 
-const LOOKS: Record<Marker, [Shape, colour: string, plural: string]> = {
-  proposal: ["diamond", "#f2c14e", "proposals"],
-  conflict: ["triangle", "#ff7a66", "conflicts"],
-  lost: ["cross", "#c3bfd0", "lost"],
-  cue: ["flag", "#6cc5f0", "cues"],
-};
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
 /** Half the width of the slider's thumb, which is where its travel begins. */
 const INSET = 7;
 const LANE = 10;
 const TRACK = LANE * MARKERS.length + 8;
-
-export function markerIcon(marker: Marker): SVGElement {
-  const [shape, fill] = LOOKS[marker];
-  return svg(
-    "svg",
-    { class: "glyph", viewBox: "-1.3 -1.3 2.6 2.6", "aria-hidden": "true" },
-    svg("path", { d: SHAPES[shape], fill }),
-  );
-}
 
 export class Timeline {
   readonly element: HTMLElement;
@@ -208,7 +184,7 @@ export class Timeline {
 
     const marked = viewer.reel.marked();
     const counts = MARKERS.map((marker, lane) => {
-      const [shape, colour] = LOOKS[marker];
+      const [shape, colour] = MARKER_LOOKS[marker];
       const entries = marked.filter((entry) => markersOf(entry).includes(marker));
       for (const x of new Set(entries.map(({ tick }) => 2 * Math.round(xOf(tick) / 2)))) {
         drawShape(pen, shape, colour, x, 2 + (lane + 0.5) * LANE, 4.6);
@@ -221,7 +197,7 @@ export class Timeline {
           "li",
           {},
           markerIcon(marker),
-          `${counts[lane]} ${counts[lane] === 1 ? marker : LOOKS[marker][2]}`,
+          `${counts[lane]} ${counts[lane] === 1 ? marker : MARKER_LOOKS[marker][2]}`,
         ),
       ),
     );

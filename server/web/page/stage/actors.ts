@@ -1,6 +1,6 @@
 // The cast on the screen at one instant: where each stands, and how it holds itself.
 import { faceOf, flareOf, type Flare } from "../model/mind";
-import { clamp } from "../model/playback";
+import { clamp } from "../model/numbers";
 import type { Figure, Point } from "../model/scene";
 import type { Entry } from "../model/story";
 import { pointOf, radians, wrapped } from "../model/terrain";
@@ -21,6 +21,11 @@ export interface Actor {
   /** Cut away, or under a floor. */
   hidden: boolean;
 }
+
+/** Pixels of height, below which a body is a dot. */
+export const LEAST_DRAWN_IN_FULL = 20;
+
+const isDead = ({ shown }: Figure): boolean => shown.get("condition") === "dead";
 
 /** A body's height in pixels. It is larger than life, so that a face shows from the back row. */
 export function bodySize(camera: Camera, bodies: number): number {
@@ -44,10 +49,14 @@ export function actorOf(figure: Figure, time: number, camera: Camera, size: numb
   const feet = camera.project(point);
   const walks =
     time <= figure.movedAt && figure.at.some((units, i) => units !== figure.before.at[i]);
-  const flare = flareOf(figure);
+  const flare = isDead(figure) ? undefined : flareOf(figure);
   const expression = figure.shown.get("expression");
   return {
-    ...{ figure, point, facing, feet, flare },
+    figure,
+    point,
+    facing,
+    feet,
+    flare,
     head: { x: feet.x, y: feet.y - size * (isAnimal(figure) ? 0.35 : HEAD_HEIGHT) },
     hidden: camera.hides(point),
     posture: {
@@ -155,7 +164,7 @@ export function drawActor(
   carried: string[],
 ): void {
   const { figure, feet, flare, posture } = actor;
-  if (size < 20) {
+  if (size < LEAST_DRAWN_IN_FULL) {
     finish(oval(pen, feet.x, feet.y - size * 0.2, size * 0.3), colourOf(figure), 1);
     if (flare)
       drawShape(
@@ -173,7 +182,7 @@ export function drawActor(
   pen.save();
   pen.translate(feet.x, feet.y);
   pen.scale(size, size);
-  if (figure.shown.get("condition") === "dead") {
+  if (isDead(figure)) {
     pen.translate(0.45, -0.1);
     pen.rotate(-TURN / 4);
     pen.globalAlpha *= 0.6;

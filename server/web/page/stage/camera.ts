@@ -1,4 +1,4 @@
-import { clamp } from "../model/playback";
+import { clamp } from "../model/numbers";
 import type { Point } from "../model/scene";
 import { AIR, layerOf, type Terrain } from "../model/terrain";
 import type { Pen } from "./paint";

@@ -1,10 +1,9 @@
 // The words over the map: names, speech bubbles and expressions, placed clear of each other.
-import { shortened } from "../dom";
 import { TICKS_PER_SECOND } from "../model/data";
 import { faceOf } from "../model/mind";
-import { clamp } from "../model/playback";
+import { clamp } from "../model/numbers";
 import type { Entry } from "../model/story";
-import { spaced } from "../model/vocabulary";
+import { shortened, spaced } from "../model/text";
 import type { Actor } from "./actors";
 import type { Camera } from "./camera";
 import { colourOf, drawFace } from "./figures";
@@ -28,6 +27,37 @@ import {
 export const BUBBLE_TICKS = 4 * TICKS_PER_SECOND;
 const MOST_BUBBLES = 24;
 const MOST_LINES = 4;
+/** Of the names that find no room in one spot. More would stand too far from their bodies. */
+const MOST_STACKED = 3;
+
+interface Bubble {
+  opacity: number;
+  drawThread(): void;
+  drawWords(): void;
+}
+
+export interface NameTag {
+  actor: Actor;
+  text: string;
+  /** Such as "dead", or nothing. */
+  condition: string;
+  /** It shows however crowded the spot is. */
+  essential: boolean;
+}
+
+/** Each joins the first group whose first member is within so many pixels. */
+function throngsOf(tags: NameTag[], reach: number): NameTag[][] {
+  const throngs: NameTag[][] = [];
+  for (const tag of tags) {
+    const { x, y } = tag.actor.feet;
+    const near = throngs.find(
+      ([{ actor }]) => Math.hypot(actor.feet.x - x, actor.feet.y - y) < reach,
+    );
+    if (near) near.push(tag);
+    else throngs.push([tag]);
+  }
+  return throngs;
+}
 
 function wrap(pen: Pen, text: string, width: number): string[] {
   const lines = [""];
@@ -59,33 +89,77 @@ export class Captions {
     }
   }
 
-  name(actor: Actor, note: string): void {
-    const { pen } = this;
+  /** Where many names find no room, one tag counts them. */
+  names(tags: NameTag[]): void {
+    const crowdedOut: NameTag[] = [];
+    for (const tag of tags.toSorted((a, b) => Number(b.essential) - Number(a.essential))) {
+      if (!this.name(tag, tag.essential)) crowdedOut.push(tag);
+    }
+    for (const throng of throngsOf(crowdedOut, 3 * this.size)) {
+      if (throng.length > MOST_STACKED) this.count(throng);
+      else for (const tag of throng) this.name(tag, true);
+    }
+  }
+
+  /** False if there is no room next to the body. With `insists`, it then goes further down. */
+  private name({ actor, text }: NameTag, insists: boolean): boolean {
+    const { pen, size } = this;
     const pixels = this.pixels - 1;
     const { figure, feet, flare } = actor;
-    const text = shortened(figure.name, 20) + note;
-    const mood = flare && this.size >= 36 ? spaced(shortened(flare.emotion, 20)) : "";
-    pen.font = font(pixels, 700);
-    const [width, height] = [pen.measureText(text).width + pixels, pixels * 1.5];
-    const aside = this.sideOf(actor) * Math.max(width / 2 + 2 - this.size * 0.36, 0);
-    const wanted = { x: feet.x - width / 2 + aside, y: feet.y + this.size * 0.14, width };
-    const below = { ...wanted, height: height + (mood ? pixels : 0) };
+    const mood = flare && size >= 36 ? spaced(shortened(flare.emotion, 20)) : "";
+    const { width, height } = this.tagSize(text);
+    const aside = this.sideOf(actor) * Math.max(width / 2 + 2 - size * 0.36, 0);
     // Behind someone else, its name goes beside it.
-    const beside = [this.size * 0.35, -this.size * 0.35 - width].map((offset) => ({
-      ...below,
-      x: feet.x + offset,
-      y: feet.y - height,
+    const spots = [
+      [aside - width / 2, size * 0.14],
+      [size * 0.35, -height],
+      [-size * 0.35 - width, -height],
+    ].map(([right, down]) => ({
+      x: this.inView(feet.x + right, width),
+      y: feet.y + down,
+      width,
+      height: height + (mood ? pixels : 0),
     }));
-    const clear = [below, ...beside].find(
-      (box) => !this.taken.some((other) => overlap(box, other)),
-    );
-    const { x, y } = this.place(clear ?? below, 1);
-    pen.beginPath();
-    pen.roundRect(x, y, width, height, height / 2);
-    finish(pen, shade(colourOf(figure), -0.25));
-    this.write([text], PAPER, x + width / 2, y + height / 2);
+    const clear = spots.find((box) => !this.taken.some((other) => overlap(box, other)));
+    if (!clear && !insists) return false;
+    const { x, y } = this.place(clear ?? spots[0], 1);
+    this.drawTag(text, shade(colourOf(figure), -0.25), { x, y, width, height });
     pen.font = font(pixels - 1);
     if (mood) label(pen, mood, x + width / 2, y + height + pixels * 0.55);
+    return true;
+  }
+
+  private count(throng: NameTag[]): void {
+    const counts = new Map<string, number>();
+    for (const { condition } of throng) counts.set(condition, (counts.get(condition) ?? 0) + 1);
+    const text = [...counts]
+      .map(([condition, count]) => `+${count} ${shortened(condition, 16) || "more"}`)
+      .join(" ");
+    const { width, height } = this.tagSize(text);
+    const feet = throng.map(({ actor }) => actor.feet);
+    const middle = feet.reduce((sum, { x }) => sum + x, 0) / feet.length;
+    const x = this.inView(middle - width / 2, width);
+    const y = Math.max(...feet.map((spot) => spot.y)) + this.size * 0.14;
+    this.drawTag(text, INK, this.place({ x, y, width, height }, 1));
+  }
+
+  /** It leaves the pen with a tag's font. */
+  private tagSize(text: string): { width: number; height: number } {
+    const pixels = this.pixels - 1;
+    this.pen.font = font(pixels, 700);
+    return { width: this.pen.measureText(text).width + pixels, height: pixels * 1.5 };
+  }
+
+  private drawTag(text: string, colour: string, { x, y, width, height }: Box): void {
+    this.pen.beginPath();
+    this.pen.roundRect(x, y, width, height, height / 2);
+    finish(this.pen, colour);
+    this.write([text], PAPER, x + width / 2, y + height / 2);
+  }
+
+  /** The nearest left edge from which something so wide is not cut off. */
+  private inView(left: number, width: number): number {
+    return clamp(left, 4, this.camera.width - width - 4);
   }
 
   /** What anyone can read in its face, the larger the stronger. */
@@ -125,12 +199,17 @@ export class Captions {
     }
     const shown = [...latest.values()].sort((a, b) => a.tick - b.tick).slice(-MOST_BUBBLES);
     const placed = shown.map((entry) => this.bubble(actors.get(entry.from)!, entry, time));
-    // The higher ones first, so that their threads pass behind the lower.
-    for (const draw of placed.reverse()) draw();
+    // Threads go first, so that none runs across another bubble's words.
+    for (const part of ["drawThread", "drawWords"] as const) {
+      for (const bubble of placed) {
+        this.pen.globalAlpha = bubble.opacity;
+        bubble[part]();
+      }
+    }
     this.pen.globalAlpha = 1;
   }
 
-  private bubble(actor: Actor, entry: Entry, time: number): () => void {
+  private bubble(actor: Actor, entry: Entry, time: number): Bubble {
     const { pen, pixels, size } = this;
     const answers: Partial<Record<Entry["kind"], string>> = {
       accepted: "✓ Yes!",
@@ -145,11 +224,8 @@ export class Captions {
     const width = Math.max(...lines.map((line) => pen.measureText(line).width)) + pixels * 1.3;
     const height = pixels * (lines.length * 1.25 + 0.65);
     const tip = { x: actor.head.x, y: actor.head.y - size * 0.45 };
-    const left = clamp(
-      tip.x - width / 2 + this.sideOf(actor) * Math.max(width / 2 + 3 - size * 0.36, 0),
-      4,
-      this.camera.width - width - 4,
-    );
+    const aside = this.sideOf(actor) * Math.max(width / 2 + 3 - size * 0.36, 0);
+    const left = this.inView(tip.x - width / 2 + aside, width);
     const wanted = { x: left, y: tip.y - height - 9, width, height };
     // Over the head of someone who stands behind, it would seem to be theirs.
     const behind = this.cast.some(
@@ -166,11 +242,9 @@ export class Captions {
       plain: entry.kind === "proposal" ? "#fff1bf" : PAPER,
     }[entry.tone];
 
-    return () => {
-      const age = time - entry.tick + 1;
-      pen.globalAlpha = clamp(Math.min(age * 2, (BUBBLE_TICKS - age) / 2), 0, 1);
+    const edge = lost ? ALARM : shade(colourOf(actor.figure), -0.15);
+    const drawThread = (): void => {
       const root = clamp(tip.x, x + 14, x + width - 14);
-      const edge = lost ? ALARM : shade(colourOf(actor.figure), -0.15);
       const above = y + height < tip.y;
       if (above) stroke(pen, edge, 1.5, root, y + height, tip.x, tip.y);
       else if (behind) stroke(pen, edge, 1.5, x, y + height / 2, tip.x + size * 0.25, actor.head.y);
@@ -179,6 +253,8 @@ export class Captions {
           polygon(pen, root - 6, y + height, root + 6, y + height, root, y + height + 8),
           edge,
         );
+    };
+    const drawWords = (): void => {
       pen.beginPath();
       pen.roundRect(x, y, width, height, told ? 5 : pixels * 0.8);
       finish(pen, tint);
@@ -190,6 +266,9 @@ export class Captions {
       pen.font = lettering;
       this.write(lines, lost ? ALARM : INK, x + width / 2, y + pixels * 0.98);
     };
+    const age = time - entry.tick + 1;
+    const opacity = clamp(Math.min(age * 2, (BUBBLE_TICKS - age) / 2), 0, 1);
+    return { opacity, drawThread, drawWords };
   }
 
   /** -1 or 1 for the left or the right one of a group, whose captions lean outwards. */
@@ -209,7 +288,7 @@ export class Captions {
 
   /** Moves it down (1) or up (-1) until it is clear of those placed before. */
   private place(box: Box, way: number): Box {
-    for (let tries = 0; tries < 8; tries++) {
+    for (;;) {
       const other = this.taken.find((taken) => overlap(box, taken));
       if (!other) break;
       box.y = way > 0 ? other.y + other.height + 2 : other.y - box.height - 5;

@@ -83,7 +83,8 @@ export class FlatMap {
     const to = camera.unproject({ x: (1 + spare) * width, y: (1 + spare) * height });
     const [x, y] = [Math.max(0, Math.floor(from.x)), Math.max(0, Math.floor(from.y))];
     return {
-      ...{ x, y },
+      x,
+      y,
       width: Math.min(terrain.width, Math.ceil(to.x)) - x,
       depth: Math.min(terrain.depth, Math.ceil(to.y)) - y,
     };

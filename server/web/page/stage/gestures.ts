@@ -1,6 +1,6 @@
 // What a deed looks like: how the doer moves, and what flies to the one it is done to.
 import { TICKS_PER_SECOND } from "../model/data";
-import { clamp } from "../model/playback";
+import { clamp } from "../model/numbers";
 import type { Entry } from "../model/story";
 import type { Spot } from "./camera";
 import { drawItem, type Posture } from "./figures";

@@ -1,9 +1,8 @@
 // What lies on the floor: places, the rules' marks, an agent's marks, and its sight.
-import { shortened } from "../dom";
 import { CELL, type Place, type Triple } from "../model/data";
 import type { Figure, Point, Scene } from "../model/scene";
 import { layerOf, pointOf, type Terrain } from "../model/terrain";
-import { spaced } from "../model/vocabulary";
+import { shortened, spaced } from "../model/text";
 import type { Actor } from "./actors";
 import type { Camera } from "./camera";
 import { fillCells, lookOf } from "./fields";

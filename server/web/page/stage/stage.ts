@@ -1,9 +1,9 @@
-import { h, shortened } from "../dom";
+import { h } from "../dom";
 import type { Triple } from "../model/data";
-import { clamp } from "../model/playback";
+import { clamp } from "../model/numbers";
 import type { Figure, Point } from "../model/scene";
 import { layerOf, pointOf } from "../model/terrain";
-import { spaced } from "../model/vocabulary";
+import { shortened, spaced } from "../model/text";
 import type { Viewer } from "../viewer";
 import {
   actorOf,
@@ -11,12 +11,13 @@ import {
   direct,
   drawActor,
   drawFooting,
+  LEAST_DRAWN_IN_FULL,
   makeRoom,
   whereabouts,
   type Actor,
 } from "./actors";
 import { Camera, type Spot } from "./camera";
-import { BUBBLE_TICKS, Captions } from "./captions";
+import { BUBBLE_TICKS, Captions, type NameTag } from "./captions";
 import { attendedBy, drawAttention, Fields } from "./fields";
 import { drawItem, hasLikeness } from "./figures";
 import { FlatMap } from "./flat_map";
@@ -155,7 +156,8 @@ export class Stage {
         y: i & 2 ? depth : 0,
         z: i & 4 ? camera.floor : 0,
       }));
-      camera.frame(corners, 16, 80, ease(6));
+      // The margin keeps those at the edge clear of the legend and the buttons.
+      camera.frame(corners, 60, 80, ease(6));
     }
     this.settled ||= viewer.scene.tick > 0;
   }
@@ -239,7 +241,9 @@ export class Stage {
         actor,
         size,
         time,
-        size < 20 ? [] : viewer.scene.carriedBy(actor.figure).map(({ kind }) => kind),
+        size < LEAST_DRAWN_IN_FULL
+          ? []
+          : viewer.scene.carriedBy(actor.figure).map(({ kind }) => kind),
       );
     }
     pen.globalAlpha = 1;
@@ -250,17 +254,24 @@ export class Stage {
       drawDeed(pen, entry, age, from, to, size);
     }
     const captions = new Captions(pen, camera, size, actors);
-    for (const actor of actors) {
-      const { figure, hidden, point } = actor;
-      if (size >= 14) captions.expression(actor);
-      if (actors.length > MOST_NAMED && figure !== chosen) continue;
-      const notes = [
-        figure.name === viewer.player && "you",
-        viewer.vocabulary.condition(String(figure.shown.get("condition") ?? "")),
-        hidden && `floor ${layerOf(point)}`,
-      ];
-      captions.name(actor, notes.map((note) => (note ? ` · ${note}` : "")).join(""));
-    }
+    if (size >= 14) for (const actor of actors) captions.expression(actor);
+    const tags = actors.map((actor) => this.tagOf(actor));
+    captions.names(actors.length > MOST_NAMED ? tags.filter((tag) => tag.essential) : tags);
     captions.bubbles(this.actors, entries, time);
+  }
+
+  private tagOf(actor: Actor): NameTag {
+    const { viewer } = this;
+    const { figure, hidden, point } = actor;
+    const isPlayer = figure.name === viewer.player;
+    const condition = viewer.vocabulary.condition(String(figure.shown.get("condition") ?? ""));
+    const words = [
+      shortened(figure.name, 20),
+      isPlayer && "you",
+      condition,
+      hidden && `floor ${layerOf(point)}`,
+    ];
+    const text = words.filter(Boolean).join(" · ");
+    return { actor, text, condition, essential: isPlayer || figure === viewer.figure };
   }
 }
