@@ -82,6 +82,7 @@ hamlet_library(net
     net/server.cpp
     net/text/bot_gateway.cpp
     net/text/line_server.cpp
+    net/text/poller.cpp
     net/usher.cpp
   PUBLIC hamlet::session
   PRIVATE

@@ -44,6 +44,18 @@ def test_clients_that_vanish_at_any_byte(server):
     eventually(lambda: metric(server, "connections") == metric(server, "agents") == 2)
 
 
+@pytest.mark.parametrize("closes", [True, False])
+def test_input_is_read_to_its_end_wherever_a_read_stops(server, closes):
+    for size in (6, 16_383, 16_384, 16_385, 32_768, 100_000):
+        with dial(server, "bot") as link:
+            # Corked, the last bytes and the close arrive as one.
+            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, closes)
+            link.sendall(b"PING\n".rjust(size))
+            if closes:
+                link.shutdown(socket.SHUT_WR)
+            assert read_until(link, None if closes else b"PONG\r\n") == b"HELLO_BOT\r\nPONG\r\n"
+
+
 @served_with("--handshake-timeout=2")
 def test_connections_that_never_speak_are_closed(server):
     with contextlib.ExitStack() as stack:

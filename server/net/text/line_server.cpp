@@ -1,13 +1,16 @@
 #include "hamlet/server/net/text/line_server.h"
 
-#include <unordered_map>
+#include <cerrno>
 #include <utility>
+#include <vector>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/steady_timer.hpp>
 #include <fmt/core.h>
 #include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "hamlet/proto/gamebots/line.h"
 #include "hamlet/proto/gamebots/server_lines.h"
@@ -17,6 +20,8 @@
 #include "hamlet/server/net/guard/allowance.h"
 #include "hamlet/server/net/metrics.h"
 #include "hamlet/server/net/send_queue.h"
+#include "hamlet/server/net/text/poller.h"
+#include "hamlet/server/net/text/spare_buffers.h"
 
 namespace hamlet {
 namespace {
@@ -27,34 +32,52 @@ using namespace std::chrono_literals;
 /// Closing a socket with unread input resets it, and the peer may lose our last lines. So it is
 /// read until the peer closes too, or for this long.
 constexpr auto kLinger = 2s;
-constexpr std::size_t kFirstReadBytes = 1024;
-constexpr std::size_t kMostReadBytes = 16 * 1024;
+constexpr std::size_t kReadBytes = 16 * 1024;
+
+class Connection;
+
+/// What one port's connections share.
+struct LineCommons {
+  SendQueue<Connection> batches;
+  SpareBuffers inputs;
+  SpareBuffers outputs;
+  WaitingRoom waiting;
+  std::function<void(int socket)> on_gone;
+};
 
 class Connection final : public LineSocket, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Hub& hub, SendQueue<Connection>& batches, tcp::socket socket,
-             std::function<void(Connection*)> on_gone)
-      : hub_(hub),
-        batches_(batches),
-        socket_(std::move(socket)),
-        peer_(describe(socket_)),
-        on_gone_(std::move(on_gone)),
-        input_(kFirstReadBytes, '\0') {}
+  Connection(Hub& hub, LineCommons& commons, int socket, std::string peer)
+      : hub_(hub), commons_(commons), socket_(socket), peer_(std::move(peer)) {}
 
-  void start(const ProtocolFactory& factory, WaitingRoom& room) {
-    handshake_.start(hub_, room, peer_, [this](const Error& overdue) {
+  ~Connection() override {
+    if (is_open()) ::close(socket_);
+  }
+
+  void start(const ProtocolFactory& factory) {
+    handshake_.start(hub_, commons_.waiting, peer_, [this](const Error& overdue) {
       const auto alive = shared_from_this();
       gamebots::encode(overdue, output_);
       close();
       if (overdue.code == error_code::kFull) vanish();
     });
     protocol_ = factory(*this);
-    read();
+  }
+
+  void take(Poller::News news) {
+    has_input_ = has_input_ || news.input;
+    end_follows_ = end_follows_ || news.end_of_input;
+    if (news.room && std::exchange(awaits_room_, false) && !broken_) write();
+    if (!has_turn_coming_) read();
   }
 
   const std::string& peer() const override { return peer_; }
   void admit() override { handshake_.stop(); }
-  std::string& out() override { return output_; }
+
+  std::string& out() override {
+    commons_.outputs.lend(output_);
+    return output_;
+  }
 
   void flush() override {
     greatest_message_ = std::max(greatest_message_, output_.size() - flushed_);
@@ -70,10 +93,10 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     share_.set_unsent(output_.size() - std::min(sent_, output_.size()));
   }
 
-  void flush_batch() override { batches_.add(*this); }
+  void flush_batch() override { commons_.batches.add(*this); }
 
   void close() override {
-    if (linger_ || !socket_.is_open()) return;
+    if (linger_ || !is_open()) return;
     handshake_.stop();
     linger_ = std::make_unique<asio::steady_timer>(hub_.io(), kLinger);
     linger_->async_wait([self = shared_from_this()](asio::error_code) { self->vanish(); });
@@ -81,31 +104,40 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   }
 
  private:
-  void read() {
-    socket_.async_read_some(asio::buffer(input_),
-                            [self = shared_from_this()](asio::error_code error, std::size_t size) {
-                              self->on_read(error, size);
-                            });
-  }
+  bool is_open() const { return socket_ >= 0; }
 
-  void on_read(asio::error_code error, std::size_t size) {
-    if (error == asio::error::eof) return on_end_of_input();
-    if (error) return drop("lost its connection");
-    if (!std::exchange(has_spoken_, true)) check_opening({input_.data(), size});
-    lines_.feed({input_.data(), size});
-    filled_input_ = size == input_.size();
+  void read() {
+    has_turn_coming_ = false;
+    if (!has_input_ || input_ended_ || !is_open()) return;
+    commons_.inputs.lend(input_);
+    input_.resize(kReadBytes);
+    const ssize_t size = ::recv(socket_, input_.data(), input_.size(), 0);
+    const bool failed = size < 0 && errno != EAGAIN;
+    // A read that does not fill the buffer has taken all there is.
+    has_input_ = size == std::ssize(input_) || (size > 0 && end_follows_);
+    if (size <= 0) {
+      commons_.inputs.take_back(input_);
+      if (size == 0) on_end_of_input();
+      if (failed) drop("lost its connection");
+      return;
+    }
+    const std::string_view bytes(input_.data(), static_cast<std::size_t>(size));
+    if (!std::exchange(has_spoken_, true)) check_opening(bytes);
+    lines_.feed(bytes);
     take_turn();
   }
 
   /// Nothing more is read until the lines at hand are dealt with.
   void take_turn() {
+    has_turn_coming_ = true;
     if (!allowance_.begin_turn(hub_.session().tick())) return rest();
     const bool finished = deliver();
     allowance_.end_turn();
     if (!finished) return hub_.post([self = shared_from_this()] { self->take_turn(); });
-    if (filled_input_ && input_.size() < kMostReadBytes) input_.resize(2 * input_.size());
+    commons_.inputs.take_back(input_);
     if (!linger_ && protocol_->expects_more()) acknowledge_now();
-    read();
+    has_turn_coming_ = has_input_;
+    if (has_input_) hub_.post([self = shared_from_this()] { self->read(); });
   }
 
   void rest() {
@@ -151,26 +183,23 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   /// A client on default socket options holds its next small write until this one is
   /// acknowledged, which the kernel would otherwise put off for 40 ms.
   void acknowledge_now() {
-#ifdef TCP_QUICKACK
     const int on = 1;
-    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
-#endif
+    ::setsockopt(socket_, IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
   }
 
   void write() {
-    asio::error_code error;
-    while (sent_ < output_.size() && !error) {
-      sent_ += socket_.write_some(asio::buffer(output_) + sent_, error);
+    while (sent_ < output_.size()) {
+      const ssize_t size = ::send(socket_, &output_[sent_], output_.size() - sent_, MSG_NOSIGNAL);
+      if (size < 0) return errno == EAGAIN ? await_room() : drop_soon("lost its connection");
+      sent_ += static_cast<std::size_t>(size);
     }
-    if (error == asio::error::would_block) return await_room();
-    if (error) return drop_soon("lost its connection");
     output_.clear();
+    commons_.outputs.take_back(output_);
     share_.set_unsent(0);
-    if (output_.capacity() > kMostReadBytes * 4) output_.shrink_to_fit();
     sent_ = flushed_ = 0;
     if (!linger_) return;
     half_closed_ = true;
-    socket_.shutdown(tcp::socket::shutdown_send, error);
+    ::shutdown(socket_, SHUT_WR);
     if (input_ended_) linger_->cancel();
   }
 
@@ -178,11 +207,6 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (sent_ > output_.size() / 2) output_.erase(0, std::exchange(sent_, 0));
     flushed_ = output_.size();
     awaits_room_ = true;
-    socket_.async_wait(tcp::socket::wait_write,
-                       [self = shared_from_this()](asio::error_code error) {
-                         self->awaits_room_ = false;
-                         if (!error && !self->broken_) self->write();
-                       });
   }
 
   /// For faults met inside a call from the protocol, which must not be called back.
@@ -203,21 +227,20 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   }
 
   void vanish() {
-    if (!socket_.is_open()) return;
+    if (!is_open()) return;
     hang_up("was disconnected");
     broken_ = true;
-    asio::error_code ignored;
-    socket_.close(ignored);
+    const int socket = std::exchange(socket_, -1);
+    ::close(socket);
     handshake_.stop();
     if (linger_) linger_->cancel();
-    on_gone_(this);
+    commons_.on_gone(socket);
   }
 
   Hub& hub_;
-  SendQueue<Connection>& batches_;
-  tcp::socket socket_;
+  LineCommons& commons_;
+  int socket_;
   std::string peer_;
-  std::function<void(Connection*)> on_gone_;
   MetricsShare share_{hub_.metrics()};
   std::unique_ptr<LineProtocol> protocol_;
   HandshakeTimer handshake_;
@@ -226,7 +249,9 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   std::string input_;
   gamebots::LineSplitter lines_{limits::kLineBytes};
   Allowance allowance_;
-  bool filled_input_ = false;
+  bool has_input_ = false;
+  bool end_follows_ = false;
+  bool has_turn_coming_ = false;
   bool has_spoken_ = false;
   bool input_ended_ = false;
   bool hung_up_ = false;
@@ -247,40 +272,63 @@ class LineServer final : public Gateway {
       : hub_(hub),
         most_(most),
         factory_(std::move(factory)),
+        commons_{.on_gone = [this](int socket) { forget(socket); }},
+        poller_(hub.io(), [this](int socket, Poller::News news) { tell(socket, news); }),
         acceptor_(hub, address, port, purpose,
                   [this](tcp::socket socket) { admit(std::move(socket)); }) {}
 
   int port() const override { return acceptor_.port(); }
-  bool drained() const override { return connections_.empty(); }
-  void send_batches() override { batches_.flush(); }
+  bool drained() const override { return open_ == 0; }
+  void send_batches() override { commons_.batches.flush(); }
 
   void close() override {
     acceptor_.close();
-    for (const auto& [key, connection] : connections_) connection->close();
+    for (const auto& connection : by_socket_) {
+      if (connection) connection->close();
+    }
   }
 
  private:
-  void admit(tcp::socket socket) {
-    if (const auto refusal =
-            refusal_if_full(hub_, waiting_, describe(socket), connections_.size(), most_)) {
-      return tell_in_passing(socket, *refusal);
+  std::shared_ptr<Connection>& connection_of(int socket) {
+    const auto index = static_cast<std::size_t>(socket);
+    if (index >= by_socket_.size()) by_socket_.resize(index + 1);
+    return by_socket_[index];
+  }
+
+  void admit(tcp::socket accepted) {
+    std::string peer = describe(accepted);
+    if (const auto refusal = refusal_if_full(hub_, commons_.waiting, peer, open_, most_)) {
+      return tell_in_passing(accepted, *refusal);
     }
-    const auto connection =
-        std::make_shared<Connection>(hub_, batches_, std::move(socket), [this](Connection* gone) {
-          connections_.erase(gone);
-          hub_.wake();
-        });
-    connections_.emplace(connection.get(), connection);
-    connection->start(factory_, waiting_);
+    if (!poller_.add(accepted.native_handle())) {
+      return tell_in_passing(accepted, {error_code::kFull, "the server's machine has no room"});
+    }
+    const int socket = accepted.release();
+    ++open_;
+    connection_of(socket) = std::make_shared<Connection>(hub_, commons_, socket, std::move(peer));
+    connection_of(socket)->start(factory_);
+  }
+
+  void tell(int socket, Poller::News news) {
+    // A copy, since the news may be its end.
+    if (const std::shared_ptr<Connection> connection = connection_of(socket))
+      connection->take(news);
+  }
+
+  void forget(int socket) {
+    connection_of(socket).reset();
+    --open_;
+    hub_.wake();
   }
 
   Hub& hub_;
   std::size_t most_;
   ProtocolFactory factory_;
-  WaitingRoom waiting_;
+  LineCommons commons_;
+  std::vector<std::shared_ptr<Connection>> by_socket_;
+  std::size_t open_ = 0;
+  Poller poller_;
   Acceptor acceptor_;
-  SendQueue<Connection> batches_;
-  std::unordered_map<Connection*, std::shared_ptr<Connection>> connections_;
 };
 
 }  // namespace

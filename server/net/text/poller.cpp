@@ -1,0 +1,47 @@
+#include "hamlet/server/net/text/poller.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <system_error>
+#include <utility>
+
+#include <asio/io_context.hpp>
+#include <sys/epoll.h>
+
+namespace hamlet {
+
+Poller::Poller(asio::io_context& io, Handler handler) : epoll_(io), handler_(std::move(handler)) {
+  const int descriptor = ::epoll_create1(EPOLL_CLOEXEC);
+  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot poll");
+  epoll_.assign(descriptor);
+  await_news();
+}
+
+bool Poller::add(int socket) {
+  epoll_event wanted{EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, {.fd = socket}};
+  return ::epoll_ctl(epoll_.native_handle(), EPOLL_CTL_ADD, socket, &wanted) == 0;
+}
+
+void Poller::await_news() {
+  epoll_.async_wait(asio::posix::descriptor_base::wait_read, [this](asio::error_code error) {
+    if (error) return;
+    tell_news();
+    await_news();
+  });
+}
+
+void Poller::tell_news() {
+  constexpr int kAtOnce = 128;  // Then timers and other ports have their turn.
+  std::array<epoll_event, kAtOnce> events;
+  const int count = std::max(::epoll_wait(epoll_.native_handle(), events.data(), kAtOnce, 0), 0);
+  for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(count))) {
+    const auto has = [&](std::uint32_t flag) {
+      return (event.events & (flag | EPOLLERR | EPOLLHUP)) != 0;
+    };
+    handler_(event.data.fd,
+             {.input = has(EPOLLIN), .end_of_input = has(EPOLLRDHUP), .room = has(EPOLLOUT)});
+  }
+}
+
+}  // namespace hamlet
