@@ -220,12 +220,18 @@ class Server::Loop final : public Hub {
     if (time < *due) return wake_by(*due);
     if (session_.at_last_tick()) return end({true, std::string(session_.why_last_tick())});
     if (paused_) --steps_;
-    clock_.ticked(time, seated());
+    play_tick(time);
+  }
+
+  void play_tick(Instant time) {
+    const bool is_first = !session_.has_begun();
     waiting_since_ = time;
     said_whom_we_await_ = false;
     if (!session_.answered()) metrics_.missed_deadlines += std::ssize(session_.awaited_names());
     session_.advance();
     for (const auto& [purpose, gateway] : gateways_) gateway->send_batches();
+    // Letting a crowd in can take longer than a tick, so the schedule starts once that is done.
+    clock_.ticked(is_first ? now() : time, seated());
     metrics_.count_tick(std::chrono::duration<double>(now() - time).count());
     // Through the queue, so that signals and sockets get their turn between ticks.
     wake();

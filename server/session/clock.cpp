@@ -6,6 +6,9 @@ namespace hamlet {
 
 using Duration = Clock::Instant::duration;
 
+/// Catching up faster would be a burst of ticks that nobody could follow.
+constexpr Duration kMostMadeUpInATick = std::chrono::milliseconds(100);
+
 Duration Clock::period(Seated seated) const {
   const bool max = options_.speed == ClockOptions::kMaxSpeed;
   if (max && !seated.free_runners) return {};
@@ -15,7 +18,7 @@ Duration Clock::period(Seated seated) const {
 
 std::optional<Clock::Instant> Clock::next_tick(Seated seated) const {
   if (!started_) return Instant();
-  const Instant due = slot_ + period(seated);
+  const Instant due = std::max(slot_, sent_ - kMostMadeUpInATick) + period(seated);
   if (seated.answered) return due;
   if (!options_.deadline) return std::nullopt;
   const Duration deadline = *options_.deadline;
@@ -26,10 +29,10 @@ std::optional<Clock::Instant> Clock::next_tick(Seated seated) const {
 }
 
 void Clock::ticked(Instant now, Seated seated) {
-  // After a longer hold-up, catching up would be a burst of ticks that nobody could follow.
-  constexpr Duration kMostCaughtUp = std::chrono::milliseconds(100);
+  // A longer hold-up, such as a breakpoint, is not made up at all.
+  const Duration most_behind = std::max(kMostMadeUpInATick, kTicksPerSecond * period(seated));
   const Instant due = slot_ + period(seated);
-  const bool keeps_schedule = started_ && is_paced(seated) && now - due <= kMostCaughtUp;
+  const bool keeps_schedule = started_ && is_paced(seated) && now - due <= most_behind;
   slot_ = keeps_schedule ? due : now;
   sent_ = now;
   started_ = true;

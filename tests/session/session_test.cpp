@@ -174,6 +174,17 @@ TEST(Clock, KeepsAnAbsoluteScheduleThoughAnAgentNeverAnswers) {
   }
 }
 
+TEST(Clock, MakesUpAShortHoldUpOverSeveralTicks) {
+  Clock clock({});
+  clock.ticked(kStart, {});
+  clock.ticked(kStart + 250ms + 260ms, {});
+  for (const auto expected : {660ms, 810ms, 1000ms, 1250ms}) {
+    const Clock::Instant due = *clock.next_tick({});
+    EXPECT_EQ(due - kStart, expected);
+    clock.ticked(due, {});
+  }
+}
+
 TEST(Clock, DoesNotRushToCatchUpAfterALongWait) {
   Clock clock({.speed = 2, .deadline = std::nullopt});
   clock.ticked(kStart, {});
