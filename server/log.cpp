@@ -20,24 +20,26 @@ spdlog::level::level_enum native(Level level) {
   return kLevels[static_cast<std::size_t>(level)];
 }
 
-/// Most warnings are at some client's bidding, and a flood of them must not fill the disk.
-class WarningRation {
+/// Most lines are at some client's bidding, and a flood of them must not fill the disk.
+class Ration {
  public:
+  explicit Ration(int at_once) : at_once_(at_once) {}
+
   /// Nothing if this one is to be left out; otherwise how many were, since the last.
   std::optional<std::int64_t> take() {
-    constexpr std::chrono::milliseconds kPerWarning{100};
-    constexpr int kAtOnce = 500;
+    constexpr std::chrono::milliseconds kPerLine{100};
     const std::scoped_lock lock(mutex_);
     const auto now = std::chrono::steady_clock::now();
-    if (replenished_at_ > now + kAtOnce * kPerWarning) {
+    if (replenished_at_ > now + at_once_ * kPerLine) {
       ++left_out_;
       return std::nullopt;
     }
-    replenished_at_ = std::max(replenished_at_, now) + kPerWarning;
+    replenished_at_ = std::max(replenished_at_, now) + kPerLine;
     return std::exchange(left_out_, 0);
   }
 
  private:
+  int at_once_;
   std::mutex mutex_;
   std::chrono::steady_clock::time_point replenished_at_;
   std::int64_t left_out_ = 0;
@@ -47,7 +49,8 @@ struct Log {
   Log() { lines->set_pattern("%T %^%l%$: %v"); }
 
   std::shared_ptr<spdlog::logger> lines = spdlog::stderr_color_mt("hamlet");
-  WarningRation warnings;
+  Ration warnings{500};
+  Ration news{20'000};  ///< Enough for ten thousand agents to join and leave.
   bool level_chosen = false;
   bool json = false;
 };
@@ -88,10 +91,13 @@ void write(Level level, const std::string& text) {
   Log& log = the_log();
   if (!log.lines->should_log(native(level))) return;
   std::string line = printable(text);
-  if (level == Level::kWarning) {
-    const auto left_out = log.warnings.take();
+  if (const bool warns = level == Level::kWarning; warns || level == Level::kInfo) {
+    const auto left_out = (warns ? log.warnings : log.news).take();
     if (!left_out) return;
-    if (*left_out > 0) line += fmt::format(" ({} warnings before this were left out)", *left_out);
+    if (*left_out > 0) {
+      line += fmt::format(" ({} {} before this were left out)", *left_out,
+                          warns ? "warnings" : "lines");
+    }
   }
   log.lines->log(native(level), log.json ? json_escaped(line) : line);
 }

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 import rough
-from harness import (GREETERS, HAMLET, PATIENCE, Raw, await_log, both_sdks, both_transports, run,
-                     serve, url_of)
+from harness import (GREETERS, HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, both_sdks,
+                     both_transports, run, serve, slow, url_of)
 from rough import PORTS, dial, eventually, many, metric, pour, read_until, reset, served_with
 
 import hamlet
@@ -215,6 +215,20 @@ def test_a_flood_of_refusals_does_not_flood_the_log():
             link.send(*["INIT {Name no name} {Protocol 1}"] * 600, "PING")
             link.until("PONG")
         assert 500 <= server.log.count("refused") < refused
+
+
+@slow
+def test_a_flood_of_visits_does_not_flood_the_log():
+    with serve(*LOCKSTEP) as server:
+        visits = 0
+        while "lines before this were left out" not in server.log:
+            for _ in range(1000):
+                with Raw(server.ports["bot"]) as link:
+                    link.send("INIT {Protocol 1} {SkipMap True}", "QUIT")
+                    link.until("FIN")
+            visits += 1000
+            assert visits < 50_000
+        assert 10_000 <= server.log.count("joined") < visits
 
 
 @both_transports
