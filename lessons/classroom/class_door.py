@@ -6,17 +6,14 @@ import contextlib
 import re
 import socket
 import socketserver
-import sys
 import threading
-from typing import Any
 
+from class_listener import Listener
 from class_room import Refusal, Room, Seat, Student
 
 LONGEST_LINE = 128 * 1024
 LONGEST_JOIN = 8 * 1024
-SECONDS_TO_JOIN = 60
-MOST_THREADS = 2000
-PAIR = re.compile(rb"\{([^\s{}]+) ?((?:[^\\}]|\\.)*)\}")
+PAIR = re.compile(rb"[^{]*(?P<whole>\{\s*(?P<key>[^\s{}]+)(?:\s(?P<value>(?:[^\\}]|\\.)*))?\})")
 # The class server chooses the name, and a seat that drops is not held.
 WITHHELD = (b"name", b"token", b"resumable", b"secret")
 # All that a muted student may send. Speech, acts and looks could each carry words.
@@ -25,22 +22,22 @@ WORDLESS = re.compile(
     rb"[^\r]*\r?\n", re.IGNORECASE)
 
 
-class Bounded(socketserver.ThreadingMixIn, socketserver.TCPServer):
-    """A thread for each connection, up to a limit."""
-
-    allow_reuse_address = True
-    daemon_threads = True
-    request_queue_size = 256
-
-    def verify_request(self, request: Any, client_address: Any) -> bool:
-        return threading.active_count() < MOST_THREADS
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exc_info()[1], OSError):  # Such as a laptop that was shut.
-            super().handle_error(request, client_address)
+def error_line(code: str, text: str) -> bytes:
+    return f"ERR {{Code {code}}} {{Text {text}}}\r\n".encode()
 
 
-class Door(Bounded):
+def pairs_in(line: bytes) -> dict[bytes, re.Match[bytes]]:
+    """By key in lower case. Each is sought where the last ended, so that the time is linear."""
+    pairs, at = {}, 0
+    while pair := PAIR.match(line, at):
+        pairs[pair["key"].lower()], at = pair, pair.end()
+    return pairs
+
+
+class Door(Listener):
+    when_full = error_line("full", "the class server has too many connections")
+    when_overdue = error_line("limit", "you took too long to join")
+
     def __init__(self, address: tuple[str, int], room: Room) -> None:
         super().__init__(address, Visit)
         self.room = room
@@ -48,7 +45,6 @@ class Door(Bounded):
 
 class Visit(socketserver.StreamRequestHandler):
     server: Door
-    timeout = SECONDS_TO_JOIN
     disable_nagle_algorithm = True
 
     def handle(self) -> None:
@@ -56,39 +52,57 @@ class Visit(socketserver.StreamRequestHandler):
         with contextlib.suppress(OSError):
             self.wfile.write(b"HELLO_BOT\r\n")
             try:
-                line = b"\n"
-                while line.isspace():
-                    line = self.rfile.readline(LONGEST_JOIN)
-                self.admit(line)
+                self.admit(self.read_join())
             except Refusal as refusal:
                 self.dismiss(str(refusal))
 
+    def read_join(self) -> bytes:
+        line, left = b"\n", LONGEST_JOIN
+        while line.isspace():
+            line = self.rfile.readline(left)
+            left -= len(line)
+        if left == 0 and not line.endswith(b"\n"):
+            raise Refusal(f"INIT must come within the first {LONGEST_JOIN} bytes")
+        return line
+
+    def read_line(self) -> bytes:
+        """The next that is within the limit. Empty at the end."""
+        while True:
+            line = self.rfile.readline(LONGEST_LINE)
+            if line.endswith(b"\n"):
+                return line
+            if len(line) < LONGEST_LINE:
+                return b""
+            self.interject(error_line("limit", f"the limit is {LONGEST_LINE} bytes a line"))
+            while line and not line.endswith(b"\n"):
+                line = self.rfile.readline(LONGEST_LINE)
+
     def deny(self, text: str) -> None:
-        self.interject(f"ERR {{Code denied}} {{Text {text}}}\r\n")
+        self.interject(error_line("denied", text))
 
     def dismiss(self, reason: str) -> None:
         self.deny(reason)
-        self.interject(f"FIN {{Reason {reason}}}\r\n")
+        self.interject(f"FIN {{Reason {reason}}}\r\n".encode())
         with contextlib.suppress(OSError):
             self.connection.shutdown(socket.SHUT_RDWR)
 
-    def interject(self, line: str) -> None:
+    def interject(self, line: bytes) -> None:
         """Between the world's lines. A bot that reads nothing goes without, and holds up nobody."""
         if self.writing.acquire(timeout=0.2):
             with contextlib.suppress(OSError):
-                self.connection.send(line.encode(), socket.MSG_DONTWAIT)
+                self.connection.send(line, socket.MSG_DONTWAIT)
             self.writing.release()
 
     def admit(self, line: bytes) -> None:
-        pairs = {match[1].lower(): match for match in PAIR.finditer(line)}
+        pairs = pairs_in(line)
         if not line.upper().startswith(b"INIT") or b"protocol" not in pairs:
             raise Refusal("this is a class server; start with INIT, Protocol 1 and your Token")
-        token = pairs[b"token"][2].decode(errors="replace") if b"token" in pairs else ""
-        student = self.server.room.student_with(token)
+        token = pairs[b"token"]["value"] if b"token" in pairs else None
+        student = self.server.room.student_with((token or b"").decode(errors="replace"))
         if not student:
             raise Refusal("give the token that you got from your teacher, with --token")
-        kept = b" ".join(match[0] for key, match in pairs.items() if key not in WITHHELD)
-        self.connection.settimeout(None)
+        kept = b" ".join(pair["whole"] for key, pair in pairs.items() if key not in WITHHELD)
+        self.server.let_stay(self.connection)
         seat = self.server.room.seat(student, self)
         try:
             self.relay(student, seat, b"INIT {Name %s} %s\r\n" % (seat.name.encode(), kept))
@@ -103,10 +117,10 @@ class Visit(socketserver.StreamRequestHandler):
             world.sendall(join)
             threading.Thread(target=self.pass_back, args=(world, seat), daemon=True).start()
             try:
-                while (line := self.rfile.readline(LONGEST_LINE)).endswith(b"\n"):
+                while line := self.read_line():
                     # A second INIT could take another's name, after a first that was refused.
                     if b"INIT" in line.upper().split(b"{")[0]:
-                        break
+                        return self.dismiss("INIT comes once; connect again to join again")
                     if not student.muted or WORDLESS.match(line):
                         world.sendall(line)
                         was_told = was_told and student.muted

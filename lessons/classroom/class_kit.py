@@ -12,7 +12,8 @@ import hamlet
 HERE = Path(__file__).parent
 HOW_TO_START = """## Start
 
-Edit `bot.py`, and run `python play.py`. Each start is a fresh run, and prints its mark.
+Edit `bot.py`, and run `python3 play.py` (on Windows, `py play.py`). Each start is a fresh run, and
+prints its mark.
 """
 
 

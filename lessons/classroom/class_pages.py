@@ -99,7 +99,7 @@ def own_page(room: Room, token: str, student: Student) -> str:
             "</div>"
             f'<p>{read if room.lesson else ""}<a href="{address("/kit", token, student)}">Download '
             "your folder</a> and unpack it. Edit <code>bot.py</code> there, and run "
-            "<code>python play.py</code>.")
+            "<code>python3 play.py</code> (on Windows, <code>py play.py</code>).")
     if not (result := student.marks.last):
         return page
     watch = address("/watch", token, student)

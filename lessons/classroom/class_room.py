@@ -24,6 +24,7 @@ STAND_IN = 'mkfifo "$0/$$" && echo "$HAMLET_NAME ${HAMLET_URL##*:} $$" >> "$0/se
 PATIENCE = 900
 """Seconds for a join or an answer: long enough for a breakpoint."""
 SECONDS_TO_MARK = 10
+MOST_CONNECTIONS_OF_ONE = 4
 REMOVED = "your teacher has removed you"
 STARTED_AGAIN = "another bot with your token has taken over"
 
@@ -61,6 +62,7 @@ class Student:
     attempt: Attempt | None = None
     connections: set[Connection] = field(default_factory=set)
     lock: threading.Lock = field(default_factory=threading.Lock)
+    exporting: threading.Lock = field(default_factory=threading.Lock)
 
     def reset(self, reason: str) -> None:
         """Call it with the lock held."""
@@ -158,6 +160,8 @@ class Room:
             if student.removed or self._closed:
                 raise Refusal("the class is over" if self._closed else REMOVED)
             if self.shared:
+                if len(student.connections) >= MOST_CONNECTIONS_OF_ONE:
+                    raise Refusal("your bot is here already; stop it before you start another")
                 student.connections.add(connection)
                 return Seat(student.name, self.shared.ports["bot"])
             assert self.lesson

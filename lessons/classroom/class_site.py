@@ -12,13 +12,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from class_door import Bounded
 from class_kit import make_kit
+from class_listener import Listener
 from class_pages import HEAD, REFRESH, SIGN_IN, lesson_page, mark_of, overview, own_page
 from class_room import Room, Student
 
 
-class Site(Bounded, ThreadingHTTPServer):
+class Site(Listener, ThreadingHTTPServer):
+    when_full = b"HTTP/1.0 503 Service Unavailable\r\n\r\nThere are too many connections."
+
     def __init__(self, address: tuple[str, int], room: Room, bot_port: int) -> None:
         super().__init__(address, Request)
         self.room = room
@@ -27,7 +29,6 @@ class Site(Bounded, ThreadingHTTPServer):
 
 class Request(BaseHTTPRequestHandler):
     server: Site
-    timeout = 30
 
     def do_GET(self) -> None:
         room, url = self.server.room, urlsplit(self.path)
@@ -61,10 +62,7 @@ class Request(BaseHTTPRequestHandler):
         # The name by which the student's own machine finds this one.
         host = self.headers.get("Host") or f"localhost:{self.server.server_port}"
         if path == "/watch" and student.marks.recording:
-            recording = room.register.folder_of(student.name) / student.marks.recording
-            self.answer(200, subprocess.run(
-                [os.environ["HAMLET_PROGRAM"], "export", recording.absolute(), "--format=html"],
-                capture_output=True, encoding="utf-8").stdout or "That run's recording is gone.")
+            self.show_run(student, room.register.folder_of(student.name) / student.marks.recording)
         elif path == "/lesson" and lesson:
             self.answer(200, HEAD + lesson_page(lesson))
         elif path == "/kit":
@@ -80,6 +78,17 @@ class Request(BaseHTTPRequestHandler):
         else:
             self.answer(200, f"{HEAD}{REFRESH}<h1>{escape(room.title)}</h1>"
                              + own_page(room, token, student))
+
+    def show_run(self, student: Student, recording: Path) -> None:
+        if not student.exporting.acquire(blocking=False):
+            return self.answer(429, "That run is being fetched already; reload in a moment.")
+        try:
+            page = subprocess.run(
+                [os.environ["HAMLET_PROGRAM"], "export", recording.absolute(), "--format=html"],
+                capture_output=True, encoding="utf-8").stdout
+        finally:
+            student.exporting.release()
+        self.answer(200, page or "That run's recording is gone.")
 
     def send_file(self, name: str, data: bytes) -> None:
         plain_name = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)

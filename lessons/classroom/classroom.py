@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import csv
 import json
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -41,7 +43,15 @@ def open_ports(options: argparse.Namespace, room: Room) -> tuple[Door, Site]:
                          "--listen") from None
 
 
+def raise_open_file_limit() -> None:
+    """A shell's usual 1,024 would run out before either port is full."""
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
 def serve(options: argparse.Namespace) -> None:
+    raise_open_file_limit()
     names = read_names(Path(options.students))
     lesson = None
     if options.lesson:
@@ -80,7 +90,9 @@ def main() -> int:
     parser.add_argument("--port", type=int)
     parser.add_argument("--json", action="store_true")
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: sys.exit(0))
+        is_under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not is_under_nohup:
+            signal.signal(number, lambda *_: sys.exit(0))
     try:
         serve(parser.parse_args())
     except (OSError, ValueError, csv.Error, HamletError) as error:

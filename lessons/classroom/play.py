@@ -1,4 +1,4 @@
-"""Plays bot.py on the class server, and prints its mark. Run it with: python play.py"""
+"""Plays bot.py on the class server, and prints its mark. Run it with: python3 play.py"""
 
 from __future__ import annotations
 

@@ -1,5 +1,6 @@
 hamlet_python_test(forgery)
 hamlet_python_test(hostile)
+hamlet_python_test(hostile_class)
 hamlet_python_test(hostile_grpc)
 hamlet_python_test(hostile_web)
 hamlet_python_test(secrecy)

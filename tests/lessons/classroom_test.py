@@ -1,10 +1,8 @@
 import contextlib
 import io
-import json
 import os
-import re
 import shutil
-import subprocess
+import signal
 import sys
 import zipfile
 from pathlib import Path
@@ -12,42 +10,10 @@ from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
-from harness import HAMLET, PATIENCE, ROOT, Raw, run, slow
+from class_server import serve_class
+from harness import HAMLET, ROOT, run, slow
 
 import hamlet
-
-
-class Class:
-    def __init__(self, started):
-        self.ports, self.teacher = started["ports"], started["teacher"].split("=")[1]
-        self.url = f"gamebots://127.0.0.1:{self.ports['bot']}"
-        with open("class/tokens.csv", encoding="utf-8-sig") as file:
-            self.tokens = dict(re.split("[,;]", line) for line in file.read().splitlines()[1:])
-
-    def fetch(self, token, query="", path="", data=None):
-        address = f"http://127.0.0.1:{self.ports['web']}/{path}?token={token}&{query}"
-        with urlopen(address, data, PATIENCE) as answer:
-            return answer.read()
-
-    def page(self, *arguments, **options):
-        return self.fetch(*arguments, **options).decode()
-
-    def join(self, name):
-        bot = Raw(self.ports["bot"])
-        bot.send(f"INIT {{Protocol 1}} {{Name Teacher}} {{Token {self.tokens[name]}}}")
-        return bot
-
-
-@contextlib.contextmanager
-def serve_class(*arguments, names=("Ann", "Ben")):
-    Path("names.txt").write_text("\ufeff" + "\r\n\r\n".join(names))
-    with subprocess.Popen([HAMLET, "class", "names.txt", "--port=0", "--json", *arguments],
-                          stdout=subprocess.PIPE) as server:
-        try:
-            yield Class(json.loads(server.stdout.readline()))
-        finally:
-            server.terminate()
-    assert server.returncode == 0
 
 
 @pytest.mark.parametrize("size", [3, pytest.param(30, marks=slow)])
@@ -84,7 +50,7 @@ def test_a_student_needs_only_python_and_the_download():
     with serve_class("--lesson=team") as room:
         token = room.tokens["Ann"]
         zipfile.ZipFile(io.BytesIO(room.fetch(token, path="kit"))).extractall()
-        assert "python play.py" in Path("09-team/README.md").read_text()
+        assert "python3 play.py" in Path("09-team/README.md").read_text()
         played = play()
         assert played.returncode == 1 and "expected: Listener hears" in played.stdout, played.stderr
         assert "<script" in urlopen(played.stdout.split("watch:")[1].split()[0]).read().decode()
@@ -152,3 +118,10 @@ def test_a_bad_list_names_its_line():
     Path("names.txt").write_text("Ann\nann\n")
     result = run(HAMLET, "class", "names.txt", "--lesson=1")
     assert result.returncode == 2 and "names.txt:2" in result.stderr
+
+
+def test_under_nohup_it_outlives_the_terminal():
+    with serve_class("--shared=sandbox", under=["nohup"]) as room:
+        room.process.send_signal(signal.SIGHUP)
+        with room.join("Ann") as ann:
+            assert ann.until("SLF")["Name"] == "Ann"
