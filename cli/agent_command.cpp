@@ -4,7 +4,6 @@
 #include "hamlet/cli/shared_options.h"
 #include "hamlet/client/connection.h"
 #include "hamlet/client/hamlet.h"
-#include "hamlet/proto/secrets.h"
 
 namespace hamlet::cli {
 namespace {
@@ -36,14 +35,7 @@ void add_agent_command(CommandLine& line) {
   command.option("--connect", "URL", arguments->run.url,
                  "gamebots://HOST:PORT or grpc://HOST:PORT (default: " + arguments->run.url + ')');
   add_own_loss_option(command, arguments->run.driver.loss);
-  command.option("--token", "TOKEN", arguments->run.token,
-                 "If the server has one (default: $HAMLET_TOKEN)");
-  command.option(
-      "--token-file", "FILE",
-      [arguments](const std::string& path) { arguments->run.token = read_token_file(path); },
-      "Read the token from a file");
-  command.option("--ca", "FILE", arguments->run.ca_file,
-                 "The certificate to trust for grpcs:// (default: $HAMLET_CA)");
+  add_credential_options(command, arguments->run.token, arguments->run.ca_file);
   add_unused_seed_option(command, "the server gives each agent its seed");
   command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003"});
   command.runs([arguments] { return play_role(*arguments); });

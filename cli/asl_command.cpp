@@ -112,6 +112,7 @@ void add_asl_command(CommandLine& line) {
                  "(default: HAMLET_URL, if it is set)");
   command.option("--name", "NAME", arguments->run.name,
                  "The seat to take (default: HAMLET_NAME, or else the file's name)");
+  add_credential_options(command, arguments->run.token, arguments->run.ca_file);
   add_own_loss_option(command, arguments->run.driver.loss);
   command.examples({"hamlet asl buyer.asl seller.asl --beliefs",
                     "hamlet asl greeter.asl --connect gamebots://127.0.0.1:3000"});

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "hamlet/cli/commands.h"
+#include "hamlet/cli/shared_options.h"
 #include "hamlet/lessons/grader/program.h"
 
 namespace hamlet::cli {
@@ -11,14 +12,21 @@ struct BotArguments {
   std::string file;
   std::string url;
   std::string name;
+  std::string token;
+  std::string ca_file;
   bool only_build = false;
 };
 
 int start_bot(const BotArguments& arguments) {
   course::Arguments command = course::build_bot(arguments.file);
   if (arguments.only_build) return kSuccess;
-  if (!arguments.url.empty()) ::setenv("HAMLET_URL", arguments.url.c_str(), 1);
-  if (!arguments.name.empty()) ::setenv("HAMLET_NAME", arguments.name.c_str(), 1);
+  const auto pass_on = [](const char* variable, const std::string& value) {
+    if (!value.empty()) ::setenv(variable, value.c_str(), 1);
+  };
+  pass_on("HAMLET_URL", arguments.url);
+  pass_on("HAMLET_NAME", arguments.name);
+  pass_on("HAMLET_TOKEN", arguments.token);
+  pass_on("HAMLET_CA", arguments.ca_file);
   ::setenv("HAMLET_URL", "gamebots://127.0.0.1:3000", 0);
   course::become(std::move(command));
 }
@@ -32,6 +40,7 @@ void add_bot_command(CommandLine& line) {
   command.option("--connect", "URL", arguments->url,
                  "The server (default: $HAMLET_URL, or gamebots://127.0.0.1:3000)");
   command.option("--name", "NAME", arguments->name, "Whom to join as (default: $HAMLET_NAME)");
+  add_credential_options(command, arguments->token, arguments->ca_file);
   command.flag("--build", arguments->only_build, "Only build it");
   command.examples(
       {"hamlet bot bot.cpp --name Ada", "hamlet run town --cast 'Bruno=hamlet bot bot.py'"});

@@ -199,6 +199,15 @@ void add_network_options(Subcommand& command, lab::RunPlan& plan) {
       "How long a dropped agent's seat is held (default: 30 if guests can join)");
 }
 
+void add_credential_options(Subcommand& command, std::string& token, std::string& ca_file) {
+  command.option("--token", "TOKEN", token, "If the server has one (default: $HAMLET_TOKEN)");
+  command.option(
+      "--token-file", "FILE", [&token](const std::string& path) { token = read_token_file(path); },
+      "Read the token from a file");
+  command.option("--ca", "FILE", ca_file,
+                 "The certificate to trust for grpcs:// (default: $HAMLET_CA)");
+}
+
 void add_own_loss_option(Subcommand& command, std::optional<LossRates>& loss) {
   command.option(
       "--loss", "SPEC", [&loss](const std::string& text) { loss = parse_loss(text); },

@@ -30,6 +30,8 @@ void add_cast_options(Subcommand& command, lab::RunPlan& plan);
 void add_clock_options(Subcommand& command, lab::RunPlan& plan);
 /// `--port`, `--listen`, and who may come in.
 void add_network_options(Subcommand& command, lab::RunPlan& plan);
+/// `--token`, `--token-file` and `--ca`, for an agent.
+void add_credential_options(Subcommand& command, std::string& token, std::string& ca_file);
 /// `--loss`, for an agent that applies rates of its own.
 void add_own_loss_option(Subcommand& command, std::optional<LossRates>& loss);
 /// `--seed`, which is taken wherever a world is loaded, though it may have nothing to decide.

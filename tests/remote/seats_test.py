@@ -3,6 +3,7 @@
 import contextlib
 import os
 import select
+import shutil
 import signal
 import socket
 import threading
@@ -182,6 +183,21 @@ def test_tls_and_tokens_from_files(sdk, certify, tmp_path):
         assert (done.returncode, done.stderr) == (0, "")
         assert server.wait()["ticks"] == 3
         assert "sesame" not in server.log + run(HAMLET, "export", recording).stdout
+
+
+@pytest.mark.parametrize("command, file", [("bot", "idle.py"), ("bot", "idle.asl"),
+                                           ("asl", "idle.asl")])
+def test_the_commands_that_start_a_bot_take_its_credentials(command, file, certify, tmp_path):
+    certificate, key = certify("127.0.0.1")
+    shutil.copy(GREETERS["python"][1], tmp_path / "idle.py")
+    (tmp_path / "idle.asl").write_text("idle.\n")
+    with serve(*LOCKSTEP, "--ticks=3", "--tls-cert", certificate, "--tls-key", key,
+               "--token=sesame") as server:
+        url = server.url if file == "idle.py" else server.grpc_url.replace("grpc:", "grpcs:")
+        done = run(HAMLET, command, tmp_path / file, "--connect", url, "--token=sesame",
+                   "--ca", certificate)
+        assert done.returncode == 0, done.stderr
+        assert server.wait()["ticks"] == 3
 
 
 def test_run_hands_its_programs_the_token_but_not_the_control_token(tmp_path):
