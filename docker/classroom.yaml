@@ -16,7 +16,7 @@ services:
   grader:
     <<: *classroom
     profiles: [grader]
-    command: grade ${HAMLET_LESSON:-1} --roster submissions --out marks --jobs 2
+    command: grade ${HAMLET_LESSON:-1} --roster submissions --out marks/${HAMLET_MARKS:-.} --jobs 2
     network_mode: none
     mem_limit: 2g
     pids_limit: 256

@@ -77,7 +77,7 @@ def run_agentspeak(terminal, block):
 def run_python(terminal, block):
     if "bot_main" in block.text:
         terminal.write("snippet.py", block.text)
-        return play(terminal, "town", "--cast 'Bruno=python snippet.py'")
+        return play(terminal, "town", "--cast 'Bruno=hamlet bot snippet.py'")
     terminal.write("snippet.py", terminal.localised(block.text))
     imports = "\n".join(re.findall(r"(?m)^import (?:gymnasium|pandas)\b", block.text))
     for python in filter(None, [sys.executable, CONDA_PYTHON]):
@@ -139,6 +139,8 @@ def is_used(block, page):
 
 def bring(terminal, page):
     commands = "".join(block.text for block in page.blocks if is_commands(block))
+    if "pip install" in commands or "bots.md#python" in page.prose:
+        terminal.install_client()
     for name, source in BROUGHT.items():
         if re.search(rf"(?<![\w/]){re.escape(name)}", commands):
             (shutil.copytree if source.is_dir() else shutil.copy)(source, terminal.folder / name)

@@ -17,21 +17,21 @@ from harness import PATIENCE, ROOT, optional_program
 NOT_RUN = {
     r"^(\w+=\S+ )*(\./dev|\.ci/run|tools/\w+|cmake|ctest|cpack|pytest|build/bin/\w+)\b":
         "it builds or tests Hamlet, as the run that started this test did",
-    r"^(sudo|apt|apt-get|brew|micromamba|conda|git|(python3? -m )?pip)\b":
+    r"^(sudo|apt|apt-get|brew|micromamba|conda|git|pip|python3 -m (pip|venv))\b":
         "it installs software; tests/python and tests/install try the packages",
     r"^(\w+=\S+ )*(docker|podman|buildah)\b": "it needs a container engine",
     r"^sbatch\b|--slurm\b": "it needs a cluster; tests/lab/slurm_test.py makes one",
     r"^java\b|-- java\b": "it needs the reader's own Java program",
 }
 # A line must start with one of these, so that no example does to this machine what nobody meant.
-RUNS = re.compile(r"(\w+=\S* +)*(hamlet|python3?|\./[\w/.-]+|\w+=|for|cat|cd|cp|curl|cut|echo|"
+RUNS = re.compile(r"(\w+=\S* +)*(hamlet|python3|\./[\w/.-]+|\w+=|for|cat|cd|cp|curl|cut|echo|"
                   r"export|grep|grpcurl|head|jq|ls|mkdir|nc|openssl|printf|sed)(\b|(?<==))")
 OPTIONAL = ("grpcurl",)
 # Once it listens, such a command is left running, as in a terminal of its own.
 SERVES = re.compile(r"hamlet (serve|class) |--watch|=remote|--port |--as (?!.*--cast)")
 # Such a server plays for minutes, so an agent is stopped once it has joined.
 SLOW_TO_END = re.compile(r"hamlet serve |--watch|--speed \d")
-AGENT = re.compile(r"(\w+=\S* +)*(python3? |hamlet (agent|asl|bot) )")
+AGENT = re.compile(r"(\w+=\S* +)*(python3 |hamlet (agent|asl|bot) )")
 # Status 1 is an answer, not a fault, from these commands with this in their output.
 VERDICTS = {r"hamlet diff ": r"^< ", r"hamlet grade |/run\b": r" of \d+ points|marks\.csv"}
 PORTS = {"3000": "bot", "3001": "control", "3002": "observer", "3003": "grpc", "3004": "web"}
@@ -132,12 +132,12 @@ class Terminal:
         self._nobody = socket.socket()
         self._nobody.bind(("127.0.0.1", 0))
         self.install("hamlet", sys.executable, "-IS", Path(__file__).with_name("shim.py"))
-        self.install("python", sys.executable)
         self.install("python3", sys.executable)
         self._environment = {
             **os.environ, "PATH": f"{self._own}:{os.environ['PATH']}", "no_proxy": "*",
-            "PYTHONPATH": str(ROOT / "client/python"), "XDG_CACHE_HOME": str(home / "cache")}
-        self._environment.pop("HAMLET_LESSONS", None)
+            "XDG_CACHE_HOME": str(home / "cache")}
+        for variable in ("HAMLET_LESSONS", "PYTHONPATH"):
+            self._environment.pop(variable, None)
 
     def __enter__(self):
         return self
@@ -150,6 +150,9 @@ class Terminal:
     def install(self, name, *command):
         (self._own / name).write_text(f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n')
         (self._own / name).chmod(0o755)
+
+    def install_client(self):
+        self._environment["PYTHONPATH"] = str(ROOT / "client/python")
 
     def write(self, name, text):
         path = self.folder / name
