@@ -41,6 +41,8 @@ struct DisplayChanges {
 
 /// What rule modules show to viewers and to the outcome. Agents perceive none of it.
 struct Display {
+  static constexpr std::size_t kMostFields = 16;
+
   std::map<std::string, Field> fields;  ///< A number for each cell of the map.
   std::map<std::string, Mark> marks;
   Attributes figures;
@@ -50,7 +52,8 @@ struct Display {
 
   /// What turns an earlier display into this one.
   DisplayChanges changes_since(const Display& earlier) const;
-  /// Follows a tick, on a map of so many cells. Cells beyond the map are left out.
+  /// Follows a tick, on a map of so many cells. Cells beyond the map are left out, as are fields
+  /// past the limit.
   void apply(const DisplayChanges& changes, std::size_t cells);
 };
 

@@ -153,6 +153,14 @@ TEST_F(WithAModule, TheHashCoversWhatOnlyTheModuleKnows) {
   EXPECT_NE(hash(1), hash(2));
 }
 
+TEST(Display, KeepsNoMoreFieldsThanItsLimitAndStillFollowsThose) {
+  Display display;
+  for (int i = 0; i < 100; ++i) display.apply({.fields = {{std::to_string(i), {0}, {1}}}}, 2);
+  display.apply({.fields = {{"0", {1}, {7}}}}, 2);
+  EXPECT_EQ(display.fields.size(), Display::kMostFields);
+  EXPECT_THAT(display.fields.at("0"), ElementsAre(1, 7));
+}
+
 TEST(Tag, HoldsForItsTimeAndGoesByLotWhenTwoTagAtOnce) {
   Playground play(kCorridor, "rules.TAG.freeze = 1\nending.figures.tags = 2");
   play.join("Ada", {0, 0});
