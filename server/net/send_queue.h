@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace hamlet {
+
+/// A peer that leaves more than this unread, beyond its greatest message, is dropped.
+inline constexpr std::size_t kMostUnsentBytes = std::size_t{4} << 20U;
 
 /// Connections with a batch that is encoded and not yet sent. Perceiving and sending by turns
 /// costs more than doing each for many agents in a row: they push each other out of the

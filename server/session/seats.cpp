@@ -28,7 +28,7 @@ std::string Seats::unused_name() const {
   }
 }
 
-Seat* Seats::find(std::string_view name) {
+const Seat* Seats::find(std::string_view name) const {
   const auto known = by_name_.find(lower(name));
   return known == by_name_.end() ? nullptr : &(*this)[known->second];
 }

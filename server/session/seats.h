@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "hamlet/server/session/link.h"
@@ -58,7 +59,8 @@ class Seats {
   /// The seat for that name, or for a new name if it is empty. Throws ProtocolError.
   Seat& claim(const std::string& name);
   /// In any letter case. Null if no seat has that name.
-  Seat* find(std::string_view name);
+  Seat* find(std::string_view name) { return const_cast<Seat*>(std::as_const(*this).find(name)); }
+  const Seat* find(std::string_view name) const;
   /// For a seat with neither a link nor a body.
   void release(Seat& seat);
 

@@ -59,7 +59,6 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
         hub_(lobby_->hub()),
         spec_(hub_.session().spec()),
         socket_(socket),
-        out_(socket.out()),
         usher_(hub_, *this, socket.peer() + " by classic text"),
         pilot_(*spec_.map) {}
 
@@ -89,8 +88,8 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     settings_.label = welcome.name;
     joined_in_ = hub_.session().tick();
     const CastMember* member = spec_.find_member(welcome.name);
-    settings_.write_confch(welcome.id, spec_.senses.field_of_view, out_);
-    LineWriter(out_, "INITED")
+    settings_.write_confch(welcome.id, spec_.senses.field_of_view, out());
+    LineWriter(out(), "INITED")
         .plain("BotId", id_of(kAgentPrefix, welcome.id))
         .integer("HealthStart", 100)
         .integer("HealthFull", 100)
@@ -105,7 +104,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     live_or_die();
     const bool is_free = text_attribute(batch.self.shown, kConditionAttribute).empty();
     pilot_.start_tick(batch.self, is_free ? hub_.session().state().actor(batch.self.id).speed : 0);
-    write_news(hub_, batch, out_);
+    write_news(hub_, batch, out());
     if (alive_) {
       touch();
       if (!settings_.batches_off && batch.tick % settings_.ticks_a_batch == 0) write_batch();
@@ -120,7 +119,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     // Pogamut stops at any line here, and shows it; so this is how its user learns the reason.
     constexpr std::string_view kDenied =
         "a classic bot cannot give a token; the server must list its address with --allow";
-    write_notice(error.code == error_code::kDenied ? kDenied : std::string_view(error.text), out_);
+    write_notice(error.code == error_code::kDenied ? kDenied : std::string_view(error.text), out());
     close({});
   }
 
@@ -128,17 +127,17 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     if (std::exchange(closed_, true)) return;
     usher_.forget();
     lobby_->leave(*this);
-    write_word("FIN", out_);
+    write_word("FIN", out());
     socket_.close();
   }
 
   void on_tick(const Frame& frame) override {
-    write_traffic(frame, seen_.self.id, is_playground(spec_) ? nullptr : &seen_, out_);
+    write_traffic(frame, seen_.self.id, is_playground(spec_) ? nullptr : &seen_, out());
     on_clock_change();
   }
 
   void on_clock_change() override {
-    write_pause(hub_, paused_, out_);
+    write_pause(hub_, paused_, out());
     socket_.flush();
   }
 
@@ -150,6 +149,8 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   }
 
  private:
+  std::string& out() { return socket_.out(); }
+
   void complain(const std::string& fault) {
     constexpr int kMostComplaints = 3;
     if (complaints_ == kMostComplaints) return;
@@ -201,7 +202,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
       return event.kind == event_kind::kRespawn && event.actor == self.name;
     });
     if ((dead || moved) && std::exchange(alive_, false)) {
-      write_word("DIE", out_);
+      write_word("DIE", out());
       pilot_.run({});
     }
     if (alive_ || dead || !wants_life_) return;
@@ -215,7 +216,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
       return put_at(point);
     }
     alive_ = true;
-    write_word("SPW", out_);
+    write_word("SPW", out());
   }
 
   void touch() {
@@ -234,12 +235,12 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
       return true;
     };
     if (other != seen_.agents.end() && is_time(bumped_in_)) {
-      LineWriter(out_, "BMP")
+      LineWriter(out(), "BMP")
           .plain("Id", id_of(kAgentPrefix, other->id))
           .triple("Location", other->location);
     }
     if (wall && is_time(hit_wall_in_)) {
-      LineWriter(out_, "WAL")
+      LineWriter(out(), "WAL")
           .plain("Id", "Hamlet.Wall")
           .triple("Normal", *wall)
           .triple("Location", here);
@@ -251,17 +252,17 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   Tick own_time() const { return hub_.session().tick() - joined_in_; }
 
   void write_batch() {
-    write_time("BEG", own_time(), out_);
-    write_self(pilot_.body_at_tick(), settings_.label, settings_.walks, out_);
-    write_seen(spec_, seen_, out_);
-    if (!settings_.points_off) lobby_->level().write_points_in_sight(seen_, out_);
-    settings_.write_rays(*spec_.map, seen_, out_);
-    write_time("END", own_time(), out_);
+    write_time("BEG", own_time(), out());
+    write_self(pilot_.body_at_tick(), settings_.label, settings_.walks, out());
+    write_seen(spec_, seen_, out());
+    if (!settings_.points_off) lobby_->level().write_points_in_sight(seen_, out());
+    settings_.write_rays(*spec_.map, seen_, out());
+    write_time("END", own_time(), out());
   }
 
   void write_update() {
     const Body& body = pilot_.body();
-    LineWriter(out_, "UPD")
+    LineWriter(out(), "UPD")
         .triple("Loc", body.location)
         .triple("Rot", {0, body.yaw, 0})
         .triple("Vel", body.velocity);
@@ -270,17 +271,17 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   bool answer() {
     const Vec3 here = alive_ ? pilot_.body().location : seen_.self.location;
     if (line_.is("PING")) {
-      write_time("PONG", own_time(), out_);
+      write_time("PONG", own_time(), out());
     } else if (line_.is("GETPATH")) {
       write_path(here);
     } else if (line_.is("CHECKREACH")) {
       const auto goal = target();
-      LineWriter(out_, "RCH")
+      LineWriter(out(), "RCH")
           .plain("Id", line_.text("Id", ""))
           .flag("Reachable", goal && can_run(*spec_.map, here, *goal))
           .triple("From", here);
     } else {
-      return lobby_->level().answer(hub_, line_, here, seen_.agents, out_);
+      return lobby_->level().answer(hub_, line_, here, seen_.agents, out());
     }
     return true;
   }
@@ -290,13 +291,13 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     const auto goal = target();
     std::vector<std::size_t> path = goal ? graph.path(here, *goal) : std::vector<std::size_t>();
     path.resize(std::min(path.size(), kMostPathPoints));
-    LineWriter(out_, "SPTH").plain("MessageId", line_.text("Id", ""));
+    LineWriter(out(), "SPTH").plain("MessageId", line_.text("Id", ""));
     for (const std::size_t point : path) {
-      LineWriter(out_, "IPTH")
+      LineWriter(out(), "IPTH")
           .plain("RouteId", id_of(kPointPrefix, point))
           .triple("Location", graph.points()[point].location);
     }
-    write_word("EPTH", out_);
+    write_word("EPTH", out());
   }
 
   std::optional<Vec3> target() {
@@ -324,7 +325,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
       show("Name", "label");
       show("Action", "action");
       if (line_.has("Name")) settings_.label = fitted(line_.text("Name"), limits::kNameBytes);
-      settings_.write_confch(seen_.self.id, spec_.senses.field_of_view, out_);
+      settings_.write_confch(seen_.self.id, spec_.senses.field_of_view, out());
     } else if (line_.is("SETWALK")) {
       settings_.walks = line_.flag("Walk");
     } else if (line_.is("ADDRAY")) {
@@ -404,7 +405,6 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   Hub& hub_;
   const WorldSpec& spec_;
   LineSocket& socket_;
-  std::string& out_;
   Usher usher_;
   gamebots::Line line_;
   Settings settings_;

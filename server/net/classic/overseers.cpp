@@ -21,7 +21,7 @@ using gamebots::write_word;
 /// What control and observer connections share: the password, and the way out.
 class Overseer : public LineProtocol, public Watcher {
  public:
-  Overseer(Hub& hub, LineSocket& socket) : hub_(hub), out_(socket.out()), socket_(socket) {}
+  Overseer(Hub& hub, LineSocket& socket) : hub_(hub), socket_(socket) {}
 
   void on_line(std::string_view text) final {
     line_.parse_classic(text);
@@ -29,7 +29,7 @@ class Overseer : public LineProtocol, public Watcher {
     if (admitted_) {
       obey(line_);
     } else if (line_.is("READY") && hub_.access().needs_token(Role::kControl, socket_.peer())) {
-      LineWriter(out_, "PASSWORD").plain("BlockedByIp", socket_.peer());
+      LineWriter(out(), "PASSWORD").plain("BlockedByIp", socket_.peer());
     } else if (line_.is("READY") || line_.is("PASSWORD")) {
       admit();
     }
@@ -43,13 +43,13 @@ class Overseer : public LineProtocol, public Watcher {
   bool expects_more() const final { return true; }
 
   void on_clock_change() final {
-    write_pause(hub_, paused_, out_);
+    write_pause(hub_, paused_, out());
     flush();
   }
 
   void on_end(const std::string& /*reason*/) final {
     hub_.desk().remove(*this);
-    write_word("FIN", out_);
+    write_word("FIN", out());
     socket_.close();
   }
 
@@ -57,20 +57,20 @@ class Overseer : public LineProtocol, public Watcher {
   virtual void write_handshake() = 0;
   virtual void obey(const Line& line) = 0;
 
+  std::string& out() { return socket_.out(); }
   void flush() { socket_.flush(); }
 
   Hub& hub_;
-  std::string& out_;
 
  private:
   void admit() {
     const std::string password = line_.word("Password", "");
     if (const auto denial = hub_.access().check(Role::kControl, password, socket_.peer())) {
       log::warning("refused {}: {}", socket_.peer(), denial->text);
-      write_word("PASSWDWRONG", out_);
+      write_word("PASSWDWRONG", out());
       return socket_.close();
     }
-    if (line_.is("PASSWORD")) write_word("PASSWDOK", out_);
+    if (line_.is("PASSWORD")) write_word("PASSWDOK", out());
     admitted_ = true;
     socket_.admit();
     paused_ = hub_.paused();
@@ -90,8 +90,8 @@ class Controller final : public Overseer {
       : Overseer(hub, socket), level_(std::move(level)) {}
 
   void on_tick(const Frame& frame) override {
-    write_traffic(frame, 0, nullptr, out_);
-    for (const Utterance& said : frame.results.speech) write_speech(hub_, said.speech, out_);
+    write_traffic(frame, 0, nullptr, out());
+    for (const Utterance& said : frame.results.speech) write_speech(hub_, said.speech, out());
     // By the wall clock, so that a fast session does not drown the client.
     constexpr auto kLeastInterval = std::chrono::milliseconds(100);
     const auto now = std::chrono::steady_clock::now();
@@ -103,22 +103,22 @@ class Controller final : public Overseer {
   }
 
  private:
-  void write_handshake() override { level_->write_handshake(hub_, everyone(hub_), out_); }
+  void write_handshake() override { level_->write_handshake(hub_, everyone(hub_), out()); }
 
   void write_round(Tick tick) {
-    write_time("ALIVE", tick, out_);
+    write_time("ALIVE", tick, out());
     if (!lists_players_) return;
-    write_time("BEG", tick, out_);
-    for (const Body& body : everyone(hub_)) write_player(body, out_);
-    write_time("END", tick, out_);
+    write_time("BEG", tick, out());
+    for (const Body& body : everyone(hub_)) write_player(body, out());
+    write_time("END", tick, out());
   }
 
   void obey(const Line& line) override {
-    if (level_->answer(hub_, line, {}, everyone(hub_), out_)) return;
+    if (level_->answer(hub_, line, {}, everyone(hub_), out())) return;
     if (line.is("GETMAPS")) {
-      write_word("SMAP", out_);
-      LineWriter(out_, "IMAP").plain("Name", as_word(hub_.session().spec().name));
-      write_word("EMAP", out_);
+      write_word("SMAP", out());
+      LineWriter(out(), "IMAP").plain("Name", as_word(hub_.session().spec().name));
+      write_word("EMAP", out());
     } else if (line.is("STARTPLRS") || line.is("ENDPLRS")) {
       lists_players_ = line.is("STARTPLRS");
       write_round(hub_.session().tick());
@@ -185,23 +185,23 @@ class Observer final : public Overseer {
   void on_batch(const Batch& batch) override {
     if (batch.self.name != subject_) return;
     seen_ = batch;
-    if (news_) write_news(hub_, batch, out_);
+    if (news_) write_news(hub_, batch, out());
     if (ticks_a_batch_ != 0 && batch.tick % ticks_a_batch_ == 0) write_batch(self_, sight_);
     flush();
   }
 
   void on_tick(const Frame& frame) override {
-    write_traffic(frame, 0, nullptr, out_);
+    write_traffic(frame, 0, nullptr, out());
     if (!subject_.empty() && !hub_.desk().has_seat(subject_)) lose_subject();
     flush();
   }
 
  private:
   void write_handshake() override {
-    write_word("SHS", out_);
-    write_game_info(hub_, out_);
-    write_players(everyone(hub_), out_);
-    write_word("EHS", out_);
+    write_word("SHS", out());
+    write_game_info(hub_, out());
+    write_players(everyone(hub_), out());
+    write_word("EHS", out());
   }
 
   void obey(const Line& line) override {
@@ -212,11 +212,11 @@ class Observer final : public Overseer {
     } else if (line.is("CONF")) {
       configure(line);
     } else if (line.is("PING")) {
-      write_time("PONG", hub_.session().tick(), out_);
+      write_time("PONG", hub_.session().tick(), out());
     } else if (line.is("GETPLRS")) {
-      write_players(everyone(hub_), out_);
+      write_players(everyone(hub_), out());
     } else if (line.is("GAME")) {
-      write_game_info(hub_, out_);
+      write_game_info(hub_, out());
     } else if (line.is("SELF") || line.is("SEE") || line.is("ALL")) {
       write_batch(!line.is("SEE"), !line.is("SELF"));
     }
@@ -235,7 +235,7 @@ class Observer final : public Overseer {
 
   void lose_subject() {
     subject_.clear();
-    write_word("LOSTCHILD", out_);
+    write_word("LOSTCHILD", out());
     flush();
   }
 
@@ -258,10 +258,10 @@ class Observer final : public Overseer {
 
   void write_batch(bool self, bool sight) {
     if (seen_.tick == 0 || subject_.empty()) return;
-    write_time("BEG", seen_.tick, out_);
-    if (self) write_self(seen_.self, subject_, false, out_);
-    if (sight) write_seen(hub_.session().spec(), seen_, out_);
-    write_time("END", seen_.tick, out_);
+    write_time("BEG", seen_.tick, out());
+    if (self) write_self(seen_.self, subject_, false, out());
+    if (sight) write_seen(hub_.session().spec(), seen_, out());
+    write_time("END", seen_.tick, out());
   }
 
   std::string subject_;

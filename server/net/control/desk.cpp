@@ -82,13 +82,6 @@ Status Desk::status() const {
   return status;
 }
 
-const Seat* Desk::seat_of(std::string_view name) const {
-  for (const Seat& seat : hub_.session().seats()) {
-    if (!name.empty() && equals_any_case(seat.name, name)) return &seat;
-  }
-  return nullptr;
-}
-
 void Desk::refuse_name(std::string_view name) const {
   std::vector<std::string> names;
   for (const Seat& seat : hub_.session().seats()) {
@@ -104,7 +97,7 @@ void Desk::refuse_if_ended() const {
 
 Welcome Desk::welcome_of(std::string_view name) const {
   refuse_if_ended();
-  const Seat* seat = seat_of(name);
+  const Seat* seat = hub_.session().seats().find(name);
   if (seat == nullptr) refuse_name(name);
   const Session& session = hub_.session();
   return {.id = seat->id,

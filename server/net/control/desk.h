@@ -58,7 +58,9 @@ class Desk final : public Onlooker, public FrameSink {
   void remove(Watcher& watcher);
 
   Status status() const;
-  bool has_seat(std::string_view name) const { return seat_of(name) != nullptr; }
+  bool has_seat(std::string_view name) const {
+    return hub_.session().seats().find(name) != nullptr;
+  }
   /// What that agent was told on joining, or will be told, without its secrets.
   Welcome welcome_of(std::string_view name) const;
 
@@ -79,7 +81,6 @@ class Desk final : public Onlooker, public FrameSink {
     std::function<void()> then;
   };
 
-  const Seat* seat_of(std::string_view name) const;
   [[noreturn]] void refuse_name(std::string_view name) const;
   void refuse_if_ended() const;
   void release_steppers(Tick until);

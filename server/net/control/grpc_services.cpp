@@ -16,7 +16,7 @@
 #include "hamlet/server/net/control/desk.h"
 #include "hamlet/server/net/grpc/connections.h"
 #include "hamlet/server/net/grpc/limits.h"
-#include "hamlet/server/net/text/line_server.h"
+#include "hamlet/server/net/send_queue.h"
 #include "hamlet/server/session/clock.h"
 #include "hamlet/v1/control.grpc.pb.h"
 
@@ -43,7 +43,7 @@ class Pipe {
   void push(Message message) {
     const std::scoped_lock lock(mutex_);
     if (end_) return;
-    if (bytes_ > LineSocket::kMostUnsentBytes) {
+    if (bytes_ > kMostUnsentBytes) {
       end_.emplace(StatusCode::RESOURCE_EXHAUSTED, "the stream is read too slowly");
       // Its thread may be stuck in a write.
       if (call_ != nullptr) cut_call(*call_, end_->error_message());

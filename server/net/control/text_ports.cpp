@@ -25,8 +25,8 @@ using gamebots::LineWriter;
 class NativeOverseer : public LineProtocol, public Watcher {
  public:
   NativeOverseer(Hub& hub, LineSocket& socket, std::string_view greeting, ProtocolFactory classic)
-      : hub_(hub), out_(socket.out()), socket_(socket), make_classic_(std::move(classic)) {
-    gamebots::write_word(greeting, out_);
+      : hub_(hub), socket_(socket), make_classic_(std::move(classic)) {
+    gamebots::write_word(greeting, out());
     flush();
   }
 
@@ -40,7 +40,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
     has_spoken_ = true;
     if (line_.is("QUIT") || line_.is("DISCONNECT")) return on_end("you left");
     if (line_.is("PING")) {
-      gamebots::write_word("PONG", out_);
+      gamebots::write_word("PONG", out());
     } else if (admitted_ || admit()) {
       obey(line_);
     }
@@ -49,7 +49,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
 
   void on_error(const Error& error) final {
     if (classic_) return classic_->on_error(error);
-    gamebots::encode(error, out_);
+    gamebots::encode(error, out());
     flush();
   }
 
@@ -68,7 +68,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
 
   void on_end(const std::string& reason) final {
     hub_.desk().remove(*this);
-    gamebots::encode(Farewell{reason}, out_);
+    gamebots::encode(Farewell{reason}, out());
     socket_.close();
   }
 
@@ -76,10 +76,10 @@ class NativeOverseer : public LineProtocol, public Watcher {
   virtual std::string_view purpose() const = 0;
   virtual void obey(const Line& line) = 0;
 
+  std::string& out() { return socket_.out(); }
   void flush() { socket_.flush(); }
 
   Hub& hub_;
-  std::string& out_;
 
  private:
   bool admit() {
@@ -91,7 +91,7 @@ class NativeOverseer : public LineProtocol, public Watcher {
         hub_.access().check(Role::kControl, line_.word("Token", ""), socket_.peer());
     if (denial) {
       log::warning("refused {}: {}", socket_.peer(), denial->text);
-      gamebots::encode(*denial, out_);
+      gamebots::encode(*denial, out());
       on_end("access is denied");
       return false;
     }
@@ -146,19 +146,19 @@ class Controller final : public NativeOverseer {
 
   void on_tick(const Frame& frame) override {
     if (!watches_) return;
-    LineWriter(out_, "BEG").integer("Tick", frame.tick);
+    LineWriter(out(), "BEG").integer("Tick", frame.tick);
     if (watches_bodies_) write_agents(hub_.desk().status());
-    for (const Utterance& said : frame.results.speech) gamebots::encode(said.speech, out_);
-    for (const Event& event : frame.results.events) gamebots::encode(event, out_);
-    LineWriter(out_, "END").integer("Tick", frame.tick);
+    for (const Utterance& said : frame.results.speech) gamebots::encode(said.speech, out());
+    for (const Event& event : frame.results.events) gamebots::encode(event, out());
+    LineWriter(out(), "END").integer("Tick", frame.tick);
     flush();
   }
 
   void on_report(Tick tick, const std::string& agent, const Report& report) override {
     if (!watches_) return;
-    LineWriter(out_, "SMIND").integer("Tick", tick).text("Name", agent);
-    gamebots::encode(Reply{.report = report}, out_);
-    gamebots::write_word("EMIND", out_);
+    LineWriter(out(), "SMIND").integer("Tick", tick).text("Name", agent);
+    gamebots::encode(Reply{.report = report}, out());
+    gamebots::write_word("EMIND", out());
     flush();
   }
 
@@ -218,7 +218,7 @@ class Controller final : public NativeOverseer {
   }
 
   void write_clock(std::string_view type) {
-    LineWriter line(out_, type);
+    LineWriter line(out(), type);
     line.integer("Tick", hub_.session().tick()).flag("Paused", hub_.paused());
     if (hub_.speed() == ClockOptions::kMaxSpeed) {
       line.text("Speed", "max");
@@ -229,7 +229,7 @@ class Controller final : public NativeOverseer {
 
   void write_agents(const Status& status) {
     for (const AgentStatus& agent : status.agents) {
-      LineWriter line(out_, "PLR");
+      LineWriter line(out(), "PLR");
       gamebots::write_body(line, agent.body);
       line.optional_text("Place", agent.place)
           .flag("Connected", agent.connected)
@@ -239,10 +239,10 @@ class Controller final : public NativeOverseer {
   }
 
   void write_list(const Status& status) {
-    LineWriter(out_, "NFO").text("World", status.world);
+    LineWriter(out(), "NFO").text("World", status.world);
     write_agents(status);
     for (const Item& item : status.items) {
-      LineWriter line(out_, "INV");
+      LineWriter line(out(), "INV");
       gamebots::write_item(line, item);
     }
   }
@@ -258,7 +258,7 @@ class Observer final : public NativeOverseer {
 
   void on_batch(const Batch& batch) override {
     if (batch.self.name != subject_) return;
-    gamebots::encode(batch, out_);
+    gamebots::encode(batch, out());
     flush();
   }
 
@@ -278,7 +278,7 @@ class Observer final : public NativeOverseer {
     Welcome welcome = hub_.desk().welcome_of(line.word("Name"));
     if (line.flag("SkipMap")) welcome.map = nullptr;
     subject_ = welcome.name;
-    gamebots::encode(welcome, out_);
+    gamebots::encode(welcome, out());
   }
 
   std::string subject_;

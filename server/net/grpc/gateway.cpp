@@ -23,7 +23,6 @@
 #include "hamlet/server/net/guard/allowance.h"
 #include "hamlet/server/net/metrics.h"
 #include "hamlet/server/net/send_queue.h"
-#include "hamlet/server/net/text/line_server.h"
 #include "hamlet/server/net/usher.h"
 #include "hamlet/v1/session.grpc.pb.h"
 
@@ -194,7 +193,7 @@ class Stream final : public Link {
     unsent_.emplace_back(bytes);
     unsent_bytes_ += bytes.size();
     greatest_message_ = std::max(greatest_message_, bytes.size());
-    if (unsent_bytes_ > LineSocket::kMostUnsentBytes + greatest_message_) {
+    if (unsent_bytes_ > kMostUnsentBytes + greatest_message_) {
       // The read that is under way then fails, and that hangs up.
       cut_call(context_, "the stream is read too slowly");
       ++hub_.metrics().dropped;

@@ -32,7 +32,7 @@ using namespace std::chrono_literals;
 /// Closing a socket with unread input resets it, and the peer may lose our last lines. So it is
 /// read until the peer closes too, or for this long.
 constexpr auto kLinger = 2s;
-constexpr std::size_t kReadBytes = 16 * 1024;
+constexpr std::size_t kReadBytes = std::size_t{16} * 1024;
 
 class Connection;
 
@@ -311,8 +311,8 @@ class LineServer final : public Gateway {
 
   void tell(int socket, Poller::News news) {
     // A copy, since the news may be its end.
-    if (const std::shared_ptr<Connection> connection = connection_of(socket))
-      connection->take(news);
+    const std::shared_ptr<Connection> connection = connection_of(socket);
+    if (connection) connection->take(news);
   }
 
   void forget(int socket) {

@@ -15,16 +15,13 @@ namespace hamlet {
 /// One connection, as its protocol sees it. No call blocks or calls the protocol back.
 class LineSocket {
  public:
-  /// A peer that leaves more than this unread, beyond its greatest message, is dropped.
-  static constexpr std::size_t kMostUnsentBytes = std::size_t{4} << 20U;
-
   virtual ~LineSocket() = default;
 
   /// Its address and port.
   virtual const std::string& peer() const = 0;
   /// Until this is called, the handshake's time is running.
   virtual void admit() = 0;
-  /// Append whole lines here, then flush.
+  /// Append whole lines here, then flush. Ask anew after each flush.
   virtual std::string& out() = 0;
   virtual void flush() = 0;
   /// Flushes along with the others' batches. Only while the session gives those out.
