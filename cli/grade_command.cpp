@@ -74,9 +74,9 @@ int grade_lesson(GradeArguments arguments) {
   const course::Grade grade = course::grade(
       lesson, [&] { return course::prepare_command(arguments.command); }, arguments.options);
   fmt::print("{}", arguments.json ? course::gradescope_json(grade) : course::feedback_text(grade));
-  if (!arguments.junit.empty()) lab::write_whole_file(arguments.junit, course::junit_xml(grade));
+  if (!arguments.junit.empty()) lab::write_in_place(arguments.junit, course::junit_xml(grade));
   if (!arguments.gradescope.empty()) {
-    lab::write_whole_file(arguments.gradescope, course::gradescope_json(grade));
+    lab::write_in_place(arguments.gradescope, course::gradescope_json(grade));
   }
   return grade.passed() ? kSuccess : kFailure;
 }

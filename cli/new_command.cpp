@@ -44,7 +44,7 @@ void copy_template(std::string_view name, const fs::path& folder) {
   const std::string prefix = std::string(name) + '/';
   for (const EmbeddedFile& file : template_files()) {
     if (!file.path.starts_with(prefix)) continue;
-    lab::write_whole_file(folder / file.path.substr(prefix.size()), file.bytes);
+    lab::write_in_place(folder / file.path.substr(prefix.size()), file.bytes);
   }
 }
 
@@ -62,7 +62,7 @@ std::string bot_file_for(const std::string& language) {
 
 /// The project's one command. Its own arguments go on to hamlet.
 void write_run_script(const fs::path& folder, const std::string& commands) {
-  lab::write_whole_file(
+  lab::write_in_place(
       folder / "run",
       fmt::format("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nPATH={}:$PATH\n{}\n",
                   course::shell_word(fs::path(lab::own_program()).parent_path().string()),
@@ -82,8 +82,8 @@ void start_lesson(const NewArguments& arguments, const std::string& bot) {
   }
   const std::string text = read_file(lesson.folder / "README.md", kMostBytes);
   copy_template(lower(arguments.language), folder);
-  lab::write_whole_file(folder / bot, read_file(starter, kMostBytes));
-  lab::write_whole_file(folder / "README.md", text);
+  lab::write_in_place(folder / bot, read_file(starter, kMostBytes));
+  lab::write_in_place(folder / "README.md", text);
   write_run_script(folder, fmt::format(R"(exec hamlet grade {} --out "$PWD/grades" "$@" -- {})",
                                        course::shell_word(lesson.folder.string()), bot));
 }
@@ -101,8 +101,8 @@ int make_bot_project(const NewArguments& arguments) {
     start_lesson(arguments, bot);
   }
   if (bot == "bot.cpp") {  // For editors that use clangd.
-    lab::write_whole_file(folder / "compile_flags.txt",
-                          "-std=c++20\n-I" + course::shared_path("include").string() + '\n');
+    lab::write_in_place(folder / "compile_flags.txt",
+                        "-std=c++20\n-I" + course::shared_path("include").string() + '\n');
   }
   fmt::print("Made a bot. {} {}, and {} it with:\n  {}\n",
              arguments.lesson.empty() ? "Edit" : "Read README.md beside it, edit",

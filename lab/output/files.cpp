@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <utility>
 
 #include <fmt/core.h>
@@ -59,6 +60,15 @@ void write_whole_file(const std::string& path, std::string_view bytes) {
   WholeFile file(path);
   file.write(bytes);
   file.commit();
+}
+
+void write_in_place(const std::string& path, std::string_view bytes) {
+  if (fs::path(path).has_parent_path()) make_folder(fs::path(path).parent_path());
+  std::ofstream file(path, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (!file)
+    throw InputError(fmt::format("cannot write {}: {}", printable(path), std::strerror(errno)));
 }
 
 void make_folder(const std::string& path) {

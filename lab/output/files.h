@@ -29,6 +29,9 @@ class WholeFile {
 
 /// Makes its folders too.
 void write_whole_file(const std::string& path, std::string_view bytes);
+/// For a file that may be a mount point, or lie in a folder that is read-only. Makes its folders
+/// too. Throws InputError.
+void write_in_place(const std::string& path, std::string_view bytes);
 /// With its parents, if need be. Throws InputError.
 void make_folder(const std::string& path);
 bool path_exists(const std::string& path);

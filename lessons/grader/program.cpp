@@ -93,7 +93,7 @@ fs::path compile(const fs::path& source) {
   // Several seats may build the same file at once, so each builds aside, and then renames.
   const fs::path draft = program.string() + fmt::format(".{}", ::getpid());
   const fs::path log = draft.string() + ".log";
-  lab::write_whole_file(log, "");
+  lab::write_in_place(log, "");
   std::error_code ignored;
   for (const fs::path& older : visible_entries(folder)) {
     if (older != program.parent_path()) fs::remove_all(older, ignored);

@@ -160,9 +160,9 @@ void write_results(const fs::path& folder, const std::vector<Match>& matches, Ra
   const std::vector<Standing> standings = standings_of(matches, ranking);
   std::string matches_csv;
   for (const Row& row : match_rows(matches)) matches_csv += lab::csv_line(row);
-  lab::write_whole_file(folder / "standings.csv", standings_csv(standings));
-  lab::write_whole_file(folder / "matches.csv", matches_csv);
-  lab::write_whole_file(folder / "standings.html", standings_page(standings, matches, ranking));
+  lab::write_in_place(folder / "standings.csv", standings_csv(standings));
+  lab::write_in_place(folder / "matches.csv", matches_csv);
+  lab::write_in_place(folder / "standings.html", standings_page(standings, matches, ranking));
 }
 
 }  // namespace hamlet::course

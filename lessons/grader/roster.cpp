@@ -33,9 +33,9 @@ std::vector<std::string> grade_student(const Lesson& lesson, const Submission& s
                                        const std::function<Arguments()>& prepare) {
   options.folder /= submission.name;
   const Grade result = grade(lesson, prepare, options);
-  lab::write_whole_file(options.folder / "feedback.txt", feedback_text(result));
-  lab::write_whole_file(options.folder / "junit.xml", junit_xml(result));
-  lab::write_whole_file(options.folder / "results.json", gradescope_json(result));
+  lab::write_in_place(options.folder / "feedback.txt", feedback_text(result));
+  lab::write_in_place(options.folder / "junit.xml", junit_xml(result));
+  lab::write_in_place(options.folder / "results.json", gradescope_json(result));
   std::vector<std::string> row{submission.name,
                                lesson.name,
                                fmt::format("{:g}", result.score()),
@@ -84,7 +84,7 @@ void grade_roster(const Lesson& lesson, const std::vector<Submission>& roster,
                                 throw InputError("the grader was killed while this program ran");
                               });
     sheet += lab::csv_line(row);
-    lab::write_whole_file(options.folder / "marks.csv", sheet);
+    lab::write_in_place(options.folder / "marks.csv", sheet);
     on_mark({roster[i].name, row[2] + '/' + row[3], row.back()});
   };
   in_parallel(roster.size(), jobs, work, take);

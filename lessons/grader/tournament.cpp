@@ -51,7 +51,7 @@ std::vector<Entrant> entrants_of(const std::vector<Submission>& entries, const f
     } catch (const InputError& error) {
       const fs::path account = fs::path("broken") / (entry.name + ".txt");
       entrants.back().fault = "it cannot be started; see " + account.string();
-      lab::write_whole_file(folder / account, error.what() + std::string("\n"));
+      lab::write_in_place(folder / account, error.what() + std::string("\n"));
     }
   }
   return entrants;

@@ -146,7 +146,7 @@ lab::RunPlan plan_of(const Trial& trial) {
   plan.record = trial.recording;
   plan.if_present = Recorder::IfPresent::kOverwrite;
   for (const Player& player : trial.players) {
-    lab::write_whole_file(player.log, "");
+    lab::write_in_place(player.log, "");
     if (player.locked) plan.server.access.seat_tokens[lower(player.seat)] = make_secret();
     // The closing remark keeps a command that ends in .asl from being taken for a file's name.
     plan.castings.push_back({player.seat, logged_command(player.command, player.log) + " # bot"});

@@ -1,5 +1,6 @@
 """A terminal that closes stops a command in good order, unless it runs under nohup."""
 
+import re
 import shlex
 
 import pytest
@@ -17,3 +18,4 @@ BOT = "kill -HUP $PPID; exec python3 " + shlex.quote(str(ROOT / "lessons/01-conn
 def test_a_hangup_is_heeded_unless_under_nohup(command, start, status, tmp_path):
     result = run(*start, HAMLET, *command, cwd=tmp_path)
     assert result.returncode == status, result.stderr
+    assert status == 0 or re.search("interrupted|stopped|Stopped", result.stdout + result.stderr)

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shlex
 import shutil
 from pathlib import Path
@@ -141,3 +142,18 @@ def test_a_roster_takes_what_students_hand_in():
         assert [(row["student"], row["score"], row["remark"]) for row in csv.DictReader(sheet)] == [
             ("vandal", "0", "the grader was killed while this program ran"),
             ("windows", "10", ""), ("zipped", "10", "")]
+
+
+def test_results_are_written_in_place_and_a_bad_place_is_bad_input():
+    def grade_into(path):
+        return run(HAMLET, "grade", "1", "--seeds=1", "--junit", path, "--",
+                   LESSON / "solution.py")
+
+    Path("folder").mkdir()
+    refused = grade_into("folder")
+    assert refused.returncode == 2 and "cannot write" in refused.stderr
+    # As for a mounted file, which no other can replace.
+    Path("results.xml").touch()
+    os.link("results.xml", "mounted.xml")
+    assert grade_into("results.xml").returncode == 0
+    assert "<testsuite" in Path("mounted.xml").read_text()
