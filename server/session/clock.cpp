@@ -23,8 +23,8 @@ std::optional<Clock::Instant> Clock::next_tick(Seated seated) const {
   if (!options_.deadline) return std::nullopt;
   const Duration deadline = *options_.deadline;
   // A batch leaves a little after its slot. Counting a whole period from then would let one
-  // silent agent slow the clock, so that delay comes out of its time, up to a half.
-  if (deadline <= period(seated)) return std::max(due, sent_ + deadline / 2);
+  // silent agent slow the clock, so that delay comes out of its time, up to a tenth.
+  if (deadline <= period(seated)) return std::max(due, sent_ + deadline - deadline / 10);
   return sent_ + deadline;
 }
 

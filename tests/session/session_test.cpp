@@ -185,6 +185,18 @@ TEST(Clock, MakesUpAShortHoldUpOverSeveralTicks) {
   }
 }
 
+TEST(Clock, TakesLittleFromAnAgentsTimeWhileItCatchesUp) {
+  Clock clock({});
+  clock.ticked(kStart, {});
+  Clock::Instant sent = kStart + 250ms + 900ms;
+  for (int tick = 2; tick < 100; ++tick) {
+    clock.ticked(sent, {.answered = false});
+    const Clock::Instant next = *clock.next_tick({.answered = false});
+    EXPECT_GE(next - std::exchange(sent, next), 225ms);
+  }
+  EXPECT_EQ(sent - kStart, 99 * 250ms);
+}
+
 TEST(Clock, DoesNotRushToCatchUpAfterALongWait) {
   Clock clock({.speed = 2, .deadline = std::nullopt});
   clock.ticked(kStart, {});
