@@ -56,6 +56,15 @@ def test_input_is_read_to_its_end_wherever_a_read_stops(server, closes):
             assert read_until(link, None if closes else b"PONG\r\n") == b"HELLO_BOT\r\nPONG\r\n"
 
 
+def test_input_is_read_past_urgent_data_such_as_telnet_sends(server):
+    with dial(server, "bot") as link:
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, True)
+        link.send(b"PI!", socket.MSG_OOB)
+        link.sendall(b"NG\n")
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, False)
+        assert read_until(link, b"PONG\r\n").endswith(b"PONG\r\n")
+
+
 @served_with("--handshake-timeout=2")
 def test_connections_that_never_speak_are_closed(server):
     with contextlib.ExitStack() as stack:

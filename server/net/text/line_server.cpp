@@ -66,7 +66,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   void take(Poller::News news) {
     has_input_ = has_input_ || news.input;
-    end_follows_ = end_follows_ || news.end_of_input;
+    has_mark_ = has_mark_ || news.has_mark;
     if (news.room && std::exchange(awaits_room_, false) && !broken_) write();
     if (!has_turn_coming_) read();
   }
@@ -113,8 +113,8 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     input_.resize(kReadBytes);
     const ssize_t size = ::recv(socket_, input_.data(), input_.size(), 0);
     const bool failed = size < 0 && errno != EAGAIN;
-    // A read that does not fill the buffer has taken all there is.
-    has_input_ = size == std::ssize(input_) || (size > 0 && end_follows_);
+    // Short of a mark, a read that does not fill the buffer has taken all there is.
+    has_input_ = size == std::ssize(input_) || (size > 0 && has_mark_);
     if (size <= 0) {
       commons_.inputs.take_back(input_);
       if (size == 0) on_end_of_input();
@@ -250,7 +250,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   gamebots::LineSplitter lines_{limits::kLineBytes};
   Allowance allowance_;
   bool has_input_ = false;
-  bool end_follows_ = false;
+  bool has_mark_ = false;
   bool has_turn_coming_ = false;
   bool has_spoken_ = false;
   bool input_ended_ = false;

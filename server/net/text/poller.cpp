@@ -19,10 +19,11 @@ Poller::Poller(asio::io_context& io, Handler handler) : epoll_(io), handler_(std
 }
 
 bool Poller::add(int socket) {
-  epoll_event wanted{EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, {.fd = socket}};
+  epoll_event wanted{EPOLLIN | EPOLLOUT | EPOLLPRI | EPOLLRDHUP | EPOLLET, {.fd = socket}};
   return ::epoll_ctl(epoll_.native_handle(), EPOLL_CTL_ADD, socket, &wanted) == 0;
 }
 
+/// A wait ends at once if news is left over from the last turn.
 void Poller::await_news() {
   epoll_.async_wait(asio::posix::descriptor_base::wait_read, [this](asio::error_code error) {
     if (error) return;
@@ -36,11 +37,12 @@ void Poller::tell_news() {
   std::array<epoll_event, kAtOnce> events;
   const int count = std::max(::epoll_wait(epoll_.native_handle(), events.data(), kAtOnce, 0), 0);
   for (const epoll_event& event : std::span(events).first(static_cast<std::size_t>(count))) {
-    const auto has = [&](std::uint32_t flag) {
-      return (event.events & (flag | EPOLLERR | EPOLLHUP)) != 0;
+    const auto has = [&](std::uint32_t flags) {
+      return (event.events & (flags | EPOLLERR | EPOLLHUP)) != 0;
     };
-    handler_(event.data.fd,
-             {.input = has(EPOLLIN), .end_of_input = has(EPOLLRDHUP), .room = has(EPOLLOUT)});
+    handler_(
+        event.data.fd,
+        {.input = has(EPOLLIN), .has_mark = has(EPOLLRDHUP | EPOLLPRI), .room = has(EPOLLOUT)});
   }
 }
 

@@ -13,7 +13,7 @@ class Poller {
   /// Each is told once, when it comes about, and may be out of date by then.
   struct News {
     bool input = false;
-    bool end_of_input = false;  ///< It follows whatever input is still unread.
+    bool has_mark = false;  ///< Reads stop short of it: the input's end, or urgent data.
     bool room = false;
   };
   using Handler = std::function<void(int socket, News news)>;
