@@ -37,8 +37,10 @@ class Listener(socketserver.ThreadingMixIn, socketserver.TCPServer):
         super().__init__(address, handler)
 
     def let_stay(self, connection: socket.socket) -> None:
+        """Raises ConnectionError if it has been cut already."""
         with self._lock:
-            self._callers.pop(connection, None)
+            if not self._callers.pop(connection, None):
+                raise ConnectionAbortedError
             self._staying.add(connection)
 
     def verify_request(self, request: Any, client_address: Any) -> bool:

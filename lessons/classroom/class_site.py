@@ -96,13 +96,14 @@ class Request(BaseHTTPRequestHandler):
                                 "Content-Disposition": f"attachment; filename={plain_name}"})
 
     def answer(self, status: int, body: str | bytes, headers: dict[str, str] | None = None) -> None:
+        data = body.encode() if isinstance(body, str) else body
         self.send_response(status)
         usual = {"Content-Type": "text/html; charset=utf-8", "Referrer-Policy": "no-referrer",
-                 "Cache-Control": "no-store"}
+                 "Cache-Control": "no-store", "Content-Length": str(len(data))}
         for name, value in (usual | (headers or {})).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body.encode() if isinstance(body, str) else body)
+        self.wfile.write(data)
 
     def log_message(self, format: str, *args: object) -> None:
         """Addresses hold tokens, so none is logged."""

@@ -5,19 +5,21 @@ import random
 import resource
 import socketserver
 import threading
+import time
 from types import SimpleNamespace
 
 import pytest
 from class_door import pairs_in
 from class_listener import Listener
 from class_server import serve_class
-from harness import Raw
+from harness import PATIENCE, Raw
 from rough import dial, many, pour, read_until
 
 
 @pytest.fixture
-def room():
-    """Ben plays throughout, and must be sent every batch."""
+def room(tmp_path, monkeypatch):
+    """Ben stays throughout, and must keep his seat and get every batch."""
+    monkeypatch.chdir(tmp_path)
     with serve_class("--shared=sandbox") as room, Raw(room.ports["bot"]) as ben:
         ben.send(f"INIT {{Protocol 1}} {{FreeRunning True}} {{Token {room.tokens['Ben']}}}")
         tick = int(ben.until("BEG")["Tick"])
@@ -86,12 +88,15 @@ def test_the_time_to_join_runs_though_bytes_keep_coming():
     with Listener(("127.0.0.1", 0), Echo) as listener:
         threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
         server = SimpleNamespace(ports={"bot": listener.server_address[1]})
-        listener.patience = 1
-        with dial(server, "bot") as joined, dial(server, "bot") as dawdler:
+        with dial(server, "bot") as joined:
             joined.sendall(b"join\n")
-            dawdler.sendall(b"\n")
-            while read_until(dawdler, b"\n"):
+            read_until(joined, b"\n")
+            listener.patience, give_up = 0.2, time.monotonic() + PATIENCE
+            with dial(server, "bot") as dawdler:
                 pour(dawdler, b"\n")
+                while read_until(dawdler, b"\n"):
+                    assert time.monotonic() < give_up
+                    pour(dawdler, b"\n")
             joined.sendall(b"here\n")
-            assert read_until(joined, b"here\n") == b"join\nhere\n"
+            assert read_until(joined, b"\n") == b"here\n"
         listener.shutdown()
