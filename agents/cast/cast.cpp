@@ -18,13 +18,12 @@ struct Mind {
   std::string_view name;
   void (*read)(const Section&, const WorldSpec&, const Rules&, Character&);
   std::unique_ptr<Bot> (*make)(const Rules&, const Character&);
-  bool takes_town_cues;
 };
 
-constexpr std::array kMinds{Mind{"fsm", read_person, make_person, true},
-                            Mind{"creature", read_creature, make_creature, true}};
+constexpr std::array kMinds{Mind{"fsm", read_person, make_person},
+                            Mind{"creature", read_creature, make_creature}};
 
-/// Other minds, and guests, make of a cue what they will.
+/// Scripted minds, and guests, make of a cue what they will.
 void check_cues(const Section& root, const Rules& rules) {
   for (const Section& direction : root.sections("director")) {
     for (const Section& step : one_or_many(direction, "do")) {
@@ -32,7 +31,6 @@ void check_cues(const Section& root, const Rules& rules) {
       const Cue cue = read_cue(step);
       const Character* character = find_named(rules.characters, cue.agent);
       if (character == nullptr || character->scripted) continue;
-      if (!kMinds[character->mind].takes_town_cues) continue;
       try {
         understand(cue.name, cue.attributes, rules);
       } catch (const InputError& error) {

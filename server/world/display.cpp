@@ -32,7 +32,7 @@ DisplayChanges Display::changes_since(const Display& earlier) const {
 
 void Display::apply(const DisplayChanges& changes, std::size_t cells) {
   for (const FieldChange& change : changes.fields) {
-    if (fields.size() == kMostFields && !fields.contains(change.name)) continue;
+    if (is_full_for(change.name)) continue;
     Field& field = fields.try_emplace(change.name, cells).first->second;
     for (std::size_t i = 0; i < std::min(change.cells.size(), change.values.size()); ++i) {
       const auto cell = static_cast<std::size_t>(change.cells[i]);

@@ -50,6 +50,9 @@ struct Display {
 
   bool operator==(const Display&) const = default;
 
+  bool is_full_for(const std::string& field) const {
+    return fields.size() >= kMostFields && !fields.contains(field);
+  }
   /// What turns an earlier display into this one.
   DisplayChanges changes_since(const Display& earlier) const;
   /// Follows a tick, on a map of so many cells. Cells beyond the map are left out, as are fields

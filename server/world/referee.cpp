@@ -1,6 +1,7 @@
 #include "hamlet/server/world/referee.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "hamlet/server/world/items.h"
 #include "hamlet/server/world/movement.h"
@@ -119,6 +120,7 @@ bool Referee::in_reach(const Actor& actor, Vec3 location) const {
 }
 
 Field& Referee::field(const std::string& name) {
+  if (state_.display.is_full_for(name)) throw std::logic_error("too many fields for " + name);
   return state_.display.fields.try_emplace(name, map().cells.size()).first->second;
 }
 

@@ -125,8 +125,7 @@ std::vector<MapObject> LayoutReader::read_map(WorldSource& source) {
   } else if (const std::string file = root_.text("map", ""); file.empty()) {
     root_.fault("map", "name the map's file here, or give the size of an open square");
   } else {
-    // The setting is to blame for a file that cannot be opened. A map's own faults name their
-    // lines.
+    // The setting is to blame for a file that cannot be opened. A map's faults name their lines.
     bool blames_setting = file != source.main_file();
     try {
       source.read(file);

@@ -120,9 +120,9 @@ class Importer {
         std::ranges::none_of(layers_, &Layer::is_walls)) {
       faults_.add(
           map_.origin +
-          ": it is unclear what the walls are. Choose a layer with --walls LAYER (walls = "
-          "\"LAYER\" "
-          "in world.toml, or \"none\"), call one 'walls', or give tiles the property 'wall'. " +
+          ": it is unclear what the walls are. Choose a layer with --walls LAYER "
+          "(walls = \"LAYER\" in world.toml, or \"none\"), call one 'walls', or give tiles the "
+          "property 'wall'. " +
           listed);
     }
   }
