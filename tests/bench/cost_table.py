@@ -24,7 +24,7 @@ def measure():
     subprocess.run([ROOT / "dev", "build", "hamlet", "crowd_bench"], check=True)
     with tempfile.NamedTemporaryFile("r") as output:
         subprocess.run([ROOT / "build/bin/crowd_bench", "--benchmark_filter=^cost/",
-                        "--benchmark_repetitions=5", f"--benchmark_out={output.name}"], check=True)
+                        "--benchmark_repetitions=11", f"--benchmark_out={output.name}"], check=True)
         return output.read()
 
 
