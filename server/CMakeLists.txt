@@ -72,6 +72,7 @@ hamlet_library(net
     net/grpc/health.cpp
     net/grpc/limits.cpp
     net/grpc/pump.cpp
+    net/grpc/sockets.cpp
     net/guard/access.cpp
     net/guard/address.cpp
     net/guard/admission.cpp
@@ -88,6 +89,8 @@ hamlet_library(net
   PRIVATE
     hamlet::gamebots hamlet::log hamlet::protobuf
     absl::synchronization hamlet_asio hamlet_health OpenSSL::Crypto hamlet_services gRPC::grpc++_reflection)
+# Its <linux/tcp.h> clashes with the <netinet/tcp.h> that Asio includes.
+set_source_files_properties(net/grpc/sockets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
   target_link_libraries(hamlet_net PRIVATE absl::log_initialize absl::log_sink_registry)
 endif()

@@ -1,18 +1,12 @@
 #include "hamlet/server/net/grpc/connections.h"
 
 #include <algorithm>
-#include <array>
 
 #include <asio/io_context.hpp>
 #include <asio/steady_timer.hpp>
-#include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "hamlet/server/log.h"
+#include "hamlet/server/net/grpc/sockets.h"
 #include "hamlet/server/net/guard/admission.h"
 #include "hamlet/server/net/metrics.h"
 
@@ -23,19 +17,6 @@ constexpr std::chrono::milliseconds kBetweenAudits{250};
 constexpr std::int64_t kMostUnexplainedBytes = std::int64_t{64} << 20U;
 /// For pings, health checks and the like, which no stream credits.
 constexpr std::int64_t kForgivenPerAudit = 256;
-
-std::uint64_t inode_of(int socket) {
-  struct stat facts{};
-  return ::fstat(socket, &facts) == 0 ? facts.st_ino : 0;
-}
-
-std::int64_t bytes_received_by(int socket) {
-  // The kernel's tcp_info as far as tcpi_bytes_received; the C library's stops short of that.
-  std::array<std::int64_t, 17> info{};
-  socklen_t size = sizeof info;
-  ::getsockopt(socket, IPPROTO_TCP, TCP_INFO, info.data(), &size);
-  return info.back();
-}
 
 }  // namespace
 
@@ -75,13 +56,7 @@ std::shared_ptr<GrpcConnections::Account> GrpcConnections::account_of(std::strin
   return first == end ? std::make_shared<Account>() : std::prev(end)->second;
 }
 
-void GrpcConnections::cut(const Account& account) {
-  // Through a copy, since another thread may close the number and give it to another socket.
-  const int copy = ::fcntl(account.socket_, F_DUPFD_CLOEXEC, 0);
-  if (copy < 0) return;
-  if (inode_of(copy) == account.inode_) ::shutdown(copy, SHUT_RDWR);
-  ::close(copy);
-}
+void GrpcConnections::cut(const Account& account) { hang_up(account.socket_, account.inode_); }
 
 void GrpcConnections::forget_closed() {
   std::erase_if(accounts_, [](const auto& entry) {
