@@ -84,10 +84,10 @@ bool Child::has_ended() {
   ::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT);
   if (info.si_pid == 0) return false;
   succeeded_ = info.si_code == CLD_EXITED && info.si_status == 0;
-  how_it_ended_ = info.si_code == CLD_EXITED
-                      ? fmt::format("exited with status {}", info.si_status)
-                      : fmt::format("was killed by signal {} ({})", info.si_status,
-                                    ::strsignal(info.si_status));
+  fatal_signal_ = info.si_code == CLD_EXITED ? 0 : info.si_status;
+  how_it_ended_ = fatal_signal_ == 0 ? fmt::format("exited with status {}", info.si_status)
+                                     : fmt::format("was killed by signal {} ({})", info.si_status,
+                                                   ::strsignal(info.si_status));
   return true;
 }
 

@@ -31,12 +31,15 @@ class Child {
 
   // These hold once it has ended.
   bool succeeded() const { return succeeded_; }
+  /// The signal that killed it, or 0.
+  int fatal_signal() const { return fatal_signal_; }
   /// Such as "exited with status 3".
   const std::string& how_it_ended() const { return how_it_ended_; }
 
  private:
   int pid_ = 0;
   bool succeeded_ = false;
+  int fatal_signal_ = 0;
   std::string how_it_ended_;
 };
 

@@ -183,12 +183,14 @@ class Run {
   /// A program may leave the story in good order, but not before it has begun.
   std::optional<Ending> first_failure() {
     for (auto& [name, child] : programs_) {
+      if (failure_) break;
       if (!child.has_ended() || (child.succeeded() && session_.has_begun())) continue;
-      return Ending{false, fmt::format("{}'s program (process {}) {}{}", name, child.pid(),
-                                       child.how_it_ended(),
-                                       session_.has_begun() ? "" : " before the first tick")};
+      failure_ = FailedProgram{
+          name, child.succeeded(), child.fatal_signal(),
+          fmt::format("{}'s program (process {}) {}{}", name, child.pid(), child.how_it_ended(),
+                      session_.has_begun() ? "" : " before the first tick")};
     }
-    return std::nullopt;
+    return failure_ ? std::optional(Ending{false, failure_->reason}) : std::nullopt;
   }
 
   void see_programs_off(Ending& ending) {
@@ -208,6 +210,9 @@ class Run {
   RunResult conclude(const Ending& ending) {
     RunResult result{tally_.summary(ending.complete, ending.reason)};
     for (const auto& [name, child] : programs_) result.summary.agents[name].pid = child.pid();
+    // A program may also fail because the run has ended.
+    if (failure_ && failure_->reason == ending.reason) result.failed_program = failure_;
+    if (server_) result.given_up_on = server_->given_up_on();
     if (!recorder_) return result;
     result.recording = recorder_->path();
     try {
@@ -230,6 +235,7 @@ class Run {
   std::list<LocalAgent> locals_;
   std::optional<Server> server_;
   std::list<Program> programs_;
+  std::optional<FailedProgram> failure_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,21 @@ struct RunWatchers {
   std::function<void(Server&)> on_listening;
 };
 
+struct FailedProgram {
+  std::string seat;
+  bool left_early = false;  ///< It ended in good order, but before the first tick.
+  int fatal_signal = 0;
+  std::string reason;
+};
+
 struct RunResult {
   Summary summary;
   std::string recording;          ///< The path that was taken.
   std::string recording_failure;  ///< Why it is not whole, if it is not.
+  /// The program that cut the run short, if one did.
+  std::optional<FailedProgram> failed_program;
+  /// The seats that the run was waiting for, if the stall timeout cut it short.
+  std::optional<std::vector<std::string>> given_up_on;
 };
 
 /// The reason of a run that a signal cut short.

@@ -84,14 +84,14 @@ class Invigilator : public FrameSink {
       if (player != trial_.players.end()) {
         seats_[arrival.agent].name = player->seat;
       } else if (world_.find_member(arrival.name) == nullptr) {
-        stop(arrival.name + " joined, who has no seat here", "Join once, as HAMLET_NAME.");
+        stop(arrival.name + " joined, who has no seat here", "Join once, as HAMLET_NAME.", {});
       }
     }
     for (const Order& order : frame.inputs.orders) {
       const auto seat = seats_.find(order.agent);
       if (seat != seats_.end() && ++seat->second.commands > kBurst + kMostCommands * frame.tick) {
         stop(seat->second.name + " floods the server with commands",
-             "Send a command only when something has changed.");
+             "Send a command only when something has changed.", {seat->second.name});
       }
     }
     for (const AgentId agent : frame.inputs.departures) {
@@ -99,15 +99,16 @@ class Invigilator : public FrameSink {
       // The run goes on, since the program's exit status may yet tell more.
       result_.fault = fmt::format("{} left at tick {}", seats_[agent].name, frame.tick);
       result_.tick = frame.tick;
+      result_.culprits = {seats_[agent].name};
       result_.hint = "Keep answering until the server says farewell. Did the program crash?";
     }
     if (std::chrono::steady_clock::now() - start_ >
         std::chrono::seconds(trial_.patience.run_seconds)) {
       result_.timed_out = true;
-      const std::string slow = join(timekeeper_.dawdlers(), ", ");
+      const std::vector<std::string> slow = timekeeper_.dawdlers();
       stop(fmt::format("the run took more than {} s{}", trial_.patience.run_seconds,
-                       slow.empty() ? "" : ", waiting for " + slow),
-           "Never sleep, and answer each batch with DONE.");
+                       slow.empty() ? "" : ", waiting for " + join(slow, ", ")),
+           "Never sleep, and answer each batch with DONE.", slow);
     }
   }
 
@@ -117,10 +118,11 @@ class Invigilator : public FrameSink {
     std::int64_t commands = 0;
   };
 
-  void stop(const std::string& fault, const std::string& hint) {
+  void stop(const std::string& fault, const std::string& hint, std::vector<std::string> culprits) {
     if (!result_.fault.empty()) return;
     result_.fault = fault;
     result_.hint = hint;
+    result_.culprits = std::move(culprits);
     if (server_ != nullptr) server_->stop({false, fault});
   }
 
@@ -154,20 +156,30 @@ lab::RunPlan plan_of(const Trial& trial) {
   return plan;
 }
 
-void explain_failure(TrialResult& result) {
-  result.fault = lab::without_process_id(result.summary.ending.reason);
-  result.timed_out = result.fault.starts_with("gave up");
-  if (result.fault.ends_with("status 0 before the first tick")) {
-    result.hint = "It ended without playing. Does it call bot_main, or join at HAMLET_URL?";
-  } else if (result.fault.ends_with("(File size limit exceeded)")) {
-    result.hint = "It may print or write at most 16 MiB to a file.";
-  } else if (!result.timed_out) {
-    result.hint = "Its last words, if it had any, are below. Does it run by itself?";
-  } else if (result.summary.ticks == 0) {
-    result.hint = "Connect to HAMLET_URL, and join with the name in HAMLET_NAME.";
-  } else {
-    result.hint = "think() must return, so look for an endless loop. A raw bot must send DONE.";
+const char* hint_for(const lab::RunResult& run) {
+  if (run.given_up_on) {
+    return run.summary.ticks == 0
+               ? "Connect to HAMLET_URL, and join with the name in HAMLET_NAME."
+               : "think() must return, so look for an endless loop. A raw bot must send DONE.";
   }
+  if (run.failed_program && run.failed_program->left_early) {
+    return "It ended without playing. Does it call bot_main, or join at HAMLET_URL?";
+  }
+  if (run.failed_program && run.failed_program->fatal_signal == SIGXFSZ) {
+    return "It may print or write at most 16 MiB to a file.";
+  }
+  return "Its last words, if it had any, are below. Does it run by itself?";
+}
+
+void explain_failure(const lab::RunResult& run, const Trial& trial, TrialResult& result) {
+  result.fault = lab::without_process_id(run.summary.ending.reason);
+  result.hint = hint_for(run);
+  result.timed_out = run.given_up_on.has_value();
+  result.culprits = run.given_up_on.value_or(std::vector<std::string>());
+  if (run.failed_program) result.culprits.push_back(run.failed_program->seat);
+  std::erase_if(result.culprits, [&](const std::string& seat) {
+    return std::ranges::find(trial.players, seat, &Player::seat) == trial.players.end();
+  });
 }
 
 }  // namespace
@@ -184,17 +196,12 @@ TrialResult hold_trial(const lab::Production& production, const Trial& trial,
   lab::RunPlan plan = plan_of(trial);
   plan.prologue = [&](const Session& begun) { session = &begun; };
   watchers.on_listening = [&](Server& server) { invigilator.watch(server, *session); };
-  result.summary = lab::play(production, plan, watchers).summary;
+  const lab::RunResult run = lab::play(production, plan, watchers);
+  result.summary = run.summary;
   const Ending& ending = result.summary.ending;
   if (ending.reason == lab::kInterrupted) throw std::runtime_error(lab::kInterrupted);
-  if (!ending.complete && ending.reason != result.fault) explain_failure(result);
+  if (!ending.complete && ending.reason != result.fault) explain_failure(run, trial, result);
   if (result.tick == 0) result.tick = result.summary.ticks;
-  std::string words = result.fault;
-  std::ranges::replace_if(words, [](char c) { return c == ',' || c == '\''; }, ' ');
-  for (const std::string_view word : split(words, ' ')) {
-    const auto player = std::ranges::find(trial.players, word, &Player::seat);
-    if (player != trial.players.end()) result.culprits.push_back(player->seat);
-  }
   return result;
 }
 

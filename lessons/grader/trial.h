@@ -36,7 +36,7 @@ struct TrialResult {
   std::string fault;  ///< Why the run does not count, if it does not.
   std::string hint;
   Tick tick = 0;                      ///< When the fault came.
-  std::vector<std::string> culprits;  ///< The seats that the fault names.
+  std::vector<std::string> culprits;  ///< The players whose fault it is.
   bool timed_out = false;
 };
 

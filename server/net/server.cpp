@@ -158,6 +158,8 @@ class Server::Loop final : public Hub {
     return *ending_;
   }
 
+  const std::optional<std::vector<std::string>>& given_up_on() const { return given_up_on_; }
+
   void end(Ending ending) {
     if (ended()) return;
     ending_ = std::move(ending);
@@ -250,6 +252,7 @@ class Server::Loop final : public Hub {
     const auto waited = now() - waiting_since_;
     if (const auto limit = options_.stall_timeout) {
       if (waited >= *limit) {
+        given_up_on_ = session_.has_begun() ? session_.awaited_names() : session_.absent_names();
         return end(
             {false, fmt::format("gave up after waiting {:g} s for {}",
                                 std::chrono::duration<double>(*limit).count(), whom_we_await())});
@@ -302,6 +305,7 @@ class Server::Loop final : public Hub {
   Instant waiting_since_;
   bool said_whom_we_await_ = false;
   std::optional<Ending> ending_;
+  std::optional<std::vector<std::string>> given_up_on_;
   std::list<asio::signal_set> signals_;
   std::vector<std::pair<std::string, std::unique_ptr<Gateway>>> gateways_;
 };
@@ -329,6 +333,10 @@ void Server::on_signal(int number, std::function<void()> handler) {
 }
 
 Ending Server::run() { return loop_->run(); }
+
+const std::optional<std::vector<std::string>>& Server::given_up_on() const {
+  return loop_->given_up_on();
+}
 
 void Server::stop(Ending ending) {
   loop_->post([loop = loop_.get(), ending = std::move(ending)] { loop->end(ending); });

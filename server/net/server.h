@@ -66,6 +66,8 @@ class Server {
   Ending run();
   /// From any thread. Only the first ending counts.
   void stop(Ending ending);
+  /// After a run that the stall timeout ended: the seats that had not joined, or not answered.
+  const std::optional<std::vector<std::string>>& given_up_on() const;
 
  private:
   class Loop;

@@ -46,6 +46,17 @@ def test_misbehaviour_earns_nothing(think, words):
     assert words in result.stdout
 
 
+@pytest.mark.parametrize("command, hint", [
+    ("true", "It ended without playing"),
+    ("false", "Does it run by itself?"),
+    ("yes", "at most 16 MiB"),
+    ("tail -f /dev/null", "Connect to HAMLET_URL"),
+])
+def test_a_program_that_never_joins_gets_the_hint_that_fits(command, hint):
+    patience = ["--stall-timeout=1"] if "tail" in command else []
+    assert hint in grade("--seeds=1", *patience, "--", *command.split()).stdout
+
+
 def test_feedback_points_at_the_cause():
     crash = grade("--seeds=1", "--", bot("1 / (turn.tick - 9)")).stdout
     assert "--tick 10\n" in crash and "Not judged" not in crash
