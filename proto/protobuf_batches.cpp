@@ -37,6 +37,7 @@ void BatchEncoder::encode(const Batch& batch, std::string& out) {
   rest_.Clear();
   put_all_but_bodies(batch, rest_);
   rest_.SerializeToString(&fields_);
+  bodies_.expect(batch.agents);
   append_body(v1::Batch::kSelfFieldNumber, batch.self);
   for (const Body& body : batch.agents) append_body(v1::Batch::kAgentsFieldNumber, body);
   append_field(v1::ServerMessage::kBatchFieldNumber, fields_, out);

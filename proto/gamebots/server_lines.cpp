@@ -157,6 +157,7 @@ void encode(const Welcome& welcome, std::string& out) {
 
 void BatchEncoder::encode(const Batch& batch, std::string& out) {
   if (std::exchange(tick_, batch.tick) != batch.tick || end_.empty()) end_ = end_line(tick_);
+  bodies_.expect(batch.agents);
   write_batch(batch, end_, out, [this](const Body& body) -> const std::string& {
     return bodies_.bytes_of(body, append_seen);
   });

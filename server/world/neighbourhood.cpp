@@ -1,6 +1,5 @@
 #include "hamlet/server/world/neighbourhood.h"
 
-#include <array>
 #include <limits>
 
 namespace hamlet {
@@ -23,22 +22,26 @@ void put_in_order(std::array<std::int32_t, kFew>& ids, std::size_t count,
 }  // namespace
 
 // In searching, filtering and ordering, a branch would be a toss-up, so there are few.
-const Neighbourhood::Entry* Neighbourhood::first_from(std::int64_t wanted) const {
-  const Entry* first = entries_.data();
-  for (std::size_t count = entries_.size(); count > 1; count -= count / 2) {
-    first += static_cast<std::size_t>(first[count / 2].key < wanted) * (count / 2);
-  }
-  return first + static_cast<std::size_t>(first->key < wanted);
+std::array<const Neighbourhood::Entry*, 3> Neighbourhood::firsts_from(std::int32_t middle,
+                                                                      std::int32_t x) const {
+  std::array<const Entry*, 3> firsts{entries_.data(), entries_.data(), entries_.data()};
+  // The three searches go in step, so that they wait for memory together.
+  const auto narrow = [&](std::size_t probe, std::size_t stride) {
+    for (std::int32_t band = middle - 1; const Entry*& first : firsts) {
+      first += static_cast<std::size_t>(first[probe].key < key(band++, x)) * stride;
+    }
+  };
+  for (std::size_t count = entries_.size(); count > 1; count -= count / 2)
+    narrow(count / 2, count / 2);
+  narrow(0, 1);
+  return firsts;
 }
 
 void Neighbourhood::find(Vec3 centre, std::vector<std::int32_t>& found) const {
   found.clear();
   if (entries_.empty()) return;
   const std::int32_t middle = centre.y / band_;
-  std::array<const Entry*, 3> starts{};
-  for (std::int32_t row = 0; const Entry*& start : starts) {
-    start = first_from(key(middle - 1 + row++, centre.x - radius_));
-  }
+  const auto starts = firsts_from(middle, centre.x - radius_);
   const Entry* const end = entries_.data() + entries_.size();
   std::array<std::int32_t, kFew> few{};
   std::size_t count = 0;

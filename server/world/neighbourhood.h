@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -33,8 +34,8 @@ class Neighbourhood {
   };
 
   static std::int64_t key(std::int64_t band, std::int64_t x) { return band * (1LL << 32) + x; }
-  /// The first entry whose key is no less. There must be entries.
-  const Entry* first_from(std::int64_t wanted) const;
+  /// In a band and the two beside it, the first entry from x on. There must be entries.
+  std::array<const Entry*, 3> firsts_from(std::int32_t middle, std::int32_t x) const;
 
   std::int32_t radius_;
   std::int32_t band_;

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "hamlet/proto/prefetch.h"
+
 namespace hamlet {
 namespace {
 
@@ -137,6 +139,7 @@ void Perception::perceive(AgentId agent, Batch& batch) {
   for (Item& carried : batch.carried) carried.location = self.location;
 
   in_sight_.find(self.location, found_);
+  for (const AgentId id : found_) prefetch(&state_.actor(id).body, sizeof(Body));
   // Those who left in this tick are still indexed, so that their leaving could be seen.
   std::erase_if(found_, [&](AgentId id) {
     const Actor& other = state_.actor(id);
