@@ -70,7 +70,9 @@ HttpServer::Handler one_at_a_time(HttpServer::Handler costly) {
   return [turn = std::make_shared<std::timed_mutex>(),
           costly = std::move(costly)](const Request& request) {
     while (!request.is_abandoned()) {
-      const std::unique_lock lock(*turn, std::chrono::milliseconds(100));
+      // ThreadSanitizer does not see a lock that waits by the steady clock.
+      const auto look_again = std::chrono::system_clock::now() + std::chrono::milliseconds(100);
+      const std::unique_lock lock(*turn, look_again);
       if (lock) return costly(request);
     }
     return Response{"the connection was cut", kText, 503};
