@@ -27,6 +27,7 @@ hamlet_library(worlds
     loader/scenario.cpp
     loader/settings.cpp
     loader/source.cpp
+    loader/teams.cpp
     loader/text_map.cpp
     loader/text_rows.cpp
     loader/tiled/document.cpp
@@ -63,6 +64,7 @@ hamlet_library(world
     world/interventions.cpp
     world/items.cpp
     world/jump_table.cpp
+    world/known_map.cpp
     world/movement.cpp
     world/neighbourhood.cpp
     world/path_search.cpp
@@ -77,6 +79,7 @@ hamlet_library(world
     world/rules/scoring.cpp
     world/rules/shadows.cpp
     world/rules/tag.cpp
+    world/rules/teams.cpp
     world/sight.cpp
     world/state.cpp
     world/strides.cpp

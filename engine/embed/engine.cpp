@@ -181,8 +181,11 @@ bool Engine::step() {
   state_->require_open("step");
   Session& session = state_->session;
   session.advance();
-  if (session.at_last_tick()) end(std::string(session.why_last_tick()));
-  return !is_over();
+  if (!session.at_last_tick()) return true;
+  const Ending ending = session.ending();
+  state_->end(ending.complete, ending.reason);
+  if (!ending.complete) throw InputError(ending.reason);
+  return false;
 }
 
 void Engine::run() {

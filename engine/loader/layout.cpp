@@ -251,16 +251,13 @@ std::vector<Place> LayoutReader::read_starts(const Section& section, Travel trav
   std::vector<Place> starts;
   const Setting* start = section.raw("start");
   if (start == nullptr) {
-    // A start that bears the name of one of the cast is for that one alone.
-    const Section cast = root_.section("cast");
+    // A start that bears the name of one of the cast, or of a team, is for them alone.
+    std::vector<std::string> owners = root_.section("cast").keys();
+    for (const std::string& team : root_.section("teams").keys()) owners.push_back(team);
     std::vector<Place> common;
     for (const Place& place : map_starts_) {
       if (equals_any_case(place.name, section.name())) starts.push_back(place);
-      if (std::ranges::none_of(cast.keys(), [&](const std::string& member) {
-            return equals_any_case(member, place.name);
-          })) {
-        common.push_back(place);
-      }
+      if (!is_listed(owners, place.name)) common.push_back(place);
     }
     return starts.empty() ? common : starts;
   }
@@ -284,8 +281,13 @@ std::vector<Place> LayoutReader::read_starts(const Section& section, Travel trav
   return starts;
 }
 
+bool LayoutReader::has_start_named(std::string_view name) const {
+  return find_named(map_starts_, name) != nullptr;
+}
+
 void LayoutReader::check_reach() const {
-  if (!has_map()) return;
+  // A script may open any way.
+  if (!has_map() || !world_.scripts.empty()) return;
   const auto ground = [&](Cell cell, Travel travel) {
     return travel == Travel::kWalking ? landing(*world_.map, cell) : cell;
   };
@@ -296,6 +298,9 @@ void LayoutReader::check_reach() const {
     if (entrance.starts.empty() && anywhere) starts.emplace_back(*anywhere, entrance.travel);
   };
   for (const CastMember& member : world_.cast) add(member.entrance);
+  for (const Team& team : world_.teams) {
+    if (team.guests) add(*team.guests);
+  }
   if (world_.cast.empty() || !world_.guests.starts.empty()) add(world_.guests);
   for (const Goal& goal : goals_) {
     if (std::ranges::none_of(starts, [&](const auto& start) {

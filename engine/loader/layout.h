@@ -17,8 +17,9 @@ class LayoutReader {
 
   /// How bodies get about unless the settings say otherwise.
   Travel usual_travel() const { return travel_; }
-  /// The `start` of a member of the cast, or of guests; failing that, what the map gives.
+  /// The `start` of a member of the cast, a team or guests; failing that, what the map gives.
   std::vector<Place> read_starts(const Section& section, Travel travel) const;
+  bool has_start_named(std::string_view name) const;
   /// Notes a doubt for each place and item that nobody can get to. Call it once starts are known.
   void check_reach() const;
 

@@ -8,14 +8,6 @@
 namespace hamlet {
 namespace {
 
-void check_colour(const Section& look) {
-  const std::string colour = look.text("colour", "#000000");
-  if (colour.size() != 7 || colour[0] != '#' ||
-      lower(colour).find_first_not_of("0123456789abcdef", 1) != std::string::npos) {
-    look.fault("colour", "expected a colour such as \"#d62246\", got " + quote(colour));
-  }
-}
-
 void check_choices(const Section& table, const std::vector<std::string>& palette) {
   for (const std::string& name : table.keys()) table.choice(name, palette);
 }
@@ -37,6 +29,15 @@ Setting built_in_looks() {
 
 }  // namespace
 
+std::string read_colour(const Section& section, std::string_view fallback) {
+  std::string colour = section.text("colour", fallback);
+  if (colour.size() != 7 || colour[0] != '#' ||
+      lower(colour).find_first_not_of("0123456789abcdef", 1) != std::string::npos) {
+    section.fault("colour", "expected a colour such as \"#d62246\", got " + quote(colour));
+  }
+  return colour;
+}
+
 // The palettes are those that web/viewer/stage draws.
 void check_looks(const Section& root) {
   const Section looks = root.section("looks");
@@ -45,14 +46,14 @@ void check_looks(const Section& root) {
   check_choices(looks.section("places"), {"tiles", "grass", "paving", "boards", "carpet"});
   for (const Section& item : looks.sections("items")) {
     item.choice("shape", {"diamond", "flower", "fruit", "ball", "key"}, 0);
-    check_colour(item);
+    read_colour(item);
   }
   for (const Section& mark : looks.sections("marks")) {
     mark.choice("shape", {"diamond", "dot", "square", "cross", "flag", "burst", "flame"}, 0);
-    check_colour(mark);
+    read_colour(mark);
   }
   for (const Section& field : looks.sections("fields")) {
-    check_colour(field);
+    read_colour(field);
     if (field.numbers("cover", 0, 1).size() != (field.has("cover") ? 2U : 0U)) {
       field.fault("cover", "expected two numbers, for the faintest and the strongest cells");
     }

@@ -9,6 +9,9 @@ namespace hamlet {
 /// it plays.
 inline constexpr const char* kLooksFile = "looks.toml";
 
+/// The table's `colour`, as #rrggbb.
+std::string read_colour(const Section& section, std::string_view fallback = "#000000");
+
 /// Notes the faults in `[looks]`.
 void check_looks(const Section& root);
 

@@ -9,6 +9,7 @@
 #include "engine/loader/faults.h"
 #include "engine/loader/looks.h"
 #include "engine/loader/map_file.h"
+#include "engine/loader/teams.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -258,6 +259,7 @@ Setting load_settings(WorldSource& source) {
     faults.attempt([&] { lay_over(root, parse_override(assignment)); });
   }
   faults.throw_any();
+  add_team_seats(root);
   return root;
 }
 

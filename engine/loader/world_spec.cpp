@@ -1,6 +1,7 @@
 #include "engine/loader/world_spec.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include "engine/loader/directions.h"
 #include "engine/loader/layout.h"
 #include "engine/loader/looks.h"
+#include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "proto/limits.h"
 
@@ -69,6 +71,105 @@ Entrance read_entrance(const Section& section, const LayoutReader& layout, Entra
   return entrance;
 }
 
+/// As read_entrance, with what the team gives to those who do not say otherwise.
+Entrance read_team_entrance(const Section& section, const Section& teams, const Team& team,
+                            const LayoutReader& layout, const Entrance& usual) {
+  Entrance entrance = read_entrance(section, layout, usual);
+  entrance.team = team.name;
+  if (!section.has("start") && !layout.has_start_named(section.name())) {
+    entrance.starts = layout.read_starts(teams.section(team.name), entrance.travel);
+  }
+  if (text_attribute(entrance.shown, "colour").empty()) {
+    set_attribute(entrance.shown, "colour", team.colour);
+  }
+  return entrance;
+}
+
+/// The colour that the name says, or else the next of a palette.
+std::string usual_colour(const std::string& team, std::size_t index) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kColours{
+      {{"red", "#d0453a"},
+       {"blue", "#3a6fd0"},
+       {"green", "#3a9d55"},
+       {"yellow", "#d9a921"},
+       {"purple", "#8a55c4"},
+       {"orange", "#e07b28"},
+       {"pink", "#d9609f"},
+       {"grey", "#7c8591"}}};
+  for (const auto& [name, colour] : kColours) {
+    if (equals_any_case(name, team)) return std::string(colour);
+  }
+  return std::string(kColours[index % kColours.size()].second);
+}
+
+std::vector<Team> read_teams(const Section& root, const LayoutReader& layout) {
+  std::vector<Team> teams;
+  for (const Section& section : root.sections("teams")) {
+    if (teams.size() == Team::kMostTeams) {
+      section.fault("", fmt::format("the limit is {} teams", Team::kMostTeams));
+      section.throw_faults();
+    }
+    teams.push_back(
+        {checked_name(section), read_colour(section, usual_colour(section.name(), teams.size()))});
+    if (section.integer("seats", 1, Team::kMostSeats, 0) > 0 || section.has("mind")) {
+      section.integer("seats", 1, Team::kMostSeats);
+      section.text("mind");
+    }
+    layout.read_starts(section, layout.usual_travel());  // For its faults, if nobody is on it.
+  }
+  return teams;
+}
+
+void read_seats(const Section& root, const LayoutReader& layout, const Entrance& usual,
+                WorldSpec& world) {
+  world.teams = read_teams(root, layout);
+  const Section teams = root.section("teams");
+  const Section guests = root.section("guests");
+  world.guests = read_entrance(guests, layout, usual);
+  for (const std::size_t index : guests.choices("team", world.team_names())) {
+    Team& team = world.teams[index];
+    team.guests = read_team_entrance(guests, teams, team, layout, usual);
+  }
+  for (const Section& section : root.sections("cast")) {
+    if (const std::string hint = did_you_mean(section.name(), world.cast_names());
+        !hint.empty() && !section.has("mind")) {
+      section.fault("", "this would be a new character" + hint);
+    }
+    const auto team =
+        std::ranges::find(world.teams, read_team_name(section, "team", world), &Team::name);
+    const bool has_team = team != world.teams.end();
+    world.cast.push_back({checked_name(section), lower(section.text("mind")),
+                          has_team ? read_team_entrance(section, teams, *team, layout, usual)
+                                   : read_entrance(section, layout, usual)});
+    if (has_team) team->members.push_back(section.name());
+  }
+  if (std::ssize(world.cast) > world.seats) root.fault("seats", "there are fewer than the cast");
+}
+
+std::vector<Script> read_scripts(const Setting& rules, const Section& section,
+                                 WorldSource& source) {
+  std::vector<Script> scripts;
+  for (const Setting& table : rules.children) {
+    if (table.find("script") == nullptr) continue;
+    const Section module = section.section(table.key);
+    const std::string file = module.text("script");
+    try {
+      if (!lower(file).ends_with(".lua")) throw InputError("name a file that ends in .lua");
+      if (scripts.size() == Script::kMostScripts) {
+        throw InputError(fmt::format("the limit is {} scripts", Script::kMostScripts));
+      }
+      if (source.read(file).size() > Script::kMostBytes) {
+        throw InputError(
+            fmt::format("the limit for a script is {} KiB", Script::kMostBytes / 1024));
+      }
+      scripts.push_back({table.key, file, source.display_path(file), source.read(file)});
+    } catch (const InputError& error) {
+      module.fault("script", error.what());
+    }
+  }
+  return scripts;
+}
+
 std::string read_item_kind(const Section& section, std::string_view key, const WorldSpec& world) {
   std::string kind = section.text(key);
   std::vector<std::string> kinds;
@@ -99,6 +200,7 @@ ScoreRule read_score(const Section& section, const WorldSpec& world) {
     rule.first_only = section.flag("first_only", false);
   }
   if (place != nullptr) rule.place = *place;
+  rule.team = read_team_name(section, "team", world);
   if (rule.item.empty() && !section.has("reach")) {
     section.fault("", "say what scores: pick_up = KIND, deliver = KIND, or reach = PLACE");
   }
@@ -108,8 +210,13 @@ ScoreRule read_score(const Section& section, const WorldSpec& world) {
 EndingRule read_ending(const Section& section, const WorldSpec& world) {
   EndingRule ending{.figures = section.section("figures").attributes()};
   if (section.has("score")) ending.score = section.integer("score", 1, kMostPoints);
+  if (section.has("team_score")) {
+    ending.team_score = section.integer("team_score", 1, kMostPoints);
+    if (world.teams.empty()) section.fault("team_score", "this world has no [teams]");
+  }
+  const bool needs_points = ending.score || ending.team_score;
   if (world.rules.children.empty() &&
-      (!ending.figures.empty() || (ending.score && world.scores.empty()))) {
+      (!ending.figures.empty() || (needs_points && world.scores.empty()))) {
     section.doubt(section.origin(),
                   "this ending cannot come: a score needs [[scores]] or a rule module, and a "
                   "figure needs a rule module");
@@ -152,6 +259,8 @@ const CastMember* WorldSpec::find_member(std::string_view member) const {
   return find_named(cast, member);
 }
 
+const Team* WorldSpec::find_team(std::string_view team) const { return find_named(teams, team); }
+
 const Place* WorldSpec::place_at(Vec3 location) const {
   for (const Place& place : places) {
     if (place.contains(location)) return &place;
@@ -162,6 +271,20 @@ const Place* WorldSpec::place_at(Vec3 location) const {
 std::vector<std::string> WorldSpec::place_names() const { return names_in(places); }
 
 std::vector<std::string> WorldSpec::cast_names() const { return names_in(cast); }
+
+std::vector<std::string> WorldSpec::team_names() const { return names_in(teams); }
+
+std::string read_team_name(const Section& section, std::string_view key, const WorldSpec& world) {
+  if (!section.has(key)) return {};
+  const Team* team = world.find_team(section.text(key));
+  if (team != nullptr) return team->name;
+  if (world.teams.empty()) {
+    section.fault(key, "this world has no [teams]");
+  } else {
+    section.choice(key, world.team_names());
+  }
+  return {};
+}
 
 WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   WorldSpec world;
@@ -177,20 +300,14 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   const Entrance usual{
       .speed = read_int(root, "speed", kTicksPerSecond, 20 * kRunningSpeed, kRunningSpeed),
       .travel = layout.usual_travel()};
-  world.guests = read_entrance(root.section("guests"), layout, usual);
-  for (const Section& section : root.sections("cast")) {
-    if (const std::string hint = did_you_mean(section.name(), world.cast_names());
-        !hint.empty() && !section.has("mind")) {
-      section.fault("", "this would be a new character" + hint);
-    }
-    world.cast.push_back({checked_name(section), lower(section.text("mind")),
-                          read_entrance(section, layout, usual)});
-  }
-  if (std::ssize(world.cast) > world.seats) root.fault("seats", "there are fewer than the cast");
+  read_seats(root, layout, usual, world);
   for (const Section& section : root.sections("outcome")) {
     world.outcomes.push_back(read_outcome(section, world));
   }
-  if (const Setting* rules = root.raw("rules")) world.rules.children.push_back(*rules);
+  if (const Setting* rules = root.raw("rules")) {
+    world.rules.children.push_back(*rules);
+    world.scripts = read_scripts(*rules, root.section("rules"), source);
+  }
   for (const Section& section : root.sections("scores")) {
     world.scores.push_back(read_score(section, world));
   }

@@ -37,6 +37,41 @@ struct Entrance {
   std::int32_t speed = 0;  ///< Units a second.
   Attributes shown;
   Travel travel = Travel::kWalking;
+  std::string team;  ///< Empty for none.
+};
+
+struct Team {
+  static constexpr std::size_t kMostTeams = 16;
+  static constexpr std::int64_t kMostSeats = 64;  ///< That its `seats` may add to the cast.
+
+  std::string name;
+  std::string colour;
+  std::vector<std::string> members;  ///< Of the cast.
+  std::optional<Entrance> guests;    ///< If guests may join it.
+
+  /// The name of the figure that holds its points.
+  std::string figure() const { return "team." + name; }
+};
+
+/// Cells that are walls until someone who may pass comes next to them.
+struct Door {
+  std::string name;
+  std::vector<Cell> cells;
+  std::string key;   ///< The kind of item that one must carry, if any.
+  std::string team;  ///< The team that one must be of, if any.
+  bool stays_open = false;
+  bool uses_key = false;  ///< Opening it takes the key away.
+};
+
+/// A rule module in Lua.
+struct Script {
+  static constexpr std::size_t kMostScripts = 8;
+  static constexpr std::size_t kMostBytes = 256 * 1024;
+
+  std::string name;  ///< Of its table under `[rules]`.
+  std::string file;  ///< As the world names it.
+  std::string path;  ///< As the user knows it.
+  std::string text;
 };
 
 struct CastMember {
@@ -62,12 +97,14 @@ struct ScoreRule {
   std::int64_t points = 0;
   bool consumes = false;    ///< The item vanishes.
   bool first_only = false;  ///< A place pays the first to reach it, and not each agent once.
+  std::string team;         ///< It pays only those of this team, if it names one.
 };
 
 /// What ends a world before its time limit.
 struct EndingRule {
-  std::optional<std::int64_t> score;  ///< An agent has this many points.
-  Attributes figures;                 ///< Any of these figures of rule modules has its value.
+  std::optional<std::int64_t> score;       ///< An agent has this many points.
+  std::optional<std::int64_t> team_score;  ///< A team has.
+  Attributes figures;                      ///< Any of these figures of rule modules has its value.
 };
 
 /// What the server knows of a world.
@@ -88,11 +125,14 @@ struct WorldSpec {
   std::vector<Item> items;
   std::vector<CastMember> cast;
   Entrance guests;
+  std::vector<Team> teams;
+  std::vector<Door> doors;
   NetworkSpec network;
   std::vector<OutcomeSpec> outcomes;
   std::vector<ScoreRule> scores;
   EndingRule ending;
   Setting rules;  ///< A table that holds only `rules`, for the rule modules to read.
+  std::vector<Script> scripts;
   /// Of the recording that it is played from, if it is.
   std::optional<std::int32_t> rules_version;
   std::shared_ptr<const Directions> directions;
@@ -106,11 +146,13 @@ struct WorldSpec {
   // Names match in any letter case. Each gives null if there is no such thing.
   const Place* find_place(std::string_view place) const;
   const CastMember* find_member(std::string_view member) const;
+  const Team* find_team(std::string_view team) const;
   /// The first place listed that holds the location.
   const Place* place_at(Vec3 location) const;
 
   std::vector<std::string> place_names() const;
   std::vector<std::string> cast_names() const;
+  std::vector<std::string> team_names() const;
 };
 
 // For whoever reads a table of the world's. A fault goes to the section's reader, and gives
@@ -118,6 +160,8 @@ struct WorldSpec {
 std::optional<Cell> read_cell(const Section& section, std::string_view key, const Grid& map);
 std::optional<Cell> read_open_cell(const Section& section, std::string_view key, const Grid& map);
 const Place* read_place_name(const Section& section, std::string_view key, const WorldSpec& world);
+/// As the world spells it. Empty if the key is missing.
+std::string read_team_name(const Section& section, std::string_view key, const WorldSpec& world);
 
 /// Reads the server's part of the settings. Faults go to the reader. If the map cannot be read,
 /// it has no cells.

@@ -5,6 +5,7 @@
 
 #include "engine/loader/world_spec.h"
 #include "engine/record/blocks.h"
+#include "engine/world/changed_map.h"
 #include "engine/world/display.h"
 #include "hamlet/v1/recording.pb.h"
 #include "proto/protobuf.h"
@@ -33,6 +34,15 @@ inline AgentId checked_seat(std::int64_t agent) {
 
 void put_display(const DisplayChanges& changes, v1::Frame::Display& to);
 DisplayChanges get_display(const v1::Frame::Display& from);
+
+template <class Changes>
+void put_cells(const Changes& changes, v1::ChangedCells& to) {
+  for (const auto& [index, kind] : changes) {
+    to.add_indices(index);
+    to.mutable_kinds()->push_back(kind);
+  }
+}
+std::vector<CellChange> get_cells(const v1::ChangedCells& from);
 
 template <class Decode>
 auto or_damage(Decode decode) {

@@ -47,6 +47,7 @@ Block encode(const SceneState& scene) {
     entry.set_holder(prop.holder);
   }
   put_display(scene.display.changes_since({}), *to.mutable_display());
+  if (!scene.cells.empty()) put_cells(scene.cells, *to.mutable_cells());
   return {BlockKind::kKeyframe, scene.tick + 1, to.SerializeAsString()};
 }
 
@@ -65,6 +66,9 @@ SceneState decode_keyframe(const Block& block, std::size_t cells) {
       scene.props.push_back({get(entry.item()), entry.holder()});
     }
     scene.display.apply(get_display(from.display()), cells);
+    for (const auto& [index, kind] : get_cells(from.cells())) {
+      if (index < cells) scene.cells[index] = kind;
+    }
     return scene;
   });
 }

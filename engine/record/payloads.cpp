@@ -65,6 +65,7 @@ void put_results(const Results& results, PoseHistory& history, v1::Frame& to) {
     entry.set_points(score.points);
   }
   if (results.display != DisplayChanges{}) put_display(results.display, *to.mutable_display());
+  if (!results.cells.empty()) put_cells(results.cells, *to.mutable_cells());
 }
 
 void get_results(const v1::Frame& from, PoseHistory& history, Results& results) {
@@ -80,6 +81,7 @@ void get_results(const v1::Frame& from, PoseHistory& history, Results& results) 
     results.scores.push_back({checked_seat(entry.agent()), entry.points()});
   }
   results.display = get_display(from.display());
+  results.cells = get_cells(from.cells());
 }
 
 void put_answers(const Frame& frame, LevelHistory& history, v1::Frame& to) {
@@ -200,6 +202,16 @@ DisplayChanges get_display(const v1::Frame::Display& from) {
   for (const auto& entry : from.marks()) {
     const v1::Vec3& at = entry.location();
     changes.marks.push_back({entry.name(), entry.kind(), {at.x(), at.y(), at.z()}, entry.label()});
+  }
+  return changes;
+}
+
+std::vector<CellChange> get_cells(const v1::ChangedCells& from) {
+  if (from.indices_size() != std::ssize(from.kinds())) throw Damage("changed cells lack kinds");
+  std::vector<CellChange> changes;
+  for (const std::uint32_t index : from.indices()) {
+    changes.push_back({index, from.kinds()[changes.size()]});
+    if (!is_cell_kind(changes.back().kind)) throw Damage("a changed cell has no known kind");
   }
   return changes;
 }

@@ -139,6 +139,9 @@ void Scene::take(const Frame& frame) {
   }
   for (const Score& score : frame.results.scores) seat(score.agent).score = score.points;
   state_.display.apply(frame.results.display, cells_);
+  for (const auto& [index, kind] : frame.results.cells) {
+    if (index < cells_) state_.cells[index] = kind;
+  }
   for (const auto& [agent, report] : frame.reports) update(seat(agent).mind, report, frame.tick);
   for (const AgentId agent : frame.inputs.departures) {
     Figure& figure = seat(agent);

@@ -53,6 +53,7 @@ struct SceneState {
   std::vector<Figure> figures;  ///< By seat, from seat 1.
   std::vector<Prop> props;      ///< By id.
   Display display;              ///< What rule modules show.
+  ChangedCells cells;           ///< Of the header's map.
 
   bool operator==(const SceneState&) const = default;
 };

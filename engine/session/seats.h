@@ -44,6 +44,7 @@ struct Seat {
   /// Set while the seat waits for an agent that has dropped.
   std::optional<std::chrono::steady_clock::time_point> dropped_at;
   Outbox last_words;
+  std::set<std::uint32_t> untold_cells;  ///< Changes that its body knows of, and its link may not.
 
   bool taken() const { return link != nullptr || dropped_at; }
   /// Whether the present link gets batches: one that rejoins waits until the old body has left.

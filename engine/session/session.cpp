@@ -8,6 +8,7 @@
 
 #include "base/secrets.h"
 #include "engine/world/interventions.h"
+#include "engine/world/known_map.h"
 #include "hamlet/proto/text.h"
 #include "proto/limits.h"
 #include "proto/protocol_error.h"
@@ -136,6 +137,7 @@ AgentId Session::join(Link& link, const Join& join) {
   seat.join = join;
   seat.join.shown = std::move(shown);
   seat.join.token = seat.join.secret = "";
+  if (seat.in_world) note_untold_cells(seat);
   ++connected_;
   if (join.free_running) ++free_runners_;
   Welcome welcome = welcome_of(seat);
@@ -336,7 +338,26 @@ bool Session::keeps_up(const Seat& seat) const {
   return seat.link != nullptr && (seat.unanswered < kMostUnanswered || at_last_tick());
 }
 
+void Session::note_untold_cells(Seat& seat) const {
+  for (const auto& [index, kind] : state().actor(seat.id).known_cells) {
+    seat.untold_cells.insert(index);
+  }
+}
+
+/// Speech and events that an agent missed are gone, but its map must come right.
+void Session::add_untold_cells(Seat& seat, Batch& batch) const {
+  const ChangedCells& known = state().actor(seat.id).known_cells;
+  for (std::size_t told = 0; told < kMostCellsLearnedATick && !seat.untold_cells.empty(); ++told) {
+    const auto cell = known.find(seat.untold_cells.extract(seat.untold_cells.begin()).value());
+    if (cell == known.end()) continue;
+    batch.events.push_back(cell_event(*spec_.map, {cell->first, cell->second}));
+  }
+}
+
 void Session::lose_batch(Seat& seat, const Batch& batch) {
+  if (std::ranges::count(batch.events, event_kind::kCell, &Event::kind) != 0) {
+    note_untold_cells(seat);
+  }
   for (const Speech& speech : batch.speech) {
     frame_.losses.push_back(simulation_.network().loss_of(speech, batch.self));
   }
@@ -350,6 +371,7 @@ void Session::lose_batch(Seat& seat, const Batch& batch) {
 void Session::send_batch(Seat& seat, Batch& batch) {
   batch.last = at_last_tick();
   batch.missed = seat.missed;
+  if (!state().cells.empty()) add_untold_cells(seat, batch);
   if (seat.join.applies_loss) {
     for (const Speech& speech : batch.speech) {
       seat.mailbox.expect(simulation_.network().loss_of(speech, batch.self));

@@ -114,9 +114,10 @@ class Session {
   bool timed_out() const {
     return options_.ticks != 0 && tick() >= options_.ticks && state().display.ending.empty();
   }
-  /// In words, for people. Empty unless at_last_tick().
-  std::string_view why_last_tick() const {
-    return timed_out() ? "time is up" : std::string_view(state().display.ending);
+  /// How it ends, once at_last_tick(). An error in a script leaves it incomplete.
+  Ending ending() const {
+    if (!state().error.empty()) return {false, state().error};
+    return {true, timed_out() ? "time is up" : state().display.ending};
   }
   int connected() const { return connected_; }
   bool has_free_runners() const { return free_runners_ > 0; }
@@ -142,6 +143,8 @@ class Session {
   void close_frame();
   void gather_inputs(Seat& seat);
   bool keeps_up(const Seat& seat) const;
+  void note_untold_cells(Seat& seat) const;
+  void add_untold_cells(Seat& seat, Batch& batch) const;
   void send_batch(Seat& seat, Batch& batch);
   void lose_batch(Seat& seat, const Batch& batch);
 

@@ -55,6 +55,8 @@ class Simulation {
   void hand_out_again(const Frame& frame, const std::function<void(Batch&)>& take);
 
   const WorldState& state() const { return world_.state(); }
+  /// As it is now. The reference lasts until the next step.
+  const Grid& map() const { return world_.map(); }
   const Network& network() const { return network_; }
   SimulationState save() const { return {state(), network_.state()}; }
 

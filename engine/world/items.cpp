@@ -23,7 +23,7 @@ bool Items::carries_or_fail(const Actor& actor, ItemId item) {
 Event& Items::take_from(Actor& actor, ItemId item, std::string_view kind) {
   std::erase(actor.carried, item);
   state_.item(item).item.location = kind == event_kind::kDrop
-                                        ? at_rest(*context_.spec.map, actor.body.location)
+                                        ? at_rest(context_.map(), actor.body.location)
                                         : actor.body.location;
   Event& event = context_.happen(kind, actor);
   event.item = state_.item(item).item;

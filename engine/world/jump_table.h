@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "hamlet/proto/space.h"
+#include "engine/world/changed_map.h"
 
 namespace hamlet {
 
@@ -13,7 +13,10 @@ namespace hamlet {
 /// 64 cells at a time.
 class JumpTable {
  public:
-  explicit JumpTable(const Grid& map);
+  explicit JumpTable(const ChangedMap& map);
+
+  /// Follows a change of that cell.
+  void update(Cell cell);
 
   /// How many steps in that direction lead to the goal or to a cell where a shortest path may
   /// turn, or 0 if a wall comes first. Adds the words that it read to `work`.
@@ -31,14 +34,16 @@ class JumpTable {
     std::int32_t position_of(Cell cell) const {
       return (cell.x - origin.x) * direction.x + (cell.y - origin.y) * direction.y;
     }
-    void mark(std::int32_t lane, std::int32_t position);
+    void mark(std::int32_t lane, std::int32_t position, bool stops_here = true);
   };
 
   Lanes lanes_along(Cell direction) const;
   const Lanes& lanes_for(Cell direction) const;
   std::int32_t run(const Lanes& lanes, Cell from, Cell goal, std::int64_t& work) const;
 
-  const Grid& map_;
+  const Grid& map() const { return map_.grid(); }
+
+  const ChangedMap& map_;
   std::array<Lanes, 4> lanes_;
 };
 

@@ -1,10 +1,12 @@
 #include "engine/world/movement.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "engine/world/angles.h"
+#include "engine/world/known_map.h"
 #include "engine/world/strides.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
@@ -33,7 +35,7 @@ std::int32_t stride_of(const Actor& actor) { return actor.speed / kTicksPerSecon
 }  // namespace
 
 Movement::Movement(StepContext& context)
-    : context_(context), state_(context.state), map_(*context.spec.map), search_(map_) {
+    : context_(context), state_(context.state), search_(*context.spec.map) {
   // A restored state may be in the middle of a search, which is cheaper to redo than to save.
   if (std::int64_t spent = state_.expansions_spent; spent > 0) {
     start_search();
@@ -41,27 +43,44 @@ Movement::Movement(StepContext& context)
   }
 }
 
+void Movement::drop_route(Actor& actor) {
+  actor.motion.route.clear();
+  if (!std::exchange(actor.motion.awaits_route, false)) return;
+  if (state_.route_queue.front() == actor.body.id) state_.expansions_spent = 0;
+  std::erase(state_.route_queue, actor.body.id);
+}
+
 void Movement::begin(Actor& actor, Motion motion) {
-  if (actor.motion.awaits_route) {
-    if (state_.route_queue.front() == actor.body.id) state_.expansions_spent = 0;
-    std::erase(state_.route_queue, actor.body.id);
-  }
+  drop_route(actor);
   actor.motion = std::move(motion);
 }
 
 Vec3 Movement::within_bounds(const Actor& actor, Vec3 location) const {
-  location.z = std::clamp(location.z, 0, map_.size.z * kCellSize - 1);
-  return actor.travel == Travel::kWalking ? at_rest(map_, location) : location;
+  location.z = std::clamp(location.z, 0, map().size.z * kCellSize - 1);
+  return actor.travel == Travel::kWalking ? at_rest(map(), location) : location;
 }
 
+/// On a changed map only a search can tell, so that any open cell may be within reach.
 bool Movement::can_reach(const Actor& actor, Vec3 goal) const {
+  if (!actor.known_cells.empty() || !context_.spec.doors.empty()) {
+    return expected_kind(context_, actor, cell_of(goal)) != kWall;
+  }
   const Cell start = cell_of(within_bounds(actor, actor.body.location));
   return context_.spec.regions(actor.travel).connected(start, cell_of(goal));
 }
 
+void Movement::fail_for_no_path(Actor& actor) {
+  if (actor.motion.mode == Mode::kFollow) {
+    context_.fail<Follow>(actor, kNoPath);
+  } else {
+    context_.fail<GoTo>(actor, kNoPath);
+  }
+  halt(actor);
+}
+
 bool Movement::is_falling(const Actor& actor) const {
-  return map_.size.z > 1 && actor.travel == Travel::kWalking && actor.present() &&
-         !can_stand(map_, cell_of(actor.body.location));
+  return map().size.z > 1 && actor.travel == Travel::kWalking && actor.present() &&
+         !can_stand(map(), cell_of(actor.body.location));
 }
 
 void Movement::obey(Actor& actor, const Move& move) {
@@ -153,18 +172,15 @@ void Movement::ask_for_routes() {
     if (!needs_route || motion.awaits_route || is_falling(actor)) continue;
     if (motion.mode == Mode::kFollow) pursue(actor);
     if (!motion.route.empty()) continue;
-    if (is_plain_between(map_, cell_of(actor.body.location), cell_of(motion.goal), actor.travel)) {
+    const Cell here = cell_of(actor.body.location);
+    if (is_plain_between(map(), here, cell_of(motion.goal), actor.travel) &&
+        knows_box(context_, actor, here, cell_of(motion.goal))) {
       motion.route.push_back(motion.goal);
     } else if (can_reach(actor, motion.goal)) {
       motion.awaits_route = true;
       queue.push_back(actor.body.id);
     } else {
-      if (motion.mode == Mode::kFollow) {
-        context_.fail<Follow>(actor, kNoPath);
-      } else {
-        context_.fail<GoTo>(actor, kNoPath);
-      }
-      halt(actor);
+      fail_for_no_path(actor);
     }
   }
   if (std::ssize(queue) - waiting < 2) return;
@@ -174,20 +190,28 @@ void Movement::ask_for_routes() {
 
 void Movement::start_search() {
   const Actor& actor = state_.actor(state_.route_queue.front());
+  search_.change_map(state_.searched_cells);
   search_.start(cell_of(actor.body.location), cell_of(actor.motion.goal), actor.travel);
 }
 
 void Movement::search_routes() {
   std::deque<AgentId>& queue = state_.route_queue;
   for (std::int64_t budget = context_.spec.search_budget; budget > 0 && !queue.empty();) {
-    if (state_.expansions_spent == 0) start_search();
-    const bool found = search_.advance(budget);
-    state_.expansions_spent = found ? 0 : search_.work();
-    if (!found) return;
     Actor& actor = state_.actor(queue.front());
+    if (state_.expansions_spent == 0) {
+      state_.searched_cells = expected_cells(context_, actor);
+      start_search();
+    }
+    const bool done = search_.advance(budget);
+    state_.expansions_spent = done ? 0 : search_.work();
+    if (!done) return;
     queue.pop_front();
     const std::vector<Cell> path = search_.path_backwards();
     actor.motion.awaits_route = false;
+    if (path.empty()) {
+      fail_for_no_path(actor);
+      continue;
+    }
     actor.motion.route.push_back(actor.motion.goal);
     for (std::size_t i = 1; i + 1 < path.size(); ++i) {
       actor.motion.route.push_back(within_bounds(actor, centre_of(path[i])));
@@ -195,8 +219,40 @@ void Movement::search_routes() {
   }
 }
 
+void Movement::learn(Actor& actor, Cell cell) {
+  const char kind = kind_at(map(), cell);
+  if (kind == known_kind(context_, actor, cell)) return;
+  const auto index = static_cast<std::uint32_t>(map().index_of(cell));
+  actor.known_cells[index] = kind;
+  context_.learned[actor.body.id].push_back({index, kind});
+}
+
+void Movement::notice_changes() {
+  if (state_.cells.empty()) return;
+  for (Actor& actor : state_.actors) {
+    if (!actor.present()) continue;
+    for (const Cell cell : news_in_sight(context_, actor)) {
+      learn(actor, cell);
+      if (bears_on_route(map(), actor, cell)) drop_route(actor);
+    }
+  }
+}
+
+/// Whether a leg of a route is still there. If not, the agent finds out what is in its way.
+bool Movement::can_pass(Actor& actor, Cell from, Cell to) {
+  if (state_.cells.empty() && context_.spec.doors.empty()) return true;
+  if (is_plain_between(map(), from, to, actor.travel)) return true;
+  if (std::ranges::count(steps_from(map(), from, actor.travel), to) != 0) return true;
+  for_each_in_box(from, to, [&](Cell cell) {
+    // Stairs and footing depend on the cells above and below.
+    for (const Cell part : {cell, below(cell), above(cell)}) learn(actor, part);
+  });
+  return false;
+}
+
 void Movement::fall(Actor& actor) {
-  actor.body.location = on_foot(map_, actor.body.location - Vec3{0, 0, kCellSize});
+  drop_route(actor);
+  actor.body.location = on_foot(map(), actor.body.location - Vec3{0, 0, kCellSize});
   if (!is_falling(actor)) context_.happen(event_kind::kLanded, actor);
 }
 
@@ -205,7 +261,7 @@ void Movement::run_straight(Actor& actor) {
   const Vec3 before = location;
   const Vec3 goal = actor.motion.goal;
   const auto stride = [&] {
-    return stride_towards(map_, location, goal, stride_of(actor), actor.travel);
+    return stride_towards(map(), location, goal, stride_of(actor), actor.travel);
   };
   location = stride();
   // A walker who is under or over the goal has arrived, unless a ladder takes it nearer.
@@ -218,13 +274,20 @@ void Movement::run_straight(Actor& actor) {
   }
 }
 
-void Movement::walk_route(Actor& actor, std::int32_t stride) {
+/// Returns whether it has come to the end.
+bool Movement::walk_route(Actor& actor, std::int32_t stride) {
   Vec3& location = actor.body.location;
   std::vector<Vec3>& route = actor.motion.route;
   while (stride > 0 && !route.empty()) {
-    location = approach(map_, location, route.back(), stride, actor.travel);
+    const Vec3 next = approach(map(), location, route.back(), stride, actor.travel);
+    if (!can_pass(actor, cell_of(location), cell_of(next))) {
+      route.clear();
+      return false;
+    }
+    location = next;
     if (location == route.back()) route.pop_back();
   }
+  return route.empty();
 }
 
 void Movement::keep_up(Actor& follower) {
@@ -246,8 +309,7 @@ void Movement::move(Actor& actor) {
   } else if (motion.mode == Mode::kFollow) {
     keep_up(actor);
   } else if (motion.mode == Mode::kGoTo && !motion.awaits_route) {
-    walk_route(actor, stride_of(actor));
-    if (!motion.route.empty()) return;
+    if (!walk_route(actor, stride_of(actor))) return;
     context_.happen(event_kind::kArrived, actor).detail = motion.place;
     motion.mode = Mode::kStill;
   }

@@ -8,7 +8,8 @@
 namespace hamlet {
 
 /// Carries out the movement commands. Bodies are points that pass through each other, so only
-/// walls can stop one, and a route never touches a wall.
+/// walls can stop one, and a route never touches a wall. A route is planned on the map as its
+/// agent knows it, or it would tell of changes that are out of sight.
 class Movement {
  public:
   explicit Movement(StepContext& context);
@@ -25,12 +26,19 @@ class Movement {
   void release(Actor& actor);
   /// Finds routes within the tick's budget, then moves every body.
   void step();
+  /// Lets each agent learn of the changed cells that it sees, and plan again if they matter.
+  void notice_changes();
 
  private:
   void begin(Actor& actor, Motion motion);
   /// Where the actor would be if it made for that location: a walker, on the ground below it.
   Vec3 within_bounds(const Actor& actor, Vec3 location) const;
   bool can_reach(const Actor& actor, Vec3 goal) const;
+  void fail_for_no_path(Actor& actor);
+  void drop_route(Actor& actor);
+  void learn(Actor& actor, Cell cell);
+  bool can_pass(Actor& actor, Cell from, Cell to);
+  const Grid& map() const { return context_.map(); }
   bool is_falling(const Actor& actor) const;
   void pursue(Actor& follower);
   void ask_for_routes();
@@ -39,12 +47,11 @@ class Movement {
   void move(Actor& actor);
   void fall(Actor& actor);
   void run_straight(Actor& actor);
-  void walk_route(Actor& actor, std::int32_t stride);
+  bool walk_route(Actor& actor, std::int32_t stride);
   void keep_up(Actor& follower);
 
   StepContext& context_;
   WorldState& state_;
-  const Grid& map_;
   PathSearch search_;
   std::vector<Vec3> starts_;  ///< Each body's location before this tick's moves.
 };

@@ -38,7 +38,27 @@ bool PathSearch::Candidate::operator<(const Candidate& other) const {
 }
 
 PathSearch::PathSearch(const Grid& map) : map_(map), pages_(map.cells.size() / kPageNodes + 1) {
-  if (map.size.z == 1) jumps_.emplace(map);
+  if (map.size.z == 1) jumps_.emplace(map_);
+}
+
+void PathSearch::set_cell(std::uint32_t index, char kind) {
+  if (map().cells[index] == kind) return;
+  map_.set(index, kind);
+  if (jumps_) jumps_->update(map().cell_at(index));
+}
+
+void PathSearch::change_map(const ChangedCells& cells) {
+  // Both lists are in order, so one pass finds the cells that go back to what they were.
+  auto kept = cells.begin();
+  for (const std::uint32_t index : changed_) {
+    while (kept != cells.end() && kept->first < index) ++kept;
+    if (kept == cells.end() || kept->first != index) set_cell(index, map_.original().cells[index]);
+  }
+  changed_.clear();
+  for (const auto& [index, kind] : cells) {
+    set_cell(index, kind);
+    changed_.push_back(index);
+  }
 }
 
 void PathSearch::start(Cell from, Cell to, Travel travel) {
@@ -50,12 +70,14 @@ void PathSearch::start(Cell from, Cell to, Travel travel) {
   to_ = to;
   travel_ = travel;
   work_ = 0;
+  found_ = false;
   open_.clear();
-  reach(from, 0, static_cast<std::uint32_t>(map_.index_of(from)));
+  if (!map().is_open(to)) return;
+  reach(from, 0, static_cast<std::uint32_t>(map().index_of(from)));
 }
 
 void PathSearch::reach(Cell cell, std::int64_t cost, std::uint32_t parent) {
-  const auto index = static_cast<std::uint32_t>(map_.index_of(cell));
+  const auto index = static_cast<std::uint32_t>(map().index_of(cell));
   std::unique_ptr<Page>& page = pages_[index / kPageNodes];
   if (!page) page = std::make_unique<Page>();
   Node& reached = (*page)[index % kPageNodes];
@@ -66,7 +88,7 @@ void PathSearch::reach(Cell cell, std::int64_t cost, std::uint32_t parent) {
 }
 
 void PathSearch::expand_steps(Cell cell, const Candidate& best) {
-  for (const Cell next : steps_from(map_, cell, travel_)) {
+  for (const Cell next : steps_from(map(), cell, travel_)) {
     ++work_;
     reach(next, best.cost + free_cost(cell, next), best.node);
   }
@@ -79,10 +101,10 @@ void PathSearch::expand_jumps(Cell cell, const Candidate& best) {
     if (steps != 0) reach(next, best.cost + free_cost(cell, next), best.node);
   };
   if (cell == from_) {
-    for (const Cell next : steps_from(map_, cell, travel_)) jump(direction_between(cell, next));
+    for (const Cell next : steps_from(map(), cell, travel_)) jump(direction_between(cell, next));
     return;
   }
-  const Cell heading = direction_between(map_.cell_at(node(best.node).parent), cell);
+  const Cell heading = direction_between(map().cell_at(node(best.node).parent), cell);
   jump(heading);
   if (heading.x != 0 && heading.y != 0) {
     jump({heading.x, 0});
@@ -90,7 +112,7 @@ void PathSearch::expand_jumps(Cell cell, const Candidate& best) {
     return;
   }
   for (const Cell side : {Cell{heading.y, heading.x}, Cell{-heading.y, -heading.x}}) {
-    if (map_.is_open(cell + side + Cell{-heading.x, -heading.y})) continue;
+    if (map().is_open(cell + side + Cell{-heading.x, -heading.y})) continue;
     jump(side);
     jump(heading + side);
   }
@@ -98,11 +120,13 @@ void PathSearch::expand_jumps(Cell cell, const Candidate& best) {
 
 bool PathSearch::advance(std::int64_t& budget) {
   while (budget > 0) {
+    if (open_.empty()) return true;
     std::pop_heap(open_.begin(), open_.end());
     const Candidate best = open_.back();
     open_.pop_back();
-    const Cell cell = map_.cell_at(best.node);
-    if (cell == to_) return true;
+    const Cell cell = map().cell_at(best.node);
+    found_ = cell == to_;
+    if (found_) return true;
     const std::int64_t before = work_++;
     if (best.cost == node(best.node).cost) {
       jumps_ ? expand_jumps(cell, best) : expand_steps(cell, best);
@@ -113,9 +137,10 @@ bool PathSearch::advance(std::int64_t& budget) {
 }
 
 std::vector<Cell> PathSearch::path_backwards() const {
+  if (!found_) return {};
   std::vector<Cell> path{to_};
   while (path.back() != from_) {
-    const Cell parent = map_.cell_at(node(map_.index_of(path.back())).parent);
+    const Cell parent = map().cell_at(node(map().index_of(path.back())).parent);
     const Cell step = direction_between(path.back(), parent);
     while (path.back() != parent) path.push_back(path.back() + step);
   }

@@ -16,15 +16,19 @@ namespace hamlet {
 class PathSearch {
  public:
   explicit PathSearch(const Grid& map);
+  PathSearch(const PathSearch&) = delete;
+  PathSearch& operator=(const PathSearch&) = delete;
 
-  /// The cells must be connected, which Regions can tell.
+  /// Makes it search the map with these changes, in place of any earlier ones.
+  void change_map(const ChangedCells& cells);
   void start(Cell from, Cell to, Travel travel);
-  /// Searches until the path is found or the budget is spent, and returns whether it is found.
-  /// The last expansion may overdraw the budget.
+  /// Searches until it is done or the budget is spent, and returns whether it is done. The last
+  /// expansion may overdraw the budget.
   bool advance(std::int64_t& budget);
   /// What this search has spent: about one for each cell that it looked at.
   std::int64_t work() const { return work_; }
-  /// Every cell of the path that was found, from the goal to the start.
+  /// Every cell of the path that was found, from the goal to the start. Empty if there is none,
+  /// which Regions tells sooner for a map with no changes.
   std::vector<Cell> path_backwards() const;
 
   /// A whole search at once, with no budget.
@@ -57,12 +61,17 @@ class PathSearch {
   void expand_steps(Cell cell, const Candidate& best);
   void expand_jumps(Cell cell, const Candidate& best);
 
-  const Grid& map_;
+  const Grid& map() const { return map_.grid(); }
+  void set_cell(std::uint32_t index, char kind);
+
+  ChangedMap map_;
+  std::vector<std::uint32_t> changed_;
   std::optional<JumpTable> jumps_;
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<Candidate> open_;
   std::uint32_t search_ = 0;
   std::int64_t work_ = 0;
+  bool found_ = false;
   Cell from_;
   Cell to_;
   Travel travel_ = Travel::kWalking;

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/prefetch.h"
+#include "engine/world/known_map.h"
 
 namespace hamlet {
 namespace {
@@ -155,6 +156,11 @@ void Perception::perceive(AgentId agent, Batch& batch) {
          [&](std::size_t i) -> const Speech& { return results.speech[i].speech; });
   refill(batch.events, inbox(agent).events,
          [&](std::size_t i) -> const Event& { return results.events[i]; });
+  if (const auto news = context_.learned.find(agent); news != context_.learned.end()) {
+    for (const CellChange& change : news->second) {
+      batch.events.push_back(cell_event(context_.map(), change));
+    }
+  }
 }
 
 }  // namespace hamlet

@@ -48,6 +48,8 @@ Event& Referee::announce(std::string_view kind) {
   return add_event(kind, {EventReach::Kind::kEveryone});
 }
 
+Event& Referee::log(std::string_view kind) { return add_event(kind, {EventReach::Kind::kActor}); }
+
 void Referee::set_condition(Actor& actor, Condition condition) {
   if (actor.condition == condition) return;
   actor.condition = condition;
@@ -73,6 +75,29 @@ void Referee::add_score(Actor& actor, std::int64_t points, std::string_view caus
   Event& event = tell(event_kind::kScored, actor);
   event.detail = cause;
   event.attributes.push_back({"points", points});
+  if (const Team* team = spec().find_team(actor.team)) add_team_score(*team, points);
+}
+
+void Referee::add_team_score(const Team& team, std::int64_t points) {
+  figure(team.figure(), team_score(team) + points);
+}
+
+std::int64_t Referee::team_score(const Team& team) const {
+  const auto* points = find_attribute<std::int64_t>(state_.display.figures, team.figure());
+  return points != nullptr ? *points : 0;
+}
+
+bool Referee::set_cell(Cell cell, char kind) {
+  const auto index = static_cast<std::uint32_t>(map().index_of(cell));
+  if (map().cells[index] == kind) return true;
+  const auto is_there = [&](const Actor& actor) {
+    return actor.present() && cell_of(actor.body.location) == cell;
+  };
+  if (kind == kWall && std::ranges::any_of(state_.actors, is_there)) return false;
+  context_.live_map.set(index, kind);
+  state_.cells[index] = kind;
+  context_.results.cells.push_back({index, kind});
+  return true;
 }
 
 ItemId Referee::add_item(std::string kind, Vec3 location) {
@@ -147,6 +172,11 @@ void Referee::end(std::string_view reason) {
   if (!state_.display.ending.empty()) return;
   state_.display.ending = reason;
   announce(event_kind::kEnding).detail = reason;
+}
+
+void Referee::fail(std::string error) {
+  if (state_.error.empty()) state_.error = std::move(error);
+  end("the world's rules have an error");
 }
 
 }  // namespace hamlet

@@ -19,12 +19,14 @@ class Referee {
       : context_(context), state_(context.state), movement_(movement), items_(items) {}
 
   const WorldSpec& spec() const { return context_.spec; }
-  const Grid& map() const { return *context_.spec.map; }
+  /// As it is now. The reference lasts until the next set_cell.
+  const Grid& map() const { return context_.map(); }
   const Sight& sight() const { return context_.sight; }
   const WorldState& state() const { return state_; }
   Tick tick() const { return state_.tick; }
   /// This tick's events so far. Copy them before a loop that adds more.
   const std::vector<Event>& events() const { return context_.results.events; }
+  const std::vector<Utterance>& speech() const { return context_.results.speech; }
 
   /// Those present, in the order of this tick's lots, so that seats decide no contest.
   std::vector<Actor*> actors();
@@ -43,6 +45,7 @@ class Referee {
   static Type& note(Actor& actor, const std::string& name) {
     return entry<Type>(actor.notes, name);
   }
+  Notes& notes() { return state_.notes; }
   template <class Type>
   const Type& recall(const std::string& name) const {
     return entry_or_empty<Type>(state_.notes, name);
@@ -60,6 +63,8 @@ class Referee {
   Event& happen_at(std::string_view kind, Vec3 spot);
   /// An event of nobody's that everyone perceives.
   Event& announce(std::string_view kind);
+  /// An event that only the story tells.
+  Event& log(std::string_view kind);
 
   /// Held or dead, a body halts, and shows its `condition`. The dead drop what they carry.
   void set_condition(Actor& actor, Condition condition);
@@ -67,8 +72,14 @@ class Referee {
   void teleport(Actor& actor, Vec3 location);
   /// Changes what others can tell by looking. Empty text removes a name.
   void show(Actor& actor, const Attributes& changes);
-  /// Tells the actor, with the cause as the event's detail.
+  /// Tells the actor, with the cause as the event's detail. Its team gains the points too.
   void add_score(Actor& actor, std::int64_t points, std::string_view cause);
+  void add_team_score(const Team& team, std::int64_t points);
+  std::int64_t team_score(const Team& team) const;
+
+  /// Changes a cell of the map. Returns false, and changes nothing, if a wall would hold a body.
+  /// Items stay, out of sight in a wall.
+  bool set_cell(Cell cell, char kind);
 
   ItemId add_item(std::string kind, Vec3 location);
   /// Puts an item down in an open cell, wherever it was; one that was removed comes back.
@@ -89,6 +100,8 @@ class Referee {
   void figure(std::string_view name, const Value& value);
   /// Makes this tick the last. The first reason stands.
   void end(std::string_view reason);
+  /// Ends the world as one that did not finish. Agents and the hash do not get the error.
+  void fail(std::string error);
 
  private:
   template <class Type>

@@ -37,6 +37,8 @@ class RuleModule {
   }
   /// After the bodies have moved. The referee's events() tell what else happened.
   virtual void step(Referee& /*referee*/) const {}
+  /// After every module's step.
+  virtual void finish(Referee& /*referee*/) const {}
   /// Adds to `batch.percepts`, or takes away what the actor should not perceive.
   virtual void perceive(const Referee& /*referee*/, const Actor& /*actor*/,
                         Batch& /*batch*/) const {}

@@ -81,10 +81,29 @@ bool has_line_of_sight(const Grid& map, Vec3 from, Vec3 to) {
   return true;
 }
 
-Sight::Sight(const WorldSpec& world)
-    : map_(*world.map),
-      senses_(world.senses),
-      has_obstacles_(map_.size.z > 1 || map_.cells.find(kWall) != std::string::npos) {}
+Sight::Sight(const Senses& senses, const ChangedMap& map)
+    : map_(map),
+      senses_(senses),
+      had_obstacles_(map.grid().size.z > 1 || map.grid().cells.find(kWall) != std::string::npos) {}
+
+bool Sight::is_clear_on_changed_map(Vec3 from, Vec3 to) const {
+  // A wall may have been put over an item.
+  return map_.grid().is_open(cell_of(to)) && has_line_of_sight(map_.grid(), from, to);
+}
+
+bool Sight::sees_cell(const Body& observer, Cell cell) const {
+  const Grid& map = map_.grid();
+  if (map.is_open(cell) && sees(observer, centre_of(cell))) return true;
+  // From just outside each face, so that an opening shows wherever its wall did.
+  constexpr std::int32_t kOut = kCellSize / 2 + 1;
+  for (const Vec3 out :
+       {Vec3{kOut}, Vec3{-kOut}, Vec3{0, kOut}, Vec3{0, -kOut}, Vec3{0, 0, kOut}}) {
+    const Vec3 face = centre_of(cell) + out;
+    const char outside = kind_at(map, cell_of(face));
+    if ((out.z == 0 ? outside != kWall : outside == kAir) && sees(observer, face)) return true;
+  }
+  return false;
+}
 
 bool Sight::sees(const Body& observer, Vec3 location) const {
   if (!within(observer.location, location, senses_.sight)) return false;

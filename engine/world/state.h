@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/world/changed_map.h"
 #include "engine/world/display.h"
 #include "hamlet/proto/batch.h"
 #include "hamlet/proto/terrain.h"
@@ -34,6 +35,9 @@ enum class Condition { kFree, kHeld, kDead };
 /// The shown attribute that gives a body's condition. Only the rules can set it.
 inline constexpr std::string_view kConditionAttribute = "condition";
 
+/// The same for its team, in a world that has teams.
+inline constexpr std::string_view kTeamAttribute = "team";
+
 constexpr std::string_view name_of(Condition condition) {
   if (condition == Condition::kFree) return "";
   return condition == Condition::kHeld ? "held" : "dead";
@@ -51,7 +55,9 @@ struct Actor {
   Travel travel = Travel::kWalking;
   Condition condition = Condition::kFree;
   std::int64_t score = 0;
+  std::string team;  ///< Empty for none.
   Notes notes;
+  ChangedCells known_cells;  ///< What it has seen of the map's changes. Its paths go by these.
 
   bool operator==(const Actor&) const = default;
 
@@ -70,6 +76,9 @@ struct ItemState {
 /// All that changes in a world. A copy is a saved game. Chance is a function of the seed and the
 /// tick, so there is no generator to save.
 struct WorldState {
+  /// Past this many, no more are spawned from outside or by a script.
+  static constexpr std::size_t kMostItemsEver = 100'000;
+
   std::uint64_t seed = 0;
   Tick tick = 0;
   std::uint64_t hash = 0;
@@ -78,8 +87,11 @@ struct WorldState {
   std::vector<ItemState> items;            ///< By id.
   std::deque<AgentId> route_queue;
   std::int64_t expansions_spent = 0;  ///< On the search at the head of the queue.
+  ChangedCells searched_cells;        ///< The map that that search is on.
+  ChangedCells cells;
   Notes notes;
   Display display;
+  std::string error;  ///< Of the script that has ended the world, if one has.
 
   bool operator==(const WorldState&) const = default;
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "engine/world/sight.h"
 #include "engine/world/state.h"
@@ -20,11 +22,23 @@ struct EventReach {
 
 /// What the parts of a step share.
 struct StepContext {
+  StepContext(const WorldSpec& world, WorldState start)
+      : spec(world), live_map(*world.map), sight(world.senses, live_map), state(std::move(start)) {
+    for (const auto& [index, kind] : state.cells) live_map.set(index, kind);
+  }
+  StepContext(const StepContext&) = delete;
+  StepContext& operator=(const StepContext&) = delete;
+
   const WorldSpec& spec;
+  ChangedMap live_map;  ///< The spec's, with the state's changes.
   Sight sight;
   WorldState state;
   Results results;
   std::map<std::size_t, EventReach> reaches;  ///< By index into this tick's events.
+  /// By agent, the changes of the map that it has learned of in this tick.
+  std::map<AgentId, std::vector<CellChange>> learned;
+
+  const Grid& map() const { return live_map.grid(); }
 
   /// Records an event, and returns it for the caller to fill in.
   Event& happen(std::string_view kind, const Actor& actor) {

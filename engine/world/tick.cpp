@@ -19,6 +19,7 @@ struct Hasher {
   void add(const Score& score) { add_all(score.agent, score.points); }
   void add(const Mark& mark) { add_all(mark.name, mark.kind, mark.location, mark.label); }
   void add(const FieldChange& change) { add_all(change.name, change.cells, change.values); }
+  void add(const CellChange& change) { add_all(change.index, change.kind); }
   void add(const Attribute& attribute) { add_named(attribute.name, attribute.value); }
 
   void add_named(const std::string& name, const Value& any) {
@@ -54,6 +55,7 @@ std::uint64_t extend_hash(std::uint64_t hash, const Results& results) {
       !results.scores.empty() || shown != DisplayChanges{}) {
     hasher.add_all(results.scores, shown.fields, shown.marks, shown.figures, shown.ending);
   }
+  if (!results.cells.empty()) hasher.add(results.cells);
   return hasher.hash;
 }
 

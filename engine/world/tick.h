@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/world/changed_map.h"
 #include "engine/world/display.h"
 #include "hamlet/proto/batch.h"
 #include "hamlet/proto/commands.h"
@@ -25,6 +26,8 @@ inline constexpr std::string_view kAppear = "appear";  ///< The rules put an ite
 inline constexpr std::string_view kVanish = "vanish";  ///< The rules took an item away.
 // With no actor, and perceived by everyone.
 inline constexpr std::string_view kEnding = "ending";  ///< `detail` is the reason.
+// Perceived by nobody.
+inline constexpr std::string_view kPrint = "print";  ///< `detail` is what a script printed.
 }  // namespace event_kind
 
 struct Arrival {
@@ -83,6 +86,7 @@ struct Results {
   std::uint64_t hash = 0;     ///< Of the whole history so far.
   std::vector<Score> scores;  ///< New totals. In a world that keeps score, also each newcomer's.
   DisplayChanges display;     ///< If it has an `ending`, this tick is the world's last.
+  std::vector<CellChange> cells;  ///< Of the map, in the order that they were made.
 
   bool operator==(const Results&) const = default;
 };

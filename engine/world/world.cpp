@@ -15,9 +15,6 @@
 namespace hamlet {
 namespace {
 
-/// Past this many, no more are spawned from outside.
-constexpr std::size_t kMostItemsEver = 100'000;
-
 /// Made of the tick, the seat and a count, so that an id tells nothing of speech that was not
 /// heard. It stays below 2^53, for languages whose numbers are doubles.
 MessageId first_message_id(Tick tick, AgentId speaker) {
@@ -53,7 +50,7 @@ World::World(const WorldSpec& spec, WorldState state)
     : World(spec, std::move(state), rule_modules_of(spec)) {}
 
 World::World(const WorldSpec& spec, WorldState state, RuleModules modules)
-    : context_{spec, Sight(spec), std::move(state)},
+    : context_(spec, std::move(state)),
       movement_(context_),
       items_(context_),
       perception_(context_),
@@ -84,14 +81,39 @@ Vec3 World::starting_point(const Entrance& entrance, std::uint64_t luck) const {
     const Cell cell{random.between(area.from.x, area.to.x), random.between(area.from.y, area.to.y),
                     random.between(area.from.z, area.to.z)};
     // Not in some sealed pocket of the area.
-    if (regions.connected(cell, spot)) return centre_of(cell);
+    if (regions.connected(cell, spot) && context_.map().is_open(cell)) return centre_of(cell);
   }
-  return centre_of(area.spot);
+  return clear_of_walls(centre_of(area.spot));
 }
 
-const Entrance& World::entrance_of(std::string_view name) const {
-  const CastMember* member = context_.spec.find_member(name);
-  return member != nullptr ? member->entrance : context_.spec.guests;
+/// The next open cell in the map's order, if the rules have put a wall there.
+Vec3 World::clear_of_walls(Vec3 location) const {
+  const std::string& cells = map().cells;
+  const std::size_t wanted = map().index_of(cell_of(location));
+  std::size_t open = cells.find_first_not_of(kWall, wanted);
+  if (open == std::string::npos) open = cells.find_last_not_of(kWall);
+  return open == wanted || open == std::string::npos ? location : centre_of(map().cell_at(open));
+}
+
+/// The smallest of those that take guests, by lot among equals.
+std::string_view World::team_for_guest(std::uint64_t luck) const {
+  std::string_view smallest;
+  std::pair<std::ptrdiff_t, std::uint64_t> least;
+  for (const Team& team : context_.spec.teams) {
+    if (!team.guests) continue;
+    const std::pair rank(std::ranges::count(state().actors, team.name, &Actor::team),
+                         mix(luck, team.name));
+    if (!smallest.empty() && least < rank) continue;
+    smallest = team.name;
+    least = rank;
+  }
+  return smallest;
+}
+
+const Entrance& World::entrance_of(std::string_view name, std::string_view team) const {
+  if (const CastMember* member = context_.spec.find_member(name)) return member->entrance;
+  const Team* joined = context_.spec.find_team(team);
+  return joined != nullptr && joined->guests ? *joined->guests : context_.spec.guests;
 }
 
 void World::intervene(const Intervention& intervention) {
@@ -104,8 +126,8 @@ void World::intervene(const Intervention& intervention) {
   if (name != nullptr && actor == nullptr) return;  // It has left, or has never come.
   const auto location_of = [&](const Spot& spot) {
     const auto* place = std::get_if<std::string>(&spot);
-    return centre_of(place != nullptr ? spec.find_place(*place)->spot
-                                      : cell_of(std::get<Vec3>(spot)));
+    return clear_of_walls(centre_of(place != nullptr ? spec.find_place(*place)->spot
+                                                     : cell_of(std::get<Vec3>(spot))));
   };
   std::visit(Overloaded{[&](const Cue& cue) {
                           Event& event = referee_.tell(event_kind::kCue, *actor);
@@ -113,14 +135,14 @@ void World::intervene(const Intervention& intervention) {
                           event.attributes = cue.attributes;
                         },
                         [&](const Respawn& respawn) {
-                          referee_.teleport(*actor,
-                                            respawn.spot
-                                                ? location_of(*respawn.spot)
-                                                : starting_point(entrance_of(*name), actor->luck));
+                          const Entrance& entrance = entrance_of(*name, actor->team);
+                          referee_.teleport(*actor, respawn.spot
+                                                        ? location_of(*respawn.spot)
+                                                        : starting_point(entrance, actor->luck));
                           referee_.happen(event_kind::kRespawn, *actor);
                         },
                         [&](const SpawnItem& spawn) {
-                          if (state().items.size() < kMostItemsEver)
+                          if (state().items.size() < WorldState::kMostItemsEver)
                             referee_.add_item(spawn.kind, location_of(spawn.spot));
                         },
                         [&](const Announce& word) {
@@ -142,8 +164,8 @@ void World::admit(const Arrival& arrival) {
   if (arrival.agent > std::ssize(state.actors)) {
     state.actors.resize(static_cast<std::size_t>(arrival.agent));
   }
-  const Entrance& entrance = entrance_of(arrival.name);
   const std::uint64_t luck = luck_of(state.seed, arrival.name);
+  const Entrance& entrance = entrance_of(arrival.name, team_for_guest(luck));
   Actor& actor = state.actor(arrival.agent);
   actor = {.body = {.id = arrival.agent,
                     .name = arrival.name,
@@ -152,7 +174,8 @@ void World::admit(const Arrival& arrival) {
                     .shown = laid_over(entrance.shown, arrival.shown)},
            .speed = entrance.speed,
            .luck = luck,
-           .travel = entrance.travel};
+           .travel = entrance.travel,
+           .team = entrance.team};
   std::erase_if(actor.body.shown, names_condition);
   for (const auto& module : modules_) module->admit(referee_, actor);
   context_.happen(event_kind::kJoin, actor).attributes = actor.body.shown;
@@ -254,6 +277,7 @@ void World::step_modules() {
   WorldState& state = context_.state;
   Results& results = context_.results;
   for (const auto& module : modules_) module->step(referee_);
+  for (const auto& module : modules_) module->finish(referee_);
   scores_before_.resize(state.actors.size());
   for (std::size_t seat = 0; seat < scores_before_.size(); ++seat) {
     const Actor& actor = state.actors[seat];
@@ -277,7 +301,9 @@ const Results& World::step(const Inputs& inputs) {
   results.events.clear();
   results.poses.clear();
   results.scores.clear();
+  results.cells.clear();
   context_.reaches.clear();
+  context_.learned.clear();
   pending_acts_.clear();
   poses_before_.clear();
   scores_before_.clear();
@@ -304,6 +330,7 @@ const Results& World::step(const Inputs& inputs) {
   results.display = state.display.changes_since(displayed_);
   displayed_.apply(results.display, context_.spec.map->cells.size());
   note_poses();
+  movement_.notice_changes();
   perception_.spread();
   for (const AgentId agent : inputs.departures) {
     state.by_name.erase(lower(state.actor(agent).body.name));

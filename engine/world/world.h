@@ -38,6 +38,8 @@ class World {
   void perceive(AgentId agent, Batch& batch);
 
   const WorldState& state() const { return context_.state; }
+  /// As it is now. The reference lasts until the next step.
+  const Grid& map() const { return context_.map(); }
 
  private:
   /// An act that waits for its turn by lot.
@@ -50,7 +52,9 @@ class World {
   Actor& present(AgentId agent);
   void admit(const Arrival& arrival);
   Vec3 starting_point(const Entrance& entrance, std::uint64_t luck) const;
-  const Entrance& entrance_of(std::string_view name) const;
+  const Entrance& entrance_of(std::string_view name, std::string_view team) const;
+  std::string_view team_for_guest(std::uint64_t luck) const;
+  Vec3 clear_of_walls(Vec3 location) const;
   void intervene(const Intervention& intervention);
   bool permits(const Actor& actor, const Command& command);
   void obey(const Order& order);

@@ -31,6 +31,7 @@ std::string misfit(const WorldSpec& before, const WorldSpec& after, const WorldS
   if (before.places != after.places) return "the places";
   if (before.items != after.items) return "the items";
   if (before.cast_names() != after.cast_names()) return "who is in the cast";
+  if (before.team_names() != after.team_names()) return "the teams";
   if (rule_module_names(before) != rule_module_names(after)) return "which rule modules run";
   if (std::ssize(state.actors) > after.seats) return "the number of seats to so few";
   for (const Actor& actor : state.actors) {
@@ -38,7 +39,7 @@ std::string misfit(const WorldSpec& before, const WorldSpec& after, const WorldS
     const Entrance& was = entrance_of(before, actor.body.name);
     const Entrance& is = entrance_of(after, actor.body.name);
     if (was.starts != is.starts || was.yaw != is.yaw || was.shown != is.shown ||
-        was.travel != is.travel) {
+        was.travel != is.travel || was.team != is.team) {
       return fmt::format("how {} entered the world", actor.body.name);
     }
   }

@@ -119,8 +119,7 @@ class Run {
     const auto interrupted = [&] { return signals && StopSignals::stop_requested != 0; };
     fill_seats();
     while (!session_.at_last_tick() && !interrupted()) session_.advance();
-    Ending ending =
-        session_.at_last_tick() ? Ending{true, std::string(session_.why_last_tick())} : stopped();
+    Ending ending = session_.at_last_tick() ? session_.ending() : stopped();
     session_.finish(ending.reason);
     return ending;
   }

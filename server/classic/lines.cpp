@@ -143,7 +143,7 @@ bool is_playground(const WorldSpec& world) {
 
 const NavGraph& Level::graph() { return graph_ ? *graph_ : graph_.emplace(world_); }
 
-const Sight& Level::sight() { return sight_ ? *sight_ : sight_.emplace(world_); }
+const Sight& Level::sight() { return sight_ ? *sight_ : sight_.emplace(world_.senses, map_); }
 
 const Item* Level::item_at(Vec3 point) const {
   const auto found = std::ranges::find(world_.items, point, &Item::location);

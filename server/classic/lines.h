@@ -43,7 +43,7 @@ bool is_playground(const WorldSpec& world);
 /// A world as classic clients know it. The graph is made when it is first needed.
 class Level {
  public:
-  explicit Level(const WorldSpec& world) : world_(world) {}
+  explicit Level(const WorldSpec& world) : world_(world), map_(*world.map) {}
 
   const NavGraph& graph();
   const Sight& sight();
@@ -64,6 +64,7 @@ class Level {
   const Item* item_at(Vec3 point) const;
 
   const WorldSpec& world_;
+  ChangedMap map_;
   std::optional<NavGraph> graph_;
   std::optional<Sight> sight_;
 };

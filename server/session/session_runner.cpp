@@ -176,14 +176,14 @@ void SessionRunner::poll() {
   if (paused_ && steps_ == 0) return;
   if (!session_.has_begun() && !may_start()) return keep_waiting();
   if (session_.at_last_tick() && session_.answered()) {
-    return end({true, std::string(session_.why_last_tick())});
+    return end(session_.ending());
   }
   if (rests()) return;
   const std::optional<Instant> due = clock_.next_tick(seated());
   if (!due) return keep_waiting();
   const Instant time = now();
   if (time < *due) return wake_by(*due);
-  if (session_.at_last_tick()) return end({true, std::string(session_.why_last_tick())});
+  if (session_.at_last_tick()) return end(session_.ending());
   if (paused_) --steps_;
   play_tick(time);
 }

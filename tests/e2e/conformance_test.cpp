@@ -74,7 +74,8 @@ TEST_P(Conformance, ASavedStateContinuesAsTheOriginalDoes) {
 
 TEST_P(Conformance, NobodyLearnsWhatItCannotPerceive) {
   World world(spec(), 1);
-  const Sight sight(spec());
+  const ChangedMap map(*spec().map);
+  const Sight sight(spec().senses, map);
   int sightings = 0;
   for (const Frame& frame : play(1)) {
     world.step(frame.inputs);

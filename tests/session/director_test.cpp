@@ -95,7 +95,7 @@ TEST(Director, FiresOnPlaceSpeechAndReportedFeelingAndEndsTheScene) {
       40);
   EXPECT_THAT(scene.ticks_of("heard"), ElementsAre(7));
   EXPECT_THAT(scene.ticks_of("wrong"), IsEmpty());
-  EXPECT_EQ(scene.session.why_last_tick(), "hate");
+  EXPECT_EQ(scene.session.ending().reason, "hate");
   EXPECT_EQ(scene.session.tick(), 10);
 }
 
@@ -106,7 +106,7 @@ TEST(Director, SendsACharacterToAPlace) {
        "director.errand.do={cue='go_to', agent='Clementine', place='east_street'}",
        "cast.Emohawk.start='cinema'", "cast.Emohawk.haunts='cinema'"},
       200);
-  EXPECT_EQ(scene.session.why_last_tick(), "there");
+  EXPECT_EQ(scene.session.ending().reason, "there");
 }
 
 TEST(Director, EveryFaultInItsTablesIsNamed) {

@@ -170,7 +170,8 @@ TEST(Angles, AreWithinTwoUnitsOfTheTruth) {
 TEST(Sight, HasARangeAConeAndAnAllRoundCore) {
   const WorldSpec spec =
       spec_of(kTwoRooms, "senses = {sight = 5, field_of_view = 90, all_round = 1}");
-  const Sight sight(spec);
+  const ChangedMap map(*spec.map);
+  const Sight sight(spec.senses, map);
   const Body ada{.location = {500, 700, 100}};
   EXPECT_TRUE(sight.sees(ada, {1500, 700, 100}));
   EXPECT_FALSE(sight.sees(ada, {1501, 700, 100}));

@@ -109,14 +109,15 @@ class Gather : public RuleModule {
   void perceive(const Referee& referee, const Actor& actor, Batch& batch) const override {
     const std::string team = team_of(actor);
     if (team.empty()) return;
-    batch.percepts.push_back({"team", team});
+    set_attribute(batch.percepts, "team", team);
     for (const Actor& other : referee.state().actors) {
       if (other.present() && other.body.id != actor.body.id && team_of(other) == team) {
         set_attribute(batch.percepts, "mate", other.body.name);
       }
     }
     for (const std::string side : {"red", "blue"}) {
-      batch.percepts.push_back({"points." + side, referee.recall<std::int64_t>("gather." + side)});
+      set_attribute(batch.percepts, "points." + side,
+                    referee.recall<std::int64_t>("gather." + side));
       if (has_pumpkin(referee, side + "_patch")) batch.percepts.push_back({"ripe." + side, true});
     }
   }

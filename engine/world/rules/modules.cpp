@@ -40,6 +40,7 @@ RuleModules rule_modules_of(const WorldSpec& world) {
   RuleModules modules = read_rule_modules(reader.root().section("rules"), world);
   reader.refuse_unknown_keys();
   reader.throw_faults();
+  if (!world.teams.empty()) modules.insert(modules.begin(), make_teams());
   if (!modules.empty() || !world.scores.empty()) modules.push_back(make_scoring(world));
   return modules;
 }

@@ -45,6 +45,7 @@ class Scoring : public RuleModule {
     for (std::int32_t index = 0; index < std::ssize(rules_); ++index) {
       const ScoreRule& rule = rules_[static_cast<std::size_t>(index)];
       if (rule.place && !rule.place->contains(actor.body.location)) continue;
+      if (!rule.team.empty() && rule.team != actor.team) continue;
       if (rule.item.empty()) {
         Field& paid = rule.first_only ? referee.note<Field>("scores.reached")
                                       : Referee::note<Field>(actor, "scores.reached");

@@ -62,6 +62,7 @@ class Engine {
 
   /// Plays one tick: the commands take effect, and each bot thinks, in order of seat. Returns
   /// whether there is a next one. After a bot has thrown, only restore() gives a sound history.
+  /// An error in a world's script ends the session, closes its recording, and throws InputError.
   bool step();
   /// Steps until the time limit or the world's rules end it.
   void run();

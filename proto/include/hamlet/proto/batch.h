@@ -57,6 +57,9 @@ inline constexpr std::string_view kAct = "act";  ///< `detail` is the act's name
 inline constexpr std::string_view kArrived = "arrived";  ///< `detail` is the place, if any.
 inline constexpr std::string_view kBump = "bump";        ///< A wall ended a straight move.
 inline constexpr std::string_view kFailed = "failed";    ///< `detail` says which command, and why.
+// With no actor. A cell that this agent sees is not as it knew it: `detail` is the cell's new
+// character, and the attribute `cell` holds its column, row and layer.
+inline constexpr std::string_view kCell = "cell";
 }  // namespace event_kind
 
 struct Event {

@@ -17,6 +17,11 @@ inline constexpr char kLadder = 'H';  ///< Leads to a ladder straight above or b
 /// Stairs that rise towards +x, +y, -x and -y. They lead to the next cell that way, one layer up.
 inline constexpr std::string_view kStairs = ">v<^";
 
+constexpr bool is_cell_kind(char kind) {
+  return kind == kFloor || kind == kWall || kind == kAir || kind == kLadder ||
+         kStairs.find(kind) != std::string_view::npos;
+}
+
 enum class Travel { kWalking, kFlying };
 
 constexpr Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
