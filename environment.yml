@@ -21,6 +21,7 @@ dependencies:
   - libgrpc
   - libprotobuf
   - libseccomp
+  - lua 5.4.*
   - nlohmann_json
   - openssl
   - pugixml

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 #include "engine/loader/map_file.h"
+#include "engine/world/trial_run.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -37,11 +38,13 @@ void print_layout(const WorldSpec& spec, std::ptrdiff_t blocked) {
   print_list("places", places);
   print_list("items", items);
   print_list("cast", spec.cast_names());
+  print_list("teams", spec.team_names());
 }
 
 int check_world(const CheckArguments& arguments) {
   if (arguments.json && arguments.draw) throw InputError("choose one of --json and --draw");
   const lab::LoadedWorld loaded = arguments.world.load();
+  if (!loaded.spec.rules.children.empty()) try_rules(loaded.spec);
   const Grid& map = *loaded.spec.map;
   const std::ptrdiff_t blocked = std::ranges::count(map.cells, kWall);
   if (arguments.json) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <memory>
 
@@ -34,6 +36,7 @@ struct NewArguments {
   std::string language;
   std::string lesson;
   bool world = false;
+  bool game = false;
 };
 
 /// Writes a template's files into a folder that is new or empty.
@@ -117,14 +120,28 @@ int make_bot_project(const NewArguments& arguments) {
   return kSuccess;
 }
 
+int make_game(const std::string& folder) {
+  copy_template("game", folder);
+  fmt::print(
+      "Made a game. Edit its world.toml, map.txt and rules.lua, then:\n"
+      "  hamlet check {0}\n"
+      "  hamlet run {0} --watch\n"
+      "  hamlet grade {0} -- {1}\n",
+      printable(as_argument(folder)), printable(as_argument(fs::path(folder) / "bot.py")));
+  return kSuccess;
+}
+
 int make_new(const NewArguments& arguments) {
-  if (arguments.world == !arguments.language.empty() ||
-      (arguments.world && !arguments.lesson.empty())) {
+  const bool is_bot = !arguments.language.empty();
+  if (std::ranges::count(std::array{is_bot, arguments.world, arguments.game}, true) != 1 ||
+      (!is_bot && !arguments.lesson.empty())) {
     throw InputError(
-        "say what to make: a bot, with --lang cpp|python|js|java|asl, or else a --world");
+        "say what to make: a bot, with --lang cpp|python|js|java|asl, or else a --world or a "
+        "--game");
   }
   if (arguments.folder.empty()) throw InputError("the name is empty");
-  if (!arguments.world) return make_bot_project(arguments);
+  if (is_bot) return make_bot_project(arguments);
+  if (arguments.game) return make_game(arguments.folder);
   copy_template("world", arguments.folder);
   fmt::print(
       "Made a world. Edit its world.toml and map.txt, then:\n"
@@ -145,8 +162,10 @@ void add_new_command(CommandLine& line) {
   command.option("--lesson", "LESSON", arguments->lesson, "With --lang: that lesson's starter");
   command.flag("--world", arguments->world,
                "A small world with a cast, and comments on every part");
+  command.flag("--game", arguments->game,
+               "A small game for two teams, with rules in Lua, a bot and a lesson");
   command.examples({"hamlet new ada --lang python", "hamlet new maze --lang cpp --lesson 4",
-                    "hamlet new village --world"});
+                    "hamlet new village --world", "hamlet new gems --game"});
   command.runs([arguments] { return make_new(*arguments); });
 }
 

@@ -40,6 +40,11 @@ foreach(package ${HAMLET_ENGINE_PACKAGES})
     endif()
   endif()
 endforeach()
+# Exactly, since a script must give the same results everywhere.
+find_package(Lua 5.4 EXACT ${need})
+if(NOT Lua_FOUND)
+  set(HAMLET_HAS_ENGINE OFF)
+endif()
 if(HAMLET_HAS_ENGINE AND NOT HAMLET_BUILD_CLIENT)
   find_package(Threads REQUIRED)
   # Newer Protocol Buffers link Abseil, which only their own package knows.

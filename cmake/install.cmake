@@ -108,6 +108,7 @@ foreach(folder docs engine/examples client/examples client/js/examples client/py
   hamlet_install_folder(${folder} ${kit_dir}/${folder} manual)
 endforeach()
 hamlet_install_folder(worlds ${kit_dir}/worlds manual)
+hamlet_install_folder(cli/templates/game ${kit_dir}/cli/templates/game manual)
 file(RELATIVE_PATH manual ${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/hamlet ${full_kit_dir}/docs)
 hamlet_install_link(${manual} ${doc_dir} manual manual)
 

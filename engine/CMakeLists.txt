@@ -57,6 +57,14 @@ if(NOT HAMLET_HAS_ENGINE)
   return()
 endif()
 
+add_custom_command(
+  OUTPUT prelude.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/world/lua -DFILES=prelude.lua
+          -DHEADER=engine/world/lua/prelude.h -DFUNCTION=hamlet::lua::prelude_files
+          -DOUTPUT=prelude.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS world/lua/prelude.lua ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
+  VERBATIM)
+
 hamlet_library(world
   SOURCES
     world/angles.cpp
@@ -65,6 +73,18 @@ hamlet_library(world
     world/items.cpp
     world/jump_table.cpp
     world/known_map.cpp
+    world/lua/agent_api.cpp
+    world/lua/api.cpp
+    world/lua/binding.cpp
+    world/lua/budget.cpp
+    world/lua/constants.cpp
+    world/lua/interpreter.cpp
+    world/lua/library.cpp
+    world/lua/memory.cpp
+    world/lua/script_module.cpp
+    world/lua/settings.cpp
+    world/lua/stack.cpp
+    world/lua/world_api.cpp
     world/movement.cpp
     world/neighbourhood.cpp
     world/path_search.cpp
@@ -72,20 +92,22 @@ hamlet_library(world
     world/referee.cpp
     world/rules/clusters.cpp
     world/rules/fire.cpp
-    world/rules/gather.cpp
     world/rules/modules.cpp
     world/rules/quest.cpp
     world/rules/school.cpp
     world/rules/scoring.cpp
     world/rules/shadows.cpp
-    world/rules/tag.cpp
     world/rules/teams.cpp
     world/sight.cpp
     world/state.cpp
     world/strides.cpp
     world/tick.cpp
+    world/trial_run.cpp
     world/world.cpp
-  PUBLIC hamlet::proto hamlet::worlds)
+    ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp
+  PUBLIC hamlet::proto hamlet::worlds
+  PRIVATE ${LUA_LIBRARIES})
+target_include_directories(hamlet_world SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 
 hamlet_library(session
   SOURCES

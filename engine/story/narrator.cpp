@@ -113,6 +113,7 @@ std::string Narrator::text_for(const Event& event, bool& minor) {
   if (event.kind == kind::kAppear) return event.item ? "The " + thing + " appears" : "";
   if (event.kind == kind::kScored) return who + " scores for the " + in_words(event.detail);
   if (event.kind == kind::kAnnounce) return event.detail;
+  if (event.kind == kind::kPrint) return "The rules print: " + event.detail;
   if (event.kind == kind::kRespawn) return who + " is suddenly elsewhere" + where(who);
   if (event.kind == kind::kArrived) return arrival(event, minor);
   if (event.kind == kind::kShow || event.kind == kind::kBump) return {};

@@ -30,6 +30,7 @@ class Referee {
 
   /// Those present, in the order of this tick's lots, so that seats decide no contest.
   std::vector<Actor*> actors();
+  Actor& actor(AgentId agent) { return state_.actor(agent); }
   /// In any letter case. Null if nobody has that name.
   Actor* find(std::string_view name);
   /// The same numbers for the same seed, tick and purpose.

@@ -1,3 +1,5 @@
+include_directories(SYSTEM ${LUA_INCLUDE_DIR})
+
 # The entry is here only so that every build compiles it.
 hamlet_test(fuzz SOURCES entry.cpp fuzz_test.cpp target.cpp)
 target_compile_definitions(fuzz_tests PRIVATE HAMLET_FUZZ_TARGET=kChat)
@@ -24,4 +26,5 @@ fuzz_target(recording kRecording SOURCES recording.cpp LIBRARIES hamlet::record 
 fuzz_target(protocol kProtocol
   SOURCES ports.cpp protocol.cpp
   LIBRARIES hamlet::gamebots hamlet::log hamlet::dialects hamlet::host hamlet::protobuf)
+fuzz_target(scripts kScripts SOURCES scripts.cpp LIBRARIES hamlet::world)
 fuzz_target(worlds kWorlds SOURCES worlds.cpp LIBRARIES hamlet::built_in_cast)

@@ -13,7 +13,7 @@ class Fuzz : public ::testing::TestWithParam<const Target*> {};
 
 INSTANTIATE_TEST_SUITE_P(Parsers, Fuzz,
                          ::testing::Values(&kAgentSpeak, &kChat, &kMaps, &kProtocol, &kRecording,
-                                           &kWorlds),
+                                           &kScripts, &kWorlds),
                          [](const auto& target) { return std::string(target.param->name); });
 
 TEST_P(Fuzz, ItsPropertiesHoldForItsSeedsAndTheirBeginnings) {

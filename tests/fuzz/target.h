@@ -22,6 +22,7 @@ extern const Target kChat;
 extern const Target kMaps;
 extern const Target kProtocol;
 extern const Target kRecording;
+extern const Target kScripts;
 extern const Target kWorlds;
 
 /// `property` says what should have held, and `evidence` shows what it did not hold for.

@@ -1,8 +1,11 @@
 #include "engine/world/rules/modules.h"
 
+#include <algorithm>
 #include <array>
 
+#include "engine/loader/built_in.h"
 #include "engine/loader/directions.h"
+#include "engine/world/lua/script_module.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
@@ -13,11 +16,21 @@ struct KnownModule {
   std::unique_ptr<RuleModule> (*read)(const Section&, const WorldSpec&);
 };
 
-constexpr std::array kModules{
-    KnownModule{"fire", read_fire},     KnownModule{"quest", read_quest},
-    KnownModule{"school", read_school}, KnownModule{"gather", read_gather},
-    KnownModule{"tag", read_tag},
-};
+constexpr std::array kModules{KnownModule{"fire", read_fire}, KnownModule{"quest", read_quest},
+                              KnownModule{"school", read_school}};
+
+/// A built-in world's NAME.lua is the module NAME of any world.
+std::vector<Script> built_in_scripts() {
+  constexpr std::string_view kEnding = ".lua";
+  std::vector<Script> scripts;
+  for (const auto& [path, text] : built_in_world_files()) {
+    if (!path.ends_with(kEnding)) continue;
+    const std::string_view file = split(path, '/').back();
+    scripts.push_back({std::string(file.substr(0, file.size() - kEnding.size())), std::string(file),
+                       std::string(path), std::string(text)});
+  }
+  return scripts;
+}
 
 }  // namespace
 
@@ -25,11 +38,20 @@ RuleModules read_rule_modules(const Section& rules, const WorldSpec& world) {
   RuleModules modules;
   // Asking for each lets the reader suggest the right name for a misspelt one.
   for (const KnownModule& known : kModules) rules.has(known.name);
+  static const std::vector<Script> kBuiltIn = built_in_scripts();
+  for (const Script& script : kBuiltIn) rules.has(script.name);
   for (const std::string& key : rules.keys()) {
-    for (const KnownModule& known : kModules) {
-      if (equals_any_case(key, known.name)) {
-        modules.push_back(known.read(rules.section(key), world));
-      }
+    const Setting& table = *world.rules.find("rules")->find(key);
+    if (const Script* script = find_named(world.scripts, key)) {
+      modules.push_back(read_script(*script, rules.section(key), world));
+    } else if (table.find("script") != nullptr) {
+      // The loader has said why it cannot be read, and the rest cannot be judged.
+      for (const Setting& setting : table.children) rules.section(key).raw(setting.key);
+    } else if (const Script* built_in = find_named(kBuiltIn, key)) {
+      modules.push_back(read_script(*built_in, rules.section(key), world));
+    } else if (const auto known = std::ranges::find(kModules, lower(key), &KnownModule::name);
+               known != kModules.end()) {
+      modules.push_back(known->read(rules.section(key), world));
     }
   }
   return modules;

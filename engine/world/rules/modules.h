@@ -10,8 +10,6 @@ namespace hamlet {
 std::unique_ptr<RuleModule> read_fire(const Section& section, const WorldSpec& world);
 std::unique_ptr<RuleModule> read_quest(const Section& section, const WorldSpec& world);
 std::unique_ptr<RuleModule> read_school(const Section& section, const WorldSpec& world);
-std::unique_ptr<RuleModule> read_gather(const Section& section, const WorldSpec& world);
-std::unique_ptr<RuleModule> read_tag(const Section& section, const WorldSpec& world);
 
 std::unique_ptr<RuleModule> make_teams();
 /// Awards a world's `[[scores]]`, shows each agent its own, and watches for the `[ending]`.

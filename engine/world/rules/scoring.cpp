@@ -36,7 +36,7 @@ class Scoring : public RuleModule {
   }
 
   void perceive(const Referee& /*referee*/, const Actor& actor, Batch& batch) const override {
-    batch.percepts.push_back({"score", actor.score});
+    set_attribute(batch.percepts, "score", actor.score);
   }
 
  private:

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/loader/world_spec.h"
+
+namespace hamlet {
+
+/// Plays a few ticks in which the cast and a guest try each kind of command, so that a script's
+/// errors show before a class meets them. Throws InputError with the first.
+void try_rules(const WorldSpec& spec);
+
+}  // namespace hamlet
