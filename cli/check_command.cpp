@@ -34,7 +34,14 @@ void print_layout(const WorldSpec& spec, std::ptrdiff_t blocked) {
   for (const Item& item : spec.items) {
     items.push_back(item.kind + ' ' + to_string(cell_of(item.location)));
   }
+  std::vector<std::string> doors;
+  doors.reserve(spec.doors.size());
+  for (const Door& door : spec.doors) {
+    doors.push_back(door.name + ' ' + to_string(door.cells.front()) +
+                    (door.cells.size() > 1 ? " to " + to_string(door.cells.back()) : ""));
+  }
   print_list("places", places);
+  print_list("doors", doors);
   print_list("items", items);
   print_list("cast", spec.cast_names());
 }

@@ -35,11 +35,31 @@ void BotDriver::hear(Batch& batch) {
   });
 }
 
+void BotDriver::follow_map(Batch& batch) {
+  std::shared_ptr<const Grid>& map = turn_.welcome_.map;
+  if (map_.grid) map = map_.grid;
+  if (!map) return;
+  // After a resume or a fork the server tells all changes again, which must not stir the bot.
+  std::erase_if(batch.events, [&](const Event& event) {
+    const auto news = cell_news_in(event, *map);
+    if (!news) return false;
+    const std::size_t index = map->index_of(news->cell);
+    if (map->cells[index] == news->kind) return true;
+    if (!map_.grid) {
+      map_.first = map;
+      map = map_.grid = std::make_shared<Grid>(*map);
+    }
+    map_.grid->cells[index] = news->kind;
+    return false;
+  });
+}
+
 Reply& BotDriver::answer(Batch& batch) {
   Reply& reply = turn_.reply_;
   reply.done = batch.tick;
   reply.commands.clear();
   hear(batch);
+  follow_map(batch);
   turn_.batch_ = &batch;
   turn_.memory_.observe(batch);
   turn_.proposals_.update(batch.tick, turn_.heard_);

@@ -15,6 +15,7 @@ hamlet_library(worlds
   SOURCES
     loader/course_maps.cpp
     loader/directions.cpp
+    loader/doors.cpp
     loader/faults.cpp
     loader/foreign_maps.cpp
     loader/layout.cpp
@@ -60,6 +61,7 @@ endif()
 hamlet_library(world
   SOURCES
     world/angles.cpp
+    world/change_index.cpp
     world/display.cpp
     world/interventions.cpp
     world/items.cpp
@@ -69,8 +71,10 @@ hamlet_library(world
     world/neighbourhood.cpp
     world/path_search.cpp
     world/perception.cpp
+    world/planning_maps.cpp
     world/referee.cpp
     world/rules/clusters.cpp
+    world/rules/doors.cpp
     world/rules/fire.cpp
     world/rules/gather.cpp
     world/rules/modules.cpp

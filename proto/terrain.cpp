@@ -1,5 +1,7 @@
 #include "hamlet/proto/terrain.h"
 
+#include "hamlet/proto/batch.h"
+
 namespace hamlet {
 namespace {
 
@@ -46,6 +48,14 @@ Neighbours flying_steps(const Grid& map, Cell from) {
 }
 
 }  // namespace
+
+std::optional<CellNews> cell_news_in(const Event& event, const Grid& map) {
+  if (event.kind != event_kind::kCell || !event.actor.empty()) return std::nullopt;
+  const auto* at = find_attribute<Field>(event.attributes, "cell");
+  if (at == nullptr || at->size() != 3 || event.detail.size() != 1) return std::nullopt;
+  const CellNews news{{(*at)[0], (*at)[1], (*at)[2]}, event.detail[0]};
+  return map.contains(news.cell) && is_cell_kind(news.kind) ? std::optional(news) : std::nullopt;
+}
 
 Cell landing(const Grid& map, Cell cell) {
   while (map.is_open(cell) && !can_stand(map, cell)) cell = below(cell);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "agents/asl/senses.h"
+#include "hamlet/proto/terrain.h"
 #include "hamlet/proto/text.h"
 #include "proto/limits.h"
 
@@ -114,6 +115,12 @@ void Effectors::define_movement() {
   agent_.define("turn_to", {1, 3}, [this](Call& call) {
     if (call.size() > 1) return command(TurnTo{location_at(call, turn_->self())});
     return command(TurnTo{name_at(call, 0)});
+  });
+  agent_.define(".cell", {3, 4}, [this](Call& call) {
+    if (turn_ == nullptr || !turn_->world().map) return false;
+    const Cell cell{call.integer(0), call.integer(1),
+                    call.size() > 3 ? call.integer(2) : cell_of(turn_->self().location).z};
+    return call.unify(call.size() - 1, cell_kind_term(kind_at(*turn_->world().map, cell)));
   });
   agent_.define_function(".distance", {1, 2}, [this](Call& call) {
     const std::optional<Vec3> to = location_of(call[0]);

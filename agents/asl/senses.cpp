@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/terrain.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::asl {
@@ -123,6 +124,13 @@ void hear(const Heard& heard, bdi::Agent& agent) {
 
 Term name_term(std::string_view name) { return Term::atom(name.empty() ? "nobody" : lower(name)); }
 
+Term cell_kind_term(char kind) {
+  if (is_stairs(kind)) return Term::atom("stairs");
+  if (kind == kLadder) return Term::atom("ladder");
+  if (kind == kAir) return Term::atom("air");
+  return Term::atom(kind == kWall ? "wall" : "floor");
+}
+
 const Sighting* sighting_of(const Turn& turn, std::string_view name) {
   for (const Sighting& known : turn.memory().everyone()) {
     if (equals_any_case(known.body.name, name)) return &known;
@@ -164,7 +172,13 @@ void add_percepts(const Turn& turn, std::vector<Term>& percepts) {
 }
 
 void pass_on_news(const Turn& turn, bdi::Agent& agent) {
-  for (const Event& event : turn.events()) agent.notice(event_term(event));
+  const std::shared_ptr<const Grid>& map = turn.world().map;
+  for (const Event& event : turn.events()) {
+    const std::optional<CellNews> news = map ? cell_news_in(event, *map) : std::nullopt;
+    agent.notice(news ? Term::make("cell", {Term::number(news->cell.x), Term::number(news->cell.y),
+                                            Term::number(news->cell.z), cell_kind_term(news->kind)})
+                      : event_term(event));
+  }
   for (const Heard& heard : turn.heard()) hear(heard, agent);
 }
 

@@ -12,6 +12,8 @@ namespace hamlet::asl {
 
 /// Names are atoms in lower case, since the world takes them in any. No name is `nobody`.
 bdi::Term name_term(std::string_view name);
+/// `floor`, `wall`, `air`, `stairs` or `ladder`.
+bdi::Term cell_kind_term(char kind);
 /// Someone whom the bot has seen, by a name in any letter case; or null.
 const Sighting* sighting_of(const Turn& turn, std::string_view name);
 /// As its owner spells it, if that is the bot or someone whom it has seen; else nothing.

@@ -157,6 +157,7 @@ export class Client {
       if (message.error) this.#tell(message.error);
       if (message.batch) {
         this.#hadLastBatch = message.batch.last;
+        for (const event of message.batch.events) this.welcome.map.follow(event);
         return message.batch;
       }
     }

@@ -2,7 +2,7 @@
 
 import { isFor, parseChat } from "./chat.js";
 import { isLost } from "./loss.js";
-import { TICKS_PER_SECOND } from "./space.js";
+import { Grid, TICKS_PER_SECOND } from "./space.js";
 import { Turn } from "./turn.js";
 
 /** @import { LossRates } from "./loss.js" */
@@ -14,7 +14,7 @@ import { Turn } from "./turn.js";
  * @property {(turn: Turn) => void | Promise<void>} think Called once for each batch, and awaited.
  */
 
-/** Applies loss, reads the chat, and keeps a bot's memory and proposals. */
+/** Applies loss, reads the chat, and keeps a bot's map, memory and proposals. */
 export class BotDriver {
   #bot;
   #welcome;
@@ -32,13 +32,13 @@ export class BotDriver {
    */
   constructor(bot, welcome, loss = welcome.loss, levelPeriod = TICKS_PER_SECOND) {
     this.#bot = bot;
-    this.#welcome = welcome;
+    this.#welcome = { ...welcome, map: new Grid(welcome.map.size, welcome.map.cells) };
     this.#loss = loss;
     this.#levelPeriod = levelPeriod;
   }
 
   /**
-   * Lost speech is taken out of the batch.
+   * Lost speech is taken out of the batch, as are `cell` events that tell nothing new.
    * @param {Batch} batch
    * @returns {Promise<Required<Reply>>}
    */
@@ -47,6 +47,7 @@ export class BotDriver {
     turn.batch = batch;
     turn.commands = [];
     const lost = this.#hear(turn);
+    batch.events = batch.events.filter((event) => turn.world.map.follow(event));
     turn.memory.observe(batch);
     turn.proposals.update(batch.tick, turn.heard);
     turn.report.levelsDue = batch.last || batch.tick >= this.#levelsDueAt;

@@ -105,10 +105,31 @@ export function toVec3(location) {
 
 /** The map. All that lies outside it counts as wall. */
 export class Grid {
+  #cells;
+  /** @type {Map<number, string>} What #cells lacks, so that a change copies nothing. */
+  #changes = new Map();
+
   constructor(size = new Cell(), cells = "") {
     this.size = size;
-    /** A character a cell: row by row, then layer by layer. '#' is wall. */
-    this.cells = cells;
+    this.#cells = cells;
+  }
+
+  /**
+   * A character a cell: row by row, then layer by layer. '#' is wall. The text is made anew after
+   * a change, so kindAt() is quicker for a few cells.
+   */
+  get cells() {
+    if (this.#changes.size > 0) {
+      const bytes = new TextEncoder().encode(this.#cells);
+      for (const [index, kind] of this.#changes) bytes[index] = kind.charCodeAt(0);
+      this.cells = new TextDecoder().decode(bytes);
+    }
+    return this.#cells;
+  }
+
+  set cells(cells) {
+    this.#cells = cells;
+    this.#changes.clear();
   }
 
   /** @param {Cell} cell */
@@ -123,7 +144,31 @@ export class Grid {
 
   /** @param {Cell} cell */
   isOpen(cell) {
-    return this.contains(cell) && this.cells[this.indexOf(cell)] !== "#";
+    return this.kindAt(cell) !== "#";
+  }
+
+  /**
+   * The cell's character.
+   * @param {Cell} cell
+   */
+  kindAt(cell) {
+    if (!this.contains(cell)) return "#";
+    const index = this.indexOf(cell);
+    return this.#changes.get(index) ?? this.#cells.charAt(index);
+  }
+
+  /**
+   * Takes in a `cell` event. False if it only repeats what the map holds.
+   * @param {import("./messages.js").WorldEvent} event
+   */
+  follow({ kind, actor, detail, attributes }) {
+    const at = attributes.cell;
+    if (kind !== "cell" || actor || !Array.isArray(at) || at.length !== 3) return true;
+    const cell = new Cell(...at);
+    if (!this.contains(cell) || !/^[.#~H>v<^]$/.test(detail)) return true;
+    if (this.kindAt(cell) === detail) return false;
+    this.#changes.set(this.indexOf(cell), detail);
+    return true;
   }
 }
 

@@ -31,7 +31,7 @@ export class Turn extends Commander {
    */
   constructor(welcome, batch) {
     super();
-    /** The map, the places and the bot's name and seed. */
+    /** The map as the bot knows it now, the places and the bot's name and seed. */
     this.world = welcome;
     /** Seeded by the server. A bot that takes all its chances from here repeats exactly. */
     this.random = new Random(welcome.seed);

@@ -55,6 +55,15 @@ bool is_cell_list(const Setting& setting) {
                                !std::holds_alternative<std::string>(setting.children[0].value));
 }
 
+/// A place with no spot yet.
+std::optional<Place> read_place_box(const Section& section, const Grid& map) {
+  const bool is_one_cell = section.has("at");
+  const auto a = read_cell(section, is_one_cell ? "at" : "from", map);
+  const auto b = is_one_cell ? a : read_cell(section, "to", map);
+  if (!a || !b) return std::nullopt;
+  return Place{section.name(), lowest(*a, *b), highest(*a, *b)};
+}
+
 }  // namespace
 
 std::optional<Cell> read_cell(const Section& section, std::string_view key, const Grid& map) {
@@ -94,16 +103,9 @@ const Place* read_place_name(const Section& section, std::string_view key, const
 }
 
 LayoutReader::LayoutReader(const Section& root, WorldSource& source, WorldSpec& world)
-    : root_(root), world_(world) {
-  const MapFile map = read_map(source);
+    : root_(root), world_(world), doors_(root, world) {
+  MapFile map = read_map(source);
   const std::vector<MapObject>& objects = map.objects;
-  world.walking = std::make_shared<const Regions>(*world.map, Travel::kWalking);
-  world.flying = world.map->size.z > 1
-                     ? std::make_shared<const Regions>(*world.map, Travel::kFlying)
-                     : world.walking;
-  if (has_map() && !world.walking->mainland()) {
-    root.doubt(root.origin("map"), "every cell of the map is a wall, so nobody can enter");
-  }
   const std::vector<Section> places = root.sections("places");
   const std::vector<Section> items = root.sections("items");
   if (std::max({places.size(), items.size(), objects.size()}) > kMostThings) {
@@ -111,17 +113,59 @@ LayoutReader::LayoutReader(const Section& root, WorldSource& source, WorldSpec& 
                                kMostThings));
     root.throw_faults();
   }
-  for (const Section& section : places) read_place(section);
+  std::vector<std::optional<Place>> boxes;
+  boxes.reserve(places.size());
+  for (const Section& section : places) boxes.push_back(read_place_box(section, map.grid));
+  build_doors(map, boxes);
+  if (has_map() && !world.walking->mainland()) {
+    root.doubt(root.origin("map"), "every cell of the map is a wall, so nobody can enter");
+  }
+  for (std::size_t i = 0; i < places.size(); ++i) read_place(places[i], boxes[i]);
   for (const Section& section : items) read_item(section);
   for (const MapObject& object : objects) adopt(object);
   const PlayedLayout* played = source.played_layout({"places", "items"});
   if (map.is_as_played && played != nullptr) restore(*played);
 }
 
+void LayoutReader::build_doors(MapFile& map, const std::vector<std::optional<Place>>& places) {
+  std::vector<Place> boxes;
+  for (const std::optional<Place>& place : places) {
+    if (place) boxes.push_back(*place);
+  }
+  for (const MapObject& object : map.objects) {
+    if (object.kind == MapObject::Kind::kPlace) boxes.push_back({object.name, object.from, object.to});
+  }
+  doors_.read(map.objects, boxes, map.grid);
+  open_map_ = world_.map = std::make_shared<const Grid>(std::exchange(map.grid, {}));
+  open_walking_ = world_.walking = std::make_shared<const Regions>(*world_.map, Travel::kWalking);
+  world_.flying = world_.map->size.z > 1
+                      ? std::make_shared<const Regions>(*world_.map, Travel::kFlying)
+                      : world_.walking;
+  if (world_.doors.empty()) return;
+  open_map_ = std::make_shared<const Grid>(with_open_doors(world_));
+  open_walking_ = std::make_shared<const Regions>(*open_map_, Travel::kWalking);
+}
+
+bool LayoutReader::refuse_in_door(Cell cell, const std::string& origin,
+                                  std::string_view what) const {
+  const Door* door = doors_.door_at(cell);
+  if (door == nullptr) return false;
+  root_.relay(fmt::format("{}: {} is in the door {}, at {}{}", origin, what, quote(door->name),
+                          to_string(cell), suggest_floor(*world_.map, cell)));
+  return true;
+}
+
+std::optional<Cell> LayoutReader::read_free_cell(const Section& section,
+                                                 std::string_view key) const {
+  const auto cell = read_open_cell(section, key, *open_map_);
+  const char* what = key == "start" ? "the start" : "the item";
+  return cell && refuse_in_door(*cell, section.origin(key), what) ? std::nullopt : cell;
+}
+
 void LayoutReader::restore(const PlayedLayout& played) {
   const Grid& map = *world_.map;
   const bool places_fit = std::ranges::all_of(played.places, [&](const Place& place) {
-    return map.contains(place.from) && map.contains(place.to) && map.is_open(place.spot) &&
+    return map.contains(place.from) && map.contains(place.to) && open_map_->is_open(place.spot) &&
            lowest(place.from, place.to) == place.from;
   });
   const bool items_fit = std::ranges::all_of(
@@ -159,7 +203,6 @@ MapFile LayoutReader::read_map(WorldSource& source) {
   }
   travel_ = map.travel;
   world_.has_tiled_map = map.is_tiled;
-  world_.map = std::make_shared<const Grid>(std::exchange(map.grid, {}));
   return map;
 }
 
@@ -170,24 +213,20 @@ bool LayoutReader::find_spot(Place& place) const {
     return nearest_cell({corners.x / 2, corners.y / 2, corners.z / 2}, place.from, place.to, fits);
   };
   auto spot = most_central(
-      [&](Cell cell) { return is_level(map, cell) && world_.walking->on_mainland(cell); });
+      [&](Cell cell) { return is_level(map, cell) && open_walking_->on_mainland(cell); });
   if (!spot) spot = most_central([&](Cell cell) { return can_stand(map, cell); });
   if (!spot) spot = most_central([&](Cell cell) { return map.is_open(cell); });
+  if (!spot) spot = most_central([&](Cell cell) { return open_map_->is_open(cell); });
   place.spot = spot.value_or(place.from);
   return spot.has_value();
 }
 
-void LayoutReader::read_place(const Section& section) {
+void LayoutReader::read_place(const Section& section, const std::optional<Place>& box) {
   const Grid& map = *world_.map;
-  Place& place = world_.places.emplace_back(Place{.name = section.name()});
+  Place& place = world_.places.emplace_back(box.value_or(Place{.name = section.name()}));
   if (const auto error = check_name(place.name)) section.fault("", error->text);
   const bool sealed = section.flag("sealed", false);
-  const bool is_one_cell = section.has("at");
-  const auto a = read_cell(section, is_one_cell ? "at" : "from", map);
-  const auto b = is_one_cell ? a : read_cell(section, "to", map);
-  if (!a || !b) return;
-  place.from = lowest(*a, *b);
-  place.to = highest(*a, *b);
+  if (!box) return;
   if (!find_spot(place)) {
     section.fault("", "every cell of this place is a wall" + suggest_floor(map, place.from));
   } else if (!sealed) {
@@ -203,9 +242,9 @@ void LayoutReader::read_item(const Section& section) {
   std::optional<Cell> cell;
   if (const Setting* at = section.raw("at");
       at == nullptr || !std::holds_alternative<std::string>(at->value)) {
-    cell = read_open_cell(section, "at", *world_.map);
+    cell = read_free_cell(section, "at");
   } else if (const Place* place = read_place_name(section, "at", world_)) {
-    cell = place->spot;
+    if (!refuse_in_door(place->spot, section.origin("at"), "the item")) cell = place->spot;
   }
   add_item(kind, cell.value_or(Cell{}), section.origin(), section.flag("sealed", false) || !cell);
 }
@@ -229,12 +268,18 @@ void LayoutReader::adopt(const MapObject& object) {
     flaw = "needs a name: " + error->text;
   }
   if (!flaw.empty()) {
-    if (!object.guessed || object.kind == Kind::kStart) {
+    if ((!object.guessed && object.kind != Kind::kDoor) || object.kind == Kind::kStart) {
       root_.doubt(object.origin, fmt::format("the object {} {}", quote(object.name), flaw));
     }
   } else if (object.kind == Kind::kStart) {
-    map_starts_.push_back(std::move(place));
+    if (!refuse_in_door(place.spot, object.origin, "the start")) {
+      map_starts_.push_back(std::move(place));
+    }
   } else if (object.kind == Kind::kItem) {
+    if (object.guessed ? doors_.door_at(place.spot) != nullptr
+                       : refuse_in_door(place.spot, object.origin, "the item")) {
+      return;
+    }
     add_item(object.name, place.spot, object.origin, object.sealed || object.guessed);
   } else {
     for (int twin = 2; world_.find_place(place.name) != nullptr; ++twin) {
@@ -262,7 +307,7 @@ std::vector<Place> LayoutReader::read_starts(const Section& section, Travel trav
     return starts.empty() ? common : starts;
   }
   if (is_cell_list(*start)) {
-    const auto cell = read_open_cell(section, "start", *world_.map);
+    const auto cell = read_free_cell(section, "start");
     if (!cell) return starts;
     if (travel == Travel::kWalking && !can_stand(*world_.map, *cell)) {
       section.doubt(section.origin("start"), "the start " + to_string(*cell) + " is in the air" +
@@ -277,7 +322,11 @@ std::vector<Place> LayoutReader::read_starts(const Section& section, Travel trav
     known.push_back(place);
     names.push_back(place.name);
   }
-  for (const std::size_t index : section.choices("start", names)) starts.push_back(known[index]);
+  for (const std::size_t index : section.choices("start", names)) {
+    if (!refuse_in_door(known[index].spot, section.origin("start"), "the start")) {
+      starts.push_back(known[index]);
+    }
+  }
   return starts;
 }
 
@@ -285,12 +334,20 @@ bool LayoutReader::has_start_named(std::string_view name) const {
   return find_named(map_starts_, name) != nullptr;
 }
 
+void LayoutReader::check() const {
+  doors_.check_keys_and_teams();
+  check_reach();
+}
+
 void LayoutReader::check_reach() const {
   // A script may open any way.
   if (!has_map() || !world_.scripts.empty()) return;
   const auto ground = [&](Cell cell, Travel travel) {
-    return travel == Travel::kWalking ? landing(*world_.map, cell) : cell;
+    return travel == Travel::kWalking ? landing(*open_map_, cell) : cell;
   };
+  const auto open_flying = world_.doors.empty()
+                               ? world_.flying
+                               : std::make_shared<const Regions>(*open_map_, Travel::kFlying);
   std::vector<std::pair<Cell, Travel>> starts;
   const auto add = [&](const Entrance& entrance) {
     for (const Place& start : entrance.starts) starts.emplace_back(start.spot, entrance.travel);
@@ -305,7 +362,8 @@ void LayoutReader::check_reach() const {
   for (const Goal& goal : goals_) {
     if (std::ranges::none_of(starts, [&](const auto& start) {
           const auto [cell, travel] = start;
-          return world_.regions(travel).connected(ground(cell, travel), ground(goal.cell, travel));
+          const Regions& regions = travel == Travel::kWalking ? *open_walking_ : *open_flying;
+          return regions.connected(ground(cell, travel), ground(goal.cell, travel));
         })) {
       root_.doubt(goal.origin,
                   fmt::format("{} is unreachable: no path leads to {} from any start; open a way "

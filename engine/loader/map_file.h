@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,7 @@ inline constexpr std::size_t kMostThings = 4096;
 
 /// Something that a map editor has put on the map.
 struct MapObject {
-  enum class Kind { kPlace, kStart, kItem };
+  enum class Kind { kPlace, kStart, kItem, kDoor };
 
   Kind kind = Kind::kPlace;
   std::string name;  ///< An item's is its kind. A start may have none.
@@ -28,6 +29,11 @@ struct MapObject {
   std::string origin;
   bool guessed = false;  ///< Nothing says that it is meant for Hamlet, so it raises no complaint.
   bool sealed = false;   ///< It is out of reach on purpose.
+  // A door's properties.
+  std::string key;
+  std::string team;
+  std::optional<bool> stays_open;
+  bool uses_key = false;
 };
 
 struct MapFile {

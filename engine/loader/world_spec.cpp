@@ -314,7 +314,7 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   world.ending = read_ending(root.section("ending"), world);
   world.directions = std::make_shared<const Directions>(read_directions(root, world));
   check_looks(root);
-  layout.check_reach();
+  layout.check();
   return world;
 }
 

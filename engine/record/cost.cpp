@@ -30,6 +30,9 @@ constexpr Price kSingleText{48, 4};
 constexpr Price kListedTextOrUnknown{128, 16};
 constexpr Price kListedNumber{20, 2};
 constexpr Price kHalfALevel{100, 16};
+/// A scene keeps each in a tree, and a page's data has a list for each.
+constexpr Price kChangedCell{256, 64};
+constexpr std::size_t kLastingOfAChangedCell = 96;
 /// JSON writes it as six bytes, and a page's data has a few copies of that.
 constexpr Price kEscapedByte{24, 8};
 /// In speech it may begin the name of an addressee.
@@ -37,7 +40,7 @@ constexpr Price kComma{160, 4};
 /// Loading a world takes about this much, and more for its size.
 constexpr std::size_t kWorkOfAnEra = 256 * 1024;
 
-enum class Role { kPlain, kLevels, kGauge, kField, kFieldName, kCells, kEra, kName, kHearers };
+enum class Role { kPlain, kLevels, kGauge, kField, kFieldName, kCells, kEra, kName, kHearers, kChangedCells };
 
 /// What one field of a message costs, each time that it comes.
 struct Member {
@@ -64,6 +67,7 @@ Role role_of(std::string_view field) {
   if (field == "Frame.Display.Field.name") return Role::kFieldName;
   if (field == "Frame.Arrival.name" || field == "Body.name") return Role::kName;
   if (field == "Frame.Utterance.heard_by") return Role::kHearers;
+  if (field == "ChangedCells.indices") return Role::kChangedCells;
   if (field == "Grid.cells") return Role::kCells;
   return field == "RecordingHeader.past" ? Role::kEra : Role::kPlain;
 }
@@ -211,6 +215,9 @@ class CostMeter::Walk {
     pay(member.role == Role::kLevels ? kHalfALevel : member.price, count);
     if (member.role == Role::kLevels) half_levels_ += count;
     if (member.role == Role::kHearers) hearers_ += count;
+    if (member.role != Role::kChangedCells) return;
+    pay(kChangedCell, count);
+    cost_.lasting += count * kLastingOfAChangedCell;
   }
 
   void text(const Member& member, std::string_view bytes) {

@@ -53,13 +53,14 @@ struct RecordingHeader {
   Tick ticks = 0;         ///< The time limit, or 0.
   std::vector<Era> past;  ///< Of a branch, in order.
   Players players;
+  bool has_doors = false;
 
   bool operator==(const RecordingHeader&) const = default;
 
   WorldSource source() const { return source({.overrides = overrides}); }
   WorldSource source(const Era& era) const {
     WorldSource source(world, main_file, files, era.overrides);
-    source.keep_layout({map, places, items, overrides});
+    source.keep_layout({map, places, items, overrides, has_doors});
     return source;
   }
 

@@ -234,6 +234,7 @@ Block encode(const RecordingHeader& header) {
   put_all(header.places, *to.mutable_places());
   put_all(header.items, *to.mutable_items());
   to.set_ticks(header.ticks);
+  to.set_has_doors(header.has_doors);
   put_players(header.players, to);
   for (const Era& era : header.past) {
     auto& entry = *to.add_past();
@@ -261,7 +262,8 @@ RecordingHeader decode_header(const Block& block) {
                            .places = get_all(from.places()),
                            .items = get_all(from.items()),
                            .ticks = from.ticks(),
-                           .players = get_players(from)};
+                           .players = get_players(from),
+                           .has_doors = from.has_doors()};
   });
   for (const auto& file : from.files()) header.files[file.path()] = file.contents();
   for (const auto& era : from.past()) {

@@ -196,7 +196,8 @@ RecordingHeader describe_session(const WorldSource& source, const WorldSpec& spe
           .overrides = source.overrides(),
           .map = *spec.map,
           .places = spec.places,
-          .items = spec.items};
+          .items = spec.items,
+          .has_doors = !spec.doors.empty()};
 }
 
 Recorder::Recorder(const std::string& path, IfPresent if_present, const RecordingHeader& header)

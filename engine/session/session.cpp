@@ -355,8 +355,10 @@ void Session::add_untold_cells(Seat& seat, Batch& batch) const {
 }
 
 void Session::lose_batch(Seat& seat, const Batch& batch) {
-  if (std::ranges::count(batch.events, event_kind::kCell, &Event::kind) != 0) {
-    note_untold_cells(seat);
+  for (const Event& event : batch.events) {
+    if (const auto news = cell_news_in(event, *spec_.map)) {
+      seat.untold_cells.insert(static_cast<std::uint32_t>(spec_.map->index_of(news->cell)));
+    }
   }
   for (const Speech& speech : batch.speech) {
     frame_.losses.push_back(simulation_.network().loss_of(speech, batch.self));

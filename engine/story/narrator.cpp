@@ -115,6 +115,13 @@ std::string Narrator::text_for(const Event& event, bool& minor) {
   if (event.kind == kind::kAnnounce) return event.detail;
   if (event.kind == kind::kRespawn) return who + " is suddenly elsewhere" + where(who);
   if (event.kind == kind::kArrived) return arrival(event, minor);
+  if (event.kind == kind::kDoorOpened && words == nullptr) {
+    return who + " opens the " + in_words(event.detail);
+  }
+  if (event.kind == kind::kDoorShut && words == nullptr) {
+    minor = true;
+    return "The " + in_words(event.detail) + " shuts";
+  }
   if (event.kind == kind::kShow || event.kind == kind::kBump) return {};
 
   minor = event.kind == kind::kVanish || event.kind == kind::kEnding || event.kind == kind::kCue;

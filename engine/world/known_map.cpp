@@ -1,10 +1,21 @@
 #include "engine/world/known_map.h"
 
-#include <cstdlib>
+#include <algorithm>
 
+#include "engine/world/strides.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
+namespace {
+
+/// A box of the known map as a map of its own, whose first cell is `low`.
+Grid known_part(const StepContext& context, const Actor& actor, Cell low, Cell high) {
+  Grid part{.size = {high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1}};
+  for_each_in_box(low, high, [&](Cell cell) { part.cells += known_kind(context, actor, cell); });
+  return part;
+}
+
+}  // namespace
 
 char known_kind(const StepContext& context, const Actor& actor, Cell cell) {
   const Grid& map = *context.spec.map;
@@ -13,13 +24,20 @@ char known_kind(const StepContext& context, const Actor& actor, Cell cell) {
   return known != actor.known_cells.end() ? known->second : kind_at(map, cell);
 }
 
-bool knows_box(const StepContext& context, const Actor& actor, Cell a, Cell b) {
-  bool knows = true;
-  if (context.state.cells.empty()) return knows;
-  for_each_in_box(a, b, [&](Cell cell) {
-    knows = knows && known_kind(context, actor, cell) == kind_at(context.map(), cell);
-  });
-  return knows;
+Vec3 known_rest(const StepContext& context, const Actor& actor, Vec3 location) {
+  if (actor.known_cells.empty()) return at_rest(*context.spec.map, location);
+  const Cell cell = cell_of(location);
+  const Vec3 corner{cell.x * kCellSize, cell.y * kCellSize, 0};
+  return corner + at_rest(known_part(context, actor, {cell.x, cell.y, 0}, cell), location - corner);
+}
+
+bool is_known_plain(const StepContext& context, const Actor& actor, Cell a, Cell b) {
+  if (actor.known_cells.empty()) return is_plain_between(*context.spec.map, a, b, actor.travel);
+  if (!may_be_plain_between(a, b)) return false;
+  // With the layer below, which may give footing.
+  const Grid part = known_part(context, actor, {std::min(a.x, b.x), std::min(a.y, b.y), a.z - 1},
+                               {std::max(a.x, b.x), std::max(a.y, b.y), a.z});
+  return is_plain_between(part, {0, 0, 1}, part.size + Cell{-1, -1, -1}, actor.travel);
 }
 
 bool opens_for(const Door& door, const WorldState& state, const Actor& actor) {
@@ -38,47 +56,16 @@ char expected_kind(const StepContext& context, const Actor& actor, Cell cell) {
   return kind == kWall && std::ranges::any_of(context.spec.doors, opens_here) ? kFloor : kind;
 }
 
-ChangedCells expected_cells(const StepContext& context, const Actor& actor) {
-  ChangedCells cells = actor.known_cells;
+ChangedCells doors_expected_open(const StepContext& context, const Actor& actor) {
+  ChangedCells cells;
   for (const Door& door : context.spec.doors) {
     if (!opens_for(door, context.state, actor)) continue;
     for (const Cell cell : door.cells) {
+      if (known_kind(context, actor, cell) != kWall) continue;
       cells[static_cast<std::uint32_t>(context.map().index_of(cell))] = kFloor;
     }
   }
   return cells;
-}
-
-std::vector<Cell> news_in_sight(const StepContext& context, const Actor& actor) {
-  const Grid& map = context.map();
-  const ChangedCells& changed = context.state.cells;
-  const Cell eye = cell_of(actor.body.location);
-  const std::int32_t range = context.spec.senses.sight / kCellSize + 1;
-  const std::int32_t left = std::max(eye.x - range, 0);
-  const std::int32_t right = std::min(eye.x + range, map.size.x - 1);
-  const std::int32_t top = std::max(eye.y - range, 0);
-  const auto from = [&](Cell cell) {
-    return changed.lower_bound(static_cast<std::uint32_t>(map.index_of(cell)));
-  };
-  std::vector<Cell> news;
-  // It leaps over the changes outside the box of its range, so that far ones cost nothing.
-  auto change = from({left, top, std::max(eye.z - range, 0)});
-  while (change != changed.end() && news.size() < kMostCellsLearnedATick) {
-    const Cell cell = map.cell_at(change->first);
-    if (cell.z > eye.z + range) break;
-    if (cell.y < top || cell.y > eye.y + range) {
-      change = from({left, top, cell.y < top ? cell.z : cell.z + 1});
-    } else if (cell.x < left || cell.x > right) {
-      change = from({left, cell.x < left ? cell.y : cell.y + 1, cell.z});
-    } else {
-      if (change->second != known_kind(context, actor, cell) &&
-          (cell == eye || context.sight.sees_cell(actor.body, cell))) {
-        news.push_back(cell);
-      }
-      ++change;
-    }
-  }
-  return news;
 }
 
 bool bears_on_route(const Grid& map, const Actor& actor, Cell cell) {
@@ -92,9 +79,11 @@ bool bears_on_route(const Grid& map, const Actor& actor, Cell cell) {
     length += leg;
     last = *waypoint;
   }
+  // A new way passes through the cell or beside it. A wall opens one only as footing.
+  constexpr std::int32_t kDetour = 6 * kCellSize;
   const Vec3 through = centre_of(cell);
-  return map.is_open(cell) &&
-         distance(actor.body.location, through) + distance(through, last) < length;
+  return (map.is_open(cell) || map.size.z > 1) &&
+         distance(actor.body.location, through) + distance(through, last) < length + kDetour;
 }
 
 Event cell_event(const Grid& map, CellChange change) {

@@ -1,6 +1,7 @@
 #include "engine/world/movement.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include <fmt/core.h>
@@ -35,7 +36,7 @@ std::int32_t stride_of(const Actor& actor) { return actor.speed / kTicksPerSecon
 }  // namespace
 
 Movement::Movement(StepContext& context)
-    : context_(context), state_(context.state), search_(*context.spec.map) {
+    : context_(context), state_(context.state), search_(*context.spec.map), planning_maps_(*context.spec.map), changes_(context) {
   // A restored state may be in the middle of a search, which is cheaper to redo than to save.
   if (std::int64_t spent = state_.expansions_spent; spent > 0) {
     start_search();
@@ -57,7 +58,7 @@ void Movement::begin(Actor& actor, Motion motion) {
 
 Vec3 Movement::within_bounds(const Actor& actor, Vec3 location) const {
   location.z = std::clamp(location.z, 0, map().size.z * kCellSize - 1);
-  return actor.travel == Travel::kWalking ? at_rest(map(), location) : location;
+  return actor.travel == Travel::kWalking ? known_rest(context_, actor, location) : location;
 }
 
 /// On a changed map only a search can tell, so that any open cell may be within reach.
@@ -172,9 +173,7 @@ void Movement::ask_for_routes() {
     if (!needs_route || motion.awaits_route || is_falling(actor)) continue;
     if (motion.mode == Mode::kFollow) pursue(actor);
     if (!motion.route.empty()) continue;
-    const Cell here = cell_of(actor.body.location);
-    if (is_plain_between(map(), here, cell_of(motion.goal), actor.travel) &&
-        knows_box(context_, actor, here, cell_of(motion.goal))) {
+    if (is_known_plain(context_, actor, cell_of(actor.body.location), cell_of(motion.goal))) {
       motion.route.push_back(motion.goal);
     } else if (can_reach(actor, motion.goal)) {
       motion.awaits_route = true;
@@ -190,8 +189,38 @@ void Movement::ask_for_routes() {
 
 void Movement::start_search() {
   const Actor& actor = state_.actor(state_.route_queue.front());
-  search_.change_map(state_.searched_cells);
-  search_.start(cell_of(actor.body.location), cell_of(actor.motion.goal), actor.travel);
+  const Cell from = cell_of(actor.body.location);
+  const Cell to = cell_of(actor.motion.goal);
+  if (actor.known_cells.empty() && state_.searched_cells.empty()) {
+    search_.start(from, to, actor.travel);
+  } else {
+    search_.start(planning_maps_.of(actor, state_.searched_cells), from, to, actor.travel);
+  }
+}
+
+void Movement::finish_search(Actor& actor) {
+  const std::vector<Cell> path = search_.path_backwards();
+  if (path.empty()) {
+    // It asks again if it has seen a way open while the search went on.
+    const auto has_opened = [&](const auto& searched) {
+      const char kind = known_kind(context_, actor, map().cell_at(searched.first));
+      return kind != searched.second && kind != kWall;
+    };
+    if (std::ranges::any_of(state_.searched_cells, has_opened)) {
+      state_.route_queue.push_back(actor.body.id);
+    } else {
+      actor.motion.awaits_route = false;
+      fail_for_no_path(actor);
+    }
+    return;
+  }
+  actor.motion.awaits_route = false;
+  actor.motion.route.push_back(actor.motion.goal);
+  for (std::size_t i = 1; i + 1 < path.size(); ++i) {
+    const Vec3 centre = centre_of(path[i]);
+    actor.motion.route.push_back(actor.travel == Travel::kWalking ? on_foot(search_.map(), centre)
+                                                                  : centre);
+  }
 }
 
 void Movement::search_routes() {
@@ -199,55 +228,83 @@ void Movement::search_routes() {
   for (std::int64_t budget = context_.spec.search_budget; budget > 0 && !queue.empty();) {
     Actor& actor = state_.actor(queue.front());
     if (state_.expansions_spent == 0) {
-      state_.searched_cells = expected_cells(context_, actor);
+      state_.searched_cells = doors_expected_open(context_, actor);
       start_search();
     }
     const bool done = search_.advance(budget);
     state_.expansions_spent = done ? 0 : search_.work();
     if (!done) return;
     queue.pop_front();
-    const std::vector<Cell> path = search_.path_backwards();
-    actor.motion.awaits_route = false;
-    if (path.empty()) {
-      fail_for_no_path(actor);
-      continue;
-    }
-    actor.motion.route.push_back(actor.motion.goal);
-    for (std::size_t i = 1; i + 1 < path.size(); ++i) {
-      actor.motion.route.push_back(within_bounds(actor, centre_of(path[i])));
-    }
+    finish_search(actor);
   }
 }
 
 void Movement::learn(Actor& actor, Cell cell) {
   const char kind = kind_at(map(), cell);
-  if (kind == known_kind(context_, actor, cell)) return;
+  const char before = known_kind(context_, actor, cell);
+  if (kind == before) return;
+  const AgentId agent = actor.body.id;
   const auto index = static_cast<std::uint32_t>(map().index_of(cell));
+  if (state_.expansions_spent > 0 && state_.route_queue.front() == agent) {
+    state_.searched_cells.try_emplace(index, before);
+  }
   actor.known_cells[index] = kind;
-  context_.learned[actor.body.id].push_back({index, kind});
+  planning_maps_.note_change(agent, index);
+  context_.learned[agent].push_back({index, kind});
+  if (bears_on_route(map(), actor, cell)) actor.motion.route.clear();
+}
+
+/// Learns of a cell by touch, with the footing under air and the room over stairs.
+void Movement::feel(Actor& actor, Cell cell) {
+  learn(actor, cell);
+  if (actor.travel == Travel::kFlying) return;
+  if (kind_at(map(), cell) == kAir) learn(actor, below(cell));
+  if (is_stairs(kind_at(map(), cell))) learn(actor, above(cell));
 }
 
 void Movement::notice_changes() {
   if (state_.cells.empty()) return;
+  for (const CellChange& change : context_.results.cells) changes_.add(change.index);
   for (Actor& actor : state_.actors) {
     if (!actor.present()) continue;
-    for (const Cell cell : news_in_sight(context_, actor)) {
-      learn(actor, cell);
-      if (bears_on_route(map(), actor, cell)) drop_route(actor);
-    }
+    feel(actor, cell_of(actor.body.location));
+    for (const Cell cell : changes_.news_in_sight(actor)) learn(actor, cell);
   }
 }
 
-/// Whether a leg of a route is still there. If not, the agent finds out what is in its way.
-bool Movement::can_pass(Actor& actor, Cell from, Cell to) {
-  if (state_.cells.empty() && context_.spec.doors.empty()) return true;
-  if (is_plain_between(map(), from, to, actor.travel)) return true;
-  if (std::ranges::count(steps_from(map(), from, actor.travel), to) != 0) return true;
-  for_each_in_box(from, to, [&](Cell cell) {
-    // Stairs and footing depend on the cells above and below.
-    for (const Cell part : {cell, below(cell), above(cell)}) learn(actor, part);
-  });
+void Movement::forget(AgentId agent) {
+  planning_maps_.forget(agent);
+  changes_.forget(agent);
+}
+
+/// Whether a step of a route is still there. If not, the agent feels what is in its way. A door
+/// that it expects to pass is then next to it, and opens.
+bool Movement::can_step(Actor& actor, Cell from, Cell to) {
+  if (from == to || std::ranges::count(steps_from(map(), from, actor.travel), to) != 0) return true;
+  for_each_in_box(from, to, [&](Cell cell) { feel(actor, cell); });
   return false;
+}
+
+/// Moves the body along a leg of its route, as far as the map now allows. Returns whether that is
+/// all the way.
+bool Movement::pass_to(Actor& actor, Vec3 next) {
+  Vec3& location = actor.body.location;
+  if (!state_.cells.empty() || !context_.spec.doors.empty()) {
+    const Vec3 start = location;
+    const Vec3 gap = next - start;
+    // A leg to another layer is one step. Others are taken in pieces no longer than a cell.
+    const std::int32_t pieces = cell_of(start).z != cell_of(next).z
+                                    ? 1
+                                    : std::max(std::abs(gap.x), std::abs(gap.y)) / kCellSize + 1;
+    for (std::int32_t piece = 1; piece <= pieces; ++piece) {
+      const Vec3 on =
+          start + Vec3{gap.x * piece / pieces, gap.y * piece / pieces, gap.z * piece / pieces};
+      if (!can_step(actor, cell_of(location), cell_of(on))) return false;
+      location = on;
+    }
+  }
+  location = next;
+  return true;
 }
 
 void Movement::fall(Actor& actor) {
@@ -279,13 +336,14 @@ bool Movement::walk_route(Actor& actor, std::int32_t stride) {
   Vec3& location = actor.body.location;
   std::vector<Vec3>& route = actor.motion.route;
   while (stride > 0 && !route.empty()) {
-    const Vec3 next = approach(map(), location, route.back(), stride, actor.travel);
-    if (!can_pass(actor, cell_of(location), cell_of(next))) {
+    const Vec3 waypoint = route.back();
+    if (!pass_to(actor, approach(map(), location, waypoint, stride, actor.travel))) {
       route.clear();
       return false;
     }
-    location = next;
-    if (location == route.back()) route.pop_back();
+    // Stairs may have come or gone there, and changed the height.
+    const bool walks = actor.travel == Travel::kWalking;
+    if (location == waypoint || (walks && location == on_foot(map(), waypoint))) route.pop_back();
   }
   return route.empty();
 }

@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "engine/world/change_index.h"
 #include "engine/world/path_search.h"
+#include "engine/world/planning_maps.h"
 #include "engine/world/step_context.h"
 
 namespace hamlet {
@@ -28,6 +30,8 @@ class Movement {
   void step();
   /// Lets each agent learn of the changed cells that it sees, and plan again if they matter.
   void notice_changes();
+  /// Call it once the agent has left.
+  void forget(AgentId agent);
 
  private:
   void begin(Actor& actor, Motion motion);
@@ -37,13 +41,16 @@ class Movement {
   void fail_for_no_path(Actor& actor);
   void drop_route(Actor& actor);
   void learn(Actor& actor, Cell cell);
-  bool can_pass(Actor& actor, Cell from, Cell to);
+  void feel(Actor& actor, Cell cell);
+  bool can_step(Actor& actor, Cell from, Cell to);
+  bool pass_to(Actor& actor, Vec3 next);
   const Grid& map() const { return context_.map(); }
   bool is_falling(const Actor& actor) const;
   void pursue(Actor& follower);
   void ask_for_routes();
   void search_routes();
   void start_search();
+  void finish_search(Actor& actor);
   void move(Actor& actor);
   void fall(Actor& actor);
   void run_straight(Actor& actor);
@@ -53,6 +60,8 @@ class Movement {
   StepContext& context_;
   WorldState& state_;
   PathSearch search_;
+  PlanningMaps planning_maps_;
+  ChangeIndex changes_;
   std::vector<Vec3> starts_;  ///< Each body's location before this tick's moves.
 };
 

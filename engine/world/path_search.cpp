@@ -37,31 +37,11 @@ bool PathSearch::Candidate::operator<(const Candidate& other) const {
   return std::tie(other.estimate, cost, other.node) < std::tie(estimate, other.cost, node);
 }
 
-PathSearch::PathSearch(const Grid& map) : map_(map), pages_(map.cells.size() / kPageNodes + 1) {
-  if (map.size.z == 1) jumps_.emplace(map_);
-}
+PathSearch::PathSearch(const Grid& map)
+    : original_(map), pages_(map.cells.size() / kPageNodes + 1) {}
 
-void PathSearch::set_cell(std::uint32_t index, char kind) {
-  if (map().cells[index] == kind) return;
-  map_.set(index, kind);
-  if (jumps_) jumps_->update(map().cell_at(index));
-}
-
-void PathSearch::change_map(const ChangedCells& cells) {
-  // Both lists are in order, so one pass finds the cells that go back to what they were.
-  auto kept = cells.begin();
-  for (const std::uint32_t index : changed_) {
-    while (kept != cells.end() && kept->first < index) ++kept;
-    if (kept == cells.end() || kept->first != index) set_cell(index, map_.original().cells[index]);
-  }
-  changed_.clear();
-  for (const auto& [index, kind] : cells) {
-    set_cell(index, kind);
-    changed_.push_back(index);
-  }
-}
-
-void PathSearch::start(Cell from, Cell to, Travel travel) {
+void PathSearch::start(const SearchMap& map, Cell from, Cell to, Travel travel) {
+  map_ = &map;
   if (++search_ == 0) {
     for (auto& page : pages_) page.reset();
     search_ = 1;
@@ -72,8 +52,8 @@ void PathSearch::start(Cell from, Cell to, Travel travel) {
   work_ = 0;
   found_ = false;
   open_.clear();
-  if (!map().is_open(to)) return;
-  reach(from, 0, static_cast<std::uint32_t>(map().index_of(from)));
+  if (!map.grid().is_open(to)) return;
+  reach(from, 0, static_cast<std::uint32_t>(map.grid().index_of(from)));
 }
 
 void PathSearch::reach(Cell cell, std::int64_t cost, std::uint32_t parent) {
@@ -96,7 +76,7 @@ void PathSearch::expand_steps(Cell cell, const Candidate& best) {
 
 void PathSearch::expand_jumps(Cell cell, const Candidate& best) {
   const auto jump = [&](Cell direction) {
-    const std::int32_t steps = jumps_->jump(cell, direction, to_, work_);
+    const std::int32_t steps = map_->jumps()->jump(cell, direction, to_, work_);
     const Cell next = cell + Cell{direction.x * steps, direction.y * steps};
     if (steps != 0) reach(next, best.cost + free_cost(cell, next), best.node);
   };
@@ -129,7 +109,7 @@ bool PathSearch::advance(std::int64_t& budget) {
     if (found_) return true;
     const std::int64_t before = work_++;
     if (best.cost == node(best.node).cost) {
-      jumps_ ? expand_jumps(cell, best) : expand_steps(cell, best);
+      map_->jumps() ? expand_jumps(cell, best) : expand_steps(cell, best);
     }
     budget -= work_ - before;
   }

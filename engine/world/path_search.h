@@ -3,10 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "engine/world/jump_table.h"
+#include "engine/world/search_map.h"
 #include "hamlet/proto/terrain.h"
 
 namespace hamlet {
@@ -16,12 +15,12 @@ namespace hamlet {
 class PathSearch {
  public:
   explicit PathSearch(const Grid& map);
-  PathSearch(const PathSearch&) = delete;
-  PathSearch& operator=(const PathSearch&) = delete;
 
-  /// Makes it search the map with these changes, in place of any earlier ones.
-  void change_map(const ChangedCells& cells);
-  void start(Cell from, Cell to, Travel travel);
+  void start(Cell from, Cell to, Travel travel) { start(original_, from, to, travel); }
+  /// On a changed form of the map, which must stay as it is until the search is done.
+  void start(const SearchMap& map, Cell from, Cell to, Travel travel);
+  /// That of the latest search.
+  const Grid& map() const { return map_->grid(); }
   /// Searches until it is done or the budget is spent, and returns whether it is done. The last
   /// expansion may overdraw the budget.
   bool advance(std::int64_t& budget);
@@ -61,12 +60,8 @@ class PathSearch {
   void expand_steps(Cell cell, const Candidate& best);
   void expand_jumps(Cell cell, const Candidate& best);
 
-  const Grid& map() const { return map_.grid(); }
-  void set_cell(std::uint32_t index, char kind);
-
-  ChangedMap map_;
-  std::vector<std::uint32_t> changed_;
-  std::optional<JumpTable> jumps_;
+  SearchMap original_;
+  const SearchMap* map_ = &original_;
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<Candidate> open_;
   std::uint32_t search_ = 0;

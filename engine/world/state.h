@@ -87,7 +87,9 @@ struct WorldState {
   std::vector<ItemState> items;            ///< By id.
   std::deque<AgentId> route_queue;
   std::int64_t expansions_spent = 0;  ///< On the search at the head of the queue.
-  ChangedCells searched_cells;        ///< The map that that search is on.
+  /// Where the map of that search differs from what its agent knows: doors that would open for it,
+  /// and what it has learned since the search began.
+  ChangedCells searched_cells;
   ChangedCells cells;
   Notes notes;
   Display display;

@@ -86,12 +86,14 @@ Vec3 stride_towards(const Grid& map, Vec3 from, Vec3 goal, std::int32_t stride, 
   return slide(map, from, step_towards(from, goal, stride), travel);
 }
 
-bool is_plain_between(const Grid& map, Cell a, Cell b, Travel travel) {
+bool may_be_plain_between(Cell a, Cell b) {
   constexpr std::int32_t kLargestSide = 8;
+  return a.z == b.z && std::abs(a.x - b.x) < kLargestSide && std::abs(a.y - b.y) < kLargestSide;
+}
+
+bool is_plain_between(const Grid& map, Cell a, Cell b, Travel travel) {
   if (a == b) return true;
-  if (a.z != b.z || std::abs(a.x - b.x) >= kLargestSide || std::abs(a.y - b.y) >= kLargestSide) {
-    return false;
-  }
+  if (!may_be_plain_between(a, b)) return false;
   for (std::int32_t y = std::min(a.y, b.y); y <= std::max(a.y, b.y); ++y) {
     for (std::int32_t x = std::min(a.x, b.x); x <= std::max(a.x, b.x); ++x) {
       const Cell cell{x, y, a.z};

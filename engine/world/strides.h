@@ -20,6 +20,8 @@ Vec3 slide(const Grid& map, Vec3 from, Vec3 step, Travel travel);
 /// One stride of a straight move. A walker heeds the goal's height only on a ladder.
 Vec3 stride_towards(const Grid& map, Vec3 from, Vec3 goal, std::int32_t stride, Travel travel);
 
+/// Whether two cells are near enough for is_plain_between.
+bool may_be_plain_between(Cell a, Cell b);
 /// Whether a straight line from anywhere in one cell to anywhere in the other is sure to be safe.
 /// Only cells near each other qualify.
 bool is_plain_between(const Grid& map, Cell a, Cell b, Travel travel);

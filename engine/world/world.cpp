@@ -335,6 +335,7 @@ const Results& World::step(const Inputs& inputs) {
   for (const AgentId agent : inputs.departures) {
     state.by_name.erase(lower(state.actor(agent).body.name));
     state.actor(agent) = {};
+    movement_.forget(agent);
   }
   results.hash = state.hash = extend_hash(state.hash, results);
   if (std::ranges::none_of(modules_, &RuleModule::keeps_score)) {

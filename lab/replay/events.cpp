@@ -24,6 +24,7 @@ class EventRows {
     add(frame.results.speech);
     add(frame.results.poses);
     add(frame.results.scores);
+    add_cells(frame.results.cells);
     add(frame.results.display.fields);
     add(frame.results.display.marks);
     for (const Attribute& figure : frame.results.display.figures) add_named("figure", "", figure);
@@ -101,6 +102,19 @@ class EventRows {
 
   void add(const Score& score) {
     begin("score", score.agent)["value"] = score.points;
+    end();
+  }
+
+  void add_cells(const std::vector<CellChange>& changes) {
+    if (changes.empty()) return;
+    std::vector<std::uint32_t> cells;
+    std::string kinds;
+    for (const auto& [index, kind] : changes) {
+      cells.push_back(index);
+      kinds += kind;
+    }
+    begin("map")["cells"] = cells;
+    row_["text"] = kinds;
     end();
   }
 

@@ -27,6 +27,11 @@ std::vector<std::string> rule_module_names(const WorldSpec& spec) {
 
 /// What differs that the state so far was built on, or nothing.
 std::string misfit(const WorldSpec& before, const WorldSpec& after, const WorldState& state) {
+  if (!std::ranges::equal(before.doors, after.doors, [](const Door& a, const Door& b) {
+        return a.name == b.name && a.cells == b.cells;
+      })) {
+    return "where the doors are";
+  }
   if (*before.map != *after.map) return "the map";
   if (before.places != after.places) return "the places";
   if (before.items != after.items) return "the items";

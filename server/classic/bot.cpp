@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include <fmt/core.h>
@@ -7,6 +8,7 @@
 #include "base/log.h"
 #include "base/unseen.h"
 #include "engine/world/angles.h"
+#include "engine/world/known_map.h"
 #include "engine/world/strides.h"
 #include "hamlet/proto/chat.h"
 #include "hamlet/proto/text.h"
@@ -59,7 +61,9 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
         spec_(runner_.session().spec()),
         socket_(socket),
         connection_(runner_, *this, socket.peer() + " by classic text", socket.own_seat()),
-        pilot_(*spec_.map) {}
+        known_map_(*spec_.map),
+        sight_(spec_.senses, known_map_),
+        pilot_(known_map_) {}
 
   void on_line(std::string_view text) override {
     line_.parse_classic(text);
@@ -100,6 +104,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   void send(Batch& batch) override {
     seen_ = batch;
     steering_ = 0;
+    follow_map();
     live_or_die();
     const bool is_free = text_attribute(batch.self.shown, kConditionAttribute).empty();
     pilot_.start_tick(batch.self,
@@ -150,6 +155,19 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
 
  private:
   std::string& out() { return socket_.out(); }
+
+  /// As this bot knows it, so that a ray tells nothing of a change that it has not seen.
+  const Grid& map() const { return known_map_.grid(); }
+
+  void set_known(Cell cell, char kind) {
+    known_map_.set(static_cast<std::uint32_t>(map().index_of(cell)), kind);
+  }
+
+  void follow_map() {
+    for (const Event& event : seen_.events) {
+      if (const auto news = cell_news_in(event, map())) set_known(news->cell, news->kind);
+    }
+  }
 
   void complain(const std::string& fault) {
     constexpr int kMostComplaints = 3;
@@ -214,7 +232,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   /// In Unreal every start is on the graph. Here one may lie beyond what the graph can cover.
   bool move_onto_graph() {
     const NavGraph& graph = lobby_->level().graph();
-    const Vec3 here = at_rest(*spec_.map, seen_.self.location);
+    const Vec3 here = at_rest(map(), seen_.self.location);
     if (graph.is_in_reach(here)) return false;
     const Vec3 point = graph.points()[graph.nearest(here)].location;
     // In a contest the move could be a short cut, and a start may be walled in on purpose.
@@ -264,11 +282,10 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   /// Pogamut plans a chase once, and ends it with straight runs to where it last saw the player and
   /// to where it first did. Across storeys those end at a wall or in a fall.
   std::vector<Body> players_to_show() const {
-    const Grid& map = *spec_.map;
-    const Vec3 here = at_rest(map, seen_.self.location);
+    const Vec3 here = at_rest(map(), seen_.self.location);
     std::vector<Body> players = seen_.agents;
     std::erase_if(players, [&](const Body& body) {
-      return is_cut_off_by_height(map, here, at_rest(map, body.location));
+      return is_cut_off_by_height(map(), here, at_rest(map(), body.location));
     });
     return players;
   }
@@ -276,9 +293,9 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   void write_batch() {
     write_time("BEG", own_time(), out());
     write_self(pilot_.body_at_tick(), settings_.label, settings_.walks, out());
-    write_seen(spec_, players_to_show(), seen_.items, out());
-    if (!settings_.points_off) lobby_->level().write_points_in_sight(seen_, out());
-    settings_.write_rays(*spec_.map, seen_, out());
+    write_seen(spec_, map(), players_to_show(), seen_.items, out());
+    if (!settings_.points_off) lobby_->level().write_points_in_sight(map(), sight_, seen_, out());
+    settings_.write_rays(map(), seen_, out());
     write_time("END", own_time(), out());
   }
 
@@ -300,18 +317,34 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
       const auto goal = target();
       LineWriter(out(), "RCH")
           .plain("Id", line_.text("Id", ""))
-          .flag("Reachable", goal && can_run(*spec_.map, here, *goal))
+          .flag("Reachable", goal && can_run(map(), here, *goal))
           .triple("From", here);
     } else {
-      return lobby_->level().answer(runner_, line_, here, seen_.agents, out());
+      return lobby_->level().answer(runner_, line_, map(), here, seen_.agents, out());
     }
     return true;
+  }
+
+  /// As for `go_to`, the way may lead through doors that would open for it.
+  std::vector<std::size_t> find_path(Vec3 from, Vec3 to) {
+    const WorldState& state = runner_.session().state();
+    std::vector<Cell> opened;
+    for (const Door& door : spec_.doors) {
+      const AgentId id = seen_.self.id;
+      if (!state.is_present(id) || !opens_for(door, state, state.actor(id))) continue;
+      std::ranges::copy_if(door.cells, std::back_inserter(opened),
+                           [&](Cell cell) { return !map().is_open(cell); });
+    }
+    for (const Cell cell : opened) set_known(cell, kFloor);
+    std::vector<std::size_t> path = lobby_->level().graph().path(map(), from, to);
+    for (const Cell cell : opened) set_known(cell, kWall);
+    return path;
   }
 
   void write_path(Vec3 here) {
     const NavGraph& graph = lobby_->level().graph();
     const auto goal = target();
-    std::vector<std::size_t> path = goal ? graph.path(here, *goal) : std::vector<std::size_t>();
+    std::vector<std::size_t> path = goal ? find_path(here, *goal) : std::vector<std::size_t>();
     path.resize(std::min(path.size(), kMostPathPoints));
     LineWriter(out(), "SPTH").plain("MessageId", line_.text("Id", ""));
     for (const std::size_t point : path) {
@@ -430,6 +463,8 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   AgentConnection connection_;
   gamebots::Line line_;
   Settings settings_;
+  ChangedMap known_map_;
+  Sight sight_;
   Pilot pilot_;
   std::string faced_;
   Batch seen_;

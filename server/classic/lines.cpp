@@ -138,12 +138,15 @@ std::vector<Body> everyone(SessionRunner& runner) {
 }
 
 bool is_playground(const WorldSpec& world) {
-  return world.cast.empty() && world.scores.empty() && world.rules.children.empty();
+  return world.cast.empty() && world.scores.empty() && world.rules.children.empty() && world.doors.empty();
 }
 
 const NavGraph& Level::graph() { return graph_ ? *graph_ : graph_.emplace(world_); }
 
-const Sight& Level::sight() { return sight_ ? *sight_ : sight_.emplace(world_.senses, map_); }
+bool Level::is_in_door(Vec3 point) const {
+  // The graph has no other point in a wall.
+  return !world_.doors.empty() && !world_.map->is_open(cell_of(point));
+}
 
 const Item* Level::item_at(Vec3 point) const {
   const auto found = std::ranges::find(world_.items, point, &Item::location);
@@ -162,6 +165,7 @@ void Level::write_points(std::string& out) {
       if (i == 0 || std::ranges::any_of(world_.guests.starts, holds_it)) {
         line.flag("PlayerStart", true).integer("TeamNumber", 0);
       }
+      if (is_in_door(location)) line.flag("Door", true);
       if (const Item* item = item_at(location)) {
         line.flag("InvSpot", true)
             .plain("Item", id_of(kItemPrefix, item->id))
@@ -206,7 +210,7 @@ void Level::write_handshake(SessionRunner& runner, const std::vector<Body>& play
   write_word("EHS", out);
 }
 
-bool Level::answer(SessionRunner& runner, const Line& query, Vec3 origin,
+bool Level::answer(SessionRunner& runner, const Line& query, const Grid& map, Vec3 origin,
                    const std::vector<Body>& bodies, std::string& out) {
   if (query.is("PING")) {
     write_time("PONG", runner.session().tick(), out);
@@ -217,20 +221,23 @@ bool Level::answer(SessionRunner& runner, const Line& query, Vec3 origin,
   } else if (query.is("GETPLRS")) {
     write_players(is_playground(world_) ? everyone(runner) : bodies, out);
   } else if (query.is("FTRACE") || query.is("TRACE")) {
-    write_trace(*world_.map, query, origin, bodies, out);
+    write_trace(map, query, origin, bodies, out);
   } else {
     return false;
   }
   return true;
 }
 
-void Level::write_points_in_sight(const Batch& batch, std::string& out) {
+void Level::write_points_in_sight(const Grid& map, const Sight& sight, const Batch& batch, std::string& out) {
   const std::vector<NavPoint>& points = graph().points();
   for (std::size_t i = 0; i < points.size(); ++i) {
     const Vec3 location = points[i].location;
-    if (!sight().sees(batch.self, location)) continue;
+    const Cell cell = cell_of(location);
+    const bool is_door = is_in_door(location);
+    if (!(is_door ? sight.sees_cell(batch.self, cell) : sight.sees(batch.self, location))) continue;
     LineWriter line(out, "NAV");
     line.plain("Id", id_of(kPointPrefix, i)).triple("Location", location).flag("Visible", true);
+    if (is_door) line.flag("DoorOpened", map.is_open(cell));
     if (const Item* item = item_at(location)) {
       line.flag("ItemSpawned", std::ranges::find(batch.items, *item) != batch.items.end());
     }
@@ -285,11 +292,11 @@ void write_player(const Body& body, std::string& out) {
   place(line, body).flag("Spectator", false);
 }
 
-void write_seen(const WorldSpec& world, const std::vector<Body>& players,
+void write_seen(const WorldSpec& world, const Grid& map, const std::vector<Body>& players,
                 const std::vector<Item>& items, std::string& out) {
   for (const Body& body : players) {
     // Pogamut walks to the very spot at which it sees a player, and is stuck under one that flies.
-    const Vec3 footing = at_rest(*world.map, body.location);
+    const Vec3 footing = at_rest(map, body.location);
     const Vec3 velocity{body.velocity.x, body.velocity.y,
                         footing == body.location ? body.velocity.z : 0};
     write_player({body.id, body.name, footing, velocity, body.yaw}, out);

@@ -43,30 +43,28 @@ bool is_playground(const WorldSpec& world);
 /// A world as classic clients know it. The graph is made when it is first needed.
 class Level {
  public:
-  explicit Level(const WorldSpec& world) : world_(world), map_(*world.map) {}
+  explicit Level(const WorldSpec& world) : world_(world) {}
 
   const NavGraph& graph();
-  const Sight& sight();
 
   /// All from SHS to EHS.
   void write_handshake(SessionRunner& runner, const std::vector<Body>& players, std::string& out);
   /// Answers PING, GETNAVS, GETINVS, GETPLRS, FTRACE or TRACE, and says whether it was one. A ray
-  /// starts at `origin` unless it says otherwise, and may hit the `bodies`.
-  bool answer(SessionRunner& runner, const gamebots::Line& query, Vec3 origin,
+  /// starts at `origin` unless it says otherwise, and may hit the `map` and the `bodies`.
+  bool answer(SessionRunner& runner, const gamebots::Line& query, const Grid& map, Vec3 origin,
               const std::vector<Body>& bodies, std::string& out);
   /// The NAV lines of a batch.
-  void write_points_in_sight(const Batch& batch, std::string& out);
+  void write_points_in_sight(const Grid& map, const Sight& sight, const Batch& batch, std::string& out);
 
  private:
   void write_points(std::string& out);
   void write_items(std::string& out);
   /// The item that the world starts with at a point, or null.
   const Item* item_at(Vec3 point) const;
+  bool is_in_door(Vec3 point) const;
 
   const WorldSpec& world_;
-  ChangedMap map_;
   std::optional<NavGraph> graph_;
-  std::optional<Sight> sight_;
 };
 
 // Each appends its lines.
@@ -78,7 +76,7 @@ void write_players(const std::vector<Body>& bodies, std::string& out);
 void write_self(const Body& body, std::string_view name, bool walking, std::string& out);
 void write_player(const Body& body, std::string& out);
 /// The PLR and INV lines of a batch. A body in the air is given on the floor below it.
-void write_seen(const WorldSpec& world, const std::vector<Body>& players,
+void write_seen(const WorldSpec& world, const Grid& map, const std::vector<Body>& players,
                 const std::vector<Item>& items, std::string& out);
 void write_speech(SessionRunner& runner, const Speech& speech, std::string& out);
 /// As chat from the server.

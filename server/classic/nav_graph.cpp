@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "engine/loader/doors.h"
 #include "engine/world/strides.h"
 #include "server/classic/probes.h"
 
@@ -115,8 +116,8 @@ Cell root_of(const WorldSpec& world) {
 /// Grows the graph from the flood's root, so that it is connected at every moment.
 class Surveyor {
  public:
-  Surveyor(const WorldSpec& world, Points& points)
-      : world_(world), map_(*world.map), flood_(map_, root_of(world)), points_(points) {}
+  Surveyor(const WorldSpec& world, const Grid& map, Points& points)
+      : world_(world), map_(map), flood_(map_, root_of(world)), points_(points) {}
 
   void survey() {
     const std::vector<Cell>& cells = flood_.cells();
@@ -126,6 +127,7 @@ class Surveyor {
     const double area = static_cast<double>(cells.size()) / kPointsInTheOpen;
     spacing_ = std::max<std::int64_t>(kLeastSpacing, std::llround(std::sqrt(area))) * kCellSize;
 
+    for (const Door& door : world_.doors) mark(door.cells[door.cells.size() / 2]);
     for (const Place& place : world_.places) mark(place.spot);
     for (const Item& item : world_.items) mark(cell_of(item.location));
     for_samples(
@@ -225,7 +227,7 @@ class Surveyor {
     return false;
   }
 
-  /// Places and items get points of their own, but may not crowd out the rest.
+  /// Doors, places and items get points of their own, but may not crowd out the rest.
   void mark(Cell cell) {
     constexpr std::size_t kMostForLandmarks = NavGraph::kMostPoints / 3;
     if (flood_.reached(cell)) add(cell, kMostForLandmarks);
@@ -275,29 +277,39 @@ class Surveyor {
 
 }  // namespace
 
-NavGraph::NavGraph(const WorldSpec& world) : map_(*world.map) { Surveyor(world, points_).survey(); }
+NavGraph::NavGraph(const WorldSpec& world)
+    : map_(world.doors.empty() ? world.map : std::make_shared<Grid>(with_open_doors(world))) {
+  Surveyor(world, *map_, points_).survey();
+}
 
 std::size_t NavGraph::nearest(Vec3 location) const { return nearest_of(points_, location); }
 
 bool NavGraph::is_in_reach(Vec3 location) const {
   return std::ranges::all_of(all_nearest(points_, location), [&](std::size_t point) {
     const Vec3 there = points_[point].location;
-    return within(location, there, kFarthestPoint) && can_run(map_, location, there);
+    return within(location, there, kFarthestPoint) && can_run(*map_, location, there);
   });
 }
 
-std::vector<std::size_t> NavGraph::path(Vec3 from, Vec3 to) const {
-  const auto door = [&](Vec3 location, bool leaving) -> std::optional<std::size_t> {
+std::vector<std::size_t> NavGraph::path(const Grid& map, Vec3 from, Vec3 to) const {
+  const auto access = [&](Vec3 location, bool leaving) -> std::optional<std::size_t> {
     for (const std::size_t point : around(points_, location, kAnywhere)) {
       const Vec3 there = points_[point].location;
-      if (leaving ? can_run(map_, location, there) : can_run(map_, there, location)) return point;
+      if (leaving ? can_run(map, location, there) : can_run(map, there, location)) return point;
     }
     return std::nullopt;
   };
-  const auto first = door(from, true);
-  const auto last = door(to, false);
+  const auto first = access(from, true);
+  const auto last = access(to, false);
   if (!first || !last) return {};
-  return shortest_route(points_, *first, *last, kAnywhere);
+  if (&map == map_.get()) return shortest_route(points_, *first, *last, kAnywhere);
+  Points open = points_;
+  for (NavPoint& point : open) {
+    std::erase_if(point.links, [&](std::size_t link) {
+      return !can_run(map, points_[link].location, point.location);
+    });
+  }
+  return shortest_route(open, *first, *last, kAnywhere);
 }
 
 }  // namespace hamlet::classic

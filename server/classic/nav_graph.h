@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "engine/loader/world_spec.h"
@@ -15,6 +16,7 @@ struct NavPoint {
 /// A sparse, connected graph over the part of a map that guests can walk to. Where the limit on
 /// points allows, the point nearest to any cell can be run to from it, which is how Pogamut gets
 /// onto the graph. On a map too intricate for that, it covers what lies nearest the start.
+/// It is of the map at the start with every door open, since Pogamut reads it only once.
 class NavGraph {
  public:
   /// Pogamut plans all pairs of points before it starts, in cubic time.
@@ -28,10 +30,12 @@ class NavGraph {
   /// Whether Pogamut gets onto the graph from here, whichever nearest point it runs at.
   bool is_in_reach(Vec3 location) const;
   /// The points to pass between two locations. Empty if the graph does not join them.
-  std::vector<std::size_t> path(Vec3 from, Vec3 to) const;
+  std::vector<std::size_t> path(Vec3 from, Vec3 to) const { return path(*map_, from, to); }
+  /// The same by the links that a changed map leaves open.
+  std::vector<std::size_t> path(const Grid& map, Vec3 from, Vec3 to) const;
 
  private:
-  const Grid& map_;
+  std::shared_ptr<const Grid> map_;
   std::vector<NavPoint> points_;
 };
 

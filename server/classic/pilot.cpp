@@ -55,8 +55,8 @@ bool Pilot::must_round_corner(Vec3 next) const {
   if (course_.waypoints.empty()) return false;
   const Vec3 corner = course_.waypoints.back();
   return within(course_.location, corner, kEarliestTurn) &&
-         !can_run(map_, course_.location, next) && can_run(map_, course_.location, corner) &&
-         can_run(map_, corner, next);
+         !can_run(map(), course_.location, next) && can_run(map(), course_.location, corner) &&
+         can_run(map(), corner, next);
 }
 
 void Pilot::run(const std::vector<Vec3>& waypoints) {
@@ -106,17 +106,17 @@ std::int32_t Pilot::stride_in(int beat, const Course& course) const {
 }
 
 void Pilot::advance(Course& course, std::int32_t stride) const {
-  while (stride > 0 && !course.waypoints.empty() && can_stand(map_, cell_of(course.location))) {
+  while (stride > 0 && !course.waypoints.empty() && can_stand(map(), cell_of(course.location))) {
     const Vec3 before = course.location;
     const Vec3 goal = course.waypoints.back();
-    course.location = stride_towards(map_, before, goal, stride, Travel::kWalking);
+    course.location = stride_towards(map(), before, goal, stride, Travel::kWalking);
     const bool climbed = is_upright(course.location - before) && course.location != before;
     if (climbed) return;
     if (!is_upright(goal - before)) course.heading = goal - before;
     if (!is_upright(goal - course.location)) return slide_on(course, before, stride);
     stride -= level_distance(before, goal);
     // Under or over the goal, a ladder may yet take it nearer.
-    if (stride_towards(map_, course.location, goal, 1, Travel::kWalking) == course.location) {
+    if (stride_towards(map(), course.location, goal, 1, Travel::kWalking) == course.location) {
       course.waypoints.pop_back();
     }
   }
@@ -126,13 +126,13 @@ void Pilot::advance(Course& course, std::int32_t stride) const {
 void Pilot::slide_on(Course& course, Vec3 before, std::int32_t stride) const {
   const Vec3 here = course.location;
   const std::int32_t lost = stride - level_distance(before, here);
-  if (lost <= 2 || !can_stand(map_, cell_of(here))) return;
+  if (lost <= 2 || !can_stand(map(), cell_of(here))) return;
   const Vec3 gap = course.waypoints.back() - here;
   for (const auto axis : {&Vec3::x, &Vec3::y}) {
     Vec3 step;
     step.*axis = std::clamp(gap.*axis, -lost, lost);
     if (step.*axis == 0) continue;
-    const Vec3 slid = slide(map_, here, step, Travel::kWalking);
+    const Vec3 slid = slide(map(), here, step, Travel::kWalking);
     if (slid == here) {
       course.wall = {};
       course.wall.*axis = gap.*axis > 0 ? -1 : 1;
@@ -151,7 +151,7 @@ std::int32_t Pilot::yaw_at(const Course& course) const {
 
 Vec3 Pilot::as_the_world_goes(Vec3 wish) const {
   if (wish.z != start_.location.z) return wish;
-  return stride_towards(map_, start_.location, wish, stride_, Travel::kWalking);
+  return stride_towards(map(), start_.location, wish, stride_, Travel::kWalking);
 }
 
 void Pilot::refresh() {
@@ -170,7 +170,7 @@ std::vector<Command> Pilot::orders() {
   if (!planned_.waypoints.empty()) {
     // Heading for the waypoint itself, where that comes to the same, spares an arrival each tick.
     const Vec3 waypoint = planned_.waypoints.back();
-    const Vec3 end = stride_towards(map_, start_.location, waypoint, stride_, Travel::kWalking);
+    const Vec3 end = stride_towards(map(), start_.location, waypoint, stride_, Travel::kWalking);
     const bool climbs = is_upright(goal - start_.location) && goal != start_.location;
     if (climbs || (within(end, goal, kSlack) && end != start_.location)) goal = waypoint;
   }

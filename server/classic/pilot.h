@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/world/changed_map.h"
 #include "hamlet/proto/commands.h"
 
 namespace hamlet::classic {
@@ -23,7 +24,8 @@ class Pilot {
   /// The way of travel, a location or a yaw.
   using Focus = std::variant<Onward, Vec3, std::int32_t>;
 
-  explicit Pilot(const Grid& map) : map_(map) {}
+  /// The map must outlive it.
+  explicit Pilot(const ChangedMap& map) : map_(map) {}
 
   /// Starts a tick from where the world has put the body. `speed` is the most that it allows.
   void start_tick(const Body& body, std::int32_t speed);
@@ -65,7 +67,9 @@ class Pilot {
   void aim_ahead();
   void refresh();
 
-  const Grid& map_;
+  const Grid& map() const { return map_.grid(); }
+
+  const ChangedMap& map_;
   std::int32_t stride_ = 0;  ///< The world's, for a whole tick.
   double pace_ = 1;
   Focus focus_;

@@ -5,6 +5,7 @@
 
 #include "hamlet/proto/text.h"
 #include "tests/classic/server_fixture.h"
+#include "tests/support/files.h"
 
 namespace hamlet::testing {
 namespace {
@@ -121,6 +122,46 @@ TEST_F(Pitfall, NoFaultOrTextPutsAnUnknownWordOnTheWire) {
   EXPECT_EQ(one("SLF", lines).triple("Location"), kStart);
   EXPECT_THAT(only("DIE", lines), IsEmpty());
   fixture.server().await_log("FirstLocation of MOVE");
+}
+
+TEST(ClassicDoor, IsInTheGraphAndOpensForRaysPathsAndRuns) {
+  const TempDir folder;
+  folder.write("map.txt", ".....#...\n.....#...\n.....#...");
+  ClassicServerFixture fixture({folder.write("world.toml", R"(map = "map.txt"
+      guests.start = [0, 1]
+      items = [{kind = "key", at = [2, 1]}]
+      doors.gate = {at = [5, 1], key = "key", stays_open = true})")});
+  Wire bot = fixture.classic_bot("{Name Ada}");
+  const auto values = [](const Lines& lines, const std::string& key) {
+    std::set<std::string> found;
+    for (const Said& line : lines) found.insert(line[key]);
+    found.erase("");
+    return join({found.begin(), found.end()}, " ");
+  };
+  const auto run_to = [&](const std::string& location) {
+    bot.ask("MOVE {FirstLocation " + location + "}");
+    fixture.step(16);
+    return bot.ask("");
+  };
+  const auto probe = [&] {
+    const Lines lines = bot.ask(
+        "FTRACE {To 1700,300,100}\r\nCHECKREACH {Location 1700,300,100}\r\n"
+        "GETPATH {Location 1700,300,100}");
+    return values(lines, "Result") + ' ' + values(lines, "Reachable") +
+           (only("IPTH", lines).empty() ? " none" : " path");
+  };
+  fixture.step(1);
+  EXPECT_EQ(values(bot.ask(""), "DoorOpened"), "False");
+  EXPECT_EQ(values(bot.ask("GETNAVS"), "Door"), "True");
+  EXPECT_EQ(probe(), "True False none");
+  run_to("500,300,100");
+  EXPECT_EQ(probe(), "True False path");
+  const Lines run = run_to("1700,300,100");
+  EXPECT_EQ(values(run, "DoorOpened"), "False True");
+  EXPECT_EQ(only("SLF", run).back().triple("Location"), (Vec3{1700, 300, 100}));
+  EXPECT_THAT(only("WAL", run), IsEmpty());
+  run_to("100,300,100");
+  EXPECT_EQ(probe(), "False True path");
 }
 
 TEST(PitfallOfSize, TheGraphStaysSmallOnAWideMap) {

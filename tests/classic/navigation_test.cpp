@@ -111,7 +111,8 @@ TEST_P(Navigation, EveryPointIsReachedOverLinksThatCanBeWalkedBothWays) {
 TEST_P(Navigation, APilotGetsRoundEveryCornerInTimeAndIsShownNoJump) {
   Random random(7);
   Walker walker(spec, points[0].location);
-  Pilot pilot(*spec.map);
+  const ChangedMap unchanged(*spec.map);
+  Pilot pilot(unchanged);
   pilot.start_tick(walker.body(), spec.guests.speed);
   for (int trip = 0; trip < 25; ++trip) {
     std::vector<Vec3> way;
@@ -186,7 +187,8 @@ INSTANTIATE_TEST_SUITE_P(Maps, GettingOntoTheGraph, ::testing::Values("house", "
 TEST(Pilot, ArrivesWithABatchThatStillShowsMotion) {
   const WorldSpec spec = load("sandbox");
   Walker walker(spec, {500, 500, 100});
-  Pilot pilot(*spec.map);
+  const ChangedMap unchanged(*spec.map);
+  Pilot pilot(unchanged);
   pilot.start_tick(walker.body(), spec.guests.speed);
   pilot.run({{550, 500, 100}});
   const std::vector<Command> orders = pilot.orders();

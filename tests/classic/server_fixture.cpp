@@ -22,7 +22,7 @@ const std::map<std::string, std::string>& grammar() {
       {"NFO", "Gametype:s Level:s TimeLimit:f GamePaused:b BotsPaused:b"},
       {"NAV",
        "Id:w Location:t Visible:b PlayerStart:b TeamNumber:i InvSpot:b Item:w ItemClass:w "
-       "ItemSpawned:b"},
+       "ItemSpawned:b Door:b DoorOpened:b"},
       {"INGP", "Id:w Flags:i CollisionR:i CollisionH:i"},
       {"INV", "Id:w NavPointId:w Visible:b Location:t Amount:i Type:w Dropped:b"},
       {"IPK", "Id:w InventoryId:w Location:t Amount:i Type:w Dropped:b"},

@@ -112,6 +112,8 @@ UNPACKING = {
     "frame: hearers": lambda size: recording(header(), frame(
         arrivals(1, b"%064d"), field(4, field(2, b"\x01" * 16384)) * (size // 16384))),
     "frame: fields on a large map": lambda size: recording(header(side=2048), frame(fields())),
+    "frame: changed cells": lambda size: recording(header(), frame(
+        field(16, field(1, bytes(size // 2)), field(2, b"#" * (size // 2))))),
     "block: empty frames": lambda size: recording(header(), (FRAMES, empties(1, size), size // 2)),
 }
 

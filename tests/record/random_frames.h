@@ -44,8 +44,9 @@ class RandomFrames {
  private:
   static WorldSpec small_room(WorldSource& source) {
     WorldSpec spec = load_world_spec(source);
-    spec.map = std::make_shared<Grid>(Grid{{3, 3, 1}, std::string(9, kFloor)});
+    spec.map = std::make_shared<Grid>(Grid{{3, 3, 1}, "........#"});
     spec.places.clear();
+    spec.doors = {{"gate", {{2, 2}}, "rose"}};
     spec.walking = spec.flying = std::make_shared<Regions>(*spec.map, Travel::kWalking);
     spec.guests.starts.clear();
     spec.items = {{1, "rose", {100, 100, 100}}, {2, "ring", {300, 300, 100}}};

@@ -3,4 +3,5 @@ hamlet_test(worlds
           tiled_walls_test.cpp
   LIBRARIES hamlet::record absl::strings ZLIB::ZLIB zstd::libzstd_shared)
 add_dependencies(worlds_tests hamlet)
+hamlet_python_test(doors)
 hamlet_python_test(stored_tiled)

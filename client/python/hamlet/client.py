@@ -78,6 +78,8 @@ class Client:
                 continue
             if isinstance(message, Batch):
                 self._had_last_batch = message.last
+                for event in message.events:
+                    self.welcome.map.follow(event)
                 return message
             if isinstance(message, Farewell):
                 self._end(message.reason)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import abc
+import copy
+import dataclasses
 
 from .chat import parse_chat
 from .loss import LossRates, is_lost
@@ -21,23 +23,24 @@ class Bot(abc.ABC):
 
 
 class BotDriver:
-    """Applies loss, reads the chat, and keeps a bot's memory and proposals."""
+    """Applies loss, reads the chat, and keeps a bot's map, memory and proposals."""
 
     def __init__(self, bot: Bot, welcome: Welcome, loss: LossRates | None = None,
                  level_period: int = TICKS_PER_SECOND) -> None:
         """`loss` replaces the server's rates. Levels are reported every `level_period` ticks."""
         self._bot = bot
-        self._turn = Turn(welcome)
+        self._turn = Turn(dataclasses.replace(welcome, map=copy.copy(welcome.map)))
         self._loss = welcome.loss if loss is None else loss
         self._level_period = level_period
         self._levels_due_at = 0
 
     def answer(self, batch: Batch) -> Reply:
-        """Lost speech is taken out of the batch."""
+        """Lost speech is taken out of the batch, as are `cell` events that tell nothing new."""
         turn = self._turn
         turn.batch = batch
         turn.reply = Reply(done=batch.tick)
         self._hear(batch)
+        batch.events = [event for event in batch.events if turn.world.map.follow(event)]
         turn.memory.observe(batch)
         turn.proposals.update(batch.tick, turn.heard)
         turn.report.levels_due = batch.last or batch.tick >= self._levels_due_at

@@ -128,7 +128,8 @@ class Welcome:
     seed: int = 0
     """This agent's own, for its choices and its losses."""
     loss: LossRates = LossRates()
-    map: Grid = Grid()
+    map: Grid = field(default_factory=Grid)
+    """As the agent knows it: a Client and a Turn keep theirs up to date."""
     places: list[Place] = field(default_factory=list)
     secret: str = field(default="", repr=False)
     grace: float = 0.0

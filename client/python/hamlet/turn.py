@@ -23,7 +23,7 @@ class Turn(Commander):
 
     def __init__(self, welcome: Welcome) -> None:
         self.world = welcome
-        """The map, the places and the bot's name and seed."""
+        """The map as the bot knows it now, the places and the bot's name and seed."""
         self.random = Random(welcome.seed)
         """Seeded by the server. A bot that takes all its chances from here repeats exactly."""
         self.batch = Batch()

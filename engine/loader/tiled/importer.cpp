@@ -47,7 +47,7 @@ class Importer {
         map_(read_document(source, file)),
         walls_(walls),
         tilesets_(source, file, /*needed=*/walls.empty()),
-        played_(source.played_layout({"map", "walls"})) {}
+        played_(source.played_layout({"map", "walls", "doors"})) {}
 
   MapFile import() {
     if (map_.tag != "map") map_.refuse("this is not a Tiled map, but a " + quote(map_.tag));
@@ -68,8 +68,11 @@ class Importer {
     // What could not be read may be what tells the walls, or where stairs lead.
     faults_.throw_any();
     check_that_walls_are_known();
-    if (played_ != nullptr) restore(played_->map);
-    open_stairwells(result_.grid, [&](Cell) { return map_.origin; }, faults_);
+    if (played_ != nullptr) {
+      restore(played_->map);
+    } else {
+      open_stairwells(result_.grid, [&](Cell) { return map_.origin; }, faults_);
+    }
     faults_.throw_any();
     return std::move(result_);
   }
@@ -278,7 +281,13 @@ class Importer {
 
   void read_object(Element object, const Layer& layer, const Frame& frame, bool names_its_walls) {
     const Tile* tile = tilesets_.complete(object);
-    auto meaning = interpret(object, tile, trim(layer.element->text("name")), frame);
+    const bool may_be_door = played_ == nullptr || played_->has_doors;
+    auto meaning = interpret(object, tile, trim(layer.element->text("name")), frame, may_be_door);
+    if (has_class_of_door(object) && !(meaning && meaning->kind == MapObject::Kind::kDoor)) {
+      warn(object,
+           "an object of the class 'door' is a door only with one of the properties key, team, "
+           "uses_key and stays_open; for one that opens for all, make stays_open false");
+    }
     const std::string_view label = solid_label(object);
     const bool is_start = meaning && meaning->kind == MapObject::Kind::kStart;
     const bool has_meaning = meaning && !is_wall_word(object.kind()) &&
@@ -342,6 +351,7 @@ class Importer {
 
   /// Replaces the grid with the one on which a recording was played. An object on a layer of walls
   /// is dropped if only that grid has wall under it, for then it was itself taken for a wall.
+  /// No release that has doors did so.
   void restore(const Grid& played) {
     const Grid& grid = result_.grid;
     if (played.size != grid.size || played.cells.size() != grid.cells.size() ||
@@ -359,7 +369,8 @@ class Importer {
     };
     std::vector<MapObject> objects = std::exchange(result_.objects, {});
     for (std::size_t i = 0; i < objects.size(); ++i) {
-      if (i < kMostThings && among_walls_.contains(i) && was_wall(objects[i])) continue;
+      const bool may_drop = !played_->has_doors && i < kMostThings && among_walls_.contains(i);
+      if (may_drop && was_wall(objects[i])) continue;
       result_.objects.push_back(std::move(objects[i]));
     }
     result_.grid = played;

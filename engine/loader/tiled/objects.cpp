@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "engine/loader/tiled/labels.h"
 #include "hamlet/proto/text.h"
 #include "proto/limits.h"
@@ -37,10 +39,27 @@ void locate(MapObject& object, const Outline& outline, std::int32_t level) {
   }
 }
 
+/// Many games have a class `door` of their own, for a way to another map, so it takes one of our
+/// properties too.
+bool is_door(const Element& object) {
+  return has_class_of_door(object) &&
+         std::ranges::any_of(split("key team stays_open uses_key", ' '),
+                             [&](std::string_view name) { return !object.property(name).empty(); });
+}
+
+std::optional<bool> flag_of(const Element& object, std::string_view property) {
+  const std::string_view value = object.property(property);
+  if (value.empty()) return std::nullopt;
+  if (is_true(value) || is_false(value)) return is_true(value);
+  object.refuse(fmt::format("{} is true or false, not {}", property, quote(value)));
+}
+
 }  // namespace
 
+bool has_class_of_door(const Element& object) { return is_among(object.kind(), "door doors"); }
+
 std::optional<MapObject> interpret(const Element& object, const Tile* tile, std::string_view layer,
-                                   const Frame& frame) {
+                                   const Frame& frame, bool may_be_door) {
   using Kind = MapObject::Kind;
   const TileBox box = tile != nullptr ? box_of(object, *tile, frame.tile) : TileBox();
   const Outline outline =
@@ -48,6 +67,15 @@ std::optional<MapObject> interpret(const Element& object, const Tile* tile, std:
   MapObject result{.name = as_name(object.text("name")),
                    .origin = object.origin,
                    .sealed = is_true(object.property("sealed"))};
+  if (may_be_door && is_door(object)) {
+    result.kind = Kind::kDoor;
+    result.key = as_name(object.property("key"));
+    result.team = as_name(object.property("team"));
+    result.stays_open = flag_of(object, "stays_open");
+    result.uses_key = flag_of(object, "uses_key").value_or(false);
+    locate(result, outline, frame.level);
+    return result;
+  }
   const auto by_class = kind_called(object.kind());
   const auto declared = by_class ? by_class : kind_called(layer);
   if (!declared && (result.name.empty() || object.child("text") != nullptr)) return std::nullopt;

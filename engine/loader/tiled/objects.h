@@ -14,7 +14,9 @@ namespace hamlet::tiled {
 /// What an object is to a world, by its class, its layer's name or its own. Nothing for scenery.
 /// Throws InputError.
 std::optional<MapObject> interpret(const Element& object, const Tile* tile, std::string_view layer,
-                                   const Frame& frame);
+                                   const Frame& frame, bool may_be_door);
+
+bool has_class_of_door(const Element& object);
 
 /// Whether the object says itself that it is a wall, or its tile does.
 bool is_solid(const Element& object, const Tile* tile);

@@ -136,7 +136,9 @@ class Fire : public RuleModule {
   /// 1 for each cell whose centre the body does not see.
   std::vector<std::uint8_t> unseen(const Referee& referee, const Body& body) const {
     const Grid& map = referee.map();
-    std::vector<std::uint8_t> hidden = shadows_.cast(map, body.location);
+    std::vector<std::uint8_t> hidden = referee.state().cells.empty()
+                                           ? shadows_.cast(map, body.location)
+                                           : Shadows(map).cast(map, body.location);
     const Senses& senses = referee.spec().senses;
     if (senses.field_of_view >= kFullTurn && within({}, centre_of(map.size), senses.sight)) {
       return hidden;

@@ -42,6 +42,7 @@ RuleModules rule_modules_of(const WorldSpec& world) {
   reader.throw_faults();
   if (!world.teams.empty()) modules.insert(modules.begin(), make_teams());
   if (!modules.empty() || !world.scores.empty()) modules.push_back(make_scoring(world));
+  if (!world.doors.empty()) modules.insert(modules.begin(), make_doors(world));
   return modules;
 }
 

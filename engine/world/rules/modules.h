@@ -14,6 +14,7 @@ std::unique_ptr<RuleModule> read_gather(const Section& section, const WorldSpec&
 std::unique_ptr<RuleModule> read_tag(const Section& section, const WorldSpec& world);
 
 std::unique_ptr<RuleModule> make_teams();
+std::unique_ptr<RuleModule> make_doors(const WorldSpec& world);
 /// Awards a world's `[[scores]]`, shows each agent its own, and watches for the `[ending]`.
 std::unique_ptr<RuleModule> make_scoring(const WorldSpec& world);
 

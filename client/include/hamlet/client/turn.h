@@ -34,7 +34,7 @@ class Turn {
   const std::vector<Heard>& heard() const { return heard_; }
   const Batch& batch() const { return *batch_; }
 
-  /// The map, the places and the bot's name and seed.
+  /// The map as the bot knows it now, the places and the bot's name and seed.
   const Welcome& world() const { return welcome_; }
   const Memory& memory() const { return memory_; }
   /// Seeded by the server. A bot that takes all its chances from here repeats exactly.

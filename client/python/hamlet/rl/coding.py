@@ -11,7 +11,7 @@ import numpy.typing as npt
 from ..chat import lower
 from ..commands import Act, Command, Drop, Move, PickUp, Stop
 from ..messages import Batch, Welcome
-from ..space import Cell, Grid
+from ..space import Cell
 
 Observation = npt.NDArray[np.float32]
 
@@ -19,10 +19,6 @@ _STAIRS = "><v^"
 _TERRAIN = {"wall": "#", "air": "~", "climb": "H" + _STAIRS}
 _STEPS = {"north": (0, -1, 0), "east": (1, 0, 0), "south": (0, 1, 0), "west": (-1, 0, 0),
           "up": (0, 0, 1), "down": (0, 0, -1)}
-
-
-def _kind_at(grid: Grid, cell: Cell) -> str:
-    return grid.cells[grid.index_of(cell)] if grid.contains(cell) else "#"
 
 
 class GridCoding:
@@ -58,7 +54,7 @@ class GridCoding:
                               max(low.x - left, 0):max(high.x - left + 1, 0)] = 1
 
         side = range(self.shape[1])
-        kinds = np.array([[_kind_at(welcome.map, Cell(left + x, top + y, here.z)) for x in side]
+        kinds = np.array([[welcome.map.kind_at(Cell(left + x, top + y, here.z)) for x in side]
                           for y in side])
         for plane, characters in _TERRAIN.items():
             planes[plane][:] = np.isin(kinds, list(characters))
@@ -80,7 +76,7 @@ class GridCoding:
             here = location.cell
             goal = Cell(*map(operator.add, here, _STEPS[name]))
             # Stairs lead over the cell beyond them, which may be wall on this layer.
-            may_go = welcome.map.is_open(goal) or _kind_at(welcome.map, here) in _STAIRS
+            may_go = welcome.map.is_open(goal) or welcome.map.kind_at(here) in _STAIRS
             return [Move((goal if may_go else here).centre)]
         if name == "pick_up" and batch.items:
             return [PickUp(min(batch.items, key=lambda item: location.distance(item.location)).id)]

@@ -73,6 +73,15 @@ struct Event {
   bool operator==(const Event&) const = default;
 };
 
+/// What a `cell` event tells.
+struct CellNews {
+  Cell cell;
+  char kind = kFloor;
+};
+
+/// Nothing for any other event, and for a cell that is not on the map.
+std::optional<CellNews> cell_news_in(const Event& event, const Grid& map);
+
 /// All that one agent perceives in one tick.
 struct Batch {
   Tick tick = 0;

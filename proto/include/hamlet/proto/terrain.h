@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
@@ -27,6 +28,16 @@ enum class Travel { kWalking, kFlying };
 constexpr Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Cell above(Cell cell) { return {cell.x, cell.y, cell.z + 1}; }
 constexpr Cell below(Cell cell) { return {cell.x, cell.y, cell.z - 1}; }
+
+/// In the map's order. Both corners are included.
+template <class Visit>
+void for_each_in_box(Cell a, Cell b, Visit visit) {
+  for (std::int32_t z = std::min(a.z, b.z); z <= std::max(a.z, b.z); ++z) {
+    for (std::int32_t y = std::min(a.y, b.y); y <= std::max(a.y, b.y); ++y) {
+      for (std::int32_t x = std::min(a.x, b.x); x <= std::max(a.x, b.x); ++x) visit(Cell{x, y, z});
+    }
+  }
+}
 
 /// The cell's character, or a wall outside the map.
 inline char kind_at(const Grid& map, Cell cell) {
