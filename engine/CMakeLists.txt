@@ -15,6 +15,7 @@ hamlet_library(worlds
   SOURCES
     loader/course_maps.cpp
     loader/directions.cpp
+    loader/doors.cpp
     loader/faults.cpp
     loader/foreign_maps.cpp
     loader/layout.cpp
@@ -68,6 +69,7 @@ add_custom_command(
 hamlet_library(world
   SOURCES
     world/angles.cpp
+    world/change_index.cpp
     world/display.cpp
     world/interventions.cpp
     world/items.cpp
@@ -89,8 +91,10 @@ hamlet_library(world
     world/neighbourhood.cpp
     world/path_search.cpp
     world/perception.cpp
+    world/planning_maps.cpp
     world/referee.cpp
     world/rules/clusters.cpp
+    world/rules/doors.cpp
     world/rules/fire.cpp
     world/rules/modules.cpp
     world/rules/quest.cpp
