@@ -1,4 +1,5 @@
-hamlet_library(base SOURCES files.cpp secrets.cpp text.cpp unseen.cpp utf8.cpp)
+hamlet_library(base SOURCES files.cpp secrets.cpp text.cpp unseen.cpp utf8.cpp version.cpp)
+target_compile_definitions(hamlet_base PRIVATE HAMLET_VERSION="${PROJECT_VERSION}")
 
 if(HAMLET_HAS_ENGINE)
   hamlet_library(log SOURCES log.cpp PUBLIC fmt::fmt PRIVATE hamlet::base spdlog::spdlog)

@@ -49,8 +49,7 @@ hamlet_program(hamlet
     hamlet::replay
     hamlet::report
     hamlet::run
+    absl::strings
     CLI11::CLI11)
-set_source_files_properties(main.cpp PROPERTIES
-  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time worth optimising, and optimising CLI11 takes a lot.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "agents/affect/values.h"
@@ -21,13 +22,6 @@ struct Row {
   std::size_t line = 0;  ///< Where it starts.
   std::vector<std::string> cells;
 };
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
 
 /// Rows of CSV, each with its place. A quote that neither opens nor closes a cell is text.
 class RowReader {
@@ -82,8 +76,9 @@ class RowReader {
   }
 
   void end_cell() {
-    constexpr std::string_view kNoBreakSpace = "\u00A0";
-    row_.cells.emplace_back(trim(replaced(std::exchange(cell_, {}), kNoBreakSpace, " ")));
+    constexpr const char* kNoBreakSpace = "\u00A0";
+    row_.cells.emplace_back(
+        trim(absl::StrReplaceAll(std::exchange(cell_, {}), {{kNoBreakSpace, " "}})));
   }
 
   const Lines& lines_;
@@ -108,8 +103,8 @@ std::int64_t parse_step(std::string_view cell) {
 
 /// No value is above 1, so a comma can only be a decimal mark.
 std::string plain_number(const std::string& cell) {
-  constexpr std::string_view kMinusSign = "\u2212";
-  const std::string plain = replaced(replaced(cell, ",", "."), kMinusSign, "-");
+  constexpr const char* kMinusSign = "\u2212";
+  const std::string plain = absl::StrReplaceAll(cell, {{",", "."}, {kMinusSign, "-"}});
   return parse_number(plain) ? plain : cell;
 }
 

@@ -1,9 +1,10 @@
+#include "base/version.h"
 #include "cli/commands.h"
 #include "cli/contradictions.h"
 
 int main(int argc, char** argv) {
   using namespace hamlet::cli;
-  CommandLine line("Hamlet: a networked world for agents with minds.", HAMLET_VERSION);
+  CommandLine line("Hamlet: a networked world for agents with minds.", hamlet::hamlet_version());
   add_run_command(line);
   add_serve_command(line);
   add_host_command(line);

@@ -99,7 +99,7 @@ int play_and_tell(const lab::LoadedWorld& loaded, lab::RunPlan plan, bool json,
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     watchers.sinks.push_back(&storyteller);
   }
-  watchers.on_listening = [&](const Server& server) {
+  watchers.on_listening = [&](const Server& server, const Tally&) {
     log::info("{} is open at {} and {}{}", loaded.spec.name, server.url("bot"), server.url("grpc"),
               endless ? "; Ctrl-C ends it" : "");
     if (!expects_guests) return;

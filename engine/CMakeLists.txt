@@ -116,8 +116,6 @@ hamlet_library(record
     record/scene.cpp
   PUBLIC hamlet::session
   PRIVATE hamlet::log hamlet::protobuf Threads::Threads ZLIB::ZLIB zstd::libzstd_shared)
-set_source_files_properties(record/recorder.cpp PROPERTIES
-  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
 
 hamlet_library(engine
   SOURCES embed/bot_seat.cpp embed/engine.cpp embed/world_definition.cpp

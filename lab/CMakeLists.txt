@@ -62,8 +62,6 @@ hamlet_library(batch
     batch/workers.cpp
   PUBLIC hamlet::jobs hamlet::output hamlet::run
   PRIVATE absl::strings)
-set_source_files_properties(batch/folder.cpp PROPERTIES
-  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
 
 hamlet_library(analysis
   SOURCES

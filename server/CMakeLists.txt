@@ -65,8 +65,8 @@ hamlet_library(server
     host/session_directory.cpp
     host/text_ports.cpp
     viewer/archive.cpp
-    viewer/history.cpp
     viewer/live.cpp
+    viewer/live_archive.cpp
     viewer/page_connection.cpp
     viewer/page_data.cpp
     viewer/perceived.cpp

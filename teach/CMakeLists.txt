@@ -45,8 +45,6 @@ hamlet_library(course
     grader/trial_monitor.cpp
   PUBLIC hamlet::output hamlet::run hamlet::submissions
   PRIVATE hamlet::analysis hamlet::jobs absl::strings pugixml::pugixml)
-set_source_files_properties(grader/result_folder.cpp PROPERTIES
-  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
 
 # For the tests and the linter, every C++ bot of the course is also compiled in one file, each in
 # a namespace of its own: `course_bots lessons/02-steer/starter.cpp` plays that one.

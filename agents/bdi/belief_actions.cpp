@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "agents/bdi/interpreter.h"
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "agents/bdi/code.h"
 #include "agents/bdi/collection.h"

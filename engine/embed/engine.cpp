@@ -224,8 +224,12 @@ void Engine::record(const std::string& path, bool overwrite) {
   RecordingHeader header =
       describe_session(*state.world.source_, *state.world.spec_, options.seed, options.loss);
   header.ticks = options.ticks;
-  state.recorder = std::make_unique<Recorder>(
-      path, overwrite ? Recorder::IfPresent::kOverwrite : Recorder::IfPresent::kRefuse, header);
+  try {
+    state.recorder = std::make_unique<Recorder>(
+        path, overwrite ? Recorder::IfPresent::kOverwrite : Recorder::IfPresent::kRefuse, header);
+  } catch (const RecordingExists& error) {
+    throw InputError(fmt::format("{}, or call record() with overwrite = true", error.what()));
+  }
   state.session.watch(*state.recorder);
 }
 

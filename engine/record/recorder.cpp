@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "base/log.h"
+#include "base/version.h"
 #include "base/worker_thread.h"
 #include "engine/record/budget.h"
 #include "engine/record/payloads.h"
@@ -93,7 +94,7 @@ class Recorder::Writer {
     work_.notify_one();
     thread_.join();
     try {
-      file_.close();
+      if (ending != nullptr || file_.has_begun()) file_.close();
     } catch (const std::system_error& error) {
       fail(error.what());
     }
@@ -186,7 +187,7 @@ class Recorder::Writer {
 
 RecordingHeader describe_session(const WorldSource& source, const WorldSpec& spec,
                                  std::uint64_t seed, const LossRates& loss) {
-  return {.hamlet_version = HAMLET_VERSION,
+  return {.hamlet_version = hamlet_version(),
           .rules_version = spec.rules_version.value_or(kRulesVersion),
           .world = spec.name,
           .seed = seed,

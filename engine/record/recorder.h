@@ -19,6 +19,11 @@ class CannotOpenRecording : public InputError {
   using InputError::InputError;
 };
 
+/// The name is taken. How to ask for overwriting is for the caller to add.
+class RecordingExists : public InputError {
+  using InputError::InputError;
+};
+
 /// The file is open, but takes no bytes.
 class CannotWriteRecording : public std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -33,9 +38,10 @@ class Recorder : public FrameSink {
     kNumber,  ///< Takes `name-2.ext`, `name-3.ext` or a later number.
   };
 
-  /// Throws one of the two above, or InputError if the name is taken.
+  /// Throws one of the three above.
   Recorder(const std::string& path, IfPresent if_present, const RecordingHeader& header);
-  /// Without finish(), what was taken is written, and the recording has no end.
+  /// Without finish(), what was taken is written, and the recording has no end. A new file that
+  /// got no tick is removed, so that a session that failed to start leaves its name free.
   ~Recorder() override;
 
   const std::string& path() const;

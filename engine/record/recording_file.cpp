@@ -77,19 +77,21 @@ RecordingFile::RecordingFile(const std::string& path, Recorder::IfPresent if_pre
     } else if (is_numbered_) {
       take_next_number(path);
     } else if (!create()) {
-      throw InputError(printable(path) + " exists; choose another name, or add --overwrite");
+      throw RecordingExists(printable(path) + " exists; choose another name");
     }
     syncer_ = start_worker_thread([this] { sync_until_closed(); });
   } catch (...) {
-    if (file_ >= 0) ::close(file_);
+    abandon();
     throw;
   }
 }
 
-RecordingFile::~RecordingFile() {
+RecordingFile::~RecordingFile() { abandon(); }
+
+void RecordingFile::abandon() {
   stop_syncing();
   if (file_ < 0) return;
-  if (is_numbered_ && !has_begun_) ::unlink(path_.c_str());
+  if (is_new_ && !has_begun_) ::unlink(path_.c_str());
   ::close(file_);
 }
 
@@ -103,7 +105,8 @@ bool RecordingFile::create() {
   if (file_ < 0 && errno != EEXIST) refuse(std::strerror(errno));
   // One with --overwrite may have come between the two calls.
   if (file_ >= 0 && !lock_for_writing(file_)) ::close(std::exchange(file_, -1));
-  return file_ >= 0;
+  is_new_ = file_ >= 0;
+  return is_new_;
 }
 
 void RecordingFile::take_next_number(const std::string& wanted) {
@@ -128,7 +131,7 @@ void RecordingFile::open_to_replace() {
   if (size < 0) refuse(std::strerror(errno));
   holds_older_ = size != 0;
   if (!S_ISREG(facts.st_mode) || (holds_older_ && start != kSignature)) {
-    refuse("it is not a recording, and --overwrite replaces nothing else");
+    refuse("it is not a recording, and nothing else is ever overwritten");
   }
   if (is_being_read(file_))
     refuse("it is being replayed or read; end that, or choose another name");

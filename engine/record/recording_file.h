@@ -16,6 +16,7 @@ class RecordingFile {
  public:
   /// Throws InputError if the name cannot be had.
   RecordingFile(const std::string& path, Recorder::IfPresent if_present);
+  /// Without close(), it removes a file that it made, unless the session has played a tick.
   ~RecordingFile();
   RecordingFile(const RecordingFile&) = delete;
   RecordingFile& operator=(const RecordingFile&) = delete;
@@ -24,6 +25,7 @@ class RecordingFile {
   /// Whether the file holds this recording, or will. False for a session that has played no tick,
   /// if its name was only picked for it or holds an older recording.
   bool is_kept() const { return has_begun_ || !(is_numbered_ || holds_older_); }
+  bool has_begun() const { return has_begun_; }
 
   // These throw std::system_error. One thread at a time.
   /// Until begin(), an older recording stays as it is, and the bytes wait in memory.
@@ -35,6 +37,7 @@ class RecordingFile {
 
  private:
   bool create();
+  void abandon();
   void take_next_number(const std::string& wanted);
   void open_to_replace();
   [[noreturn]] void refuse(std::string_view cause) const;
@@ -46,6 +49,7 @@ class RecordingFile {
   std::string path_;
   int file_ = -1;
   bool is_numbered_;
+  bool is_new_ = false;
   bool holds_older_ = false;
   bool has_begun_ = false;
   std::string waiting_;

@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "base/output/files.h"
 #include "base/output/ownership.h"
+#include "base/version.h"
 #include "engine/loader/looks.h"
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/input_error.h"
@@ -272,7 +273,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
   wanted.world_file_ = copy.folder() + copy.main_file;
   wanted.digests_ = digests_of(copy.files);
   wanted.working_directory_ = fs::current_path();
-  wanted.hamlet_version_ = HAMLET_VERSION;
+  wanted.hamlet_version_ = hamlet_version();
   wanted.rules_version_ = kRulesVersion;
 
   bool grows = false;
@@ -349,7 +350,7 @@ void BatchFolder::check_unchanged() const {
     }
   }
   const WorldCopy copy = load_every_combination(world(), plan_, seats);
-  if (hamlet_version_ != HAMLET_VERSION || !copy.plays_alike_under(rules_version_)) {
+  if (hamlet_version_ != hamlet_version() || !copy.plays_alike_under(rules_version_)) {
     throw InputError(
         fmt::format("{} was begun by Hamlet {} with rules {}, so this one cannot add to it; repeat "
                     "it with --out",

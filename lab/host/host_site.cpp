@@ -92,16 +92,16 @@ Json HostSite::describe(const Sessions::Entry& entry, const Request& request,
       {"world", record.world},
       {"seed", record.seed},
       {"live", entry.live.has_value()},
-      {"ticks", entry.live ? entry.live->handle.activity->tick.load() : record.ticks},
+      {"ticks", entry.live ? entry.live->handle.status->tick.load() : record.ticks},
       {"complete", record.ending && record.ending->complete},
       {"changed",
        fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(record.changed)))},
       {"addresses",
        addresses_of(record.id, request, *host_, !access_.options().tls_certificate.empty())}};
   if (entry.live) {
-    const Activity& activity = *entry.live->handle.activity;
-    document["connected"] = std::max(activity.connected - entry.live->built_in_players, 0);
-    document["clock"] = activity.paused ? "paused" : (activity.tick == 0 ? "waiting" : "running");
+    const SharedStatus& status = *entry.live->handle.status;
+    document["connected"] = std::max(status.connected - entry.live->built_in_players, 0);
+    document["clock"] = status.paused ? "paused" : (status.tick == 0 ? "waiting" : "running");
   }
   if (record.ending) document["reason"] = record.ending->reason;
   if (with_tokens) {
@@ -139,12 +139,12 @@ void HostSite::answer_api(const Request& request, const Responder& respond) {
   }
   const bool controls = visit.is_among(Audience::kControllers);
   if (deletes) sessions_.end(id, "it was ended on request");
-  if (deletes || !entry.live || !entry.live->handle.inbox->is_open()) {
+  if (deletes || !entry.live || !entry.live->handle.loop->is_open()) {
     return sessions_.after_end(id, [=, this] { summarise(id, request, controls, respond); });
   }
   entry.live->handle.call([respond, live = *entry.live,
                            description = describe(entry, request, controls)](SessionRunner&) {
-    const Presence counts_as_use = live.handle.activity->enter();
+    const Presence counts_as_use = live.handle.status->enter();
     respond(with_summary(live.tally->summary(false, ""), description));
   });
 }

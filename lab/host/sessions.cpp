@@ -14,8 +14,8 @@ namespace hamlet::lab {
 namespace {
 
 constexpr const char* kHostStopped = "the host was stopped";
-/// Small, since most sessions have no viewer. Once one is over, its recording has it all.
-constexpr web::History::Budget kHostedHistory{std::size_t{256} << 10U, std::size_t{32} << 20U};
+/// Small, since most sessions have no viewer. Older ticks come from the recording.
+constexpr web::LiveArchive::Budget kHostedHistory{std::size_t{256} << 10U, std::size_t{32} << 20U};
 
 int built_in_players(const WorldSpec& spec, const RunPlan& plan) {
   return static_cast<int>(std::ranges::count_if(spec.cast, [&](const CastMember& member) {
@@ -27,7 +27,7 @@ int built_in_players(const WorldSpec& spec, const RunPlan& plan) {
 
 Sessions::Sessions(EventLoop& loop, std::shared_ptr<const Access> access,
                    const SessionFolder& folder, WorldCatalog& worlds, SessionLimits limits)
-    : host_(loop.inbox()),
+    : host_(loop.handle()),
       access_(std::move(access)),
       folder_(folder),
       worlds_(worlds),
@@ -41,7 +41,7 @@ Sessions::~Sessions() {
 }
 
 std::shared_ptr<const Access> Sessions::access_to(const std::string& id) const {
-  return std::make_shared<const Access>(access_, folder_.tokens_of(id));
+  return std::make_shared<const SessionAccess>(*access_, folder_.tokens_of(id));
 }
 
 bool Sessions::is_taken(const std::string& id) const {
@@ -65,18 +65,17 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
   plan.listens = true;
   plan.history = kHostedHistory;
   plan.record = folder_.recording_of(id);
-  plan.server.id = id;
   plan.server.idle_timeout = limits_.idle_timeout;
   bool has_started = false;
+  std::exception_ptr start_fault;
   Ending ending;
   try {
-    plan.server.hosting = {&directory_, access_to(id), time_};
+    plan.server.hosted = {id, &directory_, access_to(id), time_};
     const auto world = worlds_.load(request.world, request.settings);
     const WorldSpec& spec = world->spec;
     const int built_in = built_in_players(spec, plan);
     if (plan.server.wait_for) *plan.server.wait_for += built_in;
-    Tally tally(spec.name, plan.seed, spec.outcomes);
-    const auto announce = [&](Server& server) {
+    const auto announce = [&](Server& server, const Tally& tally) {
       has_started = true;
       log::info("{} is open", spec.name);
       const Entry entry{{id, spec.name, plan.seed, 0, std::chrono::system_clock::now()},
@@ -84,7 +83,7 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
       host_->post([this, entry, on_start] { on_start(&(entries_[entry.record.id] = entry), {}); });
       if (is_stopping_) server.runner().end_early(kHostStopped);
     };
-    const RunResult result = play(*world, plan, {.sinks = {&tally}, .on_listening = announce});
+    const RunResult result = play(*world, plan, {.on_listening = announce});
     ending = result.recording_failure.empty() ? result.summary.ending
                                               : Ending{false, result.recording_failure};
     log::info("ended at tick {}: {}", result.summary.ticks, ending.reason);
@@ -93,17 +92,21 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
     if (has_started) {
       log::error("failed: {}", error.what());
     } else {
-      host_->post([on_start, fault = std::current_exception()] { on_start(nullptr, fault); });
+      start_fault = std::current_exception();
     }
   }
-  host_->post([this, id, ending] { note_end(id, ending); });
+  host_->post([this, id, ending, start_fault, on_start] {
+    // This goes first, so that whoever hears of the fault finds the id free.
+    note_end(id, ending);
+    if (start_fault) on_start(nullptr, start_fault);
+  });
 }
 
 void Sessions::note_end(const std::string& id, const Ending& ending) {
   threads_.extract(id).mapped().join();
   if (const auto found = entries_.find(id); found != entries_.end()) {
     Entry& entry = found->second;
-    entry.record.ticks = entry.live->handle.activity->tick;
+    entry.record.ticks = entry.live->handle.status->tick;
     entry.record.changed = std::chrono::system_clock::now();
     entry.record.ending = ending;
     entry.live.reset();

@@ -65,7 +65,7 @@ class Sessions {
   void play_session(const std::string& id, SessionRequest request, const OnStart& on_start);
   void note_end(const std::string& id, const Ending& ending);
 
-  std::shared_ptr<Inbox> host_;
+  std::shared_ptr<LoopHandle> host_;
   std::shared_ptr<const Access> access_;
   const SessionFolder& folder_;
   WorldCatalog& worlds_;

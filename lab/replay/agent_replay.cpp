@@ -146,7 +146,7 @@ AgentReplayResult replay_for_agent(const std::string& path, const std::string& n
   plan.ticks = stay.last_tick;
   plan.resumes = std::make_shared<Resumption>(std::move(stay.start));
   AgentReplayResult& result = prompter.result();
-  const auto on_listening = [&](const Server& server) {
+  const auto on_listening = [&](const Server& server, const Tally&) {
     if (watchers.on_listening) watchers.on_listening(server, result);
   };
   const Ending ending =

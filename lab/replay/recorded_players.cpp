@@ -1,9 +1,6 @@
 #include "lab/replay/recorded_players.h"
 
-#include <algorithm>
 #include <map>
-#include <memory>
-#include <optional>
 
 #include "engine/embed/bot_seat.h"
 #include "engine/record/recording.h"

@@ -79,11 +79,7 @@ class RecordedArchive final : public web::Archive {
     const Tick before = std::max<Tick>(wanted - 1, 0) / Segment::kMostTicks * Segment::kMostTicks;
     const Tick last = std::min(before + Segment::kMostTicks, status_.last);
     const std::scoped_lock lock(reading_);
-    Segment segment{std::make_shared<const SceneState>(recording_.seek(before).state())};
-    recording_.keep_frames();
-    for (Frame frame; segment.last() < last && recording_.next(frame);) {
-      segment.frames.push_back(std::make_shared<const web::SharedFrame>(frame));
-    }
+    Segment segment = web::read_segment(recording_, before, last);
     if (segment.last() >= wanted) return segment;
     if (!recording_.damage().empty()) throw InputError(recording_.damage());
     throw InputError(fmt::format("the recording stops at tick {}", segment.last()));

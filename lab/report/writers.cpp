@@ -12,7 +12,6 @@
 #include "base/output/csv.h"
 #include "base/output/files.h"
 #include "base/output/ownership.h"
-#include "hamlet/proto/text.h"
 #include "lab/run/json.h"
 #include "web/pages.h"
 

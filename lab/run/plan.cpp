@@ -61,9 +61,9 @@ SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
   }
   warn_of_misspelt_partitions(world);
   options.resumes = plan.resumes;
-  const std::string without = plan.server.hosting ? "without: " : "--without: ";
-  const std::string cast = plan.server.hosting ? "remote: " : "--cast: ";
-  if (plan.server.hosting && plan.server.wait_for > world.seats) {
+  const std::string without = plan.server.hosted ? "without: " : "--without: ";
+  const std::string cast = plan.server.hosted ? "remote: " : "--cast: ";
+  if (plan.server.hosted && plan.server.wait_for > world.seats) {
     throw InputError(fmt::format("wait_for: the world has only {} seats", world.seats));
   }
   std::set<std::string> named;
@@ -85,7 +85,7 @@ SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
     options.invited.push_back(casting.name);
     if (const std::string hint = did_you_mean(casting.name, world.cast_names()); !hint.empty()) {
       // Whoever asks a host for a session does not see its log.
-      if (plan.server.hosting)
+      if (plan.server.hosted)
         throw InputError(fmt::format("{}{} is not in the cast{}", cast, quote(casting.name), hint));
       log::warning("{} is not in the cast, so joins as a guest{}", quote(casting.name), hint);
     }

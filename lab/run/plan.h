@@ -55,7 +55,7 @@ struct RunPlan {
   std::optional<std::chrono::milliseconds> grace;
   /// Whether someone means to watch. A server that is open to guests has a viewer in any case.
   bool watched = false;
-  web::History::Budget history;
+  web::LiveArchive::Budget history;
   /// Whether SIGINT, SIGTERM and SIGHUP end the run in good order.
   bool handles_signals = false;
 

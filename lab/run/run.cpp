@@ -85,6 +85,8 @@ class Run {
     header.players = players_of(session_.absent_names(), plan_);
     try {
       recorder_.emplace(plan_.record, plan_.if_present, header);
+    } catch (const RecordingExists& error) {
+      throw InputError(fmt::format("{}, or add --overwrite", error.what()));
     } catch (const std::runtime_error& error) {
       if (!plan_.record_is_optional) throw;
       return log::warning(
@@ -92,19 +94,23 @@ class Run {
           error.what());
     }
     session_.watch(*recorder_);
-    if (plan_.is_public() && !plan_.server.hosting) log::info("recording in {}", recorder_->path());
+    if (plan_.is_public() && !plan_.server.hosted) log::info("recording in {}", recorder_->path());
   }
 
   std::optional<web::LiveOptions> viewer_options() const {
     if (!plan_.watched && !plan_.is_public()) return std::nullopt;
-    web::History::Budget history = plan_.history;
+    web::LiveArchive::Budget history = plan_.history;
     if (plan_.watched) history.unwatched = history.watched;
-    return {{describe_session(loaded_.source, loaded_.spec, plan_.seed, plan_.loss), history}};
+    // Only a host's recording is sure to be a file, and to have that name.
+    return {{describe_session(loaded_.source, loaded_.spec, plan_.seed, plan_.loss), history,
+             plan_.server.hosted ? plan_.record : ""}};
   }
 
   ServerOptions server_options() const {
     ServerOptions options = plan_.server;
-    options.runs_deserted = plan_.starts_cast && session_.options().ticks != 0 && !options.hosting;
+    const bool has_end = session_.options().ticks != 0;
+    options.runs_deserted = !options.hosted && has_end && plan_.starts_cast;
+    options.rests_unused = options.hosted && !has_end;
     return options;
   }
 
@@ -130,13 +136,13 @@ class Run {
         server_->on_signal(number, [this] { server_->stop(stopped()); });
       }
     }
-    if (!plan_.server.hosting) {
+    if (!plan_.server.hosted) {
       server_->on_signal(SIGCHLD, [this] {
         if (const auto failure = first_failure()) server_->stop(*failure);
       });
     }
     fill_seats();
-    if (watchers.on_listening) watchers.on_listening(*server_);
+    if (watchers.on_listening) watchers.on_listening(*server_, tally_);
     return server_->runner().run();
   }
 

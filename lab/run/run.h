@@ -14,8 +14,9 @@ namespace hamlet::lab {
 
 struct RunWatchers {
   std::vector<FrameSink*> sinks;
-  /// Before the first tick and on the server's thread, if the run has a server.
-  std::function<void(Server&)> on_listening;
+  /// Before the first tick and on the server's thread, if the run has a server. The tally is the
+  /// run's own, and goes on counting.
+  std::function<void(Server&, const Tally&)> on_listening;
 };
 
 struct FailedProgram {

@@ -28,6 +28,14 @@ constexpr std::array<TokenKind, 3> kTokenKinds{
      {"watch token", ", or see what it printed as it started", &AccessOptions::watch_token},
      {"control token", ", or see what it printed as it started", &AccessOptions::control_token}}};
 
+Error wrong_token(Role role, std::string_view token) {
+  const TokenKind& kind = kTokenKinds.at(static_cast<std::size_t>(role));
+  return Error(error_code::kDenied,
+               fmt::format("{} {}{}; ask whoever runs the server for it{}",
+                           token.empty() ? "this server needs its" : "the", kind.name,
+                           token.empty() ? "" : " is wrong", kind.advice));
+}
+
 }  // namespace
 
 bool Access::Range::contains(const Address& other) const {
@@ -89,24 +97,17 @@ Access::Access(AccessOptions options, std::string_view listen)
   this_machine_.push_back(read_range(listen));
 }
 
-Access::Access(std::shared_ptr<const Access> host, const std::array<std::string, 3>& tokens)
-    : host_(std::move(host)) {
-  for (std::size_t role = 0; role < locks_.size(); ++role) locks_.at(role).token = tokens.at(role);
-}
-
 bool Access::is_this_machine(std::string_view peer) const {
-  if (host_) return host_->is_this_machine(peer);
   return any_contains(this_machine_, peer);
 }
 
 bool Access::needs_token(Role role, std::string_view peer) const {
-  if (host_) return host_->check(role, "", peer).has_value();
   return !lock_of(role).token.empty() && !(role == Role::kAgent && any_contains(allowed_, peer));
 }
 
 Guesses::Verdict Access::judge(Role role, std::string_view token, std::string_view peer) const {
   const Lock& lock = lock_of(role);
-  const Guesses::Verdict verdict = lock.guesses.judge(lock.token, token, peer);
+  const Guesses::Verdict verdict = lock.guesses->judge(lock.token, token, peer);
   if (role != Role::kWatch || verdict == Guesses::Verdict::kRight) return verdict;
   const Guesses::Verdict as_controller = judge(Role::kControl, token, peer);
   return as_controller == Guesses::Verdict::kWrong ? verdict : as_controller;
@@ -115,18 +116,6 @@ Guesses::Verdict Access::judge(Role role, std::string_view token, std::string_vi
 std::optional<Error> Access::check(Role role, std::string_view token, std::string_view peer) const {
   const bool agent = role == Role::kAgent;
   if (agent && any_contains(allowed_, peer)) return std::nullopt;
-  if (host_ && judge(role, token, peer) != Guesses::Verdict::kRight) {
-    for (std::size_t other = 0; other < locks_.size(); ++other) {
-      if (!is_secret(locks_.at(other).token, token)) continue;
-      return Error(
-          error_code::kDenied,
-          fmt::format("that is this session's {} token, and this takes its {} token",
-                      kRoleNames.at(other), kRoleNames.at(static_cast<std::size_t>(role))));
-    }
-    // Where no token is needed, another session's is still refused.
-    if (host_->has_token(role)) return host_->check(role, token, peer);
-    if (token.empty() && !host_->check(role, token, peer)) return std::nullopt;
-  }
   if (lock_of(role).token.empty()) {
     if (is_this_machine(peer)) return std::nullopt;
     return Error(error_code::kDenied,
@@ -141,11 +130,23 @@ std::optional<Error> Access::check(Role role, std::string_view token, std::strin
     return Error(error_code::kDenied,
                  "too many wrong tokens came from this address; try again in a second");
   }
-  const TokenKind& kind = kTokenKinds.at(static_cast<std::size_t>(role));
-  return Error(error_code::kDenied,
-               fmt::format("{} {}{}; ask whoever runs the server for it{}",
-                           token.empty() ? "this server needs its" : "the", kind.name,
-                           token.empty() ? "" : " is wrong", kind.advice));
+  return wrong_token(role, token);
+}
+
+std::optional<Error> SessionAccess::check(Role role, std::string_view token,
+                                          std::string_view peer) const {
+  for (std::size_t index = 0; index < tokens_.size(); ++index) {
+    if (!is_secret(tokens_.at(index), token)) continue;
+    const auto held = static_cast<Role>(index);
+    if (held == role || (held == Role::kControl && role == Role::kWatch)) return std::nullopt;
+    return Error(error_code::kDenied,
+                 fmt::format("that is this session's {} token, and this takes its {} token",
+                             kRoleNames.at(index), kRoleNames.at(static_cast<std::size_t>(role))));
+  }
+  if (Access::has_token(role)) return Access::check(role, token, peer);
+  // Where no token is needed, another session's is still refused.
+  if (token.empty() && !needs_token(role, peer)) return std::nullopt;
+  return wrong_token(role, token);
 }
 
 }  // namespace hamlet

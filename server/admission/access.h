@@ -48,20 +48,20 @@ class Access {
   /// InputError for a bad token or range, and if `listen` is beyond loopback though they name no
   /// agent or watcher.
   Access(AccessOptions options, std::string_view listen);
-  /// For one of a host's sessions. Its own tokens, by role, open it beside the host's.
-  Access(std::shared_ptr<const Access> host, const std::array<std::string, 3>& tokens);
+  virtual ~Access() = default;
 
   /// Why the peer is refused, in words fit for it and for the log; nothing if it may come in.
   /// A role that has no token is open to this machine alone.
-  std::optional<Error> check(Role role, std::string_view token, std::string_view peer) const;
+  virtual std::optional<Error> check(Role role, std::string_view token,
+                                     std::string_view peer) const;
   /// Whether to ask that peer for a password.
-  bool needs_token(Role role, std::string_view peer) const;
+  virtual bool needs_token(Role role, std::string_view peer) const;
   /// Whether some token would let a stranger in.
-  bool has_token(Role role) const { return !lock_of(role).token.empty(); }
+  virtual bool has_token(Role role) const { return !lock_of(role).token.empty(); }
   bool is_this_machine(std::string_view peer) const;
 
   /// As they were given.
-  const AccessOptions& options() const { return host_ ? host_->options() : options_; }
+  const AccessOptions& options() const { return options_; }
   /// Empty unless the role's token was made here, so that the user has yet to be told it.
   const std::string& made_token(Role role) const { return lock_of(role).made; }
 
@@ -76,7 +76,8 @@ class Access {
   struct Lock {
     std::string token;
     std::string made;
-    mutable Guesses guesses;
+    /// Copies share it, so that a guess counts at whichever of them it is made.
+    std::shared_ptr<Guesses> guesses = std::make_shared<Guesses>();
   };
 
   const Lock& lock_of(Role role) const { return locks_.at(static_cast<std::size_t>(role)); }
@@ -85,11 +86,28 @@ class Access {
   static Range read_range(std::string_view text);
   static bool any_contains(const std::vector<Range>& ranges, std::string_view peer);
 
-  std::shared_ptr<const Access> host_;
   AccessOptions options_;
   std::vector<Range> this_machine_;
   std::vector<Range> allowed_;
   std::array<Lock, 3> locks_;  ///< By role.
+};
+
+/// For one of a host's sessions. Its own tokens open it, beside the host's.
+class SessionAccess final : public Access {
+ public:
+  /// The tokens are by role, and too long to guess.
+  SessionAccess(const Access& host, std::array<std::string, 3> tokens)
+      : Access(host), tokens_(std::move(tokens)) {}
+
+  std::optional<Error> check(Role role, std::string_view token,
+                             std::string_view peer) const override;
+  bool needs_token(Role role, std::string_view peer) const override {
+    return Access::check(role, "", peer).has_value();
+  }
+  bool has_token(Role /*role*/) const override { return true; }
+
+ private:
+  std::array<std::string, 3> tokens_;
 };
 
 }  // namespace hamlet

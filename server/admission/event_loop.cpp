@@ -25,12 +25,12 @@ void await_signal(asio::signal_set& signal, std::function<void()> handler) {
 
 }  // namespace
 
-void Inbox::post(std::function<void()> work) {
+void LoopHandle::post(std::function<void()> work) {
   const std::scoped_lock lock(mutex_);
   if (io_ != nullptr) asio::post(*io_, std::move(work));
 }
 
-bool Inbox::is_open() const {
+bool LoopHandle::is_open() const {
   const std::scoped_lock lock(mutex_);
   return io_ != nullptr;
 }
@@ -40,14 +40,14 @@ struct EventLoop::Parts {
   std::list<asio::signal_set> signals;
 };
 
-EventLoop::EventLoop() : parts_(std::make_unique<Parts>()) { inbox_->io_ = &parts_->io; }
+EventLoop::EventLoop() : parts_(std::make_unique<Parts>()) { handle_->io_ = &parts_->io; }
 
-EventLoop::~EventLoop() { close_inbox(); }
+EventLoop::~EventLoop() { close_handle(); }
 
-void EventLoop::close_inbox() {
-  if (inbox_->is_current()) Inbox::current = nullptr;
-  const std::scoped_lock lock(inbox_->mutex_);
-  inbox_->io_ = nullptr;
+void EventLoop::close_handle() {
+  if (handle_->is_current()) LoopHandle::current = nullptr;
+  const std::scoped_lock lock(handle_->mutex_);
+  handle_->io_ = nullptr;
 }
 
 asio::io_context& EventLoop::io() { return parts_->io; }
@@ -69,9 +69,9 @@ void EventLoop::on_signal(int number, std::function<void()> handler) {
 
 void EventLoop::run() {
   const auto keep_running = asio::make_work_guard(io());
-  const auto close = [](EventLoop* loop) { loop->close_inbox(); };
+  const auto close = [](EventLoop* loop) { loop->close_handle(); };
   const std::unique_ptr<EventLoop, decltype(close)> closes(this, close);
-  Inbox::current = inbox_.get();
+  LoopHandle::current = handle_.get();
   io().run();
 }
 

@@ -12,7 +12,7 @@
 namespace hamlet {
 
 /// How other threads give work to an EventLoop. It may outlive the loop.
-class Inbox {
+class LoopHandle {
  public:
   /// Once the loop's run is over, the work is destroyed without being run.
   void post(std::function<void()> work);
@@ -23,7 +23,7 @@ class Inbox {
  private:
   friend class EventLoop;
 
-  static inline thread_local const Inbox* current = nullptr;
+  static inline thread_local const LoopHandle* current = nullptr;
 
   mutable std::mutex mutex_;
   asio::io_context* io_ = nullptr;
@@ -31,18 +31,18 @@ class Inbox {
 
 /// An object that belongs to some loop, as any thread may hold it.
 template <class Target>
-struct Remote {
-  std::shared_ptr<Inbox> inbox;
+struct LoopRef {
+  std::shared_ptr<LoopHandle> loop;
   std::weak_ptr<Target> target;
 
   /// Gives the target to `work` in its loop, at once if that is the caller's, unless it is gone.
   template <class Work>
   void call(Work work) const {
-    if (inbox->is_current()) {
+    if (loop->is_current()) {
       if (const auto alive = target.lock()) work(*alive);
       return;
     }
-    inbox->post([self = *this, work = std::move(work)] { self.call(work); });
+    loop->post([self = *this, work = std::move(work)] { self.call(work); });
   }
 };
 
@@ -57,7 +57,7 @@ class EventLoop {
   ~EventLoop();
 
   asio::io_context& io();
-  const std::shared_ptr<Inbox>& inbox() const { return inbox_; }
+  const std::shared_ptr<LoopHandle>& handle() const { return handle_; }
 
   void post(std::function<void()> work);
   [[nodiscard]] Timer after(std::chrono::nanoseconds delay, std::function<void()> work);
@@ -71,10 +71,10 @@ class EventLoop {
  private:
   struct Parts;
 
-  void close_inbox();
+  void close_handle();
 
   std::unique_ptr<Parts> parts_;
-  std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
+  std::shared_ptr<LoopHandle> handle_ = std::make_shared<LoopHandle>();
 };
 
 /// Runs costly jobs one at a time, at a lower priority than ticks. Its thread starts with the

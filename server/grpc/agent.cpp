@@ -27,9 +27,9 @@ struct GrpcAgents final : Gateway {
   std::unordered_map<GrpcAgent*, std::shared_ptr<GrpcAgent>> all;
 };
 
-Remote<GrpcAgent> GrpcAgent::start(const SessionHandle& session, Remote<GrpcStream> stream,
-                                   const std::string& peer,
-                                   std::shared_ptr<grpc::ByteBuffer> received) {
+LoopRef<GrpcAgent> GrpcAgent::start(const SessionHandle& session, LoopRef<GrpcStream> stream,
+                                    const std::string& peer,
+                                    std::shared_ptr<grpc::ByteBuffer> received) {
   const auto agent = std::make_shared<GrpcAgent>(std::move(stream), std::move(received));
   session.call([agent, peer](SessionRunner& runner) {
     agent->is_over_ = runner.ended();
@@ -38,7 +38,7 @@ Remote<GrpcAgent> GrpcAgent::start(const SessionHandle& session, Remote<GrpcStre
     agent->agents_->all.emplace(agent.get(), agent);
     agent->connection_.emplace(runner, *agent, peer + " by gRPC");
   });
-  return {session.inbox, agent};
+  return {session.loop, agent};
 }
 
 GrpcAgent::~GrpcAgent() {
@@ -96,7 +96,7 @@ void GrpcAgent::write(const grpc::Slice& message) {
 }
 
 void GrpcAgent::send(const Welcome& welcome) {
-  presence_ = agents_->runner.handle().activity->enter();
+  presence_ = agents_->runner.handle().status->enter();
   stream_.call([](GrpcStream& stream) { stream.admit(); });
   write(slice_of(welcome));
 }

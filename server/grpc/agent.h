@@ -27,11 +27,11 @@ grpc::Slice slice_of(const Message& message) {
 class GrpcAgent final : public Link {
  public:
   /// From the stream's loop. The session owns the agent, and the stream ends when that does.
-  static Remote<GrpcAgent> start(const SessionHandle& session, Remote<GrpcStream> stream,
-                                 const std::string& peer,
-                                 std::shared_ptr<grpc::ByteBuffer> received);
+  static LoopRef<GrpcAgent> start(const SessionHandle& session, LoopRef<GrpcStream> stream,
+                                  const std::string& peer,
+                                  std::shared_ptr<grpc::ByteBuffer> received);
 
-  GrpcAgent(Remote<GrpcStream> stream, std::shared_ptr<grpc::ByteBuffer> received)
+  GrpcAgent(LoopRef<GrpcStream> stream, std::shared_ptr<grpc::ByteBuffer> received)
       : stream_(std::move(stream)), received_(std::move(received)) {}
   ~GrpcAgent() override;
 
@@ -51,7 +51,7 @@ class GrpcAgent final : public Link {
   void deliver();
   void write(const grpc::Slice& message);
 
-  Remote<GrpcStream> stream_;
+  LoopRef<GrpcStream> stream_;
   std::shared_ptr<grpc::ByteBuffer> received_;
   GrpcAgents* agents_ = nullptr;
   std::optional<AgentConnection> connection_;

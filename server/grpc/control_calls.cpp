@@ -63,7 +63,7 @@ class Pipe {
 
   /// Hands each message to `write`, until the end or until the call or the session is gone.
   template <class Write>
-  grpc::Status drain(ServerContext& context, const Inbox& session, Write write) {
+  grpc::Status drain(ServerContext& context, const LoopHandle& session, Write write) {
     set_call(&context);
     grpc::Status status = hand_on(context, session, write);
     set_call(nullptr);
@@ -77,7 +77,7 @@ class Pipe {
   }
 
   template <class Write>
-  grpc::Status hand_on(ServerContext& context, const Inbox& session, Write write) {
+  grpc::Status hand_on(ServerContext& context, const LoopHandle& session, Write write) {
     constexpr auto kLookForCancellation = std::chrono::milliseconds(100);
     while (!context.IsCancelled()) {
       std::unique_lock lock(mutex_);
@@ -221,7 +221,7 @@ class CallDispatcher {
  public:
   using Work = std::function<void(SessionRunner&)>;
 
-  CallDispatcher(std::shared_ptr<Inbox> host, const GrpcConnections& connections,
+  CallDispatcher(std::shared_ptr<LoopHandle> host, const GrpcConnections& connections,
                  SessionFinder find_session)
       : host_(std::move(host)), connections_(connections), find_session_(std::move(find_session)) {}
 
@@ -271,7 +271,7 @@ class CallDispatcher {
     const bool only_watches =
         role == Role::kWatch && session.access->check(Role::kControl, token, context.peer());
     const int most = only_watches ? kMostControlCalls / 2 : kMostControlCalls;
-    const int own = ++session.activity->grpc_calls;
+    const int own = ++session.status->grpc_calls;
     if (++calls_ > kMostControlCallsOfAHost || own > most) {
       leave(session);
       throw ProtocolError(error_code::kLimit,
@@ -287,7 +287,7 @@ class CallDispatcher {
   }
 
   void leave(const SessionHandle& session) {
-    --session.activity->grpc_calls;
+    --session.status->grpc_calls;
     --calls_;
   }
 
@@ -300,7 +300,7 @@ class CallDispatcher {
     } catch (const ProtocolError& refusal) {
       return status_of(refusal.error());
     }
-    const Presence presence = session.activity->enter();
+    const Presence presence = session.status->enter();
     session.call([pipe, start = std::move(start)](SessionRunner& runner) {
       try {
         runner.wake();
@@ -309,13 +309,13 @@ class CallDispatcher {
         pipe->end(status_of(fault.error()));
       }
     });
-    grpc::Status status = pipe->drain(context, *session.inbox, write);
+    grpc::Status status = pipe->drain(context, *session.loop, write);
     session.call(std::move(stop));
     leave(session);
     return status;
   }
 
-  std::shared_ptr<Inbox> host_;
+  std::shared_ptr<LoopHandle> host_;
   const GrpcConnections& connections_;
   SessionFinder find_session_;
   std::atomic<int> calls_ = 0;
@@ -421,7 +421,7 @@ struct GrpcControlServices::Parts {
   GrpcObserver observer{calls};
 };
 
-GrpcControlServices::GrpcControlServices(std::shared_ptr<Inbox> host,
+GrpcControlServices::GrpcControlServices(std::shared_ptr<LoopHandle> host,
                                          const GrpcConnections& connections,
                                          SessionFinder find_session)
     : parts_(new Parts{{std::move(host), connections, std::move(find_session)}}) {}

@@ -16,7 +16,7 @@ class GrpcConnections;
 class GrpcControlServices {
  public:
   /// A call names its session in the metadata `session`. `host` is the loop of `connections`.
-  GrpcControlServices(std::shared_ptr<Inbox> host, const GrpcConnections& connections,
+  GrpcControlServices(std::shared_ptr<LoopHandle> host, const GrpcConnections& connections,
                       SessionFinder find_session);
   /// Only after the gRPC server has shut down.
   ~GrpcControlServices();

@@ -53,8 +53,8 @@ class GrpcPort final : public GrpcGateway {
   GrpcPort(const PortContext& context, const std::string& address, int port, std::size_t most,
            SessionFinder find_session, SessionRunner* only)
       : only_(only),
-        commons_{context, std::move(find_session), only != nullptr,
-                 [this](GrpcStream* gone) { forget(gone); }},
+        state_{context, std::move(find_session), only != nullptr,
+               [this](GrpcStream* gone) { forget(gone); }},
         connections_(context, most),
         admission_(context, most),
         acceptor_(listen_for_grpc(context, address, port, connections_,
@@ -75,7 +75,7 @@ class GrpcPort final : public GrpcGateway {
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     pump_.emplace(
-        context.loop.inbox(), *queue_, [this] { return awaits_streams_alone(); },
+        context.loop.handle(), *queue_, [this] { return awaits_streams_alone(); },
         [this] { resume_reading(); });
     if (!server_) {
       throw std::runtime_error(fmt::format("cannot listen for gRPC on {} port {}", address, port));
@@ -109,8 +109,8 @@ class GrpcPort final : public GrpcGateway {
   }
 
   void resume_reading() {
-    for (GrpcStream* const stream : commons_.answered) stream->resume_reading();
-    commons_.answered.clear();
+    for (GrpcStream* const stream : state_.answered) stream->resume_reading();
+    state_.answered.clear();
   }
 
   bool awaits_streams_alone() const {
@@ -121,14 +121,14 @@ class GrpcPort final : public GrpcGateway {
 
   /// A stream says that it is gone from inside one of its own calls, so it is erased later.
   void forget(GrpcStream* gone) {
-    commons_.context.loop.post([this, gone] {
-      std::erase(commons_.answered, gone);
+    state_.context.loop.post([this, gone] {
+      std::erase(state_.answered, gone);
       streams_.erase(gone);
     });
   }
 
   void await_call() {
-    awaited_ = std::make_shared<GrpcStream>(commons_);
+    awaited_ = std::make_shared<GrpcStream>(state_);
     awaited_->await_call(service_, *queue_, on_call_);
   }
 
@@ -144,7 +144,7 @@ class GrpcPort final : public GrpcGateway {
   }
 
   SessionRunner* only_;
-  StreamCommons commons_;
+  GrpcGatewayState state_;
   GrpcConnections connections_;
   Admission admission_;
   std::shared_ptr<Acceptor> acceptor_;
@@ -153,7 +153,7 @@ class GrpcPort final : public GrpcGateway {
   Inlet secure_;
   PlayService service_;
   HealthService health_;
-  GrpcControlServices control_{commons_.context.loop.inbox(), connections_, commons_.find_session};
+  GrpcControlServices control_{state_.context.loop.handle(), connections_, state_.find_session};
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
   std::shared_ptr<GrpcStream> awaited_;

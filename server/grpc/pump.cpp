@@ -4,9 +4,9 @@
 
 namespace hamlet {
 
-GrpcPump::GrpcPump(std::shared_ptr<Inbox> inbox, grpc::CompletionQueue& queue,
+GrpcPump::GrpcPump(std::shared_ptr<LoopHandle> loop, grpc::CompletionQueue& queue,
                    std::function<bool()> worth_waiting, std::function<void()> on_lull)
-    : inbox_(std::move(inbox)),
+    : loop_(std::move(loop)),
       queue_(queue),
       worth_waiting_(std::move(worth_waiting)),
       on_lull_(std::move(on_lull)) {}
@@ -29,7 +29,7 @@ void GrpcPump::watch() {
     std::unique_lock lock(mutex_);
     if (discards_) continue;
     lull_ = false;
-    inbox_->post([this, tag, ok] {
+    loop_->post([this, tag, ok] {
       (*static_cast<Completion*>(tag))(ok);
       take_turn();
     });
@@ -61,7 +61,7 @@ void GrpcPump::take_turn() {
     lull_is_due_ = turn_ends + std::chrono::seconds(1);
     on_lull_();
   }
-  if (taken > 0) return inbox_->post([this] { take_turn(); });
+  if (taken > 0) return loop_->post([this] { take_turn(); });
   const std::scoped_lock lock(mutex_);
   lull_ = true;
   changed_.notify_one();

@@ -26,7 +26,7 @@ class GrpcPump {
  public:
   /// `worth_waiting` says that nothing but a completion can let the session go on.
   /// `on_lull` runs at each lull, and once a second if there is none.
-  GrpcPump(std::shared_ptr<Inbox> inbox, grpc::CompletionQueue& queue,
+  GrpcPump(std::shared_ptr<LoopHandle> loop, grpc::CompletionQueue& queue,
            std::function<bool()> worth_waiting, std::function<void()> on_lull);
   /// Shuts the queue down.
   ~GrpcPump();
@@ -40,7 +40,7 @@ class GrpcPump {
   void watch();
   void take_turn();
 
-  std::shared_ptr<Inbox> inbox_;
+  std::shared_ptr<LoopHandle> loop_;
   grpc::CompletionQueue& queue_;
   std::function<bool()> worth_waiting_;
   std::function<void()> on_lull_;

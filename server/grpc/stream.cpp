@@ -15,7 +15,7 @@ void GrpcStream::await_call(PlayService& service, grpc::ServerCompletionQueue& q
 }
 
 void GrpcStream::start(const GrpcConnections& connections, Admission& admission) {
-  share_.emplace(commons_.context.metrics);
+  share_.emplace(gateway_.context.metrics);
   account_ = connections.account_of(peer());
   handshake_ = admission.begin(peer(), [this](const Error& overdue) { end_with(overdue); });
   read();
@@ -34,7 +34,7 @@ void GrpcStream::send(const grpc::Slice& message) {
   if (unsent_bytes_ > kMostUnsentBytes + greatest_message_) {
     // The read that is under way then fails, and that hangs up.
     cut_call(context_, "the stream is read too slowly");
-    ++commons_.context.metrics->dropped;
+    ++gateway_.context.metrics->dropped;
     give_up();
   }
   write_next();
@@ -43,9 +43,9 @@ void GrpcStream::send(const grpc::Slice& message) {
 
 void GrpcStream::read_next(bool may_wait) {
   // Only a session in this loop is sure to be followed by a lull.
-  read_is_put_off_ = may_wait && commons_.has_one_session;
+  read_is_put_off_ = may_wait && gateway_.has_one_session;
   if (read_is_put_off_) {
-    commons_.answered.push_back(this);
+    gateway_.answered.push_back(this);
   } else if (!ending_) {
     read();
   }
@@ -59,7 +59,7 @@ void GrpcStream::end() {
   constexpr std::chrono::seconds kTimeToEnd{2};
   handshake_.reset();
   if (std::exchange(ending_, true)) return;
-  linger_ = commons_.context.loop.after(kTimeToEnd,
+  linger_ = gateway_.context.loop.after(kTimeToEnd,
                                         [this] { cut_call(context_, "the stream is not read"); });
   write_next();
 }
@@ -89,7 +89,7 @@ void GrpcStream::on_read(bool ok) {
 
 std::string GrpcStream::session_named() const {
   constexpr std::size_t kGreatestJoin = 16 * 1024;
-  if (commons_.has_one_session || received_->Length() > kGreatestJoin) return {};
+  if (gateway_.has_one_session || received_->Length() > kGreatestJoin) return {};
   grpc::ByteBuffer copy = *received_;
   v1::AgentMessage first;
   return grpc::SerializationTraits<v1::AgentMessage>::Deserialize(&copy, &first).ok()
@@ -99,8 +99,9 @@ std::string GrpcStream::session_named() const {
 
 void GrpcStream::start_agent() {
   try {
-    agent_ = GrpcAgent::start(commons_.find_session(session_named()),
-                              {commons_.context.loop.inbox(), weak_from_this()}, peer(), received_);
+    agent_ =
+        GrpcAgent::start(gateway_.find_session(session_named()),
+                         {gateway_.context.loop.handle(), weak_from_this()}, peer(), received_);
   } catch (const ProtocolError& refusal) {
     end_with(refusal.error());
   }
@@ -140,7 +141,7 @@ void GrpcStream::give_up() {
 void GrpcStream::vanish_if_idle() {
   if (!finished_ || reading_ || writing_) return;
   hang_up("lost its connection");
-  commons_.on_gone(this);
+  gateway_.on_gone(this);
 }
 
 }  // namespace hamlet

@@ -23,7 +23,7 @@ class GrpcStream;
 using PlayService = v1::World::WithRawMethod_Play<v1::World::Service>;
 
 /// What a port's streams share.
-struct StreamCommons {
+struct GrpcGatewayState {
   PortContext context;
   SessionFinder find_session;
   bool has_one_session = false;
@@ -37,7 +37,7 @@ struct StreamCommons {
 /// gives them their meaning.
 class GrpcStream : public std::enable_shared_from_this<GrpcStream> {
  public:
-  explicit GrpcStream(StreamCommons& commons) : commons_(commons) {}
+  explicit GrpcStream(GrpcGatewayState& gateway) : gateway_(gateway) {}
 
   void await_call(PlayService& service, grpc::ServerCompletionQueue& queue, Completion& on_call);
   std::string peer() const { return context_.peer(); }
@@ -64,10 +64,10 @@ class GrpcStream : public std::enable_shared_from_this<GrpcStream> {
   void give_up();
   void vanish_if_idle();
 
-  StreamCommons& commons_;
+  GrpcGatewayState& gateway_;
   grpc::ServerContext context_;
   grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{&context_};
-  std::optional<Remote<GrpcAgent>> agent_;
+  std::optional<LoopRef<GrpcAgent>> agent_;
   std::optional<MetricsShare> share_;
   std::shared_ptr<GrpcConnections::Account> account_;
   Handshake handshake_;

@@ -10,13 +10,14 @@ Server::Server(Session& session, const ServerOptions& options,
                std::optional<web::LiveOptions> viewer)
     : address_(numeric_address(options.listen)),
       runner_(session, options, loop_,
-              options.hosting ? options.hosting->access
-                              : std::make_shared<const Access>(options.access, address_),
-              options.hosting ? options.hosting->time : std::make_shared<const RunningClock>()) {
+              options.hosted ? options.hosted->access
+                             : std::make_shared<const Access>(options.access, address_),
+              options.hosted ? options.hosted->time : std::make_shared<const RunningClock>(),
+              options.hosted ? options.hosted->id : "") {
   if (viewer) runner_.add(std::make_unique<web::LiveViewer>(runner_, std::move(*viewer)));
-  SessionDirectory& directory = options.hosting ? *options.hosting->sessions : own_directory_;
-  listing_ = directory.add(options.id, runner_.handle());
-  if (options.hosting) return;
+  SessionDirectory& directory = options.hosted ? *options.hosted->sessions : own_directory_;
+  listing_ = directory.add(runner_.id(), runner_.handle());
+  if (options.hosted) return;
   raise_open_file_limit(options.wait_for.value_or(0));
   for (const SeatChannel& channel : options.seat_channels) {
     seat_acceptors_.push_back(
@@ -36,7 +37,7 @@ std::string Server::url(std::string_view purpose) const {
 }
 
 void Server::stop(const Ending& ending) {
-  loop_.inbox()->post([this, ending] { runner_.end(ending); });
+  loop_.handle()->post([this, ending] { runner_.end(ending); });
 }
 
 }  // namespace hamlet

@@ -18,7 +18,8 @@ struct SeatChannel {
 };
 
 /// What a session is given by a host of many, whose ports it then uses.
-struct Hosting {
+struct HostedSession {
+  std::string id;
   SessionDirectory* sessions = nullptr;
   std::shared_ptr<const Access> access;
   std::shared_ptr<const RunningClock> time;
@@ -29,7 +30,7 @@ struct ServerOptions : RunnerOptions {
   int port = HostOptions().port;
   AccessOptions access;
   // With either of these it opens no port.
-  std::optional<Hosting> hosting;
+  std::optional<HostedSession> hosted;
   std::vector<SeatChannel> seat_channels;
 };
 

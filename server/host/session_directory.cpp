@@ -19,7 +19,7 @@ std::shared_ptr<void> SessionDirectory::add(const std::string& id, const Session
 std::optional<SessionHandle> SessionDirectory::find(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = sessions_.find(id);
-  if (found == sessions_.end() || !found->second.inbox->is_open()) return std::nullopt;
+  if (found == sessions_.end() || !found->second.loop->is_open()) return std::nullopt;
   return found->second;
 }
 

@@ -35,7 +35,7 @@ constexpr std::size_t kChunkBytes = 64 * 1024;
 
 class HttpConnection;
 
-struct HttpCommons {
+struct HttpServerState {
   PortContext context;
   HttpServer::Handler handler;
   /// A request takes no time to send, so the oldest connection always makes way.
@@ -112,9 +112,9 @@ Response refusal_of(beast::error_code error, const std::string& peer) {
 /// Until it closes, it may have to make way for a newcomer.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(HttpCommons& commons, Caller& caller)
-      : commons_(commons),
-        socket_(commons.context.loop.io(), asio::ip::tcp::v4(), caller.socket.release()),
+  HttpConnection(HttpServerState& server, Caller& caller)
+      : server_(server),
+        socket_(server.context.loop.io(), asio::ip::tcp::v4(), caller.socket.release()),
         peer_(caller.peer) {}
 
   bool owes_answer() const { return owes_answer_; }
@@ -164,7 +164,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void allow(std::chrono::milliseconds time) {
-    place_ = commons_.admission.begin(peer_, [this](const Error&) { close(); }, time);
+    place_ = server_.admission.begin(peer_, [this](const Error&) { close(); }, time);
   }
 
   void read_body(beast::error_code error, std::size_t size) {
@@ -178,7 +178,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     if (error) return answer(refusal_of(error, peer_));
     request_ = request_of(parser_.get(), peer_);
     owes_answer_ = true;
-    place_ = commons_.admission.enter(peer_, [this](const Error&) { close(); });
+    place_ = server_.admission.enter(peer_, [this](const Error&) { close(); });
     if (request_.method == "OPTIONS") return answer({});
     ask_handler();
   }
@@ -215,10 +215,10 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     std::ignore = socket_.close(ignored);
     *is_cut_ = true;
     place_.reset();
-    commons_.open.erase(this);
+    server_.open.erase(this);
   }
 
-  HttpCommons& commons_;
+  HttpServerState& server_;
   asio::ip::tcp::socket socket_;
   std::string peer_;
   Handshake place_;
@@ -238,7 +238,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 }  // namespace
 
 struct Responder::State {
-  State(Remote<HttpConnection> asker, std::shared_ptr<std::atomic<bool>> cut)
+  State(LoopRef<HttpConnection> asker, std::shared_ptr<std::atomic<bool>> cut)
       : connection(std::move(asker)), is_cut(std::move(cut)) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
@@ -247,20 +247,20 @@ struct Responder::State {
   }
 
   void later(const std::function<void(HttpConnection&)>& work) const {
-    connection.inbox->post([asker = connection, cut = is_cut, work] {
+    connection.loop->post([asker = connection, cut = is_cut, work] {
       if (!*cut) asker.call(work);
     });
   }
 
-  Remote<HttpConnection> connection;
+  LoopRef<HttpConnection> connection;
   std::shared_ptr<std::atomic<bool>> is_cut;
   std::atomic<bool> is_used = false;
 };
 
 void HttpConnection::ask_handler() {
   if (++times_asked_ > 2) return answer({"the session has ended", kText, 503});
-  const Remote<HttpConnection> self{commons_.context.loop.inbox(), weak_from_this()};
-  commons_.handler(request_, Responder(std::make_shared<Responder::State>(self, is_cut_)));
+  const LoopRef<HttpConnection> self{server_.context.loop.handle(), weak_from_this()};
+  server_.handler(request_, Responder(std::make_shared<Responder::State>(self, is_cut_)));
 }
 
 void Responder::operator()(Response response) const {
@@ -274,15 +274,15 @@ bool Responder::is_abandoned() const { return *state_->is_cut; }
 
 struct HttpServer::Listener {
   void adopt(Caller caller) {
-    if (const auto refusal = commons.admission.refusal_if_full(caller.peer, commons.open.size())) {
+    if (const auto refusal = server.admission.refusal_if_full(caller.peer, server.open.size())) {
       return refuse(caller, *refusal, /*speaks_http=*/true);
     }
-    const auto connection = std::make_shared<HttpConnection>(commons, caller);
-    commons.open.emplace(connection.get(), connection);
+    const auto connection = std::make_shared<HttpConnection>(server, caller);
+    server.open.emplace(connection.get(), connection);
     connection->start();
   }
 
-  HttpCommons commons;
+  HttpServerState server;
   std::shared_ptr<Acceptor> acceptor;
 };
 
@@ -299,7 +299,7 @@ HttpServer::~HttpServer() = default;
 int HttpServer::port() const { return listener_->acceptor->port(); }
 
 bool HttpServer::drained() const {
-  return std::ranges::none_of(listener_->commons.open,
+  return std::ranges::none_of(listener_->server.open,
                               [](const auto& entry) { return entry.second->owes_answer(); });
 }
 

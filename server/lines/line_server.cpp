@@ -31,7 +31,7 @@ constexpr std::size_t kReadBytes = std::size_t{16} * 1024;
 class Connection;
 
 /// What one loop's connections share.
-struct LineCommons {
+struct LineServerState {
   PortContext context;
   SessionRunner* runner;  ///< Null before they have a session.
   std::function<void(int socket)> on_gone;
@@ -42,8 +42,8 @@ struct LineCommons {
 
 class Connection final : public LineSocket, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(LineCommons& commons, LinePort& port, Caller& caller)
-      : commons_(commons),
+  Connection(LineServerState& server, LinePort& port, Caller& caller)
+      : server_(server),
         port_(port),
         socket_(std::move(caller.socket)),
         peer_(std::move(caller.peer)),
@@ -80,14 +80,14 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   void admit() override {
     handshake_.reset();
-    if (commons_.runner == nullptr) return;
-    presence_ = commons_.runner->handle().activity->enter();
-    commons_.runner->wake();
+    if (server_.runner == nullptr) return;
+    presence_ = server_.runner->handle().status->enter();
+    server_.runner->wake();
   }
 
   std::string& out() override {
     std::string& buffer = websocket_ ? message_ : output_;
-    commons_.outputs.lend(buffer);
+    server_.outputs.lend(buffer);
     return buffer;
   }
 
@@ -97,7 +97,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (broken_ || half_closed_) {
       output_.clear();
     } else if (output_.size() - sent_ > kMostUnsentBytes + greatest_message_) {
-      ++commons_.context.metrics->dropped;
+      ++server_.context.metrics->dropped;
       drop_soon("was dropped: it does not read what it is sent");
     } else if (!awaits_room_) {
       write();
@@ -106,7 +106,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     share_.set_unsent(unsent());
   }
 
-  void flush_batch() override { commons_.batches.add(*this); }
+  void flush_batch() override { server_.batches.add(*this); }
 
   void close() override {
     if (linger_ || !is_open()) return;
@@ -129,27 +129,27 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
  private:
   bool is_open() const { return static_cast<bool>(socket_); }
-  EventLoop& loop() const { return commons_.context.loop; }
+  EventLoop& loop() const { return server_.context.loop; }
 
   void frame_message() {
     if (message_.empty()) return;
-    commons_.outputs.lend(output_);
+    server_.outputs.lend(output_);
     websocket_->encode(message_);
     message_.clear();
-    commons_.outputs.take_back(message_);
+    server_.outputs.take_back(message_);
   }
 
   void read() {
     has_turn_coming_ = false;
     if (!has_input_ || input_ended_ || !is_open()) return;
-    commons_.inputs.lend(input_);
+    server_.inputs.lend(input_);
     input_.resize(kReadBytes);
     const ssize_t size = ::recv(socket_.get(), input_.data(), input_.size(), 0);
     const bool failed = size < 0 && errno != EAGAIN;
     // Short of a mark, a read that does not fill the buffer has taken all there is.
     has_input_ = size == std::ssize(input_) || (size > 0 && has_mark_);
     if (size <= 0) {
-      commons_.inputs.take_back(input_);
+      server_.inputs.take_back(input_);
       if (size == 0) on_end_of_input();
       if (failed) drop("lost its connection");
       return;
@@ -172,13 +172,13 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   void take_turn() {
     if (!is_open()) return;
     has_turn_coming_ = true;
-    const Tick tick = commons_.runner != nullptr ? commons_.runner->session().tick() : 0;
+    const Tick tick = server_.runner != nullptr ? server_.runner->session().tick() : 0;
     if (!budget_.begin_turn(tick)) return rest();
     if (!undecoded_.empty()) decode();
     const bool finished = deliver();
     budget_.end_turn();
     if (!finished) return loop().post([self = shared_from_this()] { self->take_turn(); });
-    commons_.inputs.take_back(input_);
+    server_.inputs.take_back(input_);
     if (websocket_) finish_decoded();
     if (!linger_ && is_open() && protocol_->expects_more()) acknowledge_now();
     has_turn_coming_ = has_input_;
@@ -186,7 +186,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   }
 
   void decode() {
-    commons_.outputs.lend(decoded_);
+    server_.outputs.lend(decoded_);
     websocket_->decode(std::exchange(undecoded_, {}), decoded_);
     lines_.feed(decoded_);
     if (output_.size() > flushed_) flush();  // It has answered a ping or a close.
@@ -194,7 +194,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   void finish_decoded() {
     decoded_.clear();
-    commons_.outputs.take_back(decoded_);
+    server_.outputs.take_back(decoded_);
     if (websocket_->is_open() || linger_) return;
     hang_up("closed its connection");
     close();
@@ -255,7 +255,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
       sent_ += static_cast<std::size_t>(size);
     }
     output_.clear();
-    commons_.outputs.take_back(output_);
+    server_.outputs.take_back(output_);
     share_.set_unsent(0);
     sent_ = flushed_ = 0;
     if (!linger_) return;
@@ -299,15 +299,15 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     handshake_.reset();
     presence_.reset();
     --port_.open;
-    commons_.on_gone(socket);
+    server_.on_gone(socket);
   }
 
-  LineCommons& commons_;
+  LineServerState& server_;
   LinePort& port_;
   Descriptor socket_;
   std::string peer_;
   std::string own_seat_;
-  MetricsShare share_{commons_.context.metrics};
+  MetricsShare share_{server_.context.metrics};
   std::unique_ptr<LineProtocol> protocol_;
   Handshake handshake_;
   Presence presence_;
@@ -343,10 +343,10 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 class LineServer::Connections {
  public:
   Connections(const PortContext& context, SessionRunner* runner)
-      : commons{context, runner, [this](int socket) { forget(socket); }},
+      : server{context, runner, [this](int socket) { forget(socket); }},
         poller(context.loop.io(), [this](int socket, Poller::News news) { tell(socket, news); }) {}
 
-  LineCommons commons;
+  LineServerState server;
   std::unordered_map<int, std::shared_ptr<Connection>> by_socket;
   Poller poller;
 
@@ -376,7 +376,7 @@ LineServer::~LineServer() = default;
 
 void LineServer::adopt(Caller caller, LinePort& port, const LineOpening& opening) {
   const int socket = caller.socket.get();
-  const SessionRunner* const runner = connections_->commons.runner;
+  const SessionRunner* const runner = connections_->server.runner;
   std::optional<Error> refusal = runner != nullptr && runner->ended()
                                      ? Error(error_code::kNoSession, "the session is over")
                                      : port.admission.refusal_if_full(caller.peer, port.open);
@@ -385,12 +385,12 @@ void LineServer::adopt(Caller caller, LinePort& port, const LineOpening& opening
   }
   if (refusal) return refuse(caller, *refusal, opening.websocket.has_value());
   ++port.open;
-  const auto connection = std::make_shared<Connection>(connections_->commons, port, caller);
+  const auto connection = std::make_shared<Connection>(connections_->server, port, caller);
   connections_->by_socket[socket] = connection;
   connection->start(opening);
 }
 
-void LineServer::send_batches() { connections_->commons.batches.flush(); }
+void LineServer::send_batches() { connections_->server.batches.flush(); }
 
 void LineServer::close() {
   for (const auto& [socket, connection] : connections_->by_socket) connection->close();

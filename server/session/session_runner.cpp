@@ -44,10 +44,11 @@ void stop_once_drained(EventLoop& loop, Timer& timer, const std::function<bool()
 
 SessionRunner::SessionRunner(Session& session, const RunnerOptions& options, EventLoop& loop,
                              std::shared_ptr<const Access> access,
-                             std::shared_ptr<const RunningClock> time)
+                             std::shared_ptr<const RunningClock> time, std::string id)
     : session_(session),
+      id_(std::move(id)),
       options_(options),
-      handle_{loop.inbox(), std::move(access), std::make_shared<Activity>(), this},
+      handle_{loop.handle(), std::move(access), std::make_shared<SharedStatus>(), this},
       context_{loop, *handle_.access},
       control_(std::make_unique<ControlService>(*this)),
       time_(std::move(time)),
@@ -63,9 +64,9 @@ std::size_t SessionRunner::most_agent_connections() const {
 }
 
 void SessionRunner::check_session(const std::string& id) const {
-  if (id.empty() || id == options_.id) return;
+  if (id.empty() || id == id_) return;
   throw ProtocolError(error_code::kNoSession,
-                      options_.id.empty()
+                      id_.empty()
                           ? "this server has one session, so name none; or use the host's port"
                           : "this connection is to another session than " + quote(id));
 }
@@ -122,7 +123,7 @@ void SessionRunner::on_clock_change(std::function<void()> listener) {
 }
 
 void SessionRunner::clock_changed() {
-  handle_.activity->paused = paused_;
+  handle_.status->paused = paused_;
   waiting_since_ = now();
   for (const auto& listener : clock_listeners_) listener();
   wake();
@@ -147,7 +148,7 @@ void SessionRunner::expire_seats() {
 }
 
 void SessionRunner::end_if_idle() {
-  const auto left = handle_.activity->last_used() + *options_.idle_timeout - wall_time();
+  const auto left = handle_.status->last_used() + *options_.idle_timeout - wall_time();
   if (left > 0s) {
     idle_check_ = loop().after(left, [this] { end_if_idle(); });
     return;
@@ -164,14 +165,13 @@ bool SessionRunner::may_start() const {
 /// Whether an unpaced clock would race on for nobody.
 bool SessionRunner::rests() const {
   if (paused_ || clock_.is_paced(seated())) return false;
-  const bool has_no_end = !options_.id.empty() && session_.options().ticks == 0;
-  if (has_no_end && !handle_.activity->has_users()) return true;
+  if (options_.rests_unused && !handle_.status->has_users()) return true;
   return session_.deserted() && (!options_.runs_deserted || !session_.held().empty());
 }
 
 void SessionRunner::poll() {
   if (ended()) return;
-  handle_.activity->connected = session_.connected();
+  handle_.status->connected = session_.connected();
   if (!session_.held().empty()) expire_seats();
   if (paused_ && steps_ == 0) return;
   if (!session_.has_begun() && !may_start()) return keep_waiting();
@@ -195,7 +195,7 @@ void SessionRunner::play_tick(Instant time) {
   said_whom_we_await_ = false;
   if (!session_.answered()) metrics.missed_deadlines += std::ssize(session_.awaited_names());
   session_.advance();
-  handle_.activity->tick = session_.tick();
+  handle_.status->tick = session_.tick();
   // The latest first, so that agents' batches are with their port before that has its turn.
   for (auto gateway = gateways_.rbegin(); gateway != gateways_.rend(); ++gateway) {
     (*gateway)->send_batches();

@@ -10,8 +10,8 @@
 #include "base/running_clock.h"
 #include "engine/session/session.h"
 #include "server/admission/admission.h"
-#include "server/session/activity.h"
 #include "server/session/clock.h"
+#include "server/session/shared_status.h"
 
 namespace hamlet {
 
@@ -19,7 +19,6 @@ class ControlService;
 class SessionRunner;
 
 struct RunnerOptions {
-  std::string id;  ///< Empty for a server's only session.
   ClockOptions clock;
   /// The first tick waits for this many agents. Without it, for the cast and the invited guests.
   std::optional<int> wait_for;
@@ -29,6 +28,8 @@ struct RunnerOptions {
   std::optional<std::chrono::milliseconds> idle_timeout;
   /// At the greatest speed the clock rests while nobody is connected, unless this is set.
   bool runs_deserted = false;
+  /// Whether it also rests there while only agents of its own process play, and nobody watches.
+  bool rests_unused = false;
 };
 
 /// A session's connections of one transport.
@@ -49,15 +50,15 @@ void stop_once_drained(EventLoop& loop, Timer& timer, const std::function<bool()
 
 /// A running session, as any thread may hold it.
 struct SessionHandle {
-  std::shared_ptr<Inbox> inbox;
+  std::shared_ptr<LoopHandle> loop;
   std::shared_ptr<const Access> access;
-  std::shared_ptr<Activity> activity;
+  std::shared_ptr<SharedStatus> status;
   SessionRunner* runner = nullptr;  ///< Only for work in its loop, which it outlives.
 
   /// Runs the work in the session's loop, at once if that is the caller's, unless it has stopped.
   void call(std::function<void(SessionRunner&)> work) const {
-    if (inbox->is_current()) return work(*runner);
-    inbox->post([target = runner, work = std::move(work)] { work(*target); });
+    if (loop->is_current()) return work(*runner);
+    loop->post([target = runner, work = std::move(work)] { work(*target); });
   }
 };
 
@@ -67,10 +68,13 @@ using SessionFinder = std::function<SessionHandle(const std::string& id)>;
 /// Runs a session by its clock, in an event loop. All of it belongs to that loop's thread.
 class SessionRunner {
  public:
+  /// A server's only session has the empty id.
   SessionRunner(Session& session, const RunnerOptions& options, EventLoop& loop,
-                std::shared_ptr<const Access> access, std::shared_ptr<const RunningClock> time);
+                std::shared_ptr<const Access> access, std::shared_ptr<const RunningClock> time,
+                std::string id = "");
   ~SessionRunner();
 
+  const std::string& id() const { return id_; }
   Session& session() { return session_; }
   ControlService& control() { return *control_; }
   const PortContext& context() const { return context_; }
@@ -143,6 +147,7 @@ class SessionRunner {
   void wake_by(Instant time);
 
   Session& session_;
+  std::string id_;
   RunnerOptions options_;
   SessionHandle handle_;
   PortContext context_;

@@ -12,6 +12,10 @@
 #include "engine/record/scene.h"
 #include "engine/story/narrator.h"
 
+namespace hamlet {
+class Recording;
+}
+
 namespace hamlet::web {
 
 /// A frame that threads share. It is encoded once, by the first that needs it.
@@ -39,6 +43,9 @@ struct Segment {
   Tick first() const { return opening->tick + 1; }
   Tick last() const { return opening->tick + std::ssize(frames); }
 };
+
+/// The ticks after `before`, up to `last` or as far as the recording goes.
+Segment read_segment(Recording& recording, Tick before, Tick last);
 
 struct Status {
   Tick first = 1;  ///< The earliest that is still kept.

@@ -18,9 +18,8 @@ constexpr auto kLongestInterval = 1s;
 
 LiveViewer::LiveViewer(SessionRunner& runner, LiveOptions options)
     : runner_(runner),
-      history_(runner.session(), std::move(options.header), options.history),
-      commons_{
-          .runner = runner, .history = history_, .refresh_soon = [this] { refresh_within(0s); }},
+      history_(runner.session(), std::move(options.header), options.history, options.recording),
+      state_{.runner = runner, .history = history_, .refresh_soon = [this] { refresh_within(0s); }},
       port_{{runner.context(), kMostPageConnections}} {
   note_clock();
   runner.session().watch(*this);
@@ -42,7 +41,7 @@ void LiveViewer::adopt_page(Caller caller, const WebSocketOffer& offer) {
   // Not the agents' LineServer, which closes its connections before a page has had its last frames.
   if (!lines_) lines_.emplace(runner_, /*are_pages=*/true);
   const auto page = [this](LineSocket& socket) {
-    return std::make_unique<PageConnection>(commons_, socket);
+    return std::make_unique<PageConnection>(state_, socket);
   };
   lines_->adopt(std::move(caller), port_, {.protocol = page, .websocket = offer});
 }
@@ -54,7 +53,7 @@ void LiveViewer::close() {
 
 void LiveViewer::take(const Frame& frame) {
   history_.take(frame);
-  for (PageConnection* page : commons_.pages) page->take(frame);
+  for (PageConnection* page : state_.pages) page->take(frame);
   publish();
 }
 
@@ -74,7 +73,7 @@ void LiveViewer::publish() {
 }
 
 void LiveViewer::refresh_within(std::chrono::nanoseconds delay) {
-  if (commons_.pages.empty()) return;
+  if (state_.pages.empty()) return;
   const auto now = std::chrono::steady_clock::now();
   const auto due = std::max(now + delay, refreshed_at_ + kLeastInterval);
   if (refresh_ && refresh_due_ <= due) return;
@@ -86,7 +85,7 @@ void LiveViewer::refresh() {
   refresh_.reset();
   refreshed_at_ = std::chrono::steady_clock::now();
   bool is_done = true;
-  for (PageConnection* page : commons_.pages) is_done = page->refresh() && is_done;
+  for (PageConnection* page : state_.pages) is_done = page->refresh() && is_done;
   refresh_within(is_done ? kLongestInterval : 0s);
 }
 

@@ -10,7 +10,8 @@ namespace hamlet::web {
 
 struct LiveOptions {
   RecordingHeader header;
-  History::Budget history;
+  LiveArchive::Budget history;
+  std::string recording;  ///< A file from which to read the ticks that the budget has no room for.
 };
 
 /// The viewer of a live session: its page, its history and its pages' connections.
@@ -23,7 +24,7 @@ class LiveViewer final : public Gateway, private FrameSink {
   void adopt_page(Caller caller, const WebSocketOffer& offer);
 
   void close() override;
-  bool drained() const override { return commons_.pages.empty(); }
+  bool drained() const override { return state_.pages.empty(); }
 
  private:
   void take(const Frame& frame) override;
@@ -33,8 +34,8 @@ class LiveViewer final : public Gateway, private FrameSink {
   void refresh();
 
   SessionRunner& runner_;
-  History history_;
-  PageCommons commons_;
+  LiveArchive history_;
+  ViewerState state_;
   BackgroundThread requests_;
   LinePort port_;
   std::optional<LineServer> lines_;

@@ -29,10 +29,10 @@ std::string event(std::string_view name, std::string_view json) {
 
 }  // namespace
 
-PageConnection::PageConnection(PageCommons& commons, LineSocket& socket)
-    : commons_(commons),
+PageConnection::PageConnection(ViewerState& viewer, LineSocket& socket)
+    : viewer_(viewer),
       socket_(socket),
-      player_(commons.runner, *this, socket.peer() + " by browser") {
+      player_(viewer.runner, *this, socket.peer() + " by browser") {
   player_.trust();
 }
 
@@ -50,7 +50,7 @@ void PageConnection::on_line(std::string_view text) {
     play(line);
   }
   const Seat none;
-  const Seat& seat = player_.seated() ? commons_.runner.session().seats()[player_.agent()] : none;
+  const Seat& seat = player_.seated() ? viewer_.runner.session().seats()[player_.agent()] : none;
   write(event("ok", answer_json(*rights_, seat.name, seat.secret)));
 }
 
@@ -61,14 +61,14 @@ void PageConnection::on_error(const Error& error) {
 
 void PageConnection::on_hang_up(std::string_view how) {
   player_.hang_up(how);
-  std::erase(commons_.pages, this);
+  std::erase(viewer_.pages, this);
   self_.reset();
 }
 
 void PageConnection::greet(const gamebots::Line& line) {
   line.allow_only({"Token"});
   const auto refused = [&, token = line.word("Token", "")](Audience audience) {
-    return refusal(commons_.runner.access(), audience, token, socket_.peer());
+    return refusal(viewer_.runner.access(), audience, token, socket_.peer());
   };
   if (const auto error = refused(Audience::kGuests)) throw ProtocolError(*error);
   const Rights rights{!refused(Audience::kPlayers), !refused(Audience::kWatchers),
@@ -78,20 +78,20 @@ void PageConnection::greet(const gamebots::Line& line) {
                rights_->control || rights.control};
     return;
   }
-  if (commons_.pages.size() >= kMostPages - (rights.control ? 0 : kPagesKeptForControllers)) {
+  if (viewer_.pages.size() >= kMostPages - (rights.control ? 0 : kPagesKeptForControllers)) {
     throw ProtocolError(error_code::kFull, "too many viewers");
   }
   rights_ = rights;
   watches_ = rights.watch;
-  if (watches_) commons_.history.expect_viewers();
+  if (watches_) viewer_.history.expect_viewers();
   socket_.admit();
-  commons_.pages.push_back(this);
-  commons_.refresh_soon();
+  viewer_.pages.push_back(this);
+  viewer_.refresh_soon();
 }
 
 void PageConnection::control(const gamebots::Line& line) {
   if (!rights_->control) throw ProtocolError(error_code::kDenied, "that needs the control token");
-  ControlService& service = commons_.runner.control();
+  ControlService& service = viewer_.runner.control();
   if (line.is("STEP")) return service.step(1);
   if (line.is("SPEED")) return service.set_speed(line.number("Value"));
   if (!line.is("CUE")) return service.set_paused(line.is("PAUSE"));
@@ -101,7 +101,7 @@ void PageConnection::control(const gamebots::Line& line) {
 
 void PageConnection::play(const gamebots::Line& line) {
   if (!rights_->play) throw ProtocolError(error_code::kDenied, "this token takes no seat");
-  if (commons_.runner.ended()) throw ProtocolError(error_code::kOutOfOrder, "the session is over");
+  if (viewer_.runner.ended()) throw ProtocolError(error_code::kOutOfOrder, "the session is over");
   AgentMessage message = gamebots::decode_agent_line(line);
   if (auto* join = std::get_if<Join>(&message)) {
     join->free_running = join->skip_map = join->resumable = true;
@@ -123,7 +123,7 @@ void PageConnection::send(Batch& batch) {
 void PageConnection::close(const Farewell& farewell) {
   player_.forget();
   farewell_ = farewell;
-  commons_.refresh_soon();
+  viewer_.refresh_soon();
 }
 
 void PageConnection::take(const Frame& frame) {
@@ -138,7 +138,7 @@ void PageConnection::take(const Frame& frame) {
 /// Why the clock is held up. A player is not told names that it may not know.
 std::string PageConnection::remark() const {
   constexpr std::size_t kMostNamed = 4;
-  const Session& session = commons_.runner.session();
+  const Session& session = viewer_.runner.session();
   const bool begun = session.has_begun();
   if (!watches_) {
     if (!session.answered()) return "Waiting for someone to answer";
@@ -158,9 +158,9 @@ std::function<std::string()> PageConnection::news_for_watcher(const Status& stat
   // One who comes late or falls behind skips to the present, and may ask for the rest.
   const bool skips = sent < status.first - 1 || status.last - sent > Segment::kMostTicks;
   for (Tick wanted = skips ? status.last : sent + 1; wanted <= status.last; wanted = sent + 1) {
-    sent = parts.emplace_back(commons_.history.segment_at(wanted), sent + 1).first.last();
+    sent = parts.emplace_back(viewer_.history.segment_at(wanted), sent + 1).first.last();
   }
-  return [&history = commons_.history, parts = std::move(parts)] {
+  return [&history = viewer_.history, parts = std::move(parts)] {
     std::string events;
     for (const auto& [segment, from] : parts)
       events += event("segment", segment_json(history, segment, from));
@@ -170,7 +170,7 @@ std::function<std::string()> PageConnection::news_for_watcher(const Status& stat
 
 std::function<std::string()> PageConnection::news_for_player() {
   perceived_bytes_ = 0;
-  return [&history = commons_.history, ticks = std::exchange(perceived_, {})] {
+  return [&history = viewer_.history, ticks = std::exchange(perceived_, {})] {
     std::string events;
     for (const Perceived& tick : ticks) {
       const auto lines = transcript_entry(tick.frame, tick.batch.self.id, tick.batch_lines);
@@ -185,7 +185,7 @@ bool PageConnection::refresh() {
   if (std::exchange(unsent_, socket_.unsent()) != socket_.unsent() || unsent_ == 0) read_at_ = now;
   if (now - read_at_ > kLongestUnread) socket_.close();
   if (is_encoding_ || unsent_ != 0) return false;
-  Status status = commons_.history.status();
+  Status status = viewer_.history.status();
   const bool is_unchanged = status == told_;
   if (told_.ended || (is_unchanged && !farewell_ && now - told_at_ < kHeartbeat)) return true;
 
@@ -193,17 +193,15 @@ bool PageConnection::refresh() {
   told_ = status;
   told_at_ = now;
   if (is_unchanged && !status.paused) status.remark = remark();
-  if (!watches_) {
-    status.first = std::max<Tick>(status.last, 1);
-    status.limit = 0;
-  }
+  status.first = watches_ ? viewer_.history.first_tick() : std::max<Tick>(status.last, 1);
+  if (!watches_) status.limit = 0;
   std::string last_lines = event("status", status_json(status));
   if (farewell_) last_lines.insert(0, event("farewell", farewell_json(*farewell_)));
   farewell_.reset();
 
   is_encoding_ = true;
-  const Remote<PageConnection> self{commons_.runner.loop().inbox(), self_};
-  commons_.encoder.post([self, news = std::move(news), last_lines = std::move(last_lines)] {
+  const LoopRef<PageConnection> self{viewer_.runner.loop().handle(), self_};
+  viewer_.encoder.post([self, news = std::move(news), last_lines = std::move(last_lines)] {
     self.call([lines = std::make_shared<std::string>(news() + last_lines)](PageConnection& page) {
       page.is_encoding_ = false;
       page.write(*lines);

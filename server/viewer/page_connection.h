@@ -10,16 +10,16 @@
 #include "proto/gamebots/line.h"
 #include "server/lines/line_protocol.h"
 #include "server/session/agent_connection.h"
-#include "server/viewer/history.h"
+#include "server/viewer/live_archive.h"
 
 namespace hamlet::web {
 
 class PageConnection;
 
 /// What one session's pages share.
-struct PageCommons {
+struct ViewerState {
   SessionRunner& runner;
-  History& history;
+  LiveArchive& history;
   BackgroundThread encoder;
   std::vector<PageConnection*> pages;  ///< Those that were let in.
   std::function<void()> refresh_soon;
@@ -29,7 +29,7 @@ struct PageCommons {
 /// lines of a name and JSON; docs/viewer-internals.md lists both.
 class PageConnection final : public LineProtocol, private Link {
  public:
-  PageConnection(PageCommons& commons, LineSocket& socket);
+  PageConnection(ViewerState& viewer, LineSocket& socket);
 
   void on_line(std::string_view text) override;
   void on_error(const Error& error) override;
@@ -58,7 +58,7 @@ class PageConnection final : public LineProtocol, private Link {
   void send(const Error& error) override { refusal_ = error; }
   void close(const Farewell& farewell) override;
 
-  PageCommons& commons_;
+  ViewerState& viewer_;
   LineSocket& socket_;
   AgentConnection player_;
   std::optional<Rights> rights_;  ///< Nothing before its first HELLO.

@@ -12,6 +12,7 @@
 #include "base/jobs/worker_pool.h"
 #include "base/output/files.h"
 #include "base/secrets.h"
+#include "base/version.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
@@ -25,7 +26,7 @@ constexpr std::size_t kMostManifestBytes = std::size_t{16} << 20U;
 constexpr int kMostTries = 3;
 
 std::string version_of_hamlet() {
-  return fmt::format("{} with rules {}", HAMLET_VERSION, kRulesVersion);
+  return fmt::format("{} with rules {}", hamlet_version(), kRulesVersion);
 }
 
 }  // namespace

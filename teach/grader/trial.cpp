@@ -121,10 +121,10 @@ TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
   const Session* session = nullptr;
   plan.prologue = [&](const Session& begun) { session = &begun; };
   sinks.push_back(&monitor);
-  const lab::RunResult run =
-      lab::play(loaded, plan, {.sinks = std::move(sinks), .on_listening = [&](Server& server) {
-                                 monitor.watch(server, *session);
-                               }});
+  const lab::RunResult run = lab::play(
+      loaded, plan, {.sinks = std::move(sinks), .on_listening = [&](Server& server, const Tally&) {
+                       monitor.watch(server, *session);
+                     }});
   if (!run.recording_failure.empty()) throw std::runtime_error(run.recording_failure);
   result.summary = run.summary;
   const Ending& ending = result.summary.ending;

@@ -177,12 +177,24 @@ TEST(Engine, ARecordingThatIsAbandonedKeepsEveryTick) {
   }
   EXPECT_THAT(run_hamlet({"replay", path}).out,
               HasSubstr("cut short at 0:02 (9 ticks): the engine was destroyed"));
-  EXPECT_THAT([&] { Engine(WorldDefinition("sandbox")).record(path); }, refused("exists"));
+  EXPECT_THAT([&] { Engine(WorldDefinition("sandbox")).record(path); },
+              refused("exists; choose another name, or call record() with overwrite = true"));
+}
+
+TEST(Engine, KeysThatAWorldsFilesHoldForMindsAreNoMistakes) {
+  for (const char* name : {"town", "fire", "school", "quest"}) {
+    EXPECT_TRUE(Engine(WorldDefinition(name, {"ticks=2"})).step()) << name;
+  }
+  EXPECT_NO_THROW(WorldDefinition("town", {"cast.Anne.attracted_to=female"}));
+  EXPECT_NO_THROW(WorldDefinition("sandbox", {"rules.tag={}"}));
 }
 
 TEST(Engine, MistakesAreNamedAndChangeNothing) {
   EXPECT_THAT([] { WorldDefinition("twon"); }, refused("did you mean 'town'"));
   EXPECT_THAT([] { WorldDefinition("sandbox", {"rules.teg={}"}); }, refused("'tag'"));
+  EXPECT_THAT([] { WorldDefinition("town", {"tciks=5"}); }, refused("did you mean 'ticks'"));
+  EXPECT_THAT([] { WorldDefinition("town", {"senses.sihgt=5"}); }, refused("'sight'"));
+  EXPECT_THAT([] { WorldDefinition("town", {"cast.Anne.feelins=1"}); }, refused("'feelings'"));
   EXPECT_THAT([] { BuiltInCast("town", {"tciks=5"}); }, refused("'ticks'"));
   const BuiltInCast sandbox("sandbox", {"seats=2"});
   EXPECT_THAT([&] { Engine(sandbox.world(), {.ticks = -1}); }, refused("ticks must be"));

@@ -8,7 +8,7 @@ import stat
 import grpc
 import pytest
 from harness import HAMLET, PATIENCE, Raw, await_true, run
-from web_port import Socket, ask, start_session
+from web_port import Page, Socket, ask, start_session
 
 import hamlet
 
@@ -207,6 +207,37 @@ def test_a_session_whose_recording_fails_says_so_and_harms_no_other(host):
         ada.send(f"INIT {{Session {small['id']}}} {{Protocol 1}}")
         ada.until("FIN")
     assert await_end(host, small)["complete"]
+
+
+def test_a_session_that_fails_to_start_leaves_its_id_free(host):
+    # Room for the log, but not for the town's files.
+    resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (2000, resource.RLIM_INFINITY))
+    status, text = ask(host, "/api/sessions", '{"world":"town","id":"group-a"}')
+    assert status == 500 and "cannot record" in text
+    resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    start_session(host, id="group-a")
+
+
+def test_the_first_watcher_of_a_live_session_sees_it_from_its_start(host):
+    session = start_session(host, world="town", ticks=3000, remote=["Ada"], **LOCKSTEP)
+    place = f"/sessions/{session['id']}"
+
+    def segment(tick):
+        status, text = ask(host, f"{place}/segment?tick={tick}")
+        return status == 200 and json.loads(text)
+
+    with Raw(host.ports["bot"]) as ada:
+        ada.send(f"INIT {{Session {session['id']}}} {{Protocol 1}} {{Name Ada}}")
+        for _ in range(2000):
+            ada.until("END")
+            ada.send("DONE")
+        ada.until("END")
+        with Page(host, path=f"{place}/events") as page:
+            assert page.status()["first"] == 1
+        live = [await_true(lambda: segment(tick)) for tick in range(1, 1900, 240)]
+    api(host, f"sessions/{session['id']}", method="DELETE")
+    assert [frame["tick"] for each in live for frame in each["frames"]] == list(range(1, 1921))
+    assert live[0] == segment(1)
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])

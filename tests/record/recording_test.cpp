@@ -340,7 +340,7 @@ TEST_F(Recorded, ReplacesAFileOnlyWhenAsked) {
   folder_.write("run.hamlet", "precious");
   const RecordingHeader header = random_frames_.header();
   EXPECT_THAT([&] { Recorder(path_, Recorder::IfPresent::kRefuse, header); },
-              ThrowsMessage<InputError>(HasSubstr("--overwrite")));
+              ThrowsMessage<RecordingExists>(HasSubstr("exists")));
   EXPECT_EQ(Recorder(path_, Recorder::IfPresent::kNumber, header).path(),
             folder_.path("run-2.hamlet"));
   EXPECT_THAT([&] { Recorder(path_, Recorder::IfPresent::kOverwrite, header); },

@@ -1,8 +1,6 @@
 // The faculty `attention`: the senses, fear and focus of someone in a burning room.
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
 #include <utility>
 
 #include "agents/asl/bot.h"

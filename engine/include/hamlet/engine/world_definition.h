@@ -15,7 +15,8 @@ class WorldDefinition {
  public:
   /// `world` is a built-in name, a world's folder, a `.toml` file or a bare map. Each setting is
   /// `key=value`, as for `--set`. Throws InputError, which lists the errors with their places.
-  /// A key that the engine does not read is ignored, since it may be meant for a mind.
+  /// A setting's key must be one that the engine reads or that the world's files have. For any
+  /// other key of the built-in minds, use BuiltInCast.
   explicit WorldDefinition(const std::string& world, std::vector<std::string> settings = {});
 
   const std::string& name() const;

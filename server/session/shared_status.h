@@ -12,7 +12,7 @@ namespace hamlet {
 using Presence = std::shared_ptr<void>;
 
 /// What any thread may know of a running session.
-class Activity : public std::enable_shared_from_this<Activity> {
+class SharedStatus : public std::enable_shared_from_this<SharedStatus> {
  public:
   using Instant = std::chrono::steady_clock::time_point;
 

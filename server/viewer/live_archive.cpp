@@ -1,7 +1,9 @@
-#include "server/viewer/history.h"
+#include "server/viewer/live_archive.h"
 
 #include <algorithm>
 
+#include "engine/record/recording.h"
+#include "hamlet/proto/input_error.h"
 #include "proto/limits.h"
 
 namespace hamlet::web {
@@ -50,14 +52,19 @@ std::size_t bytes_of(const SceneState& scene) {
 
 }  // namespace
 
-History::History(const Session& session, RecordingHeader header, Budget budget)
-    : session_(session), header_(std::move(header)), budget_(budget), scene_(header_) {
+LiveArchive::LiveArchive(const Session& session, RecordingHeader header, Budget budget,
+                         std::string recording)
+    : session_(session),
+      header_(std::move(header)),
+      recording_(std::move(recording)),
+      budget_(budget),
+      scene_(header_) {
   draft_.limit = session.options().ticks;
   open_segment();
   publish();
 }
 
-void History::open_segment() {
+void LiveArchive::open_segment() {
   unpublished_.push_back({{std::make_shared<const SceneState>(scene_.state())},
                           std::make_shared<const SimulationState>(session_.simulation().save()),
                           bytes_of(scene_.state())});
@@ -65,7 +72,7 @@ void History::open_segment() {
   segment_bytes_ = 0;
 }
 
-void History::take(const Frame& frame) {
+void LiveArchive::take(const Frame& frame) {
   const std::size_t bytes = bytes_of(frame);
   unpublished_.push_back({{nullptr, {std::make_shared<const SharedFrame>(frame)}}, nullptr, bytes});
   scene_.take(frame);
@@ -78,7 +85,7 @@ void History::take(const Frame& frame) {
   }
 }
 
-bool History::publish() {
+bool LiveArchive::publish() {
   std::vector<Kept> forgotten;  // Freed outside the lock.
   std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) return false;
@@ -94,6 +101,7 @@ bool History::publish() {
   unpublished_.clear();
   while (bytes_ > most_bytes_ && kept_.size() > 2) {
     bytes_ -= kept_.front().bytes;
+    if (!recording_.empty()) recorded_ends_.push_back(kept_.front().segment.last());
     forgotten.push_back(std::move(kept_.front()));
     kept_.pop_front();
   }
@@ -102,18 +110,26 @@ bool History::publish() {
   return true;
 }
 
-const History::Kept& History::kept_at(Tick tick) const {
+const LiveArchive::Kept& LiveArchive::kept_at(Tick tick) const {
   const auto after = std::ranges::upper_bound(
       kept_, tick, {}, [](const Kept& kept) { return kept.segment.first(); });
   return after == kept_.begin() ? *after : *std::prev(after);
 }
 
-Segment History::segment_at(Tick tick) {
-  const std::scoped_lock lock(mutex_);
-  return kept_at(std::min(tick, status_.last)).segment;
+Segment LiveArchive::segment_at(Tick tick) {
+  std::unique_lock lock(mutex_);
+  const auto end = std::ranges::lower_bound(recorded_ends_, tick);
+  if (end == recorded_ends_.end()) return kept_at(std::min(tick, status_.last)).segment;
+  const Tick before = end == recorded_ends_.begin() ? 0 : *std::prev(end);
+  const Tick last = *end;
+  lock.unlock();
+  Recording recording(recording_);
+  Segment segment = read_segment(recording, before, last);
+  if (segment.last() < last) throw InputError("the recording does not reach that tick");
+  return segment;
 }
 
-void History::relive(const Segment& segment, const std::function<void(Batch&)>& take) {
+void LiveArchive::relive(const Segment& segment, const std::function<void(Batch&)>& take) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const SimulationState> start = kept_at(segment.first()).start;
   lock.unlock();

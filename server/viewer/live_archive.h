@@ -9,8 +9,8 @@
 namespace hamlet::web {
 
 /// The latest segments of a live session. The tick's thread only copies frames into it, and never
-/// waits for the threads that read it.
-class History final : public Archive {
+/// waits for the threads that read it. Older segments come from its recording, if it is given one.
+class LiveArchive final : public Archive {
  public:
   /// About how many bytes it keeps, before and after a watcher's page first opens.
   struct Budget {
@@ -19,15 +19,18 @@ class History final : public Archive {
   };
 
   /// Before the session's first tick.
-  History(const Session& session, RecordingHeader header, Budget budget);
+  LiveArchive(const Session& session, RecordingHeader header, Budget budget, std::string recording);
 
   // For the session's thread. Viewers see nothing of the first two until `publish` succeeds.
   void take(const Frame& frame);
   Status& draft() { return draft_; }
   /// False if a reader is in the way; nothing is lost, so try again.
   bool publish();
-  /// As last published.
+  /// As last published. Its `first` is the earliest in memory; the session's thread asks for no
+  /// earlier segment.
   const Status& status() const { return status_; }
+  /// Of those that a page may ask for.
+  Tick first_tick() const { return recording_.empty() ? status_.first : 1; }
   void expect_viewers() { most_bytes_ = budget_.watched; }
 
   const RecordingHeader& header() const override { return header_; }
@@ -47,6 +50,7 @@ class History final : public Archive {
 
   const Session& session_;
   const RecordingHeader header_;
+  const std::string recording_;
   Budget budget_;
   std::size_t most_bytes_ = budget_.unwatched;
 
@@ -60,6 +64,8 @@ class History final : public Archive {
   Status status_;
   std::deque<Kept> kept_;
   std::size_t bytes_ = 0;
+  /// The last tick of each segment that only the recording has, since a page's must not overlap.
+  std::deque<Tick> recorded_ends_;
 };
 
 }  // namespace hamlet::web
