@@ -46,6 +46,7 @@ if(HAMLET_BUILD_SERVER)
   add_subdirectory(teach)
   add_subdirectory(cli)
   include(cmake/kit.cmake)
+  include(cmake/optimisation.cmake)
 endif()
 
 if(HAMLET_INSTALL)

@@ -10,7 +10,7 @@ add_custom_command(
   DEPENDS ${template_paths} ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake
   VERBATIM)
 
-hamlet_program(hamlet
+hamlet_library(cli
   SOURCES
     affect_command.cpp
     affect_inputs.cpp
@@ -27,7 +27,6 @@ hamlet_program(hamlet
     grade_command.cpp
     host_command.cpp
     lessons_command.cpp
-    main.cpp
     new_command.cpp
     path_command.cpp
     replay_command.cpp
@@ -39,7 +38,7 @@ hamlet_program(hamlet
     watching.cpp
     ways_in.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
-  LIBRARIES
+  PRIVATE
     hamlet::affect
     hamlet::asl
     hamlet::batch
@@ -51,5 +50,5 @@ hamlet_program(hamlet
     hamlet::run
     absl::strings
     CLI11::CLI11)
-# Parsing arguments takes no time worth optimising, and optimising CLI11 takes a lot.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+hamlet_program(hamlet SOURCES main.cpp LIBRARIES hamlet::cli)

@@ -52,3 +52,5 @@ add_custom_command(
 add_library(hamlet_health STATIC ${health_sources})
 target_include_directories(hamlet_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hamlet_health PUBLIC protobuf::libprotobuf gRPC::grpc++)
+
+set_target_properties(hamlet_services hamlet_health PROPERTIES UNITY_BUILD ${HAMLET_UNITY})

@@ -1,0 +1,24 @@
+# How hard each part of the program is optimised. Optimising is about half of a first build, so it
+# is spent on what runs in every tick.
+
+# Read files and write tables, which may be large.
+set(lightly_optimised analysis batch built_in_cast host output replay report run statistics worlds)
+# Run once for a command, a submission or a process. At -O0 they would take longer to build.
+set(barely_optimised cli course health sandbox sandbox_request submissions)
+set(fully_optimised
+    affect appraisal asl attention base bdi bot cast client coping dialects fsm gamebots
+    grpc_gateway messages net proto protobuf record server services session story world)
+
+# Of all the copies of an inline function, a linker keeps the first that it meets, and it meets a
+# library after those that use it. So the program lists the faster objects itself, ahead of all.
+foreach(name ${fully_optimised} ${lightly_optimised})
+  target_sources(hamlet PRIVATE $<TARGET_OBJECTS:hamlet_${name}>)
+endforeach()
+
+foreach(name ${lightly_optimised})
+  target_compile_options(hamlet_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+foreach(name ${barely_optimised})
+  target_compile_options(hamlet_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+endforeach()
+target_compile_options(hamlet-sandbox PRIVATE $<$<CONFIG:Release>:-Og>)
