@@ -20,6 +20,6 @@ hamlet_library(process
   PUBLIC Threads::Threads)
 
 hamlet_library(jobs
-  SOURCES jobs/journal.cpp jobs/worker_pool.cpp
+  SOURCES jobs/journal.cpp jobs/progress.cpp jobs/slurm.cpp jobs/worker_pool.cpp
   PUBLIC hamlet::process
   PRIVATE hamlet::output hamlet::base)

@@ -49,6 +49,7 @@ hamlet_program(hamlet
     hamlet::replay
     hamlet::report
     hamlet::run
+    hamlet::tournament
     CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")

@@ -10,13 +10,15 @@
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "lab/batch/runs_table.h"
-#include "lab/batch/slurm.h"
+#include "lab/batch/workers.h"
 #include "lab/run/json.h"
 
 namespace hamlet::cli {
 namespace {
 
 constexpr std::chrono::seconds kUsualStallTimeout{60};
+/// Starting a task costs Slurm about a second.
+constexpr std::size_t kUsualRunsPerTask = 50;
 
 struct BatchArguments {
   WorldArguments world;
@@ -25,9 +27,7 @@ struct BatchArguments {
   std::string out;
   int jobs = 1;
   bool retry = false;
-  bool slurm = false;
-  lab::SlurmOptions slurm_options;
-  std::string task;
+  SlurmOptions slurm{.runs_per_task = kUsualRunsPerTask};
   bool json = false;
 };
 
@@ -60,6 +60,26 @@ lab::BatchFolder begin(const Subcommand& command, const BatchArguments& argument
   return lab::BatchFolder::prepare(arguments.out, arguments.world.world, std::move(plan));
 }
 
+SlurmWork slurm_work_of(const lab::BatchFolder& folder, lab::Ledger& ledger) {
+  const auto refresh = [&] {
+    ledger.refresh();
+    return RunCounts{ledger.complete() + ledger.failed(), ledger.failed(), folder.plan().runs()};
+  };
+  return {folder.path(), "batch", {}, "runs", refresh, [&] { return ledger.missing(); }};
+}
+
+void play_batch_task(const lab::BatchFolder& folder, const BatchArguments& arguments,
+                     Interruption& interruption) {
+  folder.check_unchanged();
+  const std::string& task = arguments.slurm.task;
+  std::vector<std::size_t> runs = runs_of_slurm_task(folder.path(), task, folder.plan().runs());
+  const std::string prefix = "slurm-" + task + '-';
+  const lab::Ledger earlier(folder, prefix);
+  std::erase_if(runs, [&](std::size_t run) { return earlier.has(run); });
+  Journal journal(folder.path(), prefix);
+  lab::play_runs(folder, runs, arguments.jobs, journal, interruption);
+}
+
 void play_missing(const lab::BatchFolder& folder, const BatchArguments& arguments,
                   lab::Ledger& ledger, Interruption& interruption) {
   const std::vector<std::size_t> missing = ledger.missing();
@@ -71,8 +91,8 @@ void play_missing(const lab::BatchFolder& folder, const BatchArguments& argument
     std::fputs(fmt::format("{} of {} runs are done already\n", all - missing.size(), all).c_str(),
                stderr);
   }
-  if (arguments.slurm) {
-    lab::play_on_slurm(folder, arguments.slurm_options, ledger, interruption);
+  if (arguments.slurm.is_wanted) {
+    play_on_slurm(slurm_work_of(folder, ledger), arguments.slurm, interruption);
     return;
   }
   Journal journal(folder.path(), "local-");
@@ -111,19 +131,18 @@ int conclude_batch(const lab::BatchFolder& folder, const lab::Ledger& ledger, bo
 }
 
 int run_batch(const Subcommand& command, const BatchArguments& arguments) {
-  if (!arguments.slurm) command.refuse({"--sbatch", "--runs-per-task"}, "needs --slurm");
+  check_slurm_options(command, arguments.slurm);
   const lab::BatchFolder folder = lab::BatchFolder::is_at(arguments.world.world)
                                       ? take_up(command, arguments)
                                       : begin(command, arguments);
   Interruption interruption;
-  if (!arguments.task.empty()) {
-    folder.check_unchanged();
-    lab::play_slurm_task(folder, arguments.task, arguments.jobs, interruption);
+  if (!arguments.slurm.task.empty()) {
+    play_batch_task(folder, arguments, interruption);
     return interruption.came() ? kFailure : kSuccess;
   }
   const FolderLock lock(folder.path());
   lab::Ledger ledger(folder);
-  lab::await_slurm_job(folder, ledger, interruption);
+  await_slurm_job(slurm_work_of(folder, ledger), interruption);
   if (arguments.retry) ledger.forget_failures();
   play_missing(folder, arguments, ledger, interruption);
   lab::write_runs_table(folder, ledger);
@@ -158,14 +177,7 @@ void add_batch_command(CommandLine& line) {
   add_story_options(command, plan.first);
   add_cast_options(command, plan.first);
   add_clock_options(command, plan.first);
-  command.flag("--slurm", arguments->slurm, "Submit the runs as a job array, and wait for it");
-  command.list("--sbatch", "OPTION", arguments->slurm_options.sbatch,
-               "Pass an option on to sbatch, as in --sbatch=--time=10");
-  command.integer("--runs-per-task", arguments->slurm_options.runs_per_task, 1,
-                  lab::BatchPlan::kMostRuns,
-                  "How many runs a task of the array plays (default: 50)");
-  command.option("--task", "ARRAY-INDEX", arguments->task,
-                 "Play one task of a job array; the array's script gives this");
+  add_slurm_options(command, arguments->slurm, "runs");
   command.flag("--json", arguments->json, "Print the counts as JSON");
   command.examples({"hamlet batch town --runs 357 --out study",
                     "hamlet batch town --runs 100 --vary loss=0,0.25,0.5 --out loss",

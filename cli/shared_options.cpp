@@ -218,6 +218,23 @@ void add_jobs_option(Subcommand& command, int& jobs, const std::string& what) {
                   fmt::format("How many {} at once (default: one for each core)", what));
 }
 
+void add_slurm_options(Subcommand& command, SlurmOptions& slurm, const std::string& what) {
+  constexpr int kMostRunsPerTask = 1'000'000;
+  command.flag("--slurm", slurm.is_wanted,
+               fmt::format("Submit the {} as a job array, and wait for it", what));
+  command.list("--sbatch", "OPTION", slurm.sbatch,
+               "Pass an option on to sbatch, as in --sbatch=--time=10");
+  command.integer("--runs-per-task", slurm.runs_per_task, 1, kMostRunsPerTask,
+                  fmt::format("How many {} a task of the array plays (default: {})", what,
+                              slurm.runs_per_task));
+  command.option("--task", "ARRAY-INDEX", slurm.task,
+                 "Play one task of a job array; the array's script gives this");
+}
+
+void check_slurm_options(const Subcommand& command, const SlurmOptions& slurm) {
+  if (!slurm.is_wanted) command.refuse({"--sbatch", "--runs-per-task"}, "needs --slurm");
+}
+
 void add_patience_options(Subcommand& command, course::Patience& patience, const std::string& run) {
   constexpr auto kMost = lab::kSecondsInADay;
   command.integer("--stall-timeout", patience.answer_seconds, 1, kMost,

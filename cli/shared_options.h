@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/jobs/slurm.h"
 #include "cli/command_line.h"
 #include "lab/run/run.h"
 #include "teach/grader/trial.h"
@@ -44,6 +45,10 @@ void add_own_loss_option(Subcommand& command, std::optional<LossRates>& loss);
 void add_unused_seed_option(Subcommand& command, const std::string& why);
 /// `--jobs`, one for each core by default. `what` is such as "runs to play".
 void add_jobs_option(Subcommand& command, int& jobs, const std::string& what);
+/// `--slurm`, `--sbatch`, `--runs-per-task` and `--task`. `what` is such as "runs".
+void add_slurm_options(Subcommand& command, SlurmOptions& slurm, const std::string& what);
+/// Once they have been parsed. Throws InputError.
+void check_slurm_options(const Subcommand& command, const SlurmOptions& slurm);
 /// `--stall-timeout` and `--time-limit`, for students' programs. `run` is such as "one match".
 void add_patience_options(Subcommand& command, course::Patience& patience, const std::string& run);
 

@@ -89,7 +89,6 @@ install(FILES ${staging}/npm-licences.txt DESTINATION ${doc_dir} COMPONENT runti
 
 hamlet_install_folder(lessons ${kit_dir}/lessons course)
 hamlet_install_folder(teach/classroom ${kit_dir}/classroom course)
-hamlet_install_folder(worlds/gather ${kit_dir}/gather course)
 hamlet_install_folder(client/python/hamlet ${kit_dir}/python/hamlet course)
 install(FILES ${staging}/schema.binpb DESTINATION ${kit_dir}/python/hamlet/net COMPONENT course)
 hamlet_install_folder(client/js ${kit_dir}/js course)

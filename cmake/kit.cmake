@@ -1,12 +1,11 @@
-# The teaching kit, which the program finds at ../share/hamlet: the lessons, the SDKs, the
-# reference bots, and the command that builds a C++ bot. Here it is made of links into the checkout;
-# install.cmake makes it of copies.
+# The teaching kit, which the program finds at ../share/hamlet: the lessons, the SDKs, and the
+# command that builds a C++ bot. Here it is made of links into the checkout; install.cmake makes it
+# of copies.
 set(kit ${PROJECT_BINARY_DIR}/share/hamlet)
 file(MAKE_DIRECTORY ${kit})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lessons ${kit}/lessons SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/python ${kit}/python SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/js ${kit}/js SYMBOLIC)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/worlds/gather ${kit}/gather SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/teach/classroom ${kit}/classroom SYMBOLIC)
 # Copies, so that a sandbox that shows them shows nothing of the checkout.
 foreach(header ${HAMLET_MIND_HEADERS} ${HAMLET_CLIENT_HEADERS})

@@ -4,6 +4,7 @@ hamlet_library(built_in_cast
     analysis_spec/spec.cpp
     run/built_in_cast.cpp
     run/loaded_world.cpp
+    run/references.cpp
   PUBLIC hamlet::cast hamlet::engine hamlet::story hamlet::world)
 
 if(NOT HAMLET_BUILD_SERVER)
@@ -56,10 +57,9 @@ hamlet_library(batch
     batch/ledger.cpp
     batch/plan.cpp
     batch/programs.cpp
-    batch/progress.cpp
     batch/runs_table.cpp
-    batch/slurm.cpp
     batch/workers.cpp
+    batch/world_copy.cpp
   PUBLIC hamlet::jobs hamlet::output hamlet::run
   PRIVATE absl::strings)
 set_source_files_properties(batch/folder.cpp PROPERTIES

@@ -37,16 +37,28 @@ hamlet_library(course
     grader/lesson.cpp
     grader/moments.cpp
     grader/result_folder.cpp
-    grader/results.cpp
     grader/roster.cpp
-    grader/standings.cpp
-    grader/tournament.cpp
     grader/trial.cpp
     grader/trial_monitor.cpp
-  PUBLIC hamlet::output hamlet::run hamlet::submissions
-  PRIVATE hamlet::analysis hamlet::jobs absl::strings pugixml::pugixml)
+  PUBLIC hamlet::jobs hamlet::output hamlet::run hamlet::submissions
+  PRIVATE hamlet::analysis absl::strings pugixml::pugixml)
 set_source_files_properties(grader/result_folder.cpp PROPERTIES
   COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
+
+hamlet_library(standings
+  SOURCES tournament/schedule.cpp tournament/standings.cpp tournament/swiss.cpp
+  PRIVATE hamlet::statistics)
+
+hamlet_library(tournament
+  SOURCES
+    tournament/game.cpp
+    tournament/ledger.cpp
+    tournament/match.cpp
+    tournament/plan.cpp
+    tournament/tables.cpp
+    tournament/tournament.cpp
+  PUBLIC hamlet::batch hamlet::course hamlet::standings
+  PRIVATE hamlet::replay hamlet::standings_page absl::strings)
 
 # For the tests and the linter, every C++ bot of the course is also compiled in one file, each in
 # a namespace of its own: `course_bots lessons/02-steer/starter.cpp` plays that one.

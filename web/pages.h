@@ -9,6 +9,8 @@ std::string_view viewer_script();
 std::string_view viewer_style();
 std::string_view report_script();
 std::string_view report_style();
+std::string_view standings_script();
+std::string_view standings_style();
 std::string_view host_script();
 std::string_view host_style();
 

@@ -12,13 +12,13 @@ namespace {
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
+}  // namespace
+
 bdi::Program read_program(const std::string& file, WorldSource& source) {
   return bdi::Program::read(
       file, [&source](const std::string& path) { return source.read(path); },
       source.display_path(""));
 }
-
-}  // namespace
 
 bool names_a_script(std::string_view text) {
   // With a blank it may as well be a command whose last argument is a program.

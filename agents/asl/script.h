@@ -27,7 +27,9 @@ bool names_a_script(std::string_view text);
 
 /// A file, or else one of a built-in world's, such as `quest/villain.asl`. Throws InputError.
 Script open_script(const std::string& path);
-/// One of a world's files, with the section's `beliefs` and `goals`. Throws InputError.
+/// One of a world's files. Throws InputError.
+bdi::Program read_program(const std::string& file, WorldSource& source);
+/// The same, with the section's `beliefs` and `goals`. Throws InputError.
 Script read_script(const std::string& file, const Section& section, WorldSource& source);
 
 /// A world's `[actaffact]` table.

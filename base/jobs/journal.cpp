@@ -1,6 +1,7 @@
 #include "base/jobs/journal.h"
 
 #include <fstream>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -41,25 +42,24 @@ void Journal::sync_if_due() {
   last_sync_ = now;
 }
 
-std::vector<std::string> journals_in(const std::string& folder, const std::string& prefix) {
-  const std::string results = folder + "/results/";
-  std::vector<std::string> paths;
-  for (const std::string& name : names_in(results)) {
-    if (name.starts_with(prefix) && name.ends_with(kJournalExtension)) {
-      paths.push_back(results + name);
+JournalReader::JournalReader(const std::string& folder, std::string prefix)
+    : results_(folder + "/results/"), prefix_(std::move(prefix)) {}
+
+void JournalReader::read_new(const std::function<void(const std::string&, Position)>& take) {
+  for (const std::string& name : names_in(results_)) {
+    if (name.starts_with(prefix_) && name.ends_with(kJournalExtension) &&
+        names_.insert(name).second) {
+      journals_.push_back({results_ + name});
     }
   }
-  return paths;
-}
-
-std::int64_t read_journal(const std::string& path, std::int64_t offset,
-                          const std::function<void(const std::string&, std::int64_t)>& take) {
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(offset);
-  for (std::string line; std::getline(file, line) && !file.eof(); offset += std::ssize(line) + 1) {
-    take(line, offset);
+  for (std::uint32_t journal = 0; journal < journals_.size(); ++journal) {
+    auto& [path, offset] = journals_[journal];
+    std::ifstream file(path, std::ios::binary);
+    file.seekg(offset);
+    for (std::string line; std::getline(file, line) && !file.eof();) {
+      take(line, {journal, std::exchange(offset, offset + std::ssize(line) + 1)});
+    }
   }
-  return offset;
 }
 
 }  // namespace hamlet

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,12 +33,30 @@ class Journal {
   std::chrono::steady_clock::time_point last_sync_;
 };
 
-/// The paths of the journals whose names start with `prefix`, oldest first.
-std::vector<std::string> journals_in(const std::string& folder, const std::string& prefix);
+/// Follows the journals whose names start with a prefix, which others may still be writing.
+class JournalReader {
+ public:
+  struct Position {
+    std::uint32_t journal = 0;
+    std::int64_t offset = 0;
+  };
 
-/// Gives each line from `offset` on, with where it starts, but not a last one that is cut short.
-/// Returns the offset to go on from.
-std::int64_t read_journal(const std::string& path, std::int64_t offset,
-                          const std::function<void(const std::string&, std::int64_t)>& take);
+  JournalReader(const std::string& folder, std::string prefix);
+
+  /// Gives each line that is new since the last call, but not a last one that is cut short.
+  void read_new(const std::function<void(const std::string&, Position)>& take);
+  const std::string& path_of(std::uint32_t journal) const { return journals_[journal].path; }
+
+ private:
+  struct Source {
+    std::string path;
+    std::int64_t bytes_read = 0;
+  };
+
+  std::string results_;
+  std::string prefix_;
+  std::set<std::string> names_;
+  std::vector<Source> journals_;
+};
 
 }  // namespace hamlet

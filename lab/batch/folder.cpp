@@ -12,13 +12,12 @@
 #include "base/log.h"
 #include "base/output/files.h"
 #include "base/output/ownership.h"
-#include "engine/loader/looks.h"
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/input_error.h"
-#include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
 #include "lab/batch/contradictions.h"
 #include "lab/batch/programs.h"
+#include "lab/batch/world_copy.h"
 #include "lab/run/json.h"
 
 namespace hamlet::lab {
@@ -26,58 +25,24 @@ namespace {
 
 namespace fs = std::filesystem;
 using std::chrono::milliseconds;
-using Digests = std::map<std::string, std::string>;
 
 constexpr const char* kManifest = "batch.json";
 constexpr const char* kFormat = "hamlet-batch";
 constexpr std::size_t kMostManifestBytes = std::size_t{4} << 20U;
 
-Digests digests_of(const WorldSource::Files& files) {
-  Digests all;
-  for (const auto& [file, text] : files) {
-    if (file == kLooksFile) continue;  // It changes no result.
-    std::uint64_t hash = 0;
-    for (const char c : text) hash = mix(hash, static_cast<unsigned char>(c));
-    all[file] = fmt::format("{:016x}", hash);
-  }
-  return all;
-}
-
 /// Every file that any combination reads.
-struct WorldCopy {
-  std::string name;
-  std::string main_file;
-  WorldSource::Files files;
+struct SweptWorld : WorldCopy {
   std::set<std::string> warnings;
   std::int32_t oldest_rules = 1;  ///< Every version since plays it alike.
 
   bool plays_alike_under(std::int32_t rules) const {
     return rules >= oldest_rules && rules <= kRulesVersion;
   }
-
-  /// Deep enough that a file named through `..` still lands inside `world`.
-  std::string folder() const {
-    std::ptrdiff_t climbs = 0;
-    for (const auto& [file, text] : files) {
-      const fs::path path = fs::path(file).lexically_normal();
-      climbs = std::max(climbs, std::count(path.begin(), path.end(), ".."));
-    }
-    std::string path = "world/";
-    for (; climbs > 1; --climbs) path += "_/";
-    return path + name + '/';
-  }
-
-  void write_under(const std::string& top) const {
-    for (const auto& [file, text] : files) {
-      if (fs::path(file).is_absolute()) continue;
-      write_whole_file(fs::path(top) / folder() / file, text);
-    }
-  }
 };
 
-WorldCopy load_every_combination(const std::string& world, const BatchPlan& plan,
+SweptWorld load_every_combination(const std::string& world, const BatchPlan& plan,
                                  const std::vector<Casting>& castings) {
-  WorldCopy copy;
+  SweptWorld copy;
   RunPlan first = plan.first;
   first.castings = castings;
   for (std::size_t combination = 0; combination < plan.combinations(); ++combination) {
@@ -256,7 +221,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
                                  const std::vector<Casting>& castings) {
   plan.check();
   check_labels(plan);
-  const WorldCopy copy = load_every_combination(world, plan, castings);
+  const SweptWorld copy = load_every_combination(world, plan, castings);
   for (const std::string& warning : copy.warnings) log::warning("{}", warning);
   BatchFolder wanted;
   WorldSource::Files program_files;
@@ -269,7 +234,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
   }
   wanted.path_ = path;
   wanted.plan_ = std::move(plan);
-  wanted.world_file_ = copy.folder() + copy.main_file;
+  wanted.world_file_ = copy.path();
   wanted.digests_ = digests_of(copy.files);
   wanted.working_directory_ = fs::current_path();
   wanted.hamlet_version_ = HAMLET_VERSION;
@@ -348,7 +313,7 @@ void BatchFolder::check_unchanged() const {
           " or what it includes has changed since the batch began; repeat it with --out");
     }
   }
-  const WorldCopy copy = load_every_combination(world(), plan_, seats);
+  const SweptWorld copy = load_every_combination(world(), plan_, seats);
   if (hamlet_version_ != HAMLET_VERSION || !copy.plays_alike_under(rules_version_)) {
     throw InputError(
         fmt::format("{} was begun by Hamlet {} with rules {}, so this one cannot add to it; repeat "

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "base/jobs/journal.h"
 #include "base/output/files.h"
 #include "hamlet/proto/text.h"
 #include "lab/run/json.h"
@@ -82,22 +81,14 @@ std::string journal_line(const BatchPlan& plan, const RunRecord& record) {
 
 Ledger::Ledger(const BatchFolder& folder, std::string prefix, Recordings recordings)
     : folder_(folder),
-      prefix_(std::move(prefix)),
       recordings_(recordings),
+      journals_(folder.path(), std::move(prefix)),
       entries_(folder.plan().runs()) {
   refresh();
 }
 
 void Ledger::refresh() {
-  for (const std::string& path : journals_in(folder_.path(), prefix_)) {
-    if (std::ranges::count(journals_, path, &Source::path) == 0) journals_.push_back({path});
-  }
-  for (std::uint32_t journal = 0; journal < journals_.size(); ++journal) read_on(journal);
-}
-
-void Ledger::read_on(std::uint32_t journal) {
-  Source& source = journals_[journal];
-  const auto take = [&](const std::string& line, std::int64_t offset) {
+  journals_.read_new([&](const std::string& line, JournalReader::Position at) {
     const auto record = parse_line(folder_.plan(), line);
     if (!record) return;
     const bool complete = record->summary.ending.complete;
@@ -106,9 +97,8 @@ void Ledger::read_on(std::uint32_t journal) {
       return;
     }
     Entry& entry = entries_[record->run];
-    if (complete || !entry.complete) entry = {offset, journal, complete};
-  };
-  source.bytes_read = read_journal(source.path, source.bytes_read, take);
+    if (complete || !entry.complete) entry = {at.offset, at.journal, complete};
+  });
 }
 
 void Ledger::forget_failures() {
@@ -140,7 +130,7 @@ void Ledger::for_each(const std::function<void(const RunRecord&)>& visit) const 
   std::string line;
   for (const Entry& entry : entries_) {
     if (entry.offset < 0) continue;
-    const std::string& path = journals_[entry.journal].path;
+    const std::string& path = journals_.path_of(entry.journal);
     if (open_journal != entry.journal) file = std::ifstream(path, std::ios::binary);
     open_journal = entry.journal;
     std::getline(file.seekg(entry.offset), line);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/jobs/journal.h"
 #include "lab/batch/figures.h"
 #include "lab/batch/folder.h"
 
@@ -49,17 +50,10 @@ class Ledger {
     std::uint32_t journal = 0;
     bool complete = false;
   };
-  struct Source {
-    std::string path;
-    std::int64_t bytes_read = 0;
-  };
-
-  void read_on(std::uint32_t journal);
 
   const BatchFolder& folder_;
-  std::string prefix_;
   Recordings recordings_;
-  std::vector<Source> journals_;
+  JournalReader journals_;
   std::vector<Entry> entries_;
 };
 

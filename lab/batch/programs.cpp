@@ -19,11 +19,8 @@ fs::path common_folder(const std::vector<fs::path>& files) {
   return folder;
 }
 
-}  // namespace
-
-ProgramCopy copy_program(const std::string& path) {
-  const asl::Script script = asl::open_script(path);
-  const auto& files = script.program.files();
+ProgramCopy copy_of(const bdi::Program& program) {
+  const auto& files = program.files();
   std::vector<fs::path> paths;
   paths.reserve(files.size());
   for (const auto& file : files) paths.push_back(fs::absolute(file.path).lexically_normal());
@@ -41,6 +38,16 @@ ProgramCopy copy_program(const std::string& path) {
     copy.files[paths[i].lexically_relative(top)] = absl::StrReplaceAll(files[i].text, includes);
   }
   return copy;
+}
+
+}  // namespace
+
+ProgramCopy copy_program(const std::string& path) {
+  return copy_of(asl::open_script(path).program);
+}
+
+ProgramCopy copy_program(const std::string& file, WorldSource& world) {
+  return copy_of(asl::read_program(file, world));
 }
 
 }  // namespace hamlet::lab

@@ -14,5 +14,7 @@ struct ProgramCopy {
 
 /// `path` is as `--cast` takes it. A copy of a copy is the same again. Throws InputError.
 ProgramCopy copy_program(const std::string& path);
+/// The same, of one of a world's files.
+ProgramCopy copy_program(const std::string& file, WorldSource& world);
 
 }  // namespace hamlet::lab

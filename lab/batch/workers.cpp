@@ -5,12 +5,12 @@
 
 #include <fcntl.h>
 
+#include "base/jobs/progress.h"
 #include "base/jobs/worker_pool.h"
 #include "base/log.h"
 #include "base/output/bounded_log.h"
 #include "base/output/files.h"
 #include "hamlet/proto/text.h"
-#include "lab/batch/progress.h"
 
 namespace hamlet::lab {
 namespace {

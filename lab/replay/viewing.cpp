@@ -5,11 +5,14 @@
 
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <zlib.h>
 
+#include "base/output/files.h"
 #include "engine/record/recording.h"
 #include "hamlet/proto/input_error.h"
 #include "lab/replay/resimulator.h"
+#include "lab/run/json.h"
 #include "server/viewer/site.h"
 #include "server/viewer/transcript.h"
 #include "web/pages.h"
@@ -34,11 +37,9 @@ std::string deflated(const std::string& text) {
 }
 
 /// What a server would answer at that address. Encoded, no user's text can end the element.
-std::size_t embed(std::FILE* out, const std::string& address, const std::string& json) {
-  const std::string element = fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n",
-                                          address, absl::Base64Escape(deflated(json)));
-  std::fputs(element.c_str(), out);
-  return element.size();
+std::string element_for(const std::string& address, const std::string& json) {
+  return fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n", address,
+                     absl::Base64Escape(deflated(json)));
 }
 
 AgentId seats_in(const Segment& segment) {
@@ -118,6 +119,25 @@ class RecordedArchive final : public web::Archive {
   std::optional<Resimulator> world_;
 };
 
+/// Gives `take` each segment with its element, for as long as that returns true. Where the
+/// recording is damaged, the status ends there, and the cause is returned.
+std::string for_each_segment(RecordedArchive& archive, web::Status& status,
+                             const std::function<bool(const Segment&, const std::string&)>& take) {
+  const Tick last_tick = status.last;
+  try {
+    for (status.last = 0; status.last < last_tick;) {
+      const Segment segment = archive.segment_at(status.last + 1);
+      const std::string element = element_for(fmt::format("segment?tick={}", segment.first()),
+                                              web::segment_json(archive, segment));
+      status.last = segment.last();
+      if (!take(segment, element)) break;
+    }
+  } catch (const InputError& error) {
+    return status.remark = error.what();
+  }
+  return "";
+}
+
 }  // namespace
 
 std::unique_ptr<web::Archive> open_archive(const std::string& path) {
@@ -129,29 +149,49 @@ std::string export_page(const std::string& path, std::FILE* out) {
   const auto put = [out](const std::string& text) { std::fputs(text.c_str(), out); };
   put(fmt::format("{}<style>{}</style>\n<body>\n", web::kPageStart, pages::viewer_style()));
   web::Status status = *archive.recorded();
-  const Tick last_tick = status.last;
   std::size_t transcribed = 0;
-  std::string damage;
-  try {
-    for (status.last = 0; status.last < last_tick && std::ferror(out) == 0;) {
-      const Segment segment = archive.segment_at(status.last + 1);
-      embed(out, fmt::format("segment?tick={}", segment.first()),
-            web::segment_json(archive, segment));
-      status.last = segment.last();
-      const AgentId seats = seats_in(segment);
-      if (seats > kMostSeatsTranscribed || transcribed > kMostTranscriptBytes) continue;
+  const auto put_segment = [&](const Segment& segment, const std::string& element) {
+    put(element);
+    const AgentId seats = seats_in(segment);
+    if (seats <= kMostSeatsTranscribed && transcribed <= kMostTranscriptBytes) {
       AgentId agent = 0;
       for (const std::string& json : web::transcripts(archive, segment, 1, seats)) {
-        transcribed += embed(
-            out, fmt::format("transcript?tick={}&amp;agent={}", segment.first(), ++agent), json);
+        const std::string transcript = element_for(
+            fmt::format("transcript?tick={}&amp;agent={}", segment.first(), ++agent), json);
+        put(transcript);
+        transcribed += transcript.size();
       }
     }
-  } catch (const InputError& error) {
-    status.remark = damage = error.what();
-  }
-  embed(out, "session", web::introduction_json(archive, status));
+    return std::ferror(out) == 0;
+  };
+  std::string damage = for_each_segment(archive, status, put_segment);
+  put(element_for("session", web::introduction_json(archive, status)));
   put(fmt::format("<script>{}</script>\n", pages::viewer_script()));
   return damage;
+}
+
+void write_shared_viewer(const std::string& folder) {
+  write_whole_file(folder + "/viewer.css", pages::viewer_style());
+  write_whole_file(folder + "/viewer.js", pages::viewer_script());
+}
+
+void write_linked_page(const std::string& path, const std::string& page, const std::string& viewer,
+                       const std::vector<std::pair<std::string, std::string>>& players) {
+  RecordedArchive archive(path);
+  WholeFile file(page);
+  file.write(fmt::format("{}<link rel=\"stylesheet\" href=\"{}/viewer.css\">\n<body>\n",
+                         web::kPageStart, viewer));
+  web::Status status = *archive.recorded();
+  for_each_segment(archive, status, [&](const Segment&, const std::string& element) {
+    file.write(element);
+    return true;
+  });
+  Json introduction = Json::parse(web::introduction_json(archive, status));
+  Json& pairs = introduction["players"] = Json::array();
+  for (const auto& [seat, player] : players) pairs.push_back(Json::array({seat, player}));
+  file.write(element_for("session", line_of(introduction)));
+  file.write(fmt::format("<script src=\"{}/viewer.js\"></script>\n", viewer));
+  file.commit();
 }
 
 }  // namespace hamlet::lab

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "server/viewer/archive.h"
 
@@ -14,5 +16,13 @@ std::unique_ptr<web::Archive> open_archive(const std::string& path);
 /// Writes the viewer and the whole recording as one HTML file that needs no server. Returns where
 /// the recording is damaged, if that is why the page stops early. Throws InputError.
 std::string export_page(const std::string& path, std::FILE* out);
+
+/// Writes the viewer's script and style sheet into a folder, for many pages to share.
+void write_shared_viewer(const std::string& folder);
+
+/// As export_page, but small: it has no protocol lines, and takes the viewer from the folder at the
+/// relative URL `viewer`. It shows each of the `players` beside the name of their seat.
+void write_linked_page(const std::string& path, const std::string& page, const std::string& viewer,
+                       const std::vector<std::pair<std::string, std::string>>& players);
 
 }  // namespace hamlet::lab

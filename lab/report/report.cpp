@@ -13,7 +13,7 @@
 #include "hamlet/proto/text.h"
 #include "lab/analysis/zeros.h"
 #include "lab/batch/contradictions.h"
-#include "lab/batch/progress.h"
+#include "base/jobs/progress.h"
 #include "lab/report/tables.h"
 
 namespace hamlet::report {
@@ -257,7 +257,7 @@ class BatchReporter {
 
   /// They are added in the order of their runs, so that the report does not depend on `jobs`.
   void read_runs(Survey& survey, std::size_t total) {
-    lab::Progress progress(0, total);
+    Progress progress(0, total);
     std::deque<std::future<Reading>> pending;
     std::size_t done = 0;
     const auto add_oldest = [&] {

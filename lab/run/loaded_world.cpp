@@ -4,6 +4,7 @@
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/text.h"
 #include "lab/analysis_spec/spec.h"
+#include "lab/run/references.h"
 
 namespace hamlet::lab {
 namespace {
@@ -66,6 +67,7 @@ LoadedWorld load_world(WorldSource source) {
   cast::Cast cast(reader.root(), spec, source);
   StoryStyle story = read_story_style(reader.root());
   analysis::read_spec(reader.root());  // For its faults: a report reads it from the recording.
+  read_references(reader.root(), spec, source);
   reader.refuse_unknown_keys();
   reader.throw_faults();
   doubt_spellings(reader.root(), spec);

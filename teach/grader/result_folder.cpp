@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "base/files.h"
-#include "base/jobs/journal.h"
 #include "base/jobs/worker_pool.h"
 #include "base/output/files.h"
 #include "base/secrets.h"
@@ -18,8 +17,6 @@
 
 namespace hamlet::course {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kMostManifestBytes = std::size_t{16} << 20U;
 constexpr int kMostTries = 3;
@@ -45,25 +42,32 @@ std::string world_digest(const WorldSource& world, std::string_view more) {
 }
 
 ResultFolder::ResultFolder(fs::path path, std::string kind, const std::string& command,
-                           std::vector<Table> tables)
-    : path_(std::move(path)),
-      kind_(std::move(kind)),
-      tables_(std::move(tables)),
-      lock_(path_),
-      files_(path_, command) {
-  for (const Table& table : tables_) files_.check(table.name);
-  const fs::path manifest = path_ / manifest_name();
-  if (!fs::exists(manifest)) return;
-  plan_ = lab::Json::parse(read_text_file(manifest, kMostManifestBytes), nullptr, false);
-  if (!plan_.is_object() || plan_["format"] != "hamlet-" + kind_) {
+                           std::vector<Table> tables, std::string slurm_task)
+    : path_(std::move(path)), kind_(std::move(kind)), slurm_task_(std::move(slurm_task)) {
+  if (slurm_task_.empty()) {
+    tables_ = std::move(tables);
+    lock_.emplace(path_);
+    files_.emplace(path_, command);
+    for (const Table& table : tables_) files_->check(table.name);
+  }
+  plan_ = read_plan(path_, kind_, command);
+}
+
+lab::Json ResultFolder::read_plan(const fs::path& path, const std::string& kind,
+                                  const std::string& command) {
+  const fs::path manifest = path / (kind + ".json");
+  if (!fs::exists(manifest)) return {};
+  lab::Json plan = lab::Json::parse(read_text_file(manifest, kMostManifestBytes), nullptr, false);
+  if (!plan.is_object() || plan["format"] != "hamlet-" + kind) {
     throw InputError(
         fmt::format("{} was not written by 'hamlet {}'; move it, or choose another --out",
                     printable(manifest.string()), command));
   }
-  if (plan_["version"] > kVersion) {
+  if (plan["version"] > kVersion) {
     throw InputError(fmt::format("{}: its format is version {}, and this Hamlet reads up to {}",
-                                 printable(manifest.string()), plan_["version"].dump(), kVersion));
+                                 printable(manifest.string()), plan["version"].dump(), kVersion));
   }
+  return plan;
 }
 
 bool ResultFolder::is_reserved(const std::string& name) const {
@@ -99,25 +103,39 @@ void ResultFolder::keep_plan(const lab::Json& plan) {
 }
 
 std::string ResultFolder::journal_prefix() const {
-  return fmt::format("{}-{}-", kind_, plan_.at("id").get<std::string>());
+  return fmt::format("{}-{}-{}", kind_, plan_.at("id").get<std::string>(),
+                     slurm_task_.empty() ? "" : "slurm-" + slurm_task_ + '-');
 }
 
-void ResultFolder::for_each_result(const std::function<void(const lab::Json&)>& take) const {
+void ResultFolder::read_results(const std::function<void(const lab::Json&)>& take) {
   if (plan_.is_null()) return;
-  for (const std::string& journal : journals_in(path_, journal_prefix())) {
-    read_journal(journal, 0, [&](const std::string& line, std::int64_t) {
-      try {
-        take(lab::Json::parse(line));
-      } catch (const lab::Json::exception&) {  // NOLINT(bugprone-empty-catch): it is played again.
-      }
-    });
-  }
+  if (!reader_) reader_.emplace(path_, journal_prefix());
+  reader_->read_new([&](const std::string& line, JournalReader::Position) {
+    try {
+      take(lab::Json::parse(line));
+      note_result();
+    } catch (const lab::Json::exception&) {  // NOLINT(bugprone-empty-catch): it is played again.
+    }
+  });
+}
+
+void ResultFolder::note_result() {
+  if (!tables_due_) tables_due_ = Clock::now() + tables_pause_;
 }
 
 void ResultFolder::write_tables() {
   for (const Table& table : tables_) {
-    files_.write(table.name, [&](const OwnedFiles::Sink& write) { write(table.make()); });
+    files_->write(table.name, [&](const OwnedFiles::Sink& write) { write(table.make()); });
   }
+  tables_due_.reset();
+}
+
+void ResultFolder::write_tables_if_due() {
+  const auto start = Clock::now();
+  if (!tables_due_ || start < *tables_due_) return;
+  write_tables();
+  // Large tables must not take the time of the work.
+  tables_pause_ = std::max(tables_pause_, 20 * (Clock::now() - start));
 }
 
 std::string ResultFolder::run(const Work& work, int jobs) {
@@ -128,8 +146,6 @@ std::string ResultFolder::run(const Work& work, int jobs) {
   std::map<std::size_t, int> losses;
   std::deque<std::size_t> again;
   std::string failure;
-  std::optional<Clock::time_point> tables_due;
-  Clock::duration pause = std::chrono::seconds(1);
 
   const auto next = [&]() -> std::optional<std::size_t> {
     if (again.empty()) return work.next();
@@ -141,7 +157,7 @@ std::string ResultFolder::run(const Work& work, int jobs) {
     if (!journal) journal.emplace(path_, journal_prefix());
     journal->append(line + '\n');
     work.take(lab::Json::parse(line));
-    if (!tables_due) tables_due = Clock::now() + pause;
+    note_result();
   };
   const auto on_loss = [&](std::size_t task, const TaskLoss& loss) {
     if (++losses[task] < kMostTries) return again.push_back(task);
@@ -149,12 +165,7 @@ std::string ResultFolder::run(const Work& work, int jobs) {
   };
   const auto on_tick = [&] {
     if (journal) journal->sync_if_due();
-    if (const auto start = Clock::now(); tables_due && start >= *tables_due) {
-      write_tables();
-      tables_due.reset();
-      // Large tables must not take the time of the work.
-      pause = std::max(pause, 20 * (Clock::now() - start));
-    }
+    write_tables_if_due();
   };
   try {
     run_in_workers({next, [&](std::size_t task) { return lab::line_of(work.play(task)); },

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/jobs/journal.h"
 #include "base/output/ownership.h"
 #include "lab/run/json.h"
 #include "teach/grader/kit.h"
@@ -16,7 +18,7 @@ namespace hamlet::course {
 /// Nobody can guess it.
 std::uint64_t fresh_seed();
 /// Of a world's files and of any further text.
-std::string world_digest(const WorldSource& world, std::string_view more = "");
+std::string world_digest(const WorldSource& world, std::string_view more);
 
 /// The folder of a roster or a tournament. As in a batch's, a manifest has the plan, journals have
 /// each result as it came, and the tables are made from those. So the same command goes on from
@@ -39,9 +41,14 @@ class ResultFolder {
     std::function<std::string(std::size_t)> describe;
   };
 
-  /// Locks it. `kind` is "roster" or "tournament". Throws InputError.
+  /// Locks it. `kind` is "roster" or "tournament". A task of a Slurm array takes no lock, writes
+  /// no tables, and reads only its own journals. Throws InputError.
   ResultFolder(fs::path path, std::string kind, const std::string& command,
-               std::vector<Table> tables);
+               std::vector<Table> tables, std::string slurm_task = "");
+
+  /// The manifest, or null if the folder has none. It needs no lock. Throws InputError.
+  static lab::Json read_plan(const fs::path& path, const std::string& kind,
+                             const std::string& command);
 
   const fs::path& path() const { return path_; }
   /// The manifest, or null if the folder has none yet.
@@ -55,22 +62,31 @@ class ResultFolder {
   void refuse_if_taken(const std::string& name) const;
   void keep_plan(const lab::Json& plan);
 
-  /// Oldest first. A line that `take` cannot read is passed over.
-  void for_each_result(const std::function<void(const lab::Json&)>& take) const;
+  /// Gives the lines that are new since the last call. One that `take` cannot read is passed over.
+  void read_results(const std::function<void(const lab::Json&)>& take);
   /// Keeps the tables up to date meanwhile. Gives why some work is left undone, or nothing.
   std::string run(const Work& work, int jobs);
   void write_tables();
+  /// Call it often. It writes them a while after a result has come.
+  void write_tables_if_due();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void note_result();
   std::string manifest_name() const { return kind_ + ".json"; }
   std::string journal_prefix() const;
 
   fs::path path_;
   std::string kind_;
   std::vector<Table> tables_;
-  FolderLock lock_;
-  OwnedFiles files_;
+  std::string slurm_task_;
+  std::optional<FolderLock> lock_;
+  std::optional<OwnedFiles> files_;
   lab::Json plan_;
+  std::optional<JournalReader> reader_;
+  std::optional<Clock::time_point> tables_due_;
+  Clock::duration tables_pause_ = std::chrono::seconds(1);
 };
 
 }  // namespace hamlet::course

@@ -107,7 +107,7 @@ class RosterGrading {
       students_[name].folder = folder;
       taken_.insert(lower(folder));
     }
-    folder_.for_each_result([&](const Json& mark) {
+    folder_.read_results([&](const Json& mark) {
       const auto student = students_.find(mark.at("student"));
       if (student != students_.end() && fs::exists(feedback_of(student->second))) {
         student->second.mark = mark;

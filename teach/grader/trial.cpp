@@ -142,20 +142,20 @@ TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
         blame_excess(player.seat(), report.exceeded_limit, result);
     }
   }
-  if (!ending.complete && result.fault.empty()) throw TaskAbandoned(ending.reason);
+  if (!ending.complete && result.fault.empty()) throw WorldError(ending.reason);
   if (result.tick == 0) result.tick = result.summary.ticks;
   return result;
 }
 
-std::string log_tail(const fs::path& log) {
-  constexpr std::streamoff kBytes = 1500;
-  constexpr std::size_t kLines = 8;
+std::string log_tail(const fs::path& log, std::size_t most_lines) {
+  constexpr std::streamoff kBytesInALine = 190;
+  const std::streamoff most_bytes = kBytesInALine * static_cast<std::streamoff>(most_lines);
   std::ifstream in(log, std::ios::binary | std::ios::ate);
-  in.seekg(std::max<std::streamoff>(0, static_cast<std::streamoff>(in.tellg()) - kBytes));
+  in.seekg(std::max<std::streamoff>(0, static_cast<std::streamoff>(in.tellg()) - most_bytes));
   const std::string bytes(std::istreambuf_iterator<char>(in), {});
   const auto lines = split_lines(trim(bytes));
   std::string tail;
-  for (std::size_t i = lines.size() - std::min(kLines, lines.size()); i < lines.size(); ++i) {
+  for (std::size_t i = lines.size() - std::min(most_lines, lines.size()); i < lines.size(); ++i) {
     if (!lines[i].empty()) tail += "\n      | " + printable(lines[i]);
   }
   return tail;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -43,12 +44,18 @@ struct TrialResult {
   bool anyone_connected = false;
 };
 
-/// Leaves no process behind. If the run fails through no player's fault, as when a signal stops
-/// it, it throws TaskAbandoned; if its files cannot be written, std::runtime_error.
+/// The world itself ended a run, as at an error in one of its scripts. Playing again will not help.
+class WorldError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Leaves no process behind. If a signal or a sandbox's failure stops the run, it throws
+/// TaskAbandoned; if the world does, WorldError; if its files cannot be written, std::runtime_error.
 TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
                        const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks = {});
 
 /// The last lines of a log, printable and indented.
-std::string log_tail(const fs::path& log);
+std::string log_tail(const fs::path& log, std::size_t most_lines = 8);
 
 }  // namespace hamlet::course

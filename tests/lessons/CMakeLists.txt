@@ -5,6 +5,11 @@ hamlet_python_test(tournament)
 hamlet_python_test(classroom)
 hamlet_python_test(sandbox)
 hamlet_python_test(resuming)
+hamlet_browser_test(standings_page)
+
+hamlet_test(standings
+  SOURCES standings_test.cpp
+  LIBRARIES hamlet::standings)
 
 hamlet_benchmark(sandbox
   SOURCES sandbox_bench.cpp

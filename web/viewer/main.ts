@@ -97,7 +97,8 @@ function build(viewer: Viewer, stage: Stage): () => void {
       iconButton("help", "Keys and legend", () => showHelp(keys)),
     ),
   );
-  document.title = `${world} · Hamlet`;
+  const entries = new Set(viewer.introduction.players?.map(([, entry]) => entry));
+  document.title = [[...entries].join(" v "), world, "Hamlet"].filter(Boolean).join(" · ");
   show(
     document.body.appendChild(h("div", { class: "viewer" })),
     bar,

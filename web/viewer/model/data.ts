@@ -47,6 +47,8 @@ export interface Introduction {
   vocabulary: Partial<Record<string, Table>>;
   senses?: Senses;
   recorded?: Status;
+  /** In a tournament's match: who plays each seat. */
+  players?: [seat: string, player: string][];
 }
 
 /** What the server lets this page do in a live run. */

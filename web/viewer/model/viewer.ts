@@ -9,6 +9,7 @@ import { Playback } from "./playback";
 import { FrameCache } from "./frame_cache";
 import { Scene, type Figure } from "./scene";
 import { Terrain } from "./terrain";
+import { shortened } from "./text";
 import { Vocabulary } from "./vocabulary";
 
 /** What the camera keeps in view. The ghost roams where the user likes, and nobody sees it. */
@@ -53,6 +54,12 @@ export class Viewer {
     this.cache = new FrameCache(connection, introduction, this.vocabulary);
     this.playback = new Playback(this.cache);
     this.solid = this.terrain.layers > 1;
+  }
+
+  /** The tournament's entry that plays the figure, if one does. */
+  entryOf({ name }: Figure): string | undefined {
+    const entry = this.introduction.players?.find(([seat]) => seat === name)?.[1];
+    return entry && shortened(entry, 20);
   }
 
   get figure(): Figure | undefined {

@@ -265,6 +265,7 @@ export class Stage {
     const isPlayer = figure.name === viewer.player;
     const condition = viewer.vocabulary.condition(String(figure.shown.get("condition") ?? ""));
     const words = [
+      viewer.entryOf(figure),
       shortened(figure.name, 20),
       isPlayer && "you",
       condition,

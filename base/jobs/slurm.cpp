@@ -1,4 +1,4 @@
-#include "lab/batch/slurm.h"
+#include "base/jobs/slurm.h"
 
 #include <algorithm>
 #include <array>
@@ -9,23 +9,21 @@
 #include <sys/wait.h>
 
 #include "base/files.h"
+#include "base/jobs/progress.h"
 #include "base/output/files.h"
 #include "base/output/shell.h"
 #include "base/process/child.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
-#include "lab/batch/progress.h"
 
-namespace hamlet::lab {
+namespace hamlet {
 namespace {
 
 using namespace std::literals;
 
-constexpr const char* kQueuedJobFile = "slurm/queued-job";
+constexpr const char* kQueuedJobFile = "/slurm/queued-job";
 /// What Slurm's default MaxArraySize allows. A cluster may allow less.
 constexpr std::size_t kMostTasks = 1000;
-/// Starting a task costs Slurm about a second.
-constexpr std::size_t kUsualRunsPerTask = 50;
 constexpr std::size_t kMostListBytes = std::size_t{16} << 20U;
 constexpr int kMostBarrenArrays = 2;
 constexpr int kMostUnansweredPolls = 10;
@@ -69,8 +67,8 @@ std::string cluster_flag_of(const std::string& job) {
   return at == std::string::npos ? "" : "--clusters=" + job.substr(at + 1);
 }
 
-std::string list_of(const BatchFolder& folder, const std::string& task) {
-  return folder.path("slurm/" + task + ".runs");
+std::string list_of(const std::string& folder, const std::string& task) {
+  return folder + "/slurm/" + task + ".runs";
 }
 
 /// The number that follows that name in Slurm's settings.
@@ -95,11 +93,10 @@ std::size_t most_tasks() {
 }
 
 /// Writes each task's list of runs, and returns how many tasks there are.
-std::size_t share_out(const BatchFolder& folder, int array, const std::vector<std::size_t>& runs,
+std::size_t share_out(const std::string& folder, int array, const std::vector<std::size_t>& runs,
                       std::size_t runs_per_task) {
   const std::size_t most = most_tasks();
-  const std::size_t each = std::max(runs_per_task == 0 ? kUsualRunsPerTask : runs_per_task,
-                                    (runs.size() + most - 1) / most);
+  const std::size_t each = std::max(runs_per_task, (runs.size() + most - 1) / most);
   std::size_t tasks = 0;
   for (std::size_t first = 0; first < runs.size(); first += each) {
     std::string list;
@@ -116,18 +113,20 @@ bool is_quiet(const std::string& option) {
   return option == "-Q" || (option.starts_with("--qu") && "--quiet"sv.starts_with(option));
 }
 
-void submit(const BatchFolder& folder, const SlurmOptions& options,
+void submit(const SlurmWork& work, const SlurmOptions& options,
             const std::vector<std::size_t>& runs) {
-  make_folder(folder.path("slurm"));
-  const std::string top = absolute_path(folder.path());
+  make_folder(work.folder + "/slurm");
+  const std::string top = absolute_path(work.folder);
   const auto script_of = [&](int array) { return fmt::format("{}/slurm/{}.sh", top, array); };
   int array = 1;
   while (path_exists(script_of(array))) ++array;
-  const std::size_t tasks = share_out(folder, array, runs, options.runs_per_task);
+  const std::size_t tasks = share_out(work.folder, array, runs, options.runs_per_task);
+  std::string start = shell_word(own_program()) + ' ' + work.subcommand + ' ' + shell_word(top);
+  for (const std::string& option : work.task_options) start += ' ' + shell_word(option);
   write_whole_file(script_of(array),
-                   fmt::format("#!/bin/sh\nexec {} batch {} --task \"{}-$SLURM_ARRAY_TASK_ID\" "
+                   fmt::format("#!/bin/sh\nexec {} --task \"{}-$SLURM_ARRAY_TASK_ID\" "
                                "--jobs \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
-                               shell_word(own_program()), shell_word(top), array));
+                               start, array));
 
   std::vector<std::string> command{"sbatch", "--parsable", "--job-name=hamlet", "--chdir=" + top,
                                    fmt::format("--output=slurm/{}-%a.log", array)};
@@ -149,9 +148,9 @@ void submit(const BatchFolder& folder, const SlurmOptions& options,
     throw std::runtime_error("sbatch named no job, so see with squeue whether it queued one\n" +
                              reply.text);
   }
-  write_whole_file(folder.path(kQueuedJobFile), job + '\n');
+  write_whole_file(work.folder + kQueuedJobFile, job + '\n');
   std::fputs(
-      fmt::format("Submitted job {}: {} runs in {} tasks\n", number_of(job), runs.size(), tasks)
+      fmt::format("Submitted job {}: {} {} in {} tasks\n", number_of(job), runs.size(), work.noun, tasks)
           .c_str(),
       stderr);
 }
@@ -200,33 +199,34 @@ bool can_never_start(std::string_view reason) {
 }
 
 /// Takes the job out of the queue, so that the next command submits its runs afresh.
-[[noreturn]] void give_up(const BatchFolder& folder, const std::string& job,
+[[noreturn]] void give_up(const SlurmWork& work, const std::string& job,
                           const std::string& reason) {
   const Reply reply = ask(on_cluster_of(job, {"scancel", number_of(job)}));
-  if (reply.status == 0) std::remove(folder.path(kQueuedJobFile).c_str());
+  if (reply.status == 0) std::remove((work.folder + kQueuedJobFile).c_str());
   throw std::runtime_error(fmt::format(
-      "job {} can never start ({}), {}\ngo on with 'hamlet batch {} --slurm' and other --sbatch "
+      "job {} can never start ({}), {}\ngo on with 'hamlet {} {} --slurm' and other --sbatch "
       "options",
       number_of(job), reason,
       reply.status == 0 ? "so it is cancelled" : "and scancel failed: " + reply.text,
-      shell_word(folder.path())));
+      work.subcommand, shell_word(work.folder)));
 }
 
 }  // namespace
 
-void await_slurm_job(const BatchFolder& folder, Ledger& ledger, Interruption& interruption) {
-  const std::string note = folder.path(kQueuedJobFile);
+void await_slurm_job(const SlurmWork& work, Interruption& interruption) {
+  const std::string note = work.folder + kQueuedJobFile;
   if (!path_exists(note)) return;
   const std::string job(trim(read_text_file(note, kMostListBytes)));
-  Progress progress(ledger.complete() + ledger.failed(), folder.plan().runs());
+  RunCounts counts = work.refresh();
+  Progress progress(counts.done, counts.total, work.noun);
   int unanswered = 0;
   std::string reason_told;
   for (auto pause = 250ms;; pause = std::min(pause * 5 / 4, kLongestPause)) {
     const std::optional<JobState> state = state_of(job);
-    ledger.refresh();
+    counts = work.refresh();
     if (state && !state->queued) break;
     const std::string reason = state ? state->reason : "";
-    if (can_never_start(reason)) give_up(folder, job, reason);
+    if (can_never_start(reason)) give_up(work, job, reason);
     if (!is_usual_wait(reason) && std::exchange(reason_told, reason) != reason) {
       progress.say(printable(fmt::format("Job {} waits: {}", number_of(job), reason)));
     }
@@ -235,7 +235,7 @@ void await_slurm_job(const BatchFolder& folder, Ledger& ledger, Interruption& in
       throw std::runtime_error(fmt::format(
           "squeue does not answer about job {}; if that job is over, delete {}", job, note));
     }
-    progress.show(ledger.complete() + ledger.failed(), ledger.failed());
+    progress.show(counts.done, counts.failed);
     if (interruption.came(pause)) {
       progress.say(fmt::format("Job {} goes on; 'scancel {}' stops it", number_of(job),
                                trim(cluster_flag_of(job) + ' ' + number_of(job))));
@@ -245,37 +245,31 @@ void await_slurm_job(const BatchFolder& folder, Ledger& ledger, Interruption& in
   std::remove(note.c_str());
 }
 
-void play_on_slurm(const BatchFolder& folder, const SlurmOptions& options, Ledger& ledger,
-                   Interruption& interruption) {
+void play_on_slurm(const SlurmWork& work, const SlurmOptions& options, Interruption& interruption) {
   for (int barren = 0; !interruption.came();) {
-    const std::vector<std::size_t> missing = ledger.missing();
+    const std::size_t done = work.refresh().done;
+    const std::vector<std::size_t> missing = work.missing();
     if (missing.empty()) return;
     if (barren == kMostBarrenArrays) {
-      throw std::runtime_error("Slurm's tasks end without results; their logs are in " +
-                               folder.path("slurm"));
+      throw std::runtime_error(
+          fmt::format("Slurm's tasks end without results; their logs are in {}/slurm", work.folder));
     }
-    submit(folder, options, missing);
-    await_slurm_job(folder, ledger, interruption);
-    barren = ledger.missing().size() < missing.size() ? 0 : barren + 1;
+    submit(work, options, missing);
+    await_slurm_job(work, interruption);
+    barren = work.refresh().done > done ? 0 : barren + 1;
   }
 }
 
-void play_slurm_task(const BatchFolder& folder, const std::string& task, int jobs,
-                     Interruption& interruption) {
+std::vector<std::size_t> runs_of_slurm_task(const std::string& folder, const std::string& task,
+                                            std::size_t total) {
   const std::string list = read_text_file(list_of(folder, task), kMostListBytes);
-  const std::string prefix = "slurm-" + task + '-';
-  // Slurm may start a task again, after a node fails or a more urgent job takes it.
-  const Ledger earlier(folder, prefix);
   std::vector<std::size_t> runs;
   for (const std::string_view line : split_lines(trim(list))) {
-    const auto run = static_cast<std::size_t>(parse_integer(line).value_or(-1));
-    if (run >= folder.plan().runs()) {
+    if (runs.emplace_back(parse_integer(line).value_or(-1)) >= total) {
       throw InputError(fmt::format("{}: {} is not a run", list_of(folder, task), quote(line)));
     }
-    if (!earlier.has(run)) runs.push_back(run);
   }
-  Journal journal(folder.path(), prefix);
-  play_runs(folder, runs, jobs, journal, interruption);
+  return runs;
 }
 
-}  // namespace hamlet::lab
+}  // namespace hamlet

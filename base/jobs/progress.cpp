@@ -1,14 +1,16 @@
-#include "lab/batch/progress.h"
+#include "base/jobs/progress.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "hamlet/proto/text.h"
 
-namespace hamlet::lab {
+namespace hamlet {
 namespace {
 
 using namespace std::chrono_literals;
@@ -23,20 +25,23 @@ std::string rough_time(double seconds) {
 
 }  // namespace
 
-std::string progress_line(std::size_t done, std::size_t failed, std::size_t total,
-                          std::size_t done_at_start, std::chrono::duration<double> elapsed) {
-  std::string line = fmt::format(
-      "[{:<{}}] {} of {} runs", std::string(kBarWidth * done / total, '='), kBarWidth, done, total);
+Progress::Progress(std::size_t done, std::size_t total, std::string noun)
+    : done_at_start_(done),
+      total_(total),
+      noun_(std::move(noun)),
+      on_terminal_(::isatty(STDERR_FILENO) != 0) {}
+
+std::string Progress::line_for(std::size_t done, std::size_t failed) const {
+  const std::string bar(kBarWidth * done / std::max<std::size_t>(total_, 1), '=');
+  std::string line = fmt::format("[{:<{}}] {} of {} {}", bar, kBarWidth, done, total_, noun_);
   if (failed != 0) line += fmt::format(", {} failed", failed);
-  if (done > done_at_start && done < total) {
-    const double each = elapsed.count() / static_cast<double>(done - done_at_start);
-    line += fmt::format(", {} left", rough_time(each * static_cast<double>(total - done)));
+  if (done > done_at_start_ && done < total_) {
+    const std::chrono::duration<double> elapsed = Clock::now() - start_;
+    const double each = elapsed.count() / static_cast<double>(done - done_at_start_);
+    line += fmt::format(", {} left", rough_time(each * static_cast<double>(total_ - done)));
   }
   return line;
 }
-
-Progress::Progress(std::size_t done, std::size_t total)
-    : done_at_start_(done), total_(total), on_terminal_(::isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() { erase_bar(); }
 
@@ -48,7 +53,7 @@ void Progress::show(std::size_t done, std::size_t failed) {
   const auto now = Clock::now();
   if (now - last_shown_ < (on_terminal_ ? 100ms : 5000ms)) return;
   last_shown_ = now;
-  const std::string line = progress_line(done, failed, total_, done_at_start_, now - start_);
+  const std::string line = line_for(done, failed);
   std::fputs((on_terminal_ ? '\r' + line + "\x1b[K" : line + '\n').c_str(), stderr);
 }
 
@@ -57,4 +62,4 @@ void Progress::say(const std::string& text) const {
   std::fputs((printable(text) + '\n').c_str(), stderr);
 }
 
-}  // namespace hamlet::lab
+}  // namespace hamlet
