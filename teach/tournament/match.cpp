@@ -64,7 +64,7 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
   }
   for (const Team& team : teams) {
     const auto* points =
-        find_attribute<std::int64_t>(result.summary.ending.outcome, "team." + team.name);
+        find_attribute<std::int64_t>(result.summary.ending.outcome, team.figure());
     played.points.push_back(points != nullptr ? *points : 0);
     played.forfeits.push_back(std::ranges::any_of(
         team.members, [&](const std::string& seat) { return is_listed(result.culprits, seat); }));

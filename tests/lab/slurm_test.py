@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from harness import HAMLET, await_true, run, slow
 from lab_support import journal_lines, lab
+from own_game import write_entries, write_game
 
 PLAN = ("town", "--ticks=300", "--runs=6", "--vary=loss=0,0.3")
 ON_SLURM = ("--slurm", "--runs-per-task=4")
@@ -145,6 +146,49 @@ def test_a_job_that_can_never_start_is_given_up_and_a_quiet_one_is_awaited(slurm
     assert run("squeue", "--noheader", "--partition=short", env=slurm).stdout == ""
     lab("batch", tmp_path, "--slurm", "--sbatch=--quiet", env=slurm)
     assert (tmp_path / "runs.csv").read_text() == local_table
+
+
+SWISS = ("tournament", "entries", "--world=game", "--system=swiss", "--rounds=2", "--seed=1",
+         "--stall-timeout=50")
+
+
+@pytest.fixture
+def swiss_tables(tmp_path, monkeypatch):
+    """Of the tournament when it is played here."""
+    monkeypatch.chdir(tmp_path)
+    write_game()
+    write_entries(ada=1, ben=2, cy=3, dee=4, eve=5)
+    lab(*SWISS, "--out=here")
+    return tables_of("here")
+
+
+def tables_of(folder):
+    return [Path(folder, name).read_text() for name in ("matches.csv", "standings.csv")]
+
+
+@slow
+def test_a_swiss_tournament_is_an_array_a_round_and_outlives_its_command(slurm, swiss_tables, start):
+    first = start(HAMLET, *SWISS, "--out=it's 100%", "--slurm", "--runs-per-task=2",
+                  "--sbatch=--hold", env=slurm)
+    line = first.stderr.readline()
+    assert line.endswith("4 matches in 2 tasks\n"), line
+    first.send_signal(signal.SIGINT)
+    assert "8 of 8 matches are not played yet" in first.communicate()[1]
+    run("scontrol", "release", line.split()[2].rstrip(":"), env=slurm, check=True)
+    assert lab("tournament", "it's 100%", "--slurm", env=slurm).stderr.count("Submitted") == 1
+    assert tables_of("it's 100%") == swiss_tables
+
+
+def test_a_tournaments_lost_task_is_submitted_again(swiss_tables):
+    os.mkdir("tools")
+    # It plays only the first task of each array, and starts that twice, as after a node's failure.
+    env = pretend(Path("tools").absolute(), squeue=":", scontrol=":",
+                  sbatch='for script; do :; done; export SLURM_ARRAY_TASK_ID=0; cd /\n'
+                         'sh "$script" && sh "$script" && echo 7')
+    done = lab(*SWISS, "--out=cup", "--slurm", "--runs-per-task=3",
+               env={**os.environ, "PATH": f"{env['PATH']}:{SEARCH_PATH}"})
+    assert done.stderr.count("Submitted") == 4 and len(journal_lines(Path("cup"))) == 8
+    assert tables_of("cup") == swiss_tables
 
 
 def pretend(folder, **scripts):

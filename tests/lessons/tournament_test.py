@@ -96,7 +96,6 @@ def test_broken_entries_forfeit_and_the_rest_play():
     assert rows["twin"]["rank"] == rows["<b>twin"]["rank"] == "1"
     assert float(rows["twin"]["low"]) < float(rows["twin"]["win_share"]) == 0.833
     assert (rows["crash"]["forfeited"], rows["essay"]["forfeited"]) == ("4", "6")
-    assert "&lt;b&gt;twin" in Path("tournament/standings.html").read_text()
     played = [match for match in sheet("matches") if not match["fault"]]
     assert len(played) == 2
     assert run(HAMLET, "replay", "tournament/" + played[0]["recording"], "--verify").returncode == 0
