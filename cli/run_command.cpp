@@ -45,7 +45,7 @@ int conclude(const lab::RunResult& result, bool json, const std::vector<lab::Han
   if (!result.recording_failure.empty()) throw std::runtime_error(result.recording_failure);
   if (result.summary.ending.complete) return kSuccess;
   throw std::runtime_error(fmt::format("the run was cut short at tick {}: {}", result.summary.ticks,
-                                       printable(result.summary.ending.reason)));
+                                       result.summary.ending.reason));
 }
 
 int play(Arguments arguments) {

@@ -22,6 +22,7 @@ void add_team_seats(Setting& root) {
   // What is amiss here is reported when the teams are read.
   if (found == nullptr || !found->is_table() || found->children.size() > Team::kMostTeams) return;
   const std::vector<Setting> teams = found->children;
+  std::ptrdiff_t seated = 0;
   for (const Setting& team : teams) {
     const Setting* seats = team.find("seats");
     const Setting* mind = team.find("mind");
@@ -36,6 +37,10 @@ void add_team_seats(Setting& root) {
       Setting& member = child_or(cast, {.key = name, .origin = seats->origin});
       child_or(member, *mind);
       child_or(member, {.key = "team", .origin = team.origin, .value = team.key});
+      // In the teams' order, whichever of them have tables of their own.
+      const auto place = cast.children.begin() + (&member - cast.children.data());
+      if (place - cast.children.begin() < seated) continue;
+      std::rotate(cast.children.begin() + seated++, place, place + 1);
     }
   }
 }

@@ -421,7 +421,9 @@ void Session::advance() {
 
 void Session::finish(const std::string& reason) {
   close_frame();
-  for (const Seat& seat : seats_) kick(seat.name, reason);
+  // A script's error may quote what only the rules know.
+  const std::string& told = state().error.empty() ? reason : state().display.ending;
+  for (const Seat& seat : seats_) kick(seat.name, told);
 }
 
 std::vector<std::string> Session::awaited_names() const {

@@ -24,7 +24,8 @@ RunRecord failure(std::size_t run, std::string reason) {
 /// Its line of the journal, after why it failed, if it did, and a tab.
 std::string answer_for(const BatchPlan& plan, const RunRecord& record) {
   const Ending& ending = record.summary.ending;
-  return (ending.complete ? "" : printable(ending.reason)) + '\t' + journal_line(plan, record);
+  const std::string first_line = ending.reason.substr(0, ending.reason.find('\n'));
+  return (ending.complete ? "" : printable(first_line)) + '\t' + journal_line(plan, record);
 }
 
 /// While it lives, standard error goes to a log, which stays only if something is written.

@@ -94,11 +94,12 @@ std::string summary_text(const Summary& summary) {
     if (agent.missed_ticks == 0) continue;
     text += fmt::format("{} missed {} of the deadlines.\n", printable(name), agent.missed_ticks);
   }
+  const std::string& reason = summary.ending.reason;  // A script's error has a traceback.
   return text + fmt::format("{}, seed {}: {} at {} ({} ticks): {}. Hash {:016x}.\n",
                             printable(summary.world), summary.seed,
                             summary.ending.complete ? "ended" : "cut short",
                             clock_time(summary.ticks), summary.ticks,
-                            printable(summary.ending.reason), summary.hash);
+                            printable(reason.substr(0, reason.find('\n'))), summary.hash);
 }
 
 }  // namespace hamlet::lab

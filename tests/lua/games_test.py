@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, ROOT, await_true, optional_program, run
+from harness import HAMLET, ROOT, Raw, await_true, optional_program, run, serve
 from web_port import ask, start_session
 
 import hamlet
@@ -68,10 +68,19 @@ def test_an_error_ends_the_run_and_leaves_a_whole_recording(way):
     done = run(HAMLET, "run", "worlds/dig", "--set=rules.dig.breaks_at=9", "--speed=max",
                f"--transport={way}", "--record=broken.hamlet")
     assert done.returncode == 1
-    assert "worlds/dig/dig.lua:7: boom\nstack traceback:\n" in done.stderr
+    assert "worlds/dig/dig.lua:7: boom\nhamlet: stack traceback:\n" in done.stderr
     recorded = json.loads(run(HAMLET, "replay", "broken.hamlet", "--json").stdout)
     assert (recorded["ticks"], recorded["complete"]) == (9, False)
     output("replay", "broken.hamlet", "--verify")
+
+
+def test_agents_are_not_told_what_the_error_was():
+    with serve("--set=rules.dig.breaks_at=2", "--speed=max", world="worlds/dig") as server:
+        with Raw(server.ports["text"]) as agent:
+            agent.send("INIT {Protocol 1} {FreeRunning True}")
+            lines = agent.until("FIN")
+    assert "the world's rules have an error" in lines[-1]
+    assert "boom" not in "".join(lines)
 
 
 def test_check_plays_a_few_ticks_with_a_stranger_who_tries_things():

@@ -18,7 +18,7 @@ ending.team_score = 2)";
 
 TEST(Teams, GiveSeatsStartsColoursAndPercepts) {
   Playground play("......", kTeams);
-  EXPECT_THAT(play.spec.teams[0].members, ElementsAre("Red2", "Red1"));
+  EXPECT_THAT(play.spec.teams[0].members, ElementsAre("Red1", "Red2"));
   const AgentId one = play.join("Red1");
   const AgentId two = play.join("Red2");
   const AgentId olga = play.join("Olga");
