@@ -76,11 +76,9 @@ def test_an_error_ends_the_run_and_leaves_a_whole_recording(way):
 
 def test_agents_are_not_told_what_the_error_was():
     with serve("--set=rules.dig.breaks_at=2", "--speed=max", world="worlds/dig") as server:
-        with Raw(server.ports["text"]) as agent:
+        with Raw(server.ports["bot"]) as agent:
             agent.send("INIT {Protocol 1} {FreeRunning True}")
-            lines = agent.until("FIN")
-    assert "the world's rules have an error" in lines[-1]
-    assert "boom" not in "".join(lines)
+            assert agent.until("FIN") == {"Reason": "the world's rules have an error"}
 
 
 def test_check_plays_a_few_ticks_with_a_stranger_who_tries_things():
