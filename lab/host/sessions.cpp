@@ -87,7 +87,7 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
     ending = result.recording_failure.empty() ? result.summary.ending
                                               : Ending{false, result.recording_failure};
     log::info("ended at tick {}: {}", result.summary.ticks,
- ending.reason.substr(0, ending.reason.find('\n')));
+              ending.reason.substr(0, ending.reason.find('\n')));
   } catch (const std::exception& error) {
     ending = {false, error.what()};
     if (has_started) {

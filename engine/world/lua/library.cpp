@@ -27,7 +27,15 @@ int call_wrapped(lua_State* lua) { return lua_tocfunction(lua, lua_upvalueindex(
 /// The hook that counts instructions does not run inside a library function.
 template <double (*kSteps)(lua_State*)>
 int charged(lua_State* lua) {
-  Budget::of(lua).spend_or_raise(kSteps(lua));
+  // Each access to a table with a metatable may follow a long chain of them.
+  constexpr double kStepsAChain = 100;
+  double weight = 1;
+  for (int argument = 1; argument <= lua_gettop(lua); ++argument) {
+    if (!lua_istable(lua, argument) || lua_getmetatable(lua, argument) == 0) continue;
+    lua_pop(lua, 1);
+    weight = kStepsAChain;
+  }
+  Budget::of(lua).spend_or_raise(weight * kSteps(lua));
   return call_wrapped(lua);
 }
 
@@ -41,6 +49,16 @@ double number_or(lua_State* lua, int index, double fallback) {
   return lua_isnoneornil(lua, index) ? fallback : lua_tonumber(lua, index);
 }
 
+/// As Lua finds it: a set's first character may be `]`.
+std::size_t end_of_set(std::string_view pattern, std::size_t start) {
+  std::size_t i = start + (pattern.substr(start).starts_with("[^") ? 2 : 1);
+  for (bool is_first = true; i < pattern.size() && (is_first || pattern[i] != ']'); ++i) {
+    if (pattern[i] == '%') ++i;
+    is_first = false;
+  }
+  return i;
+}
+
 /// At worst, a pattern tries every way to share the text out among its repeats.
 double steps_to_match(lua_State* lua) {
   const double text = length_at(lua, 1) + 1;
@@ -52,18 +70,16 @@ double steps_to_match(lua_State* lua) {
     ways *= (text + repeats - 1) / repeats;
   };
   if (!pattern.starts_with('^')) repeat();
-  bool in_set = false;
   for (std::size_t i = 0; i < pattern.size() && ways < 1e18; ++i) {
     const char c = pattern[i];
     if (c == '%' && ++i < pattern.size()) {
-      const bool scans = pattern[i] == 'b' || (pattern[i] >= '1' && pattern[i] <= '9');
-      if (scans && !in_set) ways *= text;
-      if (pattern[i] == 'b' && !in_set) i += 2;
-    } else if (c == '[' || c == ']') {
-      in_set = c == '[';
-    } else if (!in_set && c == '?') {
+      if (pattern[i] == 'b' || (pattern[i] >= '1' && pattern[i] <= '9')) ways *= text;
+      if (pattern[i] == 'b') i += 2;
+    } else if (c == '[') {
+      i = end_of_set(pattern, i);
+    } else if (c == '?') {
       ways *= 2;
-    } else if (!in_set && (c == '*' || c == '+' || c == '-')) {
+    } else if (c == '*' || c == '+' || c == '-') {
       repeat();
     }
   }

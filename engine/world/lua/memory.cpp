@@ -34,7 +34,7 @@ class Packer {
     constexpr std::size_t kMostDepth = 32;
     if (path_.size() > kMostDepth) fail("holds itself, or is over 32 tables deep");
     if (lua_getmetatable(lua_, -1) != 0) fail("has a metatable, and must be plain data");
-    lua_checkstack(lua_, LUA_MINSTACK);
+    reserve_stack(lua_);
     for (const Key& key : sorted_keys(lua_, -1, name_)) {
       push_key(lua_, key);
       lua_rawget(lua_, -2);
@@ -112,7 +112,7 @@ void unpack_value(lua_State* lua, Field::const_iterator& next) {
     push(lua, std::string(next, next + first));
     next += first;
   } else if (tag == kTableTag) {
-    lua_checkstack(lua, LUA_MINSTACK);
+    reserve_stack(lua);
     lua_newtable(lua);
     for (std::int32_t entry = 0; entry < first; ++entry) unpack_entry(lua, next);
   } else {
@@ -150,6 +150,7 @@ void store_memory(lua_State* lua, Notes& notes, const std::string& prefix,
   packer.for_each_entry([&](const Key& key) {
     const auto* text = std::get_if<std::string_view>(&key);
     if (text == nullptr || text->empty() || lua_istable(lua, -1)) return packer.add_entry(key);
+    charge(lua, text->size());
     stored.emplace_hint(stored.end(), prefix + std::string(*text), packer.plain_on_top());
   });
   if (!packer.packed.empty()) stored.emplace(prefix, std::move(packer.packed));

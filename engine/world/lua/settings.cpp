@@ -10,7 +10,7 @@ namespace hamlet::lua {
 namespace {
 
 void push_setting(lua_State* lua, const Setting& setting) {
-  lua_checkstack(lua, LUA_MINSTACK);
+  reserve_stack(lua);
   const auto push_any = [&]<class Held>(const Held& held) {
     if constexpr (std::is_convertible_v<Held, Value>) {
       push_value(lua, held);

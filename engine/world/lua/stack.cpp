@@ -29,6 +29,10 @@ void charge(lua_State* lua, std::size_t steps) {
   if (budget.exhausted() != nullptr) throw ScriptError(budget.exhausted());
 }
 
+void reserve_stack(lua_State* lua) {
+  if (lua_checkstack(lua, LUA_MINSTACK) == 0) throw ScriptError("stack overflow");
+}
+
 void push(lua_State* lua, std::string_view text) { lua_pushlstring(lua, text.data(), text.size()); }
 
 void push_value(lua_State* lua, const Value& value) {
@@ -160,7 +164,7 @@ void read_attributes(lua_State* lua, int index, const std::string& name, Attribu
     if (const auto error = check(Attributes{{name, true}})) throw ScriptError(error->text);
   }
   if (!is_table) return attributes.push_back({name, read_plain(lua, index, name)});
-  lua_checkstack(lua, LUA_MINSTACK);
+  reserve_stack(lua);
   const int table = lua_absindex(lua, index);
   const std::vector<Key> keys = sorted_keys(lua, table, name.empty() ? "the attributes" : name);
   const bool is_field = !name.empty() && is_list_of_integers(lua, table, keys);

@@ -23,6 +23,9 @@ struct ScriptError : std::runtime_error {
 /// Throws ScriptError if the budget is exhausted.
 void charge(lua_State* lua, std::size_t steps);
 
+/// Makes room for another level of a nested value.
+void reserve_stack(lua_State* lua);
+
 void push(lua_State* lua, std::string_view text);
 void push_value(lua_State* lua, const Value& value);
 /// As a table whose keys are the dotted names.
