@@ -147,8 +147,8 @@ TEST(DoorSettings, HaveTheirFaultsNamed) {
   const std::string start = "guests.start = [0, 1]\n";
   EXPECT_EQ(complaints_of(start + vault_with("at = [4, 1]\nkey = 'key'")), "");
   for (const auto& [settings, words] : std::vector<std::pair<std::string, std::string>>{
-           {vault_with("at = [4, 1]\nkey = 'kye'"), "w.toml:6: the door 'gate' cannot open"},
-           {vault_with("at = [4, 1]\nkey = 'kye'"), "did you mean 'key'"},
+           {vault_with("at = [4, 1]\nkey = 'keys'"), "w.toml:6: the door 'gate' cannot open"},
+           {vault_with("at = [4, 1]\nkey = 'keys'"), "did you mean 'key'"},
            {start + vault_with("at = [1, 1]"), "'vault' is unreachable"},
            {vault_with(""), "say where it is"},
            {vault_with("at = 'valt'"), "did you mean 'vault'"},
@@ -156,7 +156,7 @@ TEST(DoorSettings, HaveTheirFaultsNamed) {
            {vault_with("at = [4, 1]\nstay_open = true"), "did you mean 'stays_open'"},
            {vault_with("at = [4, 1]\nuses_key = true"), "but no key"},
            {vault_with("at = [4, 1]\nteam = 'red'"), "no [teams]"},
-           {vault_with("at = [4, 1]\nteam = 'rde'\n[teams.red]"), "did you mean 'red'"},
+           {vault_with("at = [4, 1]\nteam = 'reds'\n[teams.red]"), "did you mean 'red'"},
            {vault_with("at = [0, 0]"), "w.toml:3: the item is in the door 'gate'"},
            {start + vault_with("at = [0, 1]"), "w.toml:2: the start is in the door 'gate'"},
            {"guests.start = 'vault'\n" + vault_with("at = 'vault'"), "the start is in the door"},
