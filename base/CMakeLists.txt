@@ -1,4 +1,5 @@
-hamlet_library(base SOURCES files.cpp secrets.cpp text.cpp unseen.cpp utf8.cpp)
+hamlet_library(base SOURCES files.cpp secrets.cpp text.cpp unseen.cpp utf8.cpp version.cpp)
+target_compile_definitions(hamlet_base PRIVATE HAMLET_VERSION="${PROJECT_VERSION}")
 
 if(HAMLET_HAS_ENGINE)
   hamlet_library(log SOURCES log.cpp PUBLIC fmt::fmt PRIVATE hamlet::base spdlog::spdlog)
@@ -20,6 +21,6 @@ hamlet_library(process
   PUBLIC Threads::Threads)
 
 hamlet_library(jobs
-  SOURCES jobs/journal.cpp jobs/worker_pool.cpp
+  SOURCES jobs/journal.cpp jobs/progress.cpp jobs/slurm.cpp jobs/worker_pool.cpp
   PUBLIC hamlet::process
   PRIVATE hamlet::output hamlet::base)

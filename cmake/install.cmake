@@ -89,7 +89,6 @@ install(FILES ${staging}/npm-licences.txt DESTINATION ${doc_dir} COMPONENT runti
 
 hamlet_install_folder(lessons ${kit_dir}/lessons course)
 hamlet_install_folder(teach/classroom ${kit_dir}/classroom course)
-hamlet_install_folder(worlds/gather ${kit_dir}/gather course)
 hamlet_install_folder(client/python/hamlet ${kit_dir}/python/hamlet course)
 install(FILES ${staging}/schema.binpb DESTINATION ${kit_dir}/python/hamlet/net COMPONENT course)
 hamlet_install_folder(client/js ${kit_dir}/js course)
@@ -108,6 +107,7 @@ foreach(folder docs engine/examples client/examples client/js/examples client/py
   hamlet_install_folder(${folder} ${kit_dir}/${folder} manual)
 endforeach()
 hamlet_install_folder(worlds ${kit_dir}/worlds manual)
+hamlet_install_folder(cli/templates/game ${kit_dir}/cli/templates/game manual)
 file(RELATIVE_PATH manual ${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/hamlet ${full_kit_dir}/docs)
 hamlet_install_link(${manual} ${doc_dir} manual manual)
 
