@@ -100,7 +100,8 @@ void DoorReader::read(const std::vector<MapObject>& objects, const std::vector<P
   }
   const std::vector<Section> tables = root_.sections("doors");
   if (std::max(tables.size(), drafts_.size()) > kMostDoorCells) {
-    root_.fault("doors", fmt::format("the limit is {} cells in all doors together", kMostDoorCells));
+    root_.fault("doors",
+                fmt::format("the limit is {} cells in all doors together", kMostDoorCells));
     root_.throw_faults();
   }
   for (const Section& section : tables) read_table(section, boxes, map);
@@ -150,8 +151,8 @@ void DoorReader::check_keys_and_teams() const {
     // A rule module may still make one.
     if (door.key.empty() || is_listed(kinds, door.key) || !world_.rules.children.empty()) continue;
     root_.doubt(draft.section ? draft.section->origin("key") : draft.object.origin,
-                fmt::format("the door {} cannot open: no item is of the kind {}{}", quote(door.name),
-                            quote(door.key), did_you_mean(door.key, kinds)));
+                fmt::format("the door {} cannot open: no item is of the kind {}{}",
+                            quote(door.name), quote(door.key), did_you_mean(door.key, kinds)));
   }
 }
 

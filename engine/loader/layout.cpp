@@ -133,7 +133,8 @@ void LayoutReader::build_doors(MapFile& map, const std::vector<std::optional<Pla
     if (place) boxes.push_back(*place);
   }
   for (const MapObject& object : map.objects) {
-    if (object.kind == MapObject::Kind::kPlace) boxes.push_back({object.name, object.from, object.to});
+    if (object.kind == MapObject::Kind::kPlace)
+      boxes.push_back({object.name, object.from, object.to});
   }
   doors_.read(map.objects, boxes, map.grid);
   open_map_ = world_.map = std::make_shared<const Grid>(std::exchange(map.grid, {}));

@@ -19,7 +19,7 @@ struct PlayedLayout {
   std::vector<Place> places;
   std::vector<Item> items;
   std::vector<std::string> overrides;  ///< Those that were in force.
-  bool has_doors = false;  ///< If not, no object is a door, as in release 0.1.0.
+  bool has_doors = false;              ///< If not, no object is a door, as in release 0.1.0.
 };
 
 /// A world's files and the settings laid over them: all that a recording needs to rebuild it.

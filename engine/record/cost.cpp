@@ -40,7 +40,18 @@ constexpr Price kComma{160, 4};
 /// Loading a world takes about this much, and more for its size.
 constexpr std::size_t kWorkOfAnEra = 256 * 1024;
 
-enum class Role { kPlain, kLevels, kGauge, kField, kFieldName, kCells, kEra, kName, kHearers, kChangedCells };
+enum class Role {
+  kPlain,
+  kLevels,
+  kGauge,
+  kField,
+  kFieldName,
+  kCells,
+  kEra,
+  kName,
+  kHearers,
+  kChangedCells
+};
 
 /// What one field of a message costs, each time that it comes.
 struct Member {

@@ -36,7 +36,11 @@ std::int32_t stride_of(const Actor& actor) { return actor.speed / kTicksPerSecon
 }  // namespace
 
 Movement::Movement(StepContext& context)
-    : context_(context), state_(context.state), search_(*context.spec.map), planning_maps_(*context.spec.map), changes_(context) {
+    : context_(context),
+      state_(context.state),
+      search_(*context.spec.map),
+      planning_maps_(*context.spec.map),
+      changes_(context) {
   // A restored state may be in the middle of a search, which is cheaper to redo than to save.
   if (std::int64_t spent = state_.expansions_spent; spent > 0) {
     start_search();

@@ -18,7 +18,7 @@ inline constexpr std::int32_t kRulesVersion = 2;
 
 namespace event_kind {
 // Perceived by the actor and all who see it.
-inline constexpr std::string_view kLanded = "landed";  ///< A walker's fall has ended.
+inline constexpr std::string_view kLanded = "landed";           ///< A walker's fall has ended.
 inline constexpr std::string_view kDoorOpened = "door_opened";  ///< `detail` is its name.
 // Perceived by the actor alone.
 inline constexpr std::string_view kScored = "scored";  ///< `detail` says for what.
@@ -28,7 +28,7 @@ inline constexpr std::string_view kVanish = "vanish";  ///< The rules took an it
 // With no actor, and perceived by everyone.
 inline constexpr std::string_view kEnding = "ending";  ///< `detail` is the reason.
 // Perceived by nobody.
-inline constexpr std::string_view kPrint = "print";  ///< `detail` is what a script printed.
+inline constexpr std::string_view kPrint = "print";         ///< `detail` is what a script printed.
 inline constexpr std::string_view kDoorShut = "door_shut";  ///< `detail` is its name.
 }  // namespace event_kind
 

@@ -138,7 +138,8 @@ std::vector<Body> everyone(SessionRunner& runner) {
 }
 
 bool is_playground(const WorldSpec& world) {
-  return world.cast.empty() && world.scores.empty() && world.rules.children.empty() && world.doors.empty();
+  return world.cast.empty() && world.scores.empty() && world.rules.children.empty() &&
+         world.doors.empty();
 }
 
 const NavGraph& Level::graph() { return graph_ ? *graph_ : graph_.emplace(world_); }
@@ -228,7 +229,8 @@ bool Level::answer(SessionRunner& runner, const Line& query, const Grid& map, Ve
   return true;
 }
 
-void Level::write_points_in_sight(const Grid& map, const Sight& sight, const Batch& batch, std::string& out) {
+void Level::write_points_in_sight(const Grid& map, const Sight& sight, const Batch& batch,
+                                  std::string& out) {
   const std::vector<NavPoint>& points = graph().points();
   for (std::size_t i = 0; i < points.size(); ++i) {
     const Vec3 location = points[i].location;

@@ -54,7 +54,8 @@ class Level {
   bool answer(SessionRunner& runner, const gamebots::Line& query, const Grid& map, Vec3 origin,
               const std::vector<Body>& bodies, std::string& out);
   /// The NAV lines of a batch.
-  void write_points_in_sight(const Grid& map, const Sight& sight, const Batch& batch, std::string& out);
+  void write_points_in_sight(const Grid& map, const Sight& sight, const Batch& batch,
+                             std::string& out);
 
  private:
   void write_points(std::string& out);

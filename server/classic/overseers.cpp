@@ -116,7 +116,9 @@ class Controller final : public Overseer {
   }
 
   void obey(const Line& line) override {
-    if (level_->answer(runner_, line, runner_.session().simulation().map(), {}, everyone(runner_), out())) return;
+    if (level_->answer(runner_, line, runner_.session().simulation().map(), {}, everyone(runner_),
+                       out()))
+      return;
     if (line.is("GETMAPS")) {
       write_word("SMAP", out());
       LineWriter(out(), "IMAP").plain("Name", as_word(runner_.session().spec().name));
@@ -264,7 +266,9 @@ class Observer final : public Overseer {
     if (seen_.tick == 0 || subject_.empty()) return;
     write_time("BEG", seen_.tick, out());
     if (self) write_self(seen_.self, subject_, false, out());
-    if (sight) write_seen(runner_.session().spec(), runner_.session().simulation().map(), seen_.agents, seen_.items, out());
+    if (sight)
+      write_seen(runner_.session().spec(), runner_.session().simulation().map(), seen_.agents,
+                 seen_.items, out());
     write_time("END", seen_.tick, out());
   }
 

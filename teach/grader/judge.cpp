@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/loader/doors.h"
 #include "hamlet/proto/terrain.h"
 #include "hamlet/proto/text.h"
 
@@ -250,7 +251,7 @@ class Judge {
     const Place* place = world.find_place(entering.text);
     if (check_.detour == 0 || place == nullptr) return 0;
     const Cell from = cell_of(chronicle_.location_of(entering.by, tick));
-    return check_.detour * shortest_walk(*world.map, from, *place) * kCellSize / world.guests.speed;
+    return check_.detour * shortest_walk(with_open_doors(world), from, *place) * kCellSize / world.guests.speed;
   }
 
   std::int64_t count_in(Moments moments, const Pattern& pattern) const {

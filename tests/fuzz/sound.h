@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/loader/world_spec.h"
+#include "engine/loader/doors.h"
 #include "tests/fuzz/target.h"
 
 /// What the rest of the program takes for granted of a value, wherever it was read from.
@@ -18,9 +18,10 @@ inline void require_sound(const Grid& map) {
 inline void require_sound(const WorldSpec& world) {
   const Grid& map = *world.map;
   require_sound(map);
+  const Grid open_map = with_open_doors(world);
   for (const Place& place : world.places) {
     require(map.contains(place.from) && map.contains(place.to), "places are inside", place.name);
-    require(map.is_open(place.spot), "a place can be stood in", place.name);
+    require(open_map.is_open(place.spot), "a place can be stood in", place.name);
     require(world.find_place(place.name) == &place, "a place has its own name", place.name);
   }
   for (const Item& item : world.items) {

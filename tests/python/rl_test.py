@@ -42,6 +42,14 @@ def planes(episode):
     return dict(zip(CODING.planes, CODING.observe(episode.welcomes["Ada"], episode.batches["Ada"])))
 
 
+def test_the_planes_and_the_steps_follow_a_door(start):
+    episode = start(settings={"guests.start": [2, 4], "doors.gate.at": [4, 4]})
+    assert planes(episode)["wall"][4, 6] == 1
+    take(episode, "east")
+    assert planes(episode)["wall"][4, 5] == 0
+    assert take(episode, "east")[0].batch.me.location.cell == (4, 4, 0)
+
+
 def test_the_observation_shows_the_cells_around(start):
     episode = start(("Ada", "Bo"), settings=FETCH)
     take(episode, "south", name="Bo")

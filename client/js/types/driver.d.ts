@@ -5,7 +5,7 @@
  * @typedef {object} Bot
  * @property {(turn: Turn) => void | Promise<void>} think Called once for each batch, and awaited.
  */
-/** Applies loss, reads the chat, and keeps a bot's memory and proposals. */
+/** Applies loss, reads the chat, and keeps a bot's map, memory and proposals. */
 export class BotDriver {
     /**
      * @param {Bot} bot
@@ -15,7 +15,7 @@ export class BotDriver {
      */
     constructor(bot: Bot, welcome: Welcome, loss?: LossRates, levelPeriod?: number);
     /**
-     * Lost speech is taken out of the batch.
+     * Lost speech is taken out of the batch, as are `cell` events that tell nothing new.
      * @param {Batch} batch
      * @returns {Promise<Required<Reply>>}
      */

@@ -62,14 +62,29 @@ export class Cell {
 export class Grid {
     constructor(size?: Cell, cells?: string);
     size: Cell;
-    /** A character a cell: row by row, then layer by layer. '#' is wall. */
-    cells: string;
+    set cells(cells: string);
+    /**
+     * A character a cell: row by row, then layer by layer. '#' is wall. The text is made anew after
+     * a change, so kindAt() is quicker for a few cells.
+     */
+    get cells(): string;
     /** @param {Cell} cell */
     contains({ x, y, z }: Cell): boolean;
     /** @param {Cell} cell */
     indexOf({ x, y, z }: Cell): number;
     /** @param {Cell} cell */
     isOpen(cell: Cell): boolean;
+    /**
+     * The cell's character.
+     * @param {Cell} cell
+     */
+    kindAt(cell: Cell): string;
+    /**
+     * Takes in a `cell` event. False if it only repeats what the map holds.
+     * @param {import("./messages.js").WorldEvent} event
+     */
+    follow({ kind, actor, detail, attributes }: import("./messages.js").WorldEvent): boolean;
+    #private;
 }
 /** A named box of cells, both corners included. Going to it leads to `spot`. */
 export class Place {

@@ -18,7 +18,7 @@ export class Turn extends Commander {
     memory: Memory;
     proposals: Proposals;
     report: Reporter;
-    /** The map, the places and the bot's name and seed. */
+    /** The map as the bot knows it now, the places and the bot's name and seed. */
     world: Welcome;
     /** Seeded by the server. A bot that takes all its chances from here repeats exactly. */
     random: Random;
