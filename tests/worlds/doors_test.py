@@ -107,6 +107,25 @@ def test_a_fork_may_change_what_a_door_does_but_not_where_it_is():
     assert '"type":"map"' in run(HAMLET, "diff", "a.hamlet", "b.hamlet").stdout
 
 
+def test_a_map_that_a_script_keeps_changing_forks_alike_with_minds_that_read_it(tmp_path):
+    (tmp_path / "quake.lua").write_text("""return { step = function(world)
+      world:set_cell(math.random(0, 11), math.random(0, 11), 0, math.random() < 0.3 and "#" or ".")
+    end }""")
+    (tmp_path / "shy.asl").write_text("""
+      +cell(X, Y, _, wall) : .cell(Y, X, floor) <- !go(Y, X).
+      +!go(X, Y) <- go_to(X, Y).
+      -!go(_, _) <- say(no).""")
+    (tmp_path / "quake.toml").write_text("""size = 12
+      ticks = 300
+      senses.sight = 4
+      rules.quake.script = "quake.lua"
+      cast = {Ada.mind = "shy.asl", Bo.mind = "shy.asl"}""")
+    played = hash_of("run", "quake.toml", "--record=a.hamlet")
+    assert len(rows_of("a.hamlet", "arrived")) > 3
+    assert hash_of("replay", "a.hamlet", "--verify") == played
+    assert hash_of("replay", "a.hamlet", "--fork=150", "--record=b.hamlet") == played
+
+
 def test_drivers_share_no_changes_and_pass_on_only_news():
     welcome = hamlet.Welcome(map=hamlet.Grid(hamlet.Cell(2, 1, 1), ".#"))
     bot = Scripted(lambda turn: turn.say(turn.world.map.cells))
