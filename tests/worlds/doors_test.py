@@ -80,8 +80,8 @@ def test_check_lists_it_and_finds_the_vault_within_reach():
 @pytest.mark.parametrize("bot, transport", [("bot.asl", "text"), ("bot.py", "text"),
                                             ("bot.py", "grpc"), ("bot.js", "text")])
 def test_the_map_of_each_kind_of_bot_follows(bot, transport):
-    program = {"bot.py": f"'{sys.executable}' bot.py", "bot.js": f"'{HAMLET}' bot bot.js"}.get(bot, bot)
-    story = succeeds("run", ".", f"--cast=Ada={program}", f"--transport={transport}",
+    programs = {"bot.py": f"'{sys.executable}' bot.py", "bot.js": f"'{HAMLET}' bot bot.js"}
+    story = succeeds("run", ".", f"--cast=Ada={programs.get(bot, bot)}", f"--transport={transport}",
                      "--record=a.hamlet")
     assert "Ada opens the gate" in story
     assert [row["text"] for row in rows_of("a.hamlet", "say")] == ["floor", "wall"]
@@ -101,7 +101,8 @@ def test_a_recording_verifies_forks_and_is_served_again():
 def test_a_fork_may_change_what_a_door_does_but_not_where_it_is():
     succeeds("run", "cast.toml", "--transport=inproc", "--record=a.hamlet")
     fork = ("replay", "a.hamlet", "--fork=2", "--transport=inproc", "--record=b.hamlet")
-    assert "too late to change where the doors" in run(HAMLET, *fork, "--set=doors.b.at=[2,2]").stderr
+    refusal = run(HAMLET, *fork, "--set=doors.b.at=[2,2]").stderr
+    assert "too late to change where the doors" in refusal
     branch = hash_of(*fork, "--set=doors.gate.stays_open=true")
     assert hash_of("replay", "b.hamlet", "--verify") == branch
     assert '"type":"map"' in run(HAMLET, "diff", "a.hamlet", "b.hamlet").stdout
