@@ -178,6 +178,7 @@ TEST_P(ChangingMap, ARouteIsAlwaysAShortestOneOnTheMapAsItIsKnown) {
       for (const Actor& actor : play->world->state().actors) {
         if (actor.motion.route.size() < 2) continue;
         std::vector<Cell> route;
+        route.reserve(actor.motion.route.size());
         for (const Vec3 waypoint : actor.motion.route) route.push_back(cell_of(waypoint));
         const Grid known = known_map_of(play->spec, actor);
         ASSERT_NEAR(
