@@ -80,8 +80,8 @@ def test_check_lists_it_and_finds_the_vault_within_reach():
 @pytest.mark.parametrize("bot, transport", [("bot.asl", "text"), ("bot.py", "text"),
                                             ("bot.py", "grpc"), ("bot.js", "text")])
 def test_the_map_of_each_kind_of_bot_follows(bot, transport):
-    program = {"bot.py": f"'{sys.executable}' bot.py", "bot.js": f"'{HAMLET}' bot bot.js"}.get(bot, bot)
-    story = succeeds("run", ".", f"--cast=Ada={program}", f"--transport={transport}",
+    programs = {"bot.py": f"'{sys.executable}' bot.py", "bot.js": f"'{HAMLET}' bot bot.js"}
+    story = succeeds("run", ".", f"--cast=Ada={programs.get(bot, bot)}", f"--transport={transport}",
                      "--record=a.hamlet")
     assert "Ada opens the gate" in story
     assert [row["text"] for row in rows_of("a.hamlet", "say")] == ["floor", "wall"]
@@ -101,10 +101,30 @@ def test_a_recording_verifies_forks_and_is_served_again():
 def test_a_fork_may_change_what_a_door_does_but_not_where_it_is():
     succeeds("run", "cast.toml", "--transport=inproc", "--record=a.hamlet")
     fork = ("replay", "a.hamlet", "--fork=2", "--transport=inproc", "--record=b.hamlet")
-    assert "too late to change where the doors" in run(HAMLET, *fork, "--set=doors.b.at=[2,2]").stderr
+    refusal = run(HAMLET, *fork, "--set=doors.b.at=[2,2]").stderr
+    assert "too late to change where the doors" in refusal
     branch = hash_of(*fork, "--set=doors.gate.stays_open=true")
     assert hash_of("replay", "b.hamlet", "--verify") == branch
     assert '"type":"map"' in run(HAMLET, "diff", "a.hamlet", "b.hamlet").stdout
+
+
+def test_a_map_that_a_script_keeps_changing_forks_alike_with_minds_that_read_it(tmp_path):
+    (tmp_path / "quake.lua").write_text("""return { step = function(world)
+      world:set_cell(math.random(0, 11), math.random(0, 11), 0, math.random() < 0.3 and "#" or ".")
+    end }""")
+    (tmp_path / "shy.asl").write_text("""
+      +cell(X, Y, _, wall) : .cell(Y, X, floor) <- !go(Y, X).
+      +!go(X, Y) <- go_to(X, Y).
+      -!go(_, _) <- say(no).""")
+    (tmp_path / "quake.toml").write_text("""size = 12
+      ticks = 300
+      senses.sight = 4
+      rules.quake.script = "quake.lua"
+      cast = {Ada.mind = "shy.asl", Bo.mind = "shy.asl"}""")
+    played = hash_of("run", "quake.toml", "--record=a.hamlet")
+    assert len(rows_of("a.hamlet", "arrived")) > 3
+    assert hash_of("replay", "a.hamlet", "--verify") == played
+    assert hash_of("replay", "a.hamlet", "--fork=150", "--record=b.hamlet") == played
 
 
 def test_drivers_share_no_changes_and_pass_on_only_news():
