@@ -13,7 +13,7 @@ namespace hamlet::lua {
 namespace {
 
 /// Not the path, since a script can catch an error, and must see the same text everywhere.
-constexpr std::string_view kChunkName = "=script";
+constexpr const char* kChunkName = "=script";
 constexpr int kGlobalsIndex = 1;
 constexpr int kHandlerIndex = 2;
 
@@ -54,7 +54,7 @@ int first_line_of_function(lua_State* lua) {
   lua_Debug function{};
   lua_pushvalue(lua, -1);
   lua_getinfo(lua, ">S", &function);
-  return function.source == kChunkName ? function.linedefined : 0;
+  return std::string_view(function.source) == kChunkName ? function.linedefined : 0;
 }
 
 Interpreter::Interpreter(const Script& script, lua_CFunction print, lua_CFunction random)
@@ -93,7 +93,7 @@ int Interpreter::note_error(lua_State* lua) {
   lua_Debug frame{};
   for (int level = 1; level <= kMostLevels && lua_getstack(lua, level, &frame) != 0; ++level) {
     lua_getinfo(lua, "Sln", &frame);
-    if (frame.source != kChunkName) continue;
+    if (std::string_view(frame.source) != kChunkName) continue;
     if (line == 0) line = frame.currentline;
     const std::string function = frame.name != nullptr ? quote(frame.name)
                                  : frame.linedefined == 0
@@ -142,7 +142,7 @@ void Interpreter::load(std::string_view text) {
 
   text = without_bom(text);
   if (const PlainLocale locale;
-      luaL_loadbufferx(state, text.data(), text.size(), kChunkName.data(), "t") != LUA_OK) {
+      luaL_loadbufferx(state, text.data(), text.size(), kChunkName, "t") != LUA_OK) {
     throw ScriptError(located(text_at(state, -1), 0));
   }
   lua_pushvalue(state, environment);
