@@ -9,9 +9,10 @@
 namespace hamlet::course {
 namespace {
 
-/// Branch and bound on the number of repeated meetings. It tries the nearest in rank first, so the
-/// first draw without a repeat departs from the ranking as far down as it can. Within it, an entry
-/// is known by its position in the ranking.
+/// Groups entries with the nearest in rank whom they have not met, and mends that draw by swaps.
+/// With two teams, that leaves no repeat while each entry has met fewer than half of the others.
+/// Past that, it goes on by branch and bound. Within it, an entry is known by its position in the
+/// ranking.
 class DrawSearch {
  public:
   DrawSearch(const std::vector<std::size_t>& ranked, std::size_t teams,
@@ -76,12 +77,48 @@ class DrawSearch {
     }
     steps_ += size_;
     if (waiting.empty()) {
-      fewest_repeats_ = repeats;
       best_ = grouped_;
+      fewest_repeats_ = repeats - mend(best_);
       best_.insert(best_.end(), byes_.begin(), byes_.end());
     } else if (may_improve(repeats + least_repeats_among(waiting))) {
       add_to_group(waiting[0], repeats);
     }
+  }
+
+  /// How often the entry at that place has met the others of its group.
+  int repeats_at(const Draw& draw, std::size_t place) const {
+    int repeats = 0;
+    for (std::size_t i = 0; i < teams_; ++i) {
+      repeats += meetings_[draw[place]][draw[place - (place % teams_) + i]];
+    }
+    return repeats;
+  }
+
+  /// Makes the nearest swap that saves repeats at that place, and gives how many it saves.
+  int swap_away(Draw& draw, std::size_t place) {
+    for (std::size_t distance = 1; distance < draw.size(); ++distance, ++steps_) {
+      for (const std::size_t other : {place + distance, place - distance}) {
+        if (other >= draw.size()) continue;  // Below 0, it wraps.
+        const int before = repeats_at(draw, place) + repeats_at(draw, other);
+        std::swap(draw[place], draw[other]);
+        const int saved = before - repeats_at(draw, place) - repeats_at(draw, other);
+        if (saved > 0) return saved;
+        std::swap(draw[place], draw[other]);
+      }
+    }
+    return 0;
+  }
+
+  /// Gives how many repeats it saves.
+  int mend(Draw& draw) {
+    int saved = 0;
+    for (int before = -1; saved != before;) {
+      before = saved;
+      for (std::size_t place = 0; place < draw.size(); ++place) {
+        if (repeats_at(draw, place) != 0) saved += swap_away(draw, place);
+      }
+    }
+    return saved;
   }
 
   /// A lower bound: each must at least meet the one whom it has met the least.
@@ -143,11 +180,9 @@ class DrawSearch {
 }  // namespace
 
 int usual_swiss_rounds(std::size_t entries, std::size_t teams) {
-  std::size_t rounds = 2;
-  for (std::size_t reach = 1; reach < entries; reach *= teams) ++rounds;
-  // With byes, it takes a round more for all to meet.
-  const std::size_t enough = ((entries - 1) / (teams - 1)) + (entries % teams == 0 ? 0 : 1);
-  return static_cast<int>(std::min(rounds, enough));
+  std::size_t least = 0;
+  for (std::size_t reach = 1; reach < entries; reach *= teams) ++least;
+  return static_cast<int>(std::clamp(entries / teams, least, least + 2));
 }
 
 Draw swiss_draw(const std::vector<std::size_t>& ranked, std::size_t teams,

@@ -7,7 +7,7 @@
 
 namespace hamlet::course {
 
-/// Two more than it takes to leave one entry unbeaten, but no more than the entries have rivals for.
+/// As many as it takes to leave one entry unbeaten, and up to two more where fresh rivals abound.
 int usual_swiss_rounds(std::size_t entries, std::size_t teams);
 
 /// Groups neighbours of `ranked`, which has the best entry first, so that as few as possible meet

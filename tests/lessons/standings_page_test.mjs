@@ -30,14 +30,18 @@ test("a match opens as a replay under the entries' names", async (t) => {
   await page.locator("#standings").getByRole("link", { name: "ada" }).click();
   assert.equal(await page.locator("#matches tbody tr").count(), 6);
   assert.equal(await page.locator("img").count(), 0);
+  await page.addInitScript(() => {
+    const { prototype } = CanvasRenderingContext2D;
+    const { fillText } = prototype;
+    window.drawn = new Set();
+    prototype.fillText = function (text, ...rest) {
+      window.drawn.add(text);
+      fillText.call(this, text, ...rest);
+    };
+  });
   await page.getByRole("link", { name: "Watch" }).first().click();
-  await page.locator(".cast b").first().waitFor();
-  assert.deepEqual((await page.locator(".cast b").allTextContents()).sort(), [
-    `${MARKUP} · Red1`,
-    `${MARKUP} · Red2`,
-    "ada · Blue1",
-    "ada · Blue2",
-  ]);
+  await page.getByRole("heading", { name: `${MARKUP} v ada` }).waitFor();
+  await page.waitForFunction(() => [...window.drawn].some((text) => /^ada · Blue/.test(text)));
 });
 
 test("a forfeit leads to its reason and the entry's output, as text", async (t) => {

@@ -7,6 +7,7 @@ import { bindings, handleKeys, showHelp } from "./keys";
 import { followLink } from "./model/link";
 import { Connection } from "./model/connection";
 import type { Introduction, Rights } from "./model/data";
+import { shortened } from "./model/text";
 import { CastList } from "./panels/cast_list";
 import { ChatLog } from "./panels/chat_log";
 import { Inspector } from "./panels/inspector";
@@ -83,7 +84,10 @@ function build(viewer: Viewer, stage: Stage): () => void {
     for (const toggle of switches.filter((one) => one.ariaPressed === ariaPressed)) toggle.click();
   });
   const unlock = unlockButton(viewer);
-  const about = [world, viewer.ownView ? "your own view" : `seed ${seed}`, recorded && "replay"];
+  const entries = new Set(viewer.introduction.players?.map(([, entry]) => entry));
+  const match = shortened([...entries].map((entry) => shortened(entry, 20)).join(" v "), 60);
+  const session = viewer.ownView ? "your own view" : `seed ${seed}`;
+  const about = [world, match || session, recorded && "replay"];
   const bar = h(
     "header",
     { class: "bar", onclick: () => viewer.choose({}) },
@@ -97,8 +101,7 @@ function build(viewer: Viewer, stage: Stage): () => void {
       iconButton("help", "Keys and legend", () => showHelp(keys)),
     ),
   );
-  const entries = new Set(viewer.introduction.players?.map(([, entry]) => entry));
-  document.title = [[...entries].join(" v "), world, "Hamlet"].filter(Boolean).join(" · ");
+  document.title = `${match || world} · Hamlet`;
   show(
     document.body.appendChild(h("div", { class: "viewer" })),
     bar,

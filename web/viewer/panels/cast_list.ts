@@ -36,10 +36,9 @@ export class CastList {
     const face = faceOf(flareOf(figure)?.emotion);
     const caption =
       score === undefined ? spaced(state.to) : `${score} point${score === 1 ? "" : "s"}`;
-    const label = [this.viewer.entryOf(figure), name].filter(Boolean).join(" · ");
     redraw(chip, [face, caption, [...shown], figure.id], () => [
       portrait(figure, face, 30),
-      h("span", {}, h("b", {}, label), caption !== "" && h("small", {}, caption)),
+      h("span", {}, h("b", {}, name), caption !== "" && h("small", {}, caption)),
     ]);
     setPressed(chip, figure === this.viewer.figure);
     return chip;
