@@ -173,7 +173,7 @@ def test_a_swiss_tournament_is_an_array_a_round_and_outlives_its_command(slurm, 
     line = first.stderr.readline()
     assert line.endswith("4 matches in 2 tasks\n"), line
     first.send_signal(signal.SIGINT)
-    assert "8 of 8 matches are not played yet" in first.communicate()[1]
+    assert "8 of 8 matches are not played yet" in first.stderr.read()
     run("scontrol", "release", line.split()[2].rstrip(":"), env=slurm, check=True)
     assert lab("tournament", "it's 100%", "--slurm", env=slurm).stderr.count("Submitted") == 1
     assert tables_of("it's 100%") == swiss_tables
