@@ -42,8 +42,6 @@ hamlet_library(course
     grader/trial_monitor.cpp
   PUBLIC hamlet::jobs hamlet::output hamlet::run hamlet::submissions
   PRIVATE hamlet::analysis absl::strings pugixml::pugixml)
-set_source_files_properties(grader/result_folder.cpp PROPERTIES
-  COMPILE_DEFINITIONS HAMLET_VERSION="${PROJECT_VERSION}")
 
 hamlet_library(standings
   SOURCES tournament/schedule.cpp tournament/standings.cpp tournament/swiss.cpp

@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "base/output/files.h"
 #include "base/output/ownership.h"
+#include "base/version.h"
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -237,7 +238,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
   wanted.world_file_ = copy.path();
   wanted.digests_ = digests_of(copy.files);
   wanted.working_directory_ = fs::current_path();
-  wanted.hamlet_version_ = HAMLET_VERSION;
+  wanted.hamlet_version_ = hamlet_version();
   wanted.rules_version_ = kRulesVersion;
 
   bool grows = false;
@@ -314,7 +315,7 @@ void BatchFolder::check_unchanged() const {
     }
   }
   const SweptWorld copy = load_every_combination(world(), plan_, seats);
-  if (hamlet_version_ != HAMLET_VERSION || !copy.plays_alike_under(rules_version_)) {
+  if (hamlet_version_ != hamlet_version() || !copy.plays_alike_under(rules_version_)) {
     throw InputError(
         fmt::format("{} was begun by Hamlet {} with rules {}, so this one cannot add to it; repeat "
                     "it with --out",
