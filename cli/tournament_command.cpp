@@ -83,7 +83,8 @@ void add_tournament_command(CommandLine& line) {
   command.option(
       "--system", "round-robin|swiss",
       [&options](const std::string& word) { options.system = course::parse_system(word); },
-      "In a round, an entry meets all others (the default), or one that is near it in the standings");
+      "In a round, an entry meets all others (the default), or one that is near it in the "
+      "standings");
   command.integer("--rounds", options.rounds, 1, 1000,
                   "Each has its own seed, played from every side (default: 3, and for swiss "
                   "enough for the number of entries)");
@@ -101,7 +102,7 @@ void add_tournament_command(CommandLine& line) {
   add_no_sandbox_flag(command, arguments->no_sandbox);
   add_slurm_options(command, options.slurm, "matches");
   command.examples({"hamlet tournament", "hamlet tournament entries --references --rounds 10",
-                    "hamlet tournament entries --world gather --system swiss --references"});
+                    "hamlet tournament entries --world mines --system swiss --references"});
   command.runs([command, arguments] { return hold_tournament(command, *arguments); });
 }
 

@@ -149,10 +149,10 @@ void submit(const SlurmWork& work, const SlurmOptions& options,
                              reply.text);
   }
   write_whole_file(work.folder + kQueuedJobFile, job + '\n');
-  std::fputs(
-      fmt::format("Submitted job {}: {} {} in {} tasks\n", number_of(job), runs.size(), work.noun, tasks)
-          .c_str(),
-      stderr);
+  std::fputs(fmt::format("Submitted job {}: {} {} in {} tasks\n", number_of(job), runs.size(),
+                         work.noun, tasks)
+                 .c_str(),
+             stderr);
 }
 
 std::vector<std::string> on_cluster_of(const std::string& job, std::vector<std::string> command) {
@@ -251,8 +251,8 @@ void play_on_slurm(const SlurmWork& work, const SlurmOptions& options, Interrupt
     const std::vector<std::size_t> missing = work.missing();
     if (missing.empty()) return;
     if (barren == kMostBarrenArrays) {
-      throw std::runtime_error(
-          fmt::format("Slurm's tasks end without results; their logs are in {}/slurm", work.folder));
+      throw std::runtime_error(fmt::format(
+          "Slurm's tasks end without results; their logs are in {}/slurm", work.folder));
     }
     submit(work, options, missing);
     await_slurm_job(work, interruption);

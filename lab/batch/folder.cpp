@@ -42,7 +42,7 @@ struct SweptWorld : WorldCopy {
 };
 
 SweptWorld load_every_combination(const std::string& world, const BatchPlan& plan,
-                                 const std::vector<Casting>& castings) {
+                                  const std::vector<Casting>& castings) {
   SweptWorld copy;
   RunPlan first = plan.first;
   first.castings = castings;

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/jobs/progress.h"
 #include "base/output/files.h"
 #include "base/output/shell.h"
 #include "engine/record/recording.h"
@@ -13,7 +14,6 @@
 #include "hamlet/proto/text.h"
 #include "lab/analysis/zeros.h"
 #include "lab/batch/contradictions.h"
-#include "base/jobs/progress.h"
 #include "lab/report/tables.h"
 
 namespace hamlet::report {

@@ -51,7 +51,8 @@ class WorldError : public std::runtime_error {
 };
 
 /// Leaves no process behind. If a signal or a sandbox's failure stops the run, it throws
-/// TaskAbandoned; if the world does, WorldError; if its files cannot be written, std::runtime_error.
+/// TaskAbandoned; if the world does, WorldError; if its files cannot be written,
+/// std::runtime_error.
 TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
                        const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks = {});
 

@@ -68,9 +68,9 @@ bool MatchLedger::settle_next() {
 bool MatchLedger::is_missing(std::size_t match) const {
   return match >= settled_.matches.size() && match < schedule_.matches() &&
          !played_.contains(match) &&
-         std::ranges::all_of(schedule_.entries_of(match), [&](std::size_t entry) {
-           return settled_.entrants[entry].fault.empty();
-         });
+         std::ranges::all_of(
+             schedule_.entries_of(match),
+             [&](std::size_t entry) { return settled_.entrants[entry].fault.empty(); });
 }
 
 std::vector<std::size_t> MatchLedger::missing() const {

@@ -26,9 +26,10 @@ std::string account_of_forfeit(const Trial& trial, const TrialResult& result,
     if (!is_listed(result.culprits, seat)) continue;
     const fs::path log = trial.log_of(trial.players[i]);
     const std::string tail = log_tail(log, kMostLines);
-    text += fmt::format("\n{}, as {}, printed {}\n", entry, seat,
-                        tail.empty() ? "nothing."
-                                     : "this last. " + log.filename().string() + " has it all." + tail);
+    text +=
+        fmt::format("\n{}, as {}, printed {}\n", entry, seat,
+                    tail.empty() ? "nothing."
+                                 : "this last. " + log.filename().string() + " has it all." + tail);
   }
   return text;
 }
@@ -37,7 +38,9 @@ std::string account_of_forfeit(const Trial& trial, const TrialResult& result,
 
 std::string stem_of_match(std::size_t number) { return fmt::format("matches/{}", number + 1); }
 
-void prepare_matches(const fs::path& folder) { lab::write_shared_viewer(folder / "matches/viewer"); }
+void prepare_matches(const fs::path& folder) {
+  lab::write_shared_viewer(folder / "matches/viewer");
+}
 
 PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
                        const sandbox::Sandbox& sandbox) {
@@ -63,8 +66,7 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
     return played;
   }
   for (const Team& team : teams) {
-    const auto* points =
-        find_attribute<std::int64_t>(result.summary.ending.outcome, team.figure());
+    const auto* points = find_attribute<std::int64_t>(result.summary.ending.outcome, team.figure());
     played.points.push_back(points != nullptr ? *points : 0);
     played.forfeits.push_back(std::ranges::any_of(
         team.members, [&](const std::string& seat) { return is_listed(result.culprits, seat); }));

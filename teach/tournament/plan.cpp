@@ -38,7 +38,7 @@ void check_entries(const TournamentPlan& plan, const Game& game) {
     throw InputError("the world has no reference bots; list some as [tournament] references");
   }
   if (plan.entries.size() >= teams) return;
-  const char* advice = plan.roster.empty() ? "; give a folder of entries"
+  const char* advice = plan.roster.empty()                  ? "; give a folder of entries"
                        : plan.references || references == 0 ? ""
                                                             : "; add --references";
   throw InputError(fmt::format("a match needs {} entries, and there {} only {}{}", teams,
@@ -66,21 +66,20 @@ std::string first_few(std::vector<std::string> names) {
 }
 
 TournamentPlan plan_in(const lab::Json& manifest) {
-  TournamentPlan plan{
-      .system = parse_system(manifest.at("system")),
-      .seed = manifest.at("seed"),
-      .rounds = manifest.at("rounds"),
-      .ranking = parse_ranking(manifest.at("rank")),
-      .patience = {manifest.at("stall_timeout"), manifest.at("time_limit")},
-      .world = manifest.at("world"),
-      .digests = manifest.at("digests"),
-      .settings = manifest.at("set"),
-      .world_paths = manifest.at("world_paths"),
-      .roster = manifest.at("roster"),
-      .references = manifest.at("references"),
-      .entries = manifest.at("entries"),
-      .entry_digests = manifest.at("entry_digests"),
-      .draws = manifest.at("draws")};
+  TournamentPlan plan{.system = parse_system(manifest.at("system")),
+                      .seed = manifest.at("seed"),
+                      .rounds = manifest.at("rounds"),
+                      .ranking = parse_ranking(manifest.at("rank")),
+                      .patience = {manifest.at("stall_timeout"), manifest.at("time_limit")},
+                      .world = manifest.at("world"),
+                      .digests = manifest.at("digests"),
+                      .settings = manifest.at("set"),
+                      .world_paths = manifest.at("world_paths"),
+                      .roster = manifest.at("roster"),
+                      .references = manifest.at("references"),
+                      .entries = manifest.at("entries"),
+                      .entry_digests = manifest.at("entry_digests"),
+                      .draws = manifest.at("draws")};
   if (plan.system == System::kSwiss) plan.ranking = Ranking::kSwiss;
   if (plan.rounds < 1 || std::ssize(plan.draws) > plan.rounds) {
     throw InputError("it has too few rounds");
@@ -121,7 +120,8 @@ TournamentPlan TournamentPlan::make(const TournamentOptions& options, const Game
   if (plan.system == System::kSwiss) {
     if (options.ranking == Ranking::kPoints) {
       throw InputError(
-          "--rank points: a Swiss tournament ranks by wins, since its entries meet different rivals");
+          "--rank points: a Swiss tournament ranks by wins, since its entries meet different "
+          "rivals");
     }
     plan.ranking = Ranking::kSwiss;
   }

@@ -7,10 +7,10 @@
 
 #include "base/jobs/slurm.h"
 #include "lab/run/json.h"
+#include "teach/grader/trial.h"
 #include "teach/tournament/game.h"
 #include "teach/tournament/schedule.h"
 #include "teach/tournament/standings.h"
-#include "teach/grader/trial.h"
 
 namespace hamlet::course {
 

@@ -145,11 +145,10 @@ std::string match_text(const Results& results, const Match& match) {
 std::string standings_text(const Results& results) {
   const bool is_swiss = results.ranking == Ranking::kSwiss;
   const auto line = [&](const Row& start, const Row& figures) {
-    const std::string middle =
-        is_swiss ? fmt::format("{:>6} {:>8} {:>6} {:>4}", figures[0], figures[1], figures[2],
-                               figures[3])
-                 : fmt::format("{:>6} {:<16} {:>5} {:<13}", figures[0], figures[1], figures[2],
-                               figures[3]);
+    const std::string middle = is_swiss ? fmt::format("{:>6} {:>8} {:>6} {:>4}", figures[0],
+                                                      figures[1], figures[2], figures[3])
+                                        : fmt::format("{:>6} {:<16} {:>5} {:<13}", figures[0],
+                                                      figures[1], figures[2], figures[3]);
     return fmt::format("{:>3} {:<24} {} {:>4} {:>5} {:>4}\n", start[0], start[1], middle, start[2],
                        start[3], start[4]);
   };
@@ -212,7 +211,8 @@ std::string standings_page(const Results& results) {
       absl::StrReplaceAll(lab::line_of(page_data_of(results)), {{"<", "\\u003c"}});
   return fmt::format(
       "{}<style>{}</style>\n<body>\n"
-      "<noscript>This page draws itself with JavaScript. standings.csv has its figures.</noscript>\n"
+      "<noscript>This page draws itself with JavaScript. standings.csv has its "
+      "figures.</noscript>\n"
       "<script id=\"results\" type=\"application/json\">{}</script>\n<script>{}</script>\n",
       web::kPageStart, pages::standings_style(), data, pages::standings_script());
 }

@@ -64,8 +64,13 @@ int fewest_repeats_of_all_draws(std::size_t teams, const Meetings& meetings,
 
 TEST(Swiss, RepeatsAsFewMeetingsAsAnyDrawWithFairByes) {
   Random random(1);
-  for (const auto& [count, teams] :
-       {std::pair<std::size_t, std::size_t>(2, 2), {5, 2}, {6, 2}, {7, 2}, {5, 3}, {7, 3}, {7, 4}}) {
+  for (const auto& [count, teams] : {std::pair<std::size_t, std::size_t>(2, 2),
+                                     {5, 2},
+                                     {6, 2},
+                                     {7, 2},
+                                     {5, 3},
+                                     {7, 3},
+                                     {7, 4}}) {
     std::vector<Draw> draws;
     Meetings meetings;
     std::vector<int> byes(count);
@@ -127,8 +132,8 @@ TEST(Standings, ForfeitingDoesNotPayWherePointsAreNegative) {
 }
 
 TEST(Standings, EachRivalOfAMatchCounts) {
-  const auto standings = standings_of(results_of(
-      Ranking::kWins, {{{0, 7}, {1, 3}, {2, 3}}, {{0, 0, true}, {1, 9}, {2, 1}}}));
+  const auto standings = standings_of(
+      results_of(Ranking::kWins, {{{0, 7}, {1, 3}, {2, 3}}, {{0, 0, true}, {1, 9}, {2, 1}}}));
   std::map<std::size_t, std::vector<int>> counts;
   for (const Standing& s : standings) counts[s.entry] = {s.won, s.drawn, s.lost, s.forfeited};
   EXPECT_THAT(counts[0], ElementsAre(2, 0, 2, 1));

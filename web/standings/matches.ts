@@ -15,7 +15,9 @@ function sideCells([state, , sides]: Match): HTMLElement[] {
   const forfeited = hasForfeit(sides);
   return sides.flatMap((side) => {
     const [entry, points, forfeits] = side;
-    const wins = forfeited ? !forfeits : sides.every((other) => other === side || other[1] < points);
+    const wins = forfeited
+      ? !forfeits
+      : sides.every((other) => other === side || other[1] < points);
     const result = forfeits ? "forfeit" : state === "played" && !forfeited && String(points);
     return [
       h("td", { class: wins ? "entry winner" : "entry" }, entries[entry].name),
