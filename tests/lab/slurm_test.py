@@ -167,7 +167,7 @@ def tables_of(folder):
 
 
 @slow
-def test_a_swiss_tournament_is_an_array_a_round_and_outlives_its_command(slurm, swiss_tables, start):
+def test_a_swiss_tournament_is_an_array_a_round_and_is_taken_up(slurm, swiss_tables, start):
     first = start(HAMLET, *SWISS, "--out=it's 100%", "--slurm", "--runs-per-task=2",
                   "--sbatch=--hold", env=slurm)
     line = first.stderr.readline()

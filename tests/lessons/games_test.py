@@ -39,7 +39,8 @@ def test_three_uneven_teams_rotate_and_a_neutral_keeps_its_mind():
         seats = 2 if team == "south" else 1
         assert {match[column]: int(match[f"{team}_points"]) for match in matches} == {
             "ada": 3 * seats, "ben": 2 * seats, "cy": seats}
-    assert [(row["entry"], row["won"], row["drawn"], row["lost"]) for row in sheet("standings")] == [
+    standings = sheet("standings")
+    assert [(row["entry"], row["won"], row["drawn"], row["lost"]) for row in standings] == [
         ("ada", "5", "0", "1"), ("ben", "3", "1", "2"), ("cy", "0", "1", "5")]
     assert "Caw" in run(HAMLET, "export", "cup/matches/1.hamlet").stdout
     assert all(Path("cup", match["replay"]).exists() for match in matches)
