@@ -89,6 +89,7 @@ class Tournament {
 
   void play_task() {
     std::vector<Entrant> entrants;
+    entrants.reserve(plan_.entries.size());
     for (const std::string& name : plan_.entries) entrants.push_back({name});
     open_ledger(std::move(entrants));
     const std::vector<std::size_t> matches =
