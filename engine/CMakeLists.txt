@@ -17,6 +17,7 @@ hamlet_library(worlds
     loader/directions.cpp
     loader/faults.cpp
     loader/foreign_maps.cpp
+    loader/images.cpp
     loader/layout.cpp
     loader/looks.cpp
     loader/map_file.cpp

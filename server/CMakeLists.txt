@@ -66,6 +66,7 @@ hamlet_library(server
     host/text_ports.cpp
     viewer/archive.cpp
     viewer/history.cpp
+    viewer/known_maps.cpp
     viewer/live.cpp
     viewer/page_connection.cpp
     viewer/page_data.cpp
@@ -74,4 +75,5 @@ hamlet_library(server
     viewer/transcript.cpp
   PUBLIC hamlet::net hamlet::record hamlet::story hamlet::viewer_page
   PRIVATE
-    hamlet::dialects hamlet::gamebots hamlet::grpc_gateway hamlet::log nlohmann_json::nlohmann_json)
+    hamlet::dialects hamlet::gamebots hamlet::grpc_gateway hamlet::log absl::strings
+    nlohmann_json::nlohmann_json)

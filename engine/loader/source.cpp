@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "engine/loader/built_in.h"
+#include "engine/loader/images.h"
 #include "engine/loader/looks.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
@@ -95,8 +96,10 @@ const std::string& WorldSource::read(const std::string& file) {
     throw InputError(fmt::format("{}: no such file{}", printable(display_path(file)),
                                  built_in_ ? "; name one of your own by its absolute path" : ""));
   }
-  std::string text = read_text_file(fs::path(folder_) / file, kMostFileBytes);
-  return files_.emplace(file, std::move(text)).first->second;
+  std::string contents = is_image_file(file)
+                             ? read_image_file(folder_, file)
+                             : read_text_file(fs::path(folder_) / file, kMostFileBytes);
+  return files_.emplace(file, std::move(contents)).first->second;
 }
 
 void WorldSource::warn(const std::string& warning) {

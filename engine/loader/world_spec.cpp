@@ -313,7 +313,7 @@ WorldSpec read_world_spec(const Section& root, WorldSource& source) {
   }
   world.ending = read_ending(root.section("ending"), world);
   world.directions = std::make_shared<const Directions>(read_directions(root, world));
-  check_looks(root);
+  read_looks(root, source);
   layout.check_reach();
   return world;
 }

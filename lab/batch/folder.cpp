@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "base/output/files.h"
 #include "base/output/ownership.h"
+#include "engine/loader/images.h"
 #include "engine/loader/looks.h"
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/input_error.h"
@@ -35,7 +36,7 @@ constexpr std::size_t kMostManifestBytes = std::size_t{4} << 20U;
 Digests digests_of(const WorldSource::Files& files) {
   Digests all;
   for (const auto& [file, text] : files) {
-    if (file == kLooksFile) continue;  // It changes no result.
+    if (file == kLooksFile || is_image_file(file)) continue;  // They change no result.
     std::uint64_t hash = 0;
     for (const char c : text) hash = mix(hash, static_cast<unsigned char>(c));
     all[file] = fmt::format("{:016x}", hash);

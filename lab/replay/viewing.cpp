@@ -10,6 +10,7 @@
 #include "engine/record/recording.h"
 #include "hamlet/proto/input_error.h"
 #include "lab/replay/resimulator.h"
+#include "server/viewer/known_maps.h"
 #include "server/viewer/site.h"
 #include "server/viewer/transcript.h"
 #include "web/pages.h"
@@ -22,6 +23,9 @@ using web::Segment;
 // An exported page has the protocol lines of a small cast, while they stay small.
 constexpr AgentId kMostSeatsTranscribed = 8;
 constexpr std::size_t kMostTranscriptBytes = std::size_t{4} << 20U;
+// The same for the map as each one knows it.
+constexpr AgentId kMostSeatsWithKnownMap = 128;
+constexpr std::size_t kMostKnownMapBytes = std::size_t{8} << 20U;
 
 std::string deflated(const std::string& text) {
   uLongf size = compressBound(text.size());
@@ -39,6 +43,18 @@ std::size_t embed(std::FILE* out, const std::string& address, const std::string&
                                           address, absl::Base64Escape(deflated(json)));
   std::fputs(element.c_str(), out);
   return element.size();
+}
+
+/// The answers for seat 1 and on.
+std::size_t embed_for_seats(std::FILE* out, std::string_view path, const Segment& segment,
+                            const std::vector<std::string>& documents) {
+  std::size_t bytes = 0;
+  AgentId agent = 0;
+  for (const std::string& json : documents) {
+    bytes +=
+        embed(out, fmt::format("{}?tick={}&amp;agent={}", path, segment.first(), ++agent), json);
+  }
+  return bytes;
 }
 
 AgentId seats_in(const Segment& segment) {
@@ -90,7 +106,7 @@ class RecordedArchive final : public web::Archive {
   }
 
   /// It goes on from where it last stopped, or else from the first tick.
-  void relive(const Segment& segment, const std::function<void(Batch&)>& take) override {
+  void relive(const Segment& segment, const BatchTaker& take) override {
     if (!spec_) return;
     const std::scoped_lock lock(reliving_);
     if (!world_ || world_->state().tick >= segment.first()) {
@@ -100,7 +116,7 @@ class RecordedArchive final : public web::Archive {
     for (Frame frame; world_->state().tick < segment.last();) {
       if (!inputs_.next(frame) || !world_->step(frame).empty()) return world_.reset();
       if (frame.tick >= segment.first()) {
-        world_->hand_out(frame, take);
+        world_->hand_out(frame, [&](const Batch& batch) { take(batch, world_->state()); });
       } else if (!Network(world_->spec().network, {}).is_plain()) {
         world_->hand_out(frame, [](Batch&) {});
       }
@@ -131,6 +147,9 @@ std::string export_page(const std::string& path, std::FILE* out) {
   web::Status status = *archive.recorded();
   const Tick last_tick = status.last;
   std::size_t transcribed = 0;
+  // Another, since an archive that lives a segment twice starts again from the first tick.
+  std::optional<RecordedArchive> for_known_maps;
+  std::size_t known_map_bytes = 0;
   std::string damage;
   try {
     for (status.last = 0; status.last < last_tick && std::ferror(out) == 0;) {
@@ -139,11 +158,15 @@ std::string export_page(const std::string& path, std::FILE* out) {
             web::segment_json(archive, segment));
       status.last = segment.last();
       const AgentId seats = seats_in(segment);
-      if (seats > kMostSeatsTranscribed || transcribed > kMostTranscriptBytes) continue;
-      AgentId agent = 0;
-      for (const std::string& json : web::transcripts(archive, segment, 1, seats)) {
-        transcribed += embed(
-            out, fmt::format("transcript?tick={}&amp;agent={}", segment.first(), ++agent), json);
+      if (seats <= kMostSeatsTranscribed && transcribed <= kMostTranscriptBytes) {
+        transcribed += embed_for_seats(out, "transcript", segment,
+                                       web::transcripts(archive, segment, 1, seats));
+      }
+      if (seats <= kMostSeatsWithKnownMap && known_map_bytes <= kMostKnownMapBytes &&
+          web::has_changed_cells(segment)) {
+        if (!for_known_maps) for_known_maps.emplace(path);
+        known_map_bytes += embed_for_seats(out, "known", segment,
+                                           web::known_maps(*for_known_maps, segment, 1, seats));
       }
     }
   } catch (const InputError& error) {

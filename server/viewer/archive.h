@@ -12,6 +12,10 @@
 #include "engine/record/scene.h"
 #include "engine/story/narrator.h"
 
+namespace hamlet {
+struct WorldState;
+}  // namespace hamlet
+
 namespace hamlet::web {
 
 /// A frame that threads share. It is encoded once, by the first that needs it.
@@ -56,6 +60,9 @@ struct Status {
 /// A session as far as it is known, live or recorded. Any thread may call it.
 class Archive {
  public:
+  /// Gets a batch, and the state of the world in that tick.
+  using BatchTaker = std::function<void(const Batch&, const WorldState&)>;
+
   virtual ~Archive() = default;
 
   virtual const RecordingHeader& header() const = 0;
@@ -67,7 +74,7 @@ class Archive {
   virtual Segment segment_at(Tick tick) = 0;
   /// Batches are never stored, so the world lives the segment again to give them. It stops where
   /// today's rules do not give the same results.
-  virtual void relive(const Segment& segment, const std::function<void(Batch&)>& take) = 0;
+  virtual void relive(const Segment& segment, const BatchTaker& take) = 0;
 
   /// Empty if the world's files cannot be read.
   Setting settings() const;

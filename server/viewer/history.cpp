@@ -21,7 +21,7 @@ std::size_t bytes_of(const Frame& frame) {
   const auto& [inputs, results] = std::tie(frame.inputs, frame.results);
   std::size_t bytes = sizeof(SharedFrame) + bytes_of(inputs.orders) + bytes_of(results.poses) +
                       bytes_of(results.events) + bytes_of(results.speech) + bytes_of(frame.losses) +
-                      bytes_of(frame.reports);
+                      bytes_of(frame.reports) + bytes_of(results.cells);
   for (const Order& order : inputs.orders) {
     if (const auto* act = std::get_if<Act>(&order.command)) bytes += weight(act->attributes);
     if (const auto* show = std::get_if<Show>(&order.command)) bytes += weight(show->attributes);
@@ -48,6 +48,14 @@ std::size_t bytes_of(const SceneState& scene) {
   return bytes;
 }
 
+/// The scene's changed cells, the world's, and those that each agent knows.
+std::size_t bytes_of_cells(const WorldState& world) {
+  constexpr std::size_t kNodeBytes = 48;
+  std::size_t cells = 2 * world.cells.size();
+  for (const Actor& actor : world.actors) cells += actor.known_cells.size();
+  return cells * kNodeBytes;
+}
+
 }  // namespace
 
 History::History(const Session& session, RecordingHeader header, Budget budget)
@@ -60,7 +68,7 @@ History::History(const Session& session, RecordingHeader header, Budget budget)
 void History::open_segment() {
   unpublished_.push_back({{std::make_shared<const SceneState>(scene_.state())},
                           std::make_shared<const SimulationState>(session_.simulation().save()),
-                          bytes_of(scene_.state())});
+                          bytes_of(scene_.state()) + bytes_of_cells(session_.state())});
   segment_ticks_ = 0;
   segment_bytes_ = 0;
 }
@@ -113,7 +121,7 @@ Segment History::segment_at(Tick tick) {
   return kept_at(std::min(tick, status_.last)).segment;
 }
 
-void History::relive(const Segment& segment, const std::function<void(Batch&)>& take) {
+void History::relive(const Segment& segment, const BatchTaker& take) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const SimulationState> start = kept_at(segment.first()).start;
   lock.unlock();
@@ -121,7 +129,8 @@ void History::relive(const Segment& segment, const std::function<void(Batch&)>& 
   Simulation simulation(*spec(), header_.loss, *start);
   for (const auto& shared : segment.frames) {
     simulation.step(shared->frame().inputs);
-    simulation.hand_out_again(shared->frame(), take);
+    simulation.hand_out_again(shared->frame(),
+ [&](const Batch& batch) { take(batch, simulation.state()); });
   }
 }
 

@@ -33,7 +33,7 @@ class History final : public Archive {
   const RecordingHeader& header() const override { return header_; }
   const WorldSpec* spec() const override { return &session_.spec(); }
   Segment segment_at(Tick tick) override;
-  void relive(const Segment& segment, const std::function<void(Batch&)>& take) override;
+  void relive(const Segment& segment, const BatchTaker& take) override;
 
  private:
   struct Kept {

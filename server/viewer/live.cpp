@@ -49,6 +49,9 @@ void LiveViewer::adopt_page(Caller caller, const WebSocketOffer& offer) {
 
 void LiveViewer::close() {
   history_.draft().ended = true;
+  if (const std::string& error = runner_.session().state().error; !error.empty()) {
+    history_.draft().remark = "Cut short: " + error;
+  }
   publish();
 }
 

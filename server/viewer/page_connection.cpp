@@ -128,10 +128,14 @@ void PageConnection::close(const Farewell& farewell) {
 
 void PageConnection::take(const Frame& frame) {
   if (!batch_) return;
-  perceived_bytes_ += perceived_.emplace_back(std::move(*batch_), frame).bytes;
+  perceived_bytes_ +=
+      perceived_.emplace_back(std::move(*batch_), frame, commons_.runner.session()).bytes;
   batch_.reset();
   for (; perceived_bytes_ > kMostPerceivedBytes && perceived_.size() > 1; perceived_.pop_front()) {
     perceived_bytes_ -= perceived_.front().bytes;
+    for (const auto& [index, kind] : perceived_.front().frame.results.cells) {
+      skipped_cells_[index] = kind;
+    }
   }
 }
 
@@ -170,6 +174,11 @@ std::function<std::string()> PageConnection::news_for_watcher(const Status& stat
 
 std::function<std::string()> PageConnection::news_for_player() {
   perceived_bytes_ = 0;
+  if (!skipped_cells_.empty()) {
+    std::vector<CellChange>& cells = perceived_.front().frame.results.cells;
+    for (const auto& [index, kind] : cells) skipped_cells_[index] = kind;
+    cells = as_changes(std::exchange(skipped_cells_, {}));
+  }
   return [&history = commons_.history, ticks = std::exchange(perceived_, {})] {
     std::string events;
     for (const Perceived& tick : ticks) {
@@ -196,6 +205,10 @@ bool PageConnection::refresh() {
   if (!watches_) {
     status.first = std::max<Tick>(status.last, 1);
     status.limit = 0;
+    // A script's error may quote what only the rules know.
+    if (status.ended && !status.remark.empty()) {
+      status.remark = "Cut short: the world's rules have an error";
+    }
   }
   std::string last_lines = event("status", status_json(status));
   if (farewell_) last_lines.insert(0, event("farewell", farewell_json(*farewell_)));

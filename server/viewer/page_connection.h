@@ -69,6 +69,7 @@ class PageConnection final : public LineProtocol, private Link {
   std::optional<Batch> batch_;  ///< The open tick's.
   std::deque<Perceived> perceived_;
   std::size_t perceived_bytes_ = 0;
+  ChangedCells skipped_cells_;  ///< Of ticks that were dropped: the page's map must come right.
 
   Status told_{.first = 0};
   Instant told_at_;

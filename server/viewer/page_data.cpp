@@ -1,9 +1,12 @@
 #include "server/viewer/page_data.h"
 
+#include <absl/strings/escaping.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "engine/loader/looks.h"
 #include "hamlet/proto/chat.h"
+#include "hamlet/proto/terrain.h"
 
 namespace hamlet::web {
 namespace {
@@ -112,6 +115,22 @@ Json json_of(const Mark& mark) {
 
 Json json_of(const Score& score) { return {score.agent, score.points}; }
 
+Json json_of(const Team& team) { return {{"name", team.name}, {"colour", team.colour}}; }
+
+Json json_of(const std::vector<CellChange>& changes) {
+  std::vector<std::uint32_t> indices;
+  std::string kinds;
+  for (const auto& [index, kind] : changes) {
+    indices.push_back(index);
+    kinds += is_cell_kind(kind) ? kind : kFloor;
+  }
+  return {{"indices", indices}, {"kinds", kinds}};
+}
+
+Json json_of(const KnownMap::Step& step) {
+  return {{"tick", step.tick}, {"isWhole", step.is_whole}, {"cells", json_of(step.cells)}};
+}
+
 Json json_of(const MindReport& mind);
 Json json_of(const Figure& figure);
 
@@ -161,6 +180,7 @@ Json json_of(const SceneState& scene) {
   return {{"tick", scene.tick},
           {"figures", list_of(scene.figures)},
           {"props", list_of(scene.props)},
+          {"cells", json_of(as_changes(scene.cells))},
           {"display", json_of(scene.display.changes_since({}))}};
 }
 
@@ -178,6 +198,7 @@ Json json_of(const Frame& frame, const std::vector<Sentence>& sentences) {
   add(object, "reports", frame.reports);
   add(object, "scores", frame.results.scores);
   if (frame.results.display != DisplayChanges()) object["display"] = json_of(frame.results.display);
+  if (!frame.results.cells.empty()) object["cells"] = json_of(frame.results.cells);
   if (!frame.inputs.departures.empty()) object["departures"] = frame.inputs.departures;
   std::vector<std::int32_t> poses;
   for (const auto& [agent, at, yaw] : frame.results.poses) {
@@ -236,6 +257,19 @@ Json players_vocabulary_of(const Archive& archive) {
   return tables;
 }
 
+/// As pairs of a file's name and a data URL, so that the page asks no address for them.
+Json images_of(const Archive& archive) {
+  const Setting root = archive.settings();
+  WorldSource source = archive.header().source();
+  SettingsReader reader(root);
+  Json images = Json::array();
+  for (const auto& [file, media_type] : read_looks(reader.root(), source)) {
+    images.push_back(Json::array(
+        {file, fmt::format("data:{};base64,{}", media_type, absl::Base64Escape(source.read(file)))}));
+  }
+  return images;
+}
+
 Json map_and_senses_of(const Archive& archive) {
   const RecordingHeader& header = archive.header();
   Json document{{"world", header.world},
@@ -248,6 +282,8 @@ Json map_and_senses_of(const Archive& archive) {
                           {"fieldOfView", spec->senses.field_of_view},
                           {"allRound", spec->senses.all_round},
                           {"reach", spec->reach}};
+    document["teams"] = list_of(spec->teams);
+    document["images"] = images_of(archive);
   }
   return document;
 }
@@ -327,6 +363,10 @@ std::string farewell_json(const Farewell& farewell) { return text_of(farewell.re
 
 std::string to_json(const std::vector<TranscriptEntry>& transcript) {
   return text_of(list_of(transcript));
+}
+
+std::string to_json(const KnownMap& map) {
+  return text_of({{"last", map.last}, {"steps", list_of(map.steps)}});
 }
 
 }  // namespace hamlet::web

@@ -24,6 +24,18 @@ struct TranscriptEntry {
   std::string report;
 };
 
+/// What one seat's agent knows of the map's changes in a segment.
+struct KnownMap {
+  struct Step {
+    Tick tick = 0;
+    bool is_whole = false;  ///< The cells are all that it knows, and not only the news.
+    std::vector<CellChange> cells;
+  };
+
+  Tick last = 0;  ///< The latest tick that it tells of.
+  std::vector<Step> steps;
+};
+
 /// What never changes: the map, the senses and the vocabulary. A recording has its status in it.
 std::string introduction_json(const Archive& archive, const std::optional<Status>& recorded);
 /// For a page that may not watch: what an agent's welcome holds, its senses, and the words for
@@ -40,5 +52,6 @@ std::string perceived_json(const Archive& archive, const Perceived& perceived,
                            const TranscriptEntry& lines);
 std::string farewell_json(const Farewell& farewell);
 std::string to_json(const std::vector<TranscriptEntry>& transcript);
+std::string to_json(const KnownMap& map);
 
 }  // namespace hamlet::web

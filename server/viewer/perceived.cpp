@@ -2,14 +2,60 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "engine/session/session.h"
+#include "engine/world/sight.h"
 #include "proto/gamebots/server_lines.h"
 #include "proto/limits.h"
 
 namespace hamlet::web {
+namespace {
 
-Perceived::Perceived(Batch sent, const Frame& whole)
+/// Whether each is open follows from the cells that the agent knows.
+std::vector<Mark> doors_in_sight(const Body& self, const Session& session) {
+  const WorldSpec& spec = session.spec();
+  const ChangedMap map(session.simulation().map());
+  std::optional<Sight> sight;
+  std::vector<Mark> marks;
+  for (const Door& door : spec.doors) {
+    for (const Cell cell : door.cells) {
+      if (!within(self.location, centre_of(cell), spec.senses.sight + kCellSize)) continue;
+      if (!sight) sight.emplace(spec.senses, map);
+      if (cell != cell_of(self.location) && !sight->sees_cell(self, cell)) continue;
+      marks.push_back(
+          {fmt::format("door.{}", map.grid().index_of(cell)), "door", centre_of(cell), door.name});
+    }
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::vector<CellChange> as_changes(const ChangedCells& cells) {
+  std::vector<CellChange> changes;
+  changes.reserve(cells.size());
+  for (const auto& [index, kind] : cells) changes.push_back({index, kind});
+  return changes;
+}
+
+std::vector<CellChange> cells_told(const Batch& batch, const Grid& map) {
+  std::vector<CellChange> changes;
+  for (const Event& event : batch.events) {
+    if (event.kind != event_kind::kCell || event.detail.size() != 1) continue;
+    const auto* at = find_attribute<Field>(event.attributes, "cell");
+    if (at == nullptr || at->size() != 3) continue;
+    const Cell cell{(*at)[0], (*at)[1], (*at)[2]};
+    if (!map.contains(cell)) continue;
+    changes.push_back({static_cast<std::uint32_t>(map.index_of(cell)), event.detail.front()});
+  }
+  return changes;
+}
+
+Perceived::Perceived(Batch sent, const Frame& whole, const Session& session)
     : batch(std::move(sent)), frame{.tick = batch.tick} {
   const AgentId self = batch.self.id;
   gamebots::encode(batch, batch_lines);
@@ -20,7 +66,11 @@ Perceived::Perceived(Batch sent, const Frame& whole)
     bytes += 2 * speech.text.size();
   }
   for (const Speech& speech : batch.speech) frame.results.speech.push_back({speech});
-  frame.results.events = batch.events;
+  std::ranges::remove_copy(batch.events, std::back_inserter(frame.results.events),
+                           event_kind::kCell, &Event::kind);
+  frame.results.cells = cells_told(batch, *session.spec().map);
+  frame.results.display.marks = doors_in_sight(batch.self, session);
+  bytes += frame.results.display.marks.size() * sizeof(Mark);
   std::ranges::copy(std::ranges::equal_range(whole.inputs.orders, self, {}, &Order::agent),
                     std::back_inserter(frame.inputs.orders));
   bytes += frame.inputs.orders.size() * sizeof(Order);

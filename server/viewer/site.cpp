@@ -6,6 +6,7 @@
 
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
+#include "server/viewer/known_maps.h"
 #include "server/viewer/transcript.h"
 #include "web/pages.h"
 
@@ -23,7 +24,7 @@ std::int64_t number_in(const Request& request, const std::string& key, std::int6
 std::function<std::string(Archive&)> document_for(const Visit& visit) {
   const Request& request = visit.request;
   const auto is = [&](const char* path) { return request.method == "GET" && request.path == path; };
-  if (!is("/session") && !is("/segment") && !is("/transcript")) {
+  if (!is("/session") && !is("/segment") && !is("/transcript") && !is("/known")) {
     throw HttpError(404, "there is no such page");
   }
   if (is("/session") && !visit.is_among(Audience::kWatchers)) {
@@ -43,8 +44,8 @@ std::function<std::string(Archive&)> document_for(const Visit& visit) {
   if (is("/segment"))
     return [=](Archive& archive) { return segment_json(archive, archive.segment_at(tick)); };
   const auto agent = static_cast<AgentId>(number_in(request, "agent", WorldSpec::kMostSeats));
-  return [=](Archive& archive) {
-    return transcripts(archive, archive.segment_at(tick), agent, agent).front();
+  return [=, documents = is("/known") ? known_maps : transcripts](Archive& archive) {
+    return documents(archive, archive.segment_at(tick), agent, agent).front();
   };
 }
 

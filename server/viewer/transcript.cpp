@@ -41,7 +41,7 @@ TranscriptEntry transcript_entry(const Frame& frame, AgentId agent, std::string 
 std::vector<std::string> transcripts(Archive& archive, const Segment& segment, AgentId first,
                                      AgentId last) {
   std::map<std::pair<AgentId, Tick>, std::string> batches;
-  archive.relive(segment, [&](const Batch& batch) {
+  archive.relive(segment, [&](const Batch& batch, const WorldState& /*state*/) {
     const AgentId agent = batch.self.id;
     if (agent >= first && agent <= last) gamebots::encode(batch, batches[{agent, batch.tick}]);
   });
