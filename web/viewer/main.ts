@@ -7,6 +7,7 @@ import { bindings, handleKeys, showHelp } from "./keys";
 import { followLink } from "./model/link";
 import { Connection } from "./model/connection";
 import type { Introduction, Rights } from "./model/data";
+import { loadPictures } from "./model/pictures";
 import { CastList } from "./panels/cast_list";
 import { ChatLog } from "./panels/chat_log";
 import { Inspector } from "./panels/inspector";
@@ -148,10 +149,12 @@ function run(viewer: Viewer): void {
 async function main(): Promise<void> {
   const connection = new Connection();
   const viewer = new Viewer(connection, await introduce(connection));
+  const broken = await loadPictures(viewer.introduction.images ?? []);
   if (!viewer.introduction.recorded) await viewer.follow();
   followLink(viewer);
   addEventListener("hashchange", () => followLink(viewer));
   run(viewer);
+  if (broken.length > 0) viewer.notify(`This browser cannot show ${broken.join(", ")}.`);
 }
 
 main().catch((error: Error) => {

@@ -35,6 +35,24 @@ export interface Status {
   outcome: Pairs;
 }
 
+export interface Team {
+  name: string;
+  colour: string;
+}
+
+/** What some cells have become: a character of `kinds` for each index. */
+export interface CellChanges {
+  indices: number[];
+  kinds: string;
+}
+
+/** What one agent learned of the map in a segment, up to the tick `last`. */
+export interface KnownMapData {
+  last: number;
+  /** A whole one holds all that it knows, and any other only the news. */
+  steps: { tick: number; isWhole: boolean; cells: CellChanges }[];
+}
+
 export interface Introduction {
   world: string;
   /** The page is sent only what its own character perceives. It then has no seed. */
@@ -46,6 +64,8 @@ export interface Introduction {
   segmentTicks: number;
   vocabulary: Partial<Record<string, Table>>;
   senses?: Senses;
+  teams?: Team[];
+  images?: [file: string, dataUrl: string][];
   recorded?: Status;
 }
 
@@ -163,7 +183,8 @@ export interface Frame {
   reports?: Report[];
   scores?: [agent: number, points: number][];
   display?: DisplayChanges;
-  /** In a character's own view, where it stands for poses, scores and the display. */
+  cells?: CellChanges;
+  /** In a character's own view, where it stands for poses, scores and all the display but doors. */
   seen?: Seen;
 }
 
@@ -184,6 +205,7 @@ export interface Opening {
   }[];
   props: Prop[];
   display?: DisplayChanges;
+  cells?: CellChanges;
 }
 
 /** Without an opening, it continues the segment before. */

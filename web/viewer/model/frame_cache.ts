@@ -88,8 +88,14 @@ export class FrameCache {
     const frame = JSON.parse(json) as Frame;
     const before = this.segmentAt(frame.tick - 1)?.loaded;
     const fits = before && before.frames.length < this.introduction.segmentTicks;
-    const nothing = { tick: frame.tick - 1, figures: [], props: [] };
-    const opening = fits ? undefined : (before?.end.asOpening() ?? nothing);
+    // After a gap, only what it knew of the map still holds.
+    const afterGap = (): Opening => ({
+      ...this.segments.at(-1)?.loaded?.end.asOpening(),
+      tick: frame.tick - 1,
+      figures: [],
+      props: [],
+    });
+    const opening = fits ? undefined : (before?.end.asOpening() ?? afterGap());
     this.extend({ opening, frames: [frame] }, json.length);
   }
 

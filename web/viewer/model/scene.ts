@@ -1,4 +1,6 @@
+import { CellTable } from "./cell_table";
 import type * as data from "./data";
+import { cellKey, cellOf } from "./terrain";
 
 /** In cells, where 0.5 is the middle of the first. `z` is in layers, where 0 is the ground. */
 export interface Point {
@@ -26,6 +28,8 @@ export interface Figure {
 
 /** The server's limit on each agent's levels and notes. */
 const MOST_ENTRIES = 1024;
+
+export const isDoor = ({ kind }: data.Mark): boolean => kind === "door" || kind === "open_door";
 
 function layOver(values: Map<string, data.Value>, changes: data.Pairs = []): void {
   for (const [name, value] of changes) {
@@ -70,6 +74,10 @@ export class Scene {
   /** For each field, its cells that are not 0, by index. */
   readonly fields = new Map<string, Map<number, number>>();
   readonly marks = new Map<string, data.Mark>();
+  /** The kinds of the cells that have changed, by index. */
+  cells = new CellTable();
+  /** The labels of the marks that are doors, by `cellKey`. */
+  readonly doors = new CellTable();
   /** The world's own figures, such as scores. */
   readonly tallies = new Map<string, data.Value>();
   /** In a character's own view: that character. Only those whom it sees are then present. */
@@ -87,6 +95,7 @@ export class Scene {
     }
     for (const prop of opening.props) this.props.set(prop.id, prop);
     this.display(opening.display);
+    this.cells.apply(opening.cells);
   }
 
   /** Someone present, by name in any letter case. */
@@ -111,6 +120,7 @@ export class Scene {
     for (const { agent, name } of frame.arrivals ?? []) placed.add(this.seat(agent, name));
     for (const event of frame.events ?? []) {
       if (event.kind === "respawn") placed.add(this.find(event.actor));
+      if (event.kind === "join" && event.actor === frame.seen?.self.name) this.forgetMap();
       this.happen(event);
     }
     const poses = frame.poses ?? [];
@@ -130,6 +140,7 @@ export class Scene {
       if (figure) figure.present = false;
     }
     this.display(frame.display);
+    this.cells.apply(frame.cells);
   }
 
   /** For the next segment of a character's own view, whose frames each tell the rest anew. */
@@ -143,7 +154,14 @@ export class Scene {
         [...values].map((level): data.Level => [group, ...level]),
       ),
     }));
-    return { tick: this.tick, figures, props: [] };
+    const display = { marks: [...this.marks.values()] };
+    return { tick: this.tick, figures, props: [], display, cells: this.cells.asChanges() };
+  }
+
+  /** A new character knows only the map at the start. */
+  private forgetMap(): void {
+    this.cells = new CellTable();
+    this.display({ marks: [...this.marks.values()].map((mark) => ({ ...mark, kind: "" })) });
   }
 
   private move(figure: Figure, at: data.Triple, yaw: number, glides: boolean): void {
@@ -203,6 +221,9 @@ export class Scene {
       cells.forEach((cell, i) => (values[i] ? field.set(cell, values[i]) : field.delete(cell)));
     }
     for (const mark of changes.marks ?? []) {
+      const before = this.marks.get(mark.name);
+      if (before && isDoor(before)) this.doors.set(cellKey(...cellOf(before.at)), undefined);
+      if (isDoor(mark)) this.doors.set(cellKey(...cellOf(mark.at)), mark.label);
       if (mark.kind) this.marks.set(mark.name, mark);
       else this.marks.delete(mark.name);
     }

@@ -8,7 +8,7 @@ export type Marker = (typeof MARKERS)[number];
 
 export interface Entry {
   tick: number;
-  kind: Speech["kind"] | "item" | "presence" | "cue" | "failed" | "event";
+  kind: Speech["kind"] | "item" | "presence" | "cue" | "failed" | "event" | "print";
   from: string;
   to: string[];
   /** The name of the action, proposal or event. */
@@ -76,8 +76,9 @@ export function entriesOf(
   };
 
   for (const { kind, actor, target, detail, item, told } of frame.events ?? []) {
+    if (kind === "print") add("print", "", [], kind, detail);
     // The map shows who has arrived where.
-    if (!told || kind === "arrived") continue;
+    if (!told || kind === "arrived" || kind === "print") continue;
     const [to, subject] = [target ? [target] : [], kind === "act" ? detail : kind];
     add(EVENT_KINDS.get(kind) ?? "event", actor, to, subject, told).item = item;
   }

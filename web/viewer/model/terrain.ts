@@ -1,7 +1,9 @@
+import { CellMirror, type CellTable } from "./cell_table";
 import { CELL, FULL_TURN, type Introduction, type Senses, type Triple } from "./data";
 import type { Figure, Point } from "./scene";
 
 export const WALL = "#";
+export const FLOOR = ".";
 export const AIR = "~";
 export const LADDER = "H";
 /** Rising towards +x, +y, -x and -y. */
@@ -13,18 +15,28 @@ export const pointOf = ([x, y, z]: Triple): Point => ({
   z: z / CELL - 0.5,
 });
 
+export const cellOf = (at: Triple): Triple => at.map((units) => Math.floor(units / CELL)) as Triple;
+
+/** Longer than any map's side. */
+const KEY_BASE = 8192;
+/** A number for a cell, for those who do not know the map's size. */
+export const cellKey = (x: number, y: number, z: number): number =>
+  (z * KEY_BASE + y) * KEY_BASE + x;
+
 export const layerOf = ({ z }: Point): number => Math.floor(z + 0.5);
 export const radians = (yaw: number): number => (yaw / FULL_TURN) * 2 * Math.PI;
 /** The same angle, from -π to π. */
 export const wrapped = (angle: number): number => Math.atan2(Math.sin(angle), Math.cos(angle));
 
-/** The map, and what can be seen across it. Sight follows engine/world/sight.cpp. */
+/** The map as it is shown, and what can be seen across it. Sight follows engine/world/sight.cpp. */
 export class Terrain {
   readonly width: number;
   readonly depth: number;
   readonly layers: number;
   readonly senses?: Senses;
   private readonly cells: string;
+  private readonly changed = new CellMirror();
+  private readonly doors = new CellMirror();
 
   constructor({ size, cells, senses }: Introduction) {
     [this.width, this.depth, this.layers] = size;
@@ -46,7 +58,29 @@ export class Terrain {
   }
 
   kind(x: number, y: number, z: number): string {
+    if (!this.contains(x, y, z)) return WALL;
+    const index = this.index(x, y, z);
+    return this.changed.words.get(index) ?? this.cells[index];
+  }
+
+  kindAtStart(x: number, y: number, z: number): string {
     return this.contains(x, y, z) ? this.cells[this.index(x, y, z)] : WALL;
+  }
+
+  /** Its label. A door is shut while its cell is a wall. */
+  doorAt(x: number, y: number, z: number): string | undefined {
+    const { words } = this.doors;
+    return words.size === 0 ? undefined : words.get(cellKey(x, y, z));
+  }
+
+  /** Lays these over the map at the start, in place of the last. Returns the cells that differ. */
+  show(changed: CellTable, doors: CellTable): Triple[] {
+    const cellOfKey = (key: number): Triple =>
+      [1, KEY_BASE, KEY_BASE ** 2].map((unit) => Math.floor(key / unit) % KEY_BASE) as Triple;
+    return [
+      ...this.changed.follow(changed).map((index) => this.cellAt(index)),
+      ...this.doors.follow(doors).map(cellOfKey),
+    ].filter((cell) => this.contains(...cell));
   }
 
   /** How much of the way from one point to another is clear, from 0 to 1. */

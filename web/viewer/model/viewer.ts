@@ -1,8 +1,10 @@
 import { needsToken, savedToken } from "../../common/access";
 import { recall, remember } from "../../common/storage";
+import type { CellTable } from "./cell_table";
 import type { Connection } from "./connection";
-import type { Introduction, Rights, Status } from "./data";
+import type { Introduction, Rights, Status, Team } from "./data";
 import { EventSocket, RefusedLine } from "./event_socket";
+import { KnownMap } from "./known_map";
 import { line } from "./line";
 import { adoptLooks } from "./looks";
 import { Playback } from "./playback";
@@ -25,6 +27,7 @@ export class Viewer {
   readonly terrain: Terrain;
   readonly cache: FrameCache;
   readonly playback: Playback;
+  readonly teams: Team[];
   scene = new Scene();
 
   selected = "";
@@ -41,6 +44,7 @@ export class Viewer {
   /** Goes up with each choice, so that panels know when to draw. */
   version = 0;
   notify: (text: string) => void = () => {};
+  private readonly knownMap: KnownMap;
   private socket?: EventSocket;
 
   constructor(
@@ -52,6 +56,8 @@ export class Viewer {
     this.terrain = new Terrain(introduction);
     this.cache = new FrameCache(connection, introduction, this.vocabulary);
     this.playback = new Playback(this.cache);
+    this.knownMap = new KnownMap(connection, this.cache);
+    this.teams = introduction.teams ?? [];
     this.solid = this.terrain.layers > 1;
   }
 
@@ -68,6 +74,16 @@ export class Viewer {
   get onlooker(): Figure | undefined {
     if (this.ownView) return this.scene.self;
     return this.ownSight ? this.figure : undefined;
+  }
+
+  /** The map's changes, or those that the onlooker knows of. Nothing if those cannot be found out. */
+  cellsInView(): CellTable | undefined {
+    const { onlooker, scene } = this;
+    return onlooker && !this.ownView ? this.knownMap.cellsOf(onlooker, scene) : scene.cells;
+  }
+
+  teamOf({ shown }: Figure): Team | undefined {
+    return this.teams.find(({ name }) => name === shown.get("team"));
   }
 
   /** Whether the world is still going on, and can be reached. */

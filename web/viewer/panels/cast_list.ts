@@ -21,7 +21,10 @@ export class CastList {
   update(): void {
     const figures = this.viewer.scene.present();
     if (figures.length > MOST_CHIPS) {
-      const names = figures.map(({ name }): [string, string] => [name, name]);
+      const names = figures.map((figure): [string, string] => [
+        figure.name,
+        [figure.name, this.viewer.teamOf(figure)?.name].filter(Boolean).join(" · "),
+      ]);
       setOptions(this.menu, [["", `${figures.length} characters…`], ...names]);
       this.menu.value = this.viewer.figure?.name ?? "";
       return show(this.element, this.menu);
@@ -34,8 +37,11 @@ export class CastList {
     const { name, state, score, shown } = figure;
     const chip = this.chips.get(name) ?? button("", () => this.viewer.choose({ selected: name }));
     const face = faceOf(flareOf(figure)?.emotion);
-    const caption =
+    const team = this.viewer.teamOf(figure);
+    const standing =
       score === undefined ? spaced(state.to) : `${score} point${score === 1 ? "" : "s"}`;
+    const caption = [team && spaced(team.name), standing].filter(Boolean).join(" · ");
+    chip.style.boxShadow = team ? `inset 0 0 0 2px ${team.colour}` : "";
     redraw(chip, [face, caption, [...shown], figure.id], () => [
       portrait(figure, face, 30),
       h("span", {}, h("b", {}, name), caption !== "" && h("small", {}, caption)),

@@ -6,11 +6,12 @@ import type { Viewer } from "../model/viewer";
 import { markerIcon, timeButton } from "./widgets";
 
 const PAGE = 150;
-const TOPICS = ["Talk", "Actions", "Proposals", "Events"] as const;
+const TOPICS = ["Talk", "Actions", "Proposals", "Events", "Prints"] as const;
 type Topic = (typeof TOPICS)[number];
 
 function topicOf({ kind }: Entry): Topic {
   if (kind === "talk") return "Talk";
+  if (kind === "print") return "Prints";
   if (kind === "action" || kind === "item") return "Actions";
   return kind === "proposal" || kind === "accepted" || kind === "rejected" ? "Proposals" : "Events";
 }
@@ -44,6 +45,8 @@ export class ChatLog {
   private readonly off = new Set<Topic | "Lost only">(["Lost only"]);
   private readonly names = new Set<string>();
   private readonly rows = new WeakMap<Entry, [HTMLElement, losses: number]>();
+  /** Hidden until a script has printed. */
+  private readonly printsSwitch: HTMLElement;
   private length = PAGE;
   private followsEnd = true;
   private scrolledTo = 0;
@@ -60,6 +63,8 @@ export class ChatLog {
       setPressed(toggle, !this.off.has(topic));
       return toggle;
     });
+    this.printsSwitch = switches[TOPICS.indexOf("Prints")];
+    this.printsSwitch.hidden = true;
     this.list.addEventListener("scroll", () => {
       const { scrollHeight, scrollTop, clientHeight } = this.list;
       // Only scrolling up lets go of the end: the list also moves when the panel is resized.
@@ -87,6 +92,7 @@ export class ChatLog {
     const lostOnly = !this.off.has("Lost only");
     const rows: HTMLElement[] = [];
     for (const entry of cache.entriesBefore(words ? Infinity : scene.tick)) {
+      if (entry.kind === "print") this.printsSwitch.hidden = false;
       if (this.off.has(topicOf(entry)) || (name && !involves(entry, name))) continue;
       if (lostOnly && entry.lostBy.length === 0) continue;
       if (words && !entry.sentence.toLowerCase().includes(words)) continue;

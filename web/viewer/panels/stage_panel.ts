@@ -4,6 +4,7 @@ import { shortened, spaced } from "../model/text";
 import { ATTENTION, fieldColour } from "../stage/fields";
 import type { Stage } from "../stage/stage";
 import type { Framing, Viewer } from "../model/viewer";
+import { Scoreboard } from "./scoreboard";
 
 const ANNOUNCEMENT_TICKS = 24;
 const NOTICE_MILLISECONDS = 6000;
@@ -38,12 +39,15 @@ export class StagePanel {
   private readonly notice = h("div", { class: "notice", role: "alert" });
   private readonly legend = h("div", { class: "legend" });
   private readonly outcome = h("div", { class: "outcome" });
+  private readonly scoreboard: Scoreboard;
+  private readonly error = h("details", { class: "error" });
   private noticeTimer = 0;
 
   constructor(
     private readonly viewer: Viewer,
     private readonly stage: Stage,
   ) {
+    this.scoreboard = new Scoreboard(viewer);
     this.framings = FRAMINGS.map(([framing, name, title]) =>
       button(name, () => viewer.choose({ framing }), { title }),
     );
@@ -76,9 +80,8 @@ export class StagePanel {
       "main",
       { class: "stage" },
       stage.canvas,
-      h("div", { class: "notices" }, this.banner, this.notice),
-      this.legend,
-      this.outcome,
+      h("div", { class: "notices" }, this.error, this.banner, this.notice),
+      h("div", { class: "boards" }, this.scoreboard.element, this.legend, this.outcome),
       tools,
     );
     viewer.notify = (text) => {
@@ -96,10 +99,13 @@ export class StagePanel {
     setPressed(this.solid, viewer.solid);
     setText(this.floor, `Floor ${stage.camera.floor}`);
     setText(this.banner, this.news());
+    this.scoreboard.update();
+    this.showError();
 
     const fields = [...scene.fields.keys()];
     const attender = viewer.figure?.notes.has("attention.cells") && viewer.figure.name;
-    redraw(this.legend, [fields, attender, [...scene.tallies]], () => [
+    const tallies = [...scene.tallies].filter(([name]) => !this.scoreboard.covers(name));
+    redraw(this.legend, [fields, attender, tallies], () => [
       (fields.length > 0 || !!attender) &&
         h(
           "div",
@@ -107,11 +113,22 @@ export class StagePanel {
           ...fields.map((name) => this.fieldSwitch(name)),
           !!attender && this.attentionSwitch(attender),
         ),
-      scene.tallies.size > 0 && figureList([...scene.tallies]),
+      tallies.length > 0 && figureList(tallies),
     ]);
     const { ended, last, outcome } = cache.status;
     const over = ended && scene.tick === last && outcome.length > 0;
     redraw(this.outcome, over, () => (over ? [h("h2", {}, "The end"), figureList(outcome)] : []));
+  }
+
+  /** A remark of several lines is a script's error. It is offered at any tick, and open at the last. */
+  private showError(): void {
+    const { cache, scene } = this.viewer;
+    const [first, ...rest] = cache.status.remark.split("\n");
+    const isAtEnd = scene.tick === cache.status.last;
+    redraw(this.error, rest.length > 0 && isAtEnd ? "open" : rest.length, () => {
+      this.error.open = isAtEnd;
+      return rest.length > 0 ? [h("summary", {}, first), h("pre", {}, rest.join("\n"))] : [];
+    });
   }
 
   private fieldSwitch(name: string): HTMLElement {
@@ -156,7 +173,10 @@ export class StagePanel {
       return "This page shows only what your own character perceives. Join the story to see.";
     if (cache.status.paused && playback.live && !playback.control && !cache.status.ended)
       return "The session is paused.";
+    if (!this.viewer.cellsInView())
+      return `What ${this.viewer.selected} knew of the map is not at hand, so it is shown as it was.`;
     if (scene.tick === cache.status.last) {
+      if (cache.status.remark.includes("\n")) return "";
       if (cache.status.remark) return cache.status.remark;
       if (cache.status.ended && !introduction.recorded)
         return "The run has ended. You can still go back through it.";

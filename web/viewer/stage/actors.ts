@@ -1,11 +1,12 @@
 // The cast on the screen at one instant: where each stands, and how it holds itself.
+import type { Team } from "../model/data";
 import { faceOf, flareOf, type Flare } from "../model/mind";
 import { clamp } from "../model/numbers";
 import type { Figure, Point } from "../model/scene";
 import type { Entry } from "../model/story";
 import { pointOf, radians, wrapped } from "../model/terrain";
 import type { Camera, Spot } from "./camera";
-import { colourOf, drawBody, drawItem, HEAD_HEIGHT, isAnimal, type Posture } from "./figures";
+import { colourOf, drawBody, drawItem, HEAD_HEIGHT, isAnimal, shapeOfItem, type Posture } from "./figures";
 import { doing, GESTURE_TICKS, isDeed, undergoing } from "./gestures";
 import { drawShape, finish, INK, oval, PAPER, polygon, TURN, type Pen } from "./paint";
 
@@ -23,7 +24,9 @@ export interface Actor {
 }
 
 /** Pixels of height, below which a body is a dot. */
-export const LEAST_DRAWN_IN_FULL = 20;
+const LEAST_DRAWN_IN_FULL = 20;
+
+const MOST_SHOWN_CARRIED = 5;
 
 const isDead = ({ shown }: Figure): boolean => shown.get("condition") === "dead";
 
@@ -104,19 +107,20 @@ export function direct(actors: Map<string, Actor>, entries: Entry[], time: numbe
   }
 }
 
-/** A ring on the floor, with a point that shows where it faces. */
+/** A ring on the floor, with a point that shows where it faces. A body cannot hide its team. */
 export function drawFooting(
   pen: Pen,
   camera: Camera,
   actor: Actor,
   size: number,
   selected: boolean,
+  team?: Team,
 ): void {
   const { feet, facing, figure } = actor;
   pen.save();
   pen.translate(feet.x, feet.y);
   pen.scale(size, size * 0.55);
-  finish(oval(pen, 0, 0, 0.27), "#2b283330");
+  finish(oval(pen, 0, 0, team ? 0.33 : 0.27), team ? `${team.colour}b0` : "#2b283330");
   if (selected) {
     finish(oval(pen, 0, 0, 0.4), "#fffdf866");
     pen.strokeStyle = colourOf(figure);
@@ -166,6 +170,7 @@ export function drawActor(
   const { figure, feet, flare, posture } = actor;
   if (size < LEAST_DRAWN_IN_FULL) {
     finish(oval(pen, feet.x, feet.y - size * 0.2, size * 0.3), colourOf(figure), 1);
+    if (carried.length > 0) drawItem(pen, carried[0], feet.x + size * 0.35, feet.y, size * 0.9);
     if (flare)
       drawShape(
         pen,
@@ -189,9 +194,12 @@ export function drawActor(
   }
   drawBody(pen, figure, posture);
   const hand = Math.cos(posture.heading) < 0 ? 1 : -1;
-  carried
-    .slice(0, 3)
-    .forEach((kind, i) => drawItem(pen, kind, hand * (0.22 + 0.09 * i), -0.2, 0.36));
+  pen.scale(hand, 1);
+  carried.slice(0, MOST_SHOWN_CARRIED).forEach((kind, i) => {
+    // A flag is held high, so that its carrier stands out.
+    if (shapeOfItem(kind) === "flag") drawItem(pen, kind, 0.42 + 0.1 * i, -0.2, 0.95);
+    else drawItem(pen, kind, 0.27 + 0.05 * (i % 2), -0.14 - 0.15 * i, 0.42);
+  });
   pen.restore();
   if (flare) drawFlares(pen, actor, flare, size, time, 1);
 }

@@ -39,6 +39,7 @@ interface Bubble {
 export interface NameTag {
   actor: Actor;
   text: string;
+  colour: string;
   /** Such as "dead", or nothing. */
   condition: string;
   /** It shows however crowded the spot is. */
@@ -102,10 +103,10 @@ export class Captions {
   }
 
   /** False if there is no room next to the body. With `insists`, it then goes further down. */
-  private name({ actor, text }: NameTag, insists: boolean): boolean {
+  private name({ actor, text, colour }: NameTag, insists: boolean): boolean {
     const { pen, size } = this;
     const pixels = this.pixels - 1;
-    const { figure, feet, flare } = actor;
+    const { feet, flare } = actor;
     const mood = flare && size >= 36 ? spaced(shortened(flare.emotion, 20)) : "";
     const { width, height } = this.tagSize(text);
     const aside = this.sideOf(actor) * Math.max(width / 2 + 2 - size * 0.36, 0);
@@ -123,7 +124,7 @@ export class Captions {
     const clear = spots.find((box) => !this.taken.some((other) => overlap(box, other)));
     if (!clear && !insists) return false;
     const { x, y } = this.place(clear ?? spots[0], 1);
-    this.drawTag(text, shade(colourOf(figure), -0.25), { x, y, width, height });
+    this.drawTag(text, shade(colour, -0.25), { x, y, width, height });
     pen.font = font(pixels - 1);
     if (mood) label(pen, mood, x + width / 2, y + height + pixels * 0.55);
     return true;

@@ -1,6 +1,7 @@
 // What covers the floor cell by cell: the rules' fields, and what an agent attends to.
 import type { Triple } from "../model/data";
 import { lookOf } from "../model/looks";
+import { pictureOf, type Picture } from "../model/pictures";
 import type { Figure, Scene } from "../model/scene";
 import type { Terrain } from "../model/terrain";
 import type { Camera } from "./camera";
@@ -12,7 +13,7 @@ export const ATTENTION = "#0a6cff";
 const COLOURS = ["#7b5cc4", "#1f9e89", "#b5793a", "#c2418f"];
 
 export const fieldColour = (name: string): string =>
-  lookOf("fields", name)?.colour ?? pick(COLOURS, name);
+  lookOf("fields", name)?.colour ?? pictureOf(lookOf("fields", name))?.colour ?? pick(COLOURS, name);
 
 export type Cells = [Triple, strength: number][];
 
@@ -43,6 +44,15 @@ export function fillCells(pen: Pen, camera: Camera, colour: string, cells: Cells
   });
 }
 
+function tileCells(pen: Pen, camera: Camera, { canvas }: Picture, cells: Cells): void {
+  byLayer(pen, camera, cells, (layer) => {
+    for (const [[x, y], strength] of layer) {
+      pen.globalAlpha = strength;
+      pen.drawImage(canvas, x, y, 1, 1);
+    }
+  });
+}
+
 function drawFlames(pen: Pen, camera: Camera, cells: Cells, time: number): void {
   for (const [[east, south, z], strength] of cells) {
     const point = { x: east + 0.5, y: south + 0.5, z };
@@ -68,13 +78,16 @@ export class Fields {
       let greatest = this.greatest.get(name) ?? 1;
       for (const value of field.values()) greatest = Math.max(greatest, Math.abs(value));
       this.greatest.set(name, greatest);
-      const { cover = [0.08, 0.63], flames } = lookOf("fields", name) ?? {};
+      const picture = pictureOf(lookOf("fields", name));
+      const { cover = picture ? [0.3, 1] : [0.08, 0.63], flames } = lookOf("fields", name) ?? {};
       const cells: Cells = [...field].map(([index, value]) => [
         terrain.cellAt(index),
         cover[0] + ((cover[1] - cover[0]) * Math.abs(value)) / greatest,
       ]);
-      fillCells(pen, camera, fieldColour(name), cells);
-      if (flames && camera.scale >= 8) drawFlames(pen, camera, cells, time);
+      const isClose = camera.scale >= 8;
+      if (picture && isClose) tileCells(pen, camera, picture, cells);
+      else fillCells(pen, camera, fieldColour(name), cells);
+      if (flames && isClose) drawFlames(pen, camera, cells, time);
     }
   }
 }

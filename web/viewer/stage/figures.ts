@@ -1,8 +1,11 @@
 // Bodies and things, drawn about their feet at the origin, with a body 1 tall.
-import { lookOf } from "../model/looks";
+import { lookOf, looksIn, type Shown } from "../model/looks";
 import type { Face } from "../model/mind";
+import { pictureOf, type Picture } from "../model/pictures";
 import type { Figure } from "../model/scene";
 import {
+  box,
+  drawPicture,
   drawShape,
   finish,
   INK,
@@ -60,10 +63,21 @@ export function colourOf(figure: Pick<Figure, "id" | "shown">): string {
 export const isAnimal = ({ shown }: Figure): boolean =>
   String(shown.get("species") ?? "human").toLowerCase() !== "human";
 
-function wearsDress({ shown }: Figure): boolean {
-  return Object.entries(lookOf("bodies", "dress") ?? {}).some(
-    ([name, value]) => String(shown.get(name)).toLowerCase() === String(value),
+const showing =
+  ({ shown }: Figure) =>
+  ([name, value]: [string, unknown]): boolean =>
+    String(shown.get(name)).toLowerCase() === String(value);
+
+const wearsDress = (figure: Figure): boolean =>
+  Object.entries(lookOf("bodies", "dress") ?? {}).some(showing(figure));
+
+/** Of the world's images for bodies, the one that fits it and asks for the most. */
+function pictureOfBody(figure: Figure): Picture | undefined {
+  const asks = (look: { shows?: Shown }): [string, unknown][] => Object.entries(look.shows ?? {});
+  const fitting = (looksIn("bodies") as { image?: string; shows?: Shown }[]).filter(
+    (look) => pictureOf(look) && asks(look).every(showing(figure)),
   );
+  return pictureOf(fitting.sort((a, b) => asks(b).length - asks(a).length)[0]);
 }
 
 /** On a head of radius 1 at the origin. `turn` is from 0, full face, to 1, in profile. */
@@ -180,20 +194,54 @@ function drawAnimal(pen: Pen, figure: Figure, posture: Posture): void {
 export function drawBody(pen: Pen, figure: Figure, posture: Posture): void {
   pen.save();
   if (Math.cos(posture.heading) < -0.01) pen.scale(-1, 1);
-  (isAnimal(figure) ? drawAnimal : drawPerson)(pen, figure, posture);
+  const picture = pictureOfBody(figure);
+  if (picture) {
+    pen.rotate((posture.lean ?? 0) + posture.stride * 0.08);
+    drawPicture(pen, picture, 0, 0.04, 1);
+  } else {
+    (isAnimal(figure) ? drawAnimal : drawPerson)(pen, figure, posture);
+  }
   pen.restore();
+}
+
+/** Those that an item gets by its kind alone, and their colours. */
+const NAMED_SHAPES = new Map([
+  ["nugget", "#f2c744"],
+  ["flag", "#d62246"],
+  ["crate", "#c79f70"],
+]);
+
+export function shapeOfItem(kind: string): string {
+  const name = kind.toLowerCase();
+  return lookOf("items", name)?.shape ?? (NAMED_SHAPES.has(name) ? name : "diamond");
 }
 
 /** Whether drawItem has a likeness of it, so that it needs no label. */
 export const hasLikeness = (kind: string): boolean =>
-  (lookOf("items", kind)?.shape ?? "diamond") !== "diamond";
+  shapeOfItem(kind) !== "diamond" || pictureOf(lookOf("items", kind)) !== undefined;
 
 export function drawItem(pen: Pen, kind: string, x: number, y: number, size: number): void {
   pen.save();
   pen.translate(x, y);
   pen.scale(size, size);
-  const { shape, colour = shade(pick(CLOTHES, kind), 0.3) } = lookOf("items", kind) ?? {};
-  if (shape === "flower") {
+  const [look, shape] = [lookOf("items", kind), shapeOfItem(kind)];
+  const colour = look?.colour ?? NAMED_SHAPES.get(shape) ?? shade(pick(CLOTHES, kind), 0.3);
+  const picture = pictureOf(look);
+  if (picture) {
+    drawPicture(pen, picture, 0, 0.1, 0.85);
+  } else if (shape === "nugget") {
+    const outline = [-0.36, -0.12, -0.3, -0.4, -0.06, -0.56, 0.22, -0.5, 0.38, -0.22, 0.24, 0, -0.2, 0.02];
+    finish(polygon(pen, ...outline), colour, 0.05);
+    finish(polygon(pen, -0.24, -0.37, -0.05, -0.5, 0.14, -0.45, -0.04, -0.3), shade(colour, 0.6));
+    finish(polygon(pen, 0.06, -0.2, 0.33, -0.22, 0.22, -0.04, -0.1, -0.03), shade(colour, -0.2));
+  } else if (shape === "flag") {
+    stroke(pen, INK, 0.06, -0.18, 0, -0.18, -1);
+    finish(polygon(pen, -0.18, -1, 0.44, -0.96, 0.28, -0.78, 0.44, -0.58, -0.18, -0.58), colour, 0.03);
+  } else if (shape === "crate") {
+    box(pen, shade(colour, -0.4), -0.36, -0.66, 0.72, 0.72);
+    box(pen, colour, -0.29, -0.59, 0.58, 0.58);
+    for (const side of [-0.29, 0.29]) stroke(pen, shade(colour, -0.4), 0.06, side, -0.59, -side, -0.01);
+  } else if (shape === "flower") {
     stroke(pen, "#3f7d45", 0.09, 0, 0, 0, -0.6);
     finish(polygon(pen, 0, -0.1, 0.14, -0.36, 0.3, -0.38, 0.2, -0.16), "#3f7d45");
     drawShape(pen, "flower", colour, 0, -0.72, 0.32);
@@ -220,6 +268,11 @@ export function portrait(figure: Figure, face: Face, pixels: number): HTMLCanvas
   canvas.style.cssText = `width:${pixels}px;height:${pixels}px;background:${shade(colourOf(figure), 0.75)}`;
   const pen = canvas.getContext("2d")!;
   pen.lineCap = pen.lineJoin = "round";
+  const picture = pictureOfBody(figure);
+  if (picture) {
+    drawPicture(pen, picture, pixels, pixels * 1.85, pixels * 1.7);
+    return canvas;
+  }
   pen.setTransform(
     pixels * 2.7,
     0,

@@ -1,12 +1,16 @@
 import { AIR, LADDER, STAIRS, WALL } from "../model/terrain";
 import type { Camera } from "./camera";
+import { DOOR_HEIGHT, doorColour, doorParts } from "./doors";
 import { BACKDROP, box, finish, noise, oval, polygon, shade, stroke, type Pen } from "./paint";
-import type { House, Lot, Scenery, Tree } from "./scenery";
+import { grown, meet, type House, type Lot, type Scenery, type Tree } from "./scenery";
+import type { Surface } from "./surfaces";
 
 const SHADOW = "#2b283322";
 /** Pixels along a cell, below which cells are plain squares. */
 const LEAST_DETAILED = 7;
 const WALL_FRONT = 0.38;
+/** A patch takes about as long to paint as so many cells of a whole sheet. */
+const CELLS_A_PATCH = 40;
 
 function drawTree(pen: Pen, { x, y, radius }: Tree): void {
   const green = shade("#6ea36a", (noise(x * 2, y * 2) - 0.4) * 0.25);
@@ -46,12 +50,25 @@ function drawHouse(pen: Pen, house: House): void {
   box(pen, shade(house.roof, -0.22), right - 1.3, y + 0.2, 0.3, 0.5);
 }
 
-/** The map from above. It is painted once for a stretch round the view, and copied from there. */
+type Sheet = Lot & { scale: number; floor: number };
+
+/**
+ * The map from above. It is painted once for a stretch round the view, patched where the map
+ * changes, and copied from there.
+ */
 export class FlatMap {
   private readonly sheet = document.createElement("canvas");
-  private painted?: Lot & { scale: number; floor: number };
+  private painted?: Sheet;
+  private stale: Lot[] = [];
 
   constructor(private readonly scenery: Scenery) {}
+
+  /** Those cells may look otherwise now. */
+  invalidate(lot: Lot): void {
+    const { painted, stale } = this;
+    if (!painted || !meet(lot, painted)) return;
+    if (stale.push(lot) * CELLS_A_PATCH > painted.width * painted.depth) this.painted = undefined;
+  }
 
   draw(pen: Pen, camera: Camera): void {
     const scale = camera.scale * devicePixelRatio;
@@ -66,8 +83,11 @@ export class FlatMap {
     if (!painted || painted.floor !== camera.floor || !covers(painted) || !sharp(painted.scale)) {
       painted = { ...this.around(camera, 0.2), scale: Math.ceil(scale * 1.2), floor: camera.floor };
       this.painted = painted;
-      this.paint(painted, painted.floor, painted.scale);
+      this.sheet.width = Math.max(painted.width * painted.scale, 1);
+      this.sheet.height = Math.max(painted.depth * painted.scale, 1);
+      this.stale = [painted];
     }
+    for (const lot of this.stale.splice(0)) this.paint(painted, lot);
     if (painted.width <= 0 || painted.depth <= 0) return;
     pen.save();
     camera.lay(pen, camera.floor);
@@ -90,30 +110,47 @@ export class FlatMap {
     };
   }
 
-  private paint(lot: Lot, z: number, scale: number): void {
-    this.sheet.width = Math.max(lot.width * scale, 1);
-    this.sheet.height = Math.max(lot.depth * scale, 1);
-    const pen = this.sheet.getContext("2d")!;
-    pen.setTransform(scale, 0, 0, scale, -lot.x * scale, -lot.y * scale);
-    pen.lineCap = pen.lineJoin = "round";
+  private paint(sheet: Sheet, patch: Lot): void {
     const { scenery } = this;
+    const { scale, floor: z } = sheet;
+    const pen = this.sheet.getContext("2d")!;
+    pen.save();
+    pen.setTransform(scale, 0, 0, scale, -sheet.x * scale, -sheet.y * scale);
+    Object.assign(pen, { lineCap: "round", lineJoin: "round", imageSmoothingQuality: "medium" });
+    pen.beginPath();
+    pen.rect(patch.x, patch.y, patch.width, patch.depth);
+    pen.clip();
+    // What stands in the next cells reaches into the patch.
+    const wide = grown(patch, 1);
+    const [left, top] = [Math.max(wide.x, 0), Math.max(wide.y, 0)];
+    const lot = {
+      x: left,
+      y: top,
+      width: Math.min(wide.x + wide.width, scenery.terrain.width) - left,
+      depth: Math.min(wide.y + wide.depth, scenery.terrain.depth) - top,
+    };
     if (scale < LEAST_DETAILED) {
       this.paintRuns(pen, lot, z);
     } else {
-      for (const pass of [this.paintGround, this.paintSolid]) {
+      for (const pass of [this.paintGround, this.paintDoor, this.paintSolid]) {
         for (let y = lot.y; y < lot.y + lot.depth; y++) {
           for (let x = lot.x; x < lot.x + lot.width; x++) pass.call(this, pen, x, y, z);
         }
       }
     }
-    for (const house of scenery.houses) drawHouse(pen, house);
-    for (const tree of scenery.trees) drawTree(pen, tree);
+    const { houses, trees } = scenery.standing((site) => meet(site, wide));
+    for (const house of houses) drawHouse(pen, house);
+    for (const tree of trees) drawTree(pen, tree);
+    pen.restore();
   }
 
   private paintRuns(pen: Pen, lot: Lot, z: number): void {
     const { scenery } = this;
-    const colourAt = (x: number, y: number): string =>
-      scenery.terrain.kind(x, y, z) === AIR ? BACKDROP : scenery.colour(scenery.look(x, y, z));
+    const colourAt = (x: number, y: number): string => {
+      const [kind, door] = [scenery.terrain.kind(x, y, z), scenery.terrain.doorAt(x, y, z)];
+      if (door !== undefined) return shade(doorColour(door), kind === WALL ? 0 : 0.6);
+      return kind === AIR ? BACKDROP : scenery.surface(x, y, z).colour;
+    };
     for (let y = lot.y; y < lot.y + lot.depth; y++) {
       for (let x = lot.x, end = x; x < lot.x + lot.width; x = end) {
         const colour = colourAt(x, y);
@@ -123,12 +160,25 @@ export class FlatMap {
     }
   }
 
+  private paintDoor(pen: Pen, x: number, y: number, z: number): void {
+    for (const [colour, [east, south, up, width, depth]] of doorParts(this.scenery.terrain, x, y, z))
+      if (up < DOOR_HEIGHT) box(pen, colour, east, south, width, depth);
+  }
+
   private paintGround(pen: Pen, x: number, y: number, floor: number): void {
     const { scenery } = this;
     let z = floor;
-    while (z > 0 && scenery.terrain.kind(x, y, z) === AIR) z--;
-    const look = scenery.look(x, y, z);
-    const tint = scenery.tint(x, y, z);
+    while (z > 0 && scenery.kind(x, y, z) === AIR) z--;
+    const surface = scenery.surface(x, y, z);
+    if (surface.tile) pen.drawImage(surface.tile, x, y, 1, 1);
+    else this.paintPattern(pen, surface, x, y);
+    this.paintWayUp(pen, x, y, scenery.kind(x, y, z));
+    if (z < floor) box(pen, "#dde5eeaa", x, y, 1, 1);
+  }
+
+  private paintPattern(pen: Pen, surface: Surface, x: number, y: number): void {
+    const { look } = surface;
+    const tint = this.scenery.tint(surface, x, y);
     const seam = shade(tint, -0.07);
     box(pen, tint, x, y, 1, 1);
     if (look === "paving") {
@@ -146,8 +196,6 @@ export class FlatMap {
       const [u, v] = [x + 0.2 + 0.6 * noise(x, y, 4), y + 0.3 + 0.6 * noise(x, y, 5)];
       stroke(pen, shade(tint, -0.14), 0.045, u - 0.1, v - 0.16, u, v, u + 0.1, v - 0.19);
     }
-    this.paintWayUp(pen, x, y, scenery.terrain.kind(x, y, z));
-    if (z < floor) box(pen, "#dde5eeaa", x, y, 1, 1);
   }
 
   private paintWayUp(pen: Pen, x: number, y: number, kind: string): void {
@@ -168,17 +216,16 @@ export class FlatMap {
 
   private paintSolid(pen: Pen, x: number, y: number, z: number): void {
     const { scenery } = this;
-    const look = scenery.look(x, y, z);
+    const { look, colour, tile } = scenery.surface(x, y, z);
     if (look !== "wall" && look !== "hedge") return;
     const { terrain } = scenery;
     const ends = (dx: number, dy: number): boolean =>
-      terrain.contains(x + dx, y + dy) &&
-      (terrain.kind(x + dx, y + dy, z) !== WALL || scenery.look(x + dx, y + dy, z) !== look);
-    const colour = scenery.colour(look);
+      terrain.contains(x + dx, y + dy) && scenery.surface(x + dx, y + dy, z).look !== look;
     if (ends(1, 0)) box(pen, SHADOW, x + 1, y, 0.16, 1);
     if (ends(0, 1)) {
       box(pen, SHADOW, x, y + 1, 1, 0.2);
-      box(pen, shade(colour, look === "wall" ? 0.42 : -0.18), x, y + 1 - WALL_FRONT, 1, WALL_FRONT);
+      const front = tile ? "#ffffff40" : shade(colour, look === "wall" ? 0.42 : -0.18);
+      box(pen, front, x, y + 1 - WALL_FRONT, 1, WALL_FRONT);
     }
     if (look === "wall") return;
     for (const leaf of [0, 1, 2]) {

@@ -1,7 +1,8 @@
 // What lies on the floor: places, the rules' marks, an agent's marks, and its sight.
-import { CELL, type Place, type Triple } from "../model/data";
+import { CELL, type Mark, type Place, type Triple } from "../model/data";
 import { lookOf } from "../model/looks";
-import type { Figure, Point, Scene } from "../model/scene";
+import { pictureOf } from "../model/pictures";
+import { isDoor, type Figure, type Point, type Scene } from "../model/scene";
 import { layerOf, pointOf, type Terrain } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Actor } from "./actors";
@@ -9,6 +10,8 @@ import type { Camera } from "./camera";
 import { fieldColour, fillCells } from "./fields";
 import { colourOf } from "./figures";
 import {
+  box,
+  drawPicture,
   drawShape,
   finish,
   font,
@@ -63,16 +66,44 @@ export function drawPlaces(pen: Pen, camera: Camera, places: Place[], marks: Box
   pen.restore();
 }
 
-/** Returns the room that they take. */
+/** Pixels along a cell, below which doors and plates have no names. */
+const LEAST_WITH_FIXTURES_NAMED = 24;
+
+function drawPlate(pen: Pen, camera: Camera, { x, y, z }: Point, colour: string): void {
+  pen.save();
+  camera.lay(pen, layerOf({ x, y, z }));
+  box(pen, shade(colour, -0.45), x - 0.42, y - 0.42, 0.84, 0.84);
+  box(pen, colour, x - 0.35, y - 0.35, 0.7, 0.7);
+  finish(oval(pen, x, y, 0.17), shade(colour, 0.45));
+  pen.restore();
+}
+
+const isPlate = ({ kind }: Mark): boolean => (lookOf("marks", kind)?.shape ?? kind) === "plate";
+
+/** Returns the room that they take. Doors are part of the map, and get only their names here. */
 export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): Box[] {
   const taken: Box[] = [];
+  const namedDoors = new Set<string>();
   pen.font = font(12);
   for (const mark of scene.marks.values()) {
     if (camera.hides(pointOf(mark.at))) continue;
     const { x, y } = camera.project(pointOf(mark.at));
     const radius = Math.max(camera.scale * 0.4, 7);
-    const { shape = "diamond", colour = fieldColour(mark.kind) } = lookOf("marks", mark.kind) ?? {};
-    drawShape(pen, shape as Shape, colour, x, y, radius);
+    const look = lookOf("marks", mark.kind);
+    const { shape = "diamond", colour = fieldColour(mark.kind) } = look ?? {};
+    const picture = pictureOf(look);
+    if (isDoor(mark)) {
+      if (namedDoors.has(mark.label)) continue;
+      namedDoors.add(mark.label);
+    } else if (picture) {
+      drawPicture(pen, picture, x, y + radius * 1.1, radius * 2.2);
+    } else if (isPlate(mark)) {
+      drawPlate(pen, camera, pointOf(mark.at), colour);
+    } else {
+      drawShape(pen, shape as Shape, colour, x, y, radius);
+    }
+    const isFixture = isDoor(mark) || isPlate(mark);
+    if (isFixture && (!mark.label || camera.scale < LEAST_WITH_FIXTURES_NAMED)) continue;
     const text = shortened(mark.label || spaced(mark.kind), 28);
     label(pen, text, x, y - radius - 9);
     const width = Math.max(pen.measureText(text).width, 2 * radius);

@@ -1,5 +1,6 @@
 // Small things that all drawing shares.
 import type { Glyph } from "../model/mind";
+import type { Picture } from "../model/pictures";
 
 export type Pen = CanvasRenderingContext2D;
 
@@ -91,6 +92,13 @@ export function box(
 ): void {
   pen.fillStyle = colour;
   pen.fillRect(x, y, width, height);
+}
+
+/** As large as fits in a square of that side, and standing on the point. */
+export function drawPicture(pen: Pen, { canvas }: Picture, x: number, y: number, side: number): void {
+  const scale = side / Math.max(canvas.width, canvas.height);
+  const [width, height] = [canvas.width * scale, canvas.height * scale];
+  pen.drawImage(canvas, x - width / 2, y - height, width, height);
 }
 
 /** Centred, with a pale edge that lets it stand on any ground. */

@@ -2,7 +2,7 @@ import { h } from "../../common/dom";
 import type { Triple } from "../model/data";
 import { clamp } from "../model/numbers";
 import type { Figure, Point } from "../model/scene";
-import { layerOf, pointOf } from "../model/terrain";
+import { cellOf, layerOf, pointOf, WALL } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Viewer } from "../model/viewer";
 import {
@@ -11,7 +11,6 @@ import {
   direct,
   drawActor,
   drawFooting,
-  LEAST_DRAWN_IN_FULL,
   makeRoom,
   whereabouts,
   type Actor,
@@ -19,7 +18,7 @@ import {
 import { Camera, type Spot } from "./camera";
 import { BUBBLE_TICKS, Captions, type NameTag } from "./captions";
 import { attendedBy, drawAttention, Fields } from "./fields";
-import { drawItem, hasLikeness } from "./figures";
+import { colourOf, drawItem, hasLikeness } from "./figures";
 import { FlatMap } from "./flat_map";
 import { drawDeed, GESTURE_TICKS, isDeed } from "./gestures";
 import { drawFog, drawMindMarks, drawPlaces, drawWorldMarks } from "./overlays";
@@ -52,7 +51,7 @@ export class Stage {
 
   constructor(private readonly viewer: Viewer) {
     this.camera = new Camera(viewer.terrain);
-    this.scenery = new Scenery(viewer.terrain, viewer.introduction.places);
+    this.scenery = new Scenery(viewer.terrain, viewer.introduction.places, viewer.teams);
     this.flat = new FlatMap(this.scenery);
   }
 
@@ -94,11 +93,23 @@ export class Stage {
     [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
     if (camera.width * camera.height === 0) return;
     this.chooseMap();
+    this.followChanges();
     this.aim(time, seconds);
     const key = [camera.key, time, viewer.version, viewer.cache.version, devicePixelRatio].join();
     if (key === this.drawn) return;
     this.drawn = key;
     this.draw(time);
+  }
+
+  private followChanges(): void {
+    const { viewer } = this;
+    const { scene, terrain } = viewer;
+    for (const cell of terrain.show(viewer.cellsInView() ?? scene.cells, scene.doors)) {
+      const lot = this.scenery.noteChange(cell);
+      this.flat.invalidate(lot);
+      this.solid?.invalidate(lot);
+      this.drawn = "";
+    }
   }
 
   private chooseMap(): void {
@@ -214,12 +225,15 @@ export class Stage {
     pen.font = font(11);
     for (const { kind, at, holder } of viewer.scene.props.values()) {
       if (holder !== 0 || !this.inSight(at) || camera.hides(pointOf(at))) continue;
+      // An item in a wall is still to be dug out.
+      pen.globalAlpha = viewer.terrain.kind(...cellOf(at)) === WALL ? 0.45 : 1;
       const { x, y } = camera.project(pointOf(at));
       finish(oval(pen, x, y + size * 0.15, size * 0.3, size * 0.12), "#2b283326");
       drawItem(pen, kind, x, y + size * 0.15, size);
       if (camera.scale > 24 && !hasLikeness(kind))
         label(pen, spaced(shortened(kind, 16)), x, y + size * 0.4 + 5);
     }
+    pen.globalAlpha = 1;
     if (!goal || !viewer.player) return;
     const { x, y } = camera.project(goal);
     finish(oval(pen, x, y, size * 0.3, size * 0.18), "#fffdf899", 1.5);
@@ -231,19 +245,13 @@ export class Stage {
     direct(this.actors, entries, time);
     actors.sort((a, b) => layerOf(a.point) - layerOf(b.point) || a.feet.y - b.feet.y);
     const chosen = viewer.figure;
-    for (const actor of actors)
-      if (!actor.hidden) drawFooting(pen, camera, actor, size, actor.figure === chosen);
+    for (const actor of actors.filter(({ hidden }) => !hidden))
+      drawFooting(pen, camera, actor, size, actor.figure === chosen, viewer.teamOf(actor.figure));
+    const carried = new Map(actors.map(({ figure }): [number, string[]] => [figure.id, []]));
+    for (const { holder, kind } of viewer.scene.props.values()) carried.get(holder)?.push(kind);
     for (const actor of actors) {
       pen.globalAlpha = actor.hidden ? 0.35 : 1;
-      drawActor(
-        pen,
-        actor,
-        size,
-        time,
-        size < LEAST_DRAWN_IN_FULL
-          ? []
-          : viewer.scene.carriedBy(actor.figure).map(({ kind }) => kind),
-      );
+      drawActor(pen, actor, size, time, carried.get(actor.figure.id)!);
     }
     pen.globalAlpha = 1;
     for (const entry of entries.filter(isDeed)) {
@@ -264,13 +272,17 @@ export class Stage {
     const { figure, hidden, point } = actor;
     const isPlayer = figure.name === viewer.player;
     const condition = viewer.vocabulary.condition(String(figure.shown.get("condition") ?? ""));
+    const team = viewer.teamOf(figure);
+    const nameTellsTeam = team && figure.name.toLowerCase().startsWith(team.name.toLowerCase());
     const words = [
       shortened(figure.name, 20),
+      team && !nameTellsTeam && spaced(shortened(team.name, 12)),
       isPlayer && "you",
       condition,
       hidden && `floor ${layerOf(point)}`,
     ];
     const text = words.filter(Boolean).join(" · ");
-    return { actor, text, condition, essential: isPlayer || figure === viewer.figure };
+    const colour = team?.colour ?? colourOf(figure);
+    return { actor, text, colour, condition, essential: isPlayer || figure === viewer.figure };
   }
 }
