@@ -12,6 +12,9 @@
 namespace hamlet {
 namespace {
 
+constexpr std::size_t kMostImageBytes = std::size_t{1} << 20U;
+constexpr std::size_t kMostImagePixelsASide = 2048;
+
 struct ImageHeader {
   std::string_view media_type;
   std::size_t width = 0;
@@ -79,7 +82,7 @@ bool is_image_file(std::string_view file) {
                    lower(std::filesystem::path(file).extension().string()));
 }
 
-std::string read_image_file(const std::string& folder, const std::string& file) {
+std::string read_image_file(const std::string& folder, const std::string& file, std::size_t max_bytes) {
   namespace fs = std::filesystem;
   const std::string path = fs::path(folder) / file;
   std::error_code missing;
@@ -90,12 +93,12 @@ std::string read_image_file(const std::string& folder, const std::string& file) 
       throw InputError(printable(path) + ": an image must be a file inside the world's folder");
     }
   }
-  return read_file(path, kMostImageBytes);
+  return read_file(path, max_bytes);
 }
 
 std::string_view image_media_type(std::string_view bytes) {
   if (bytes.size() > kMostImageBytes) {
-    throw InputError(fmt::format("larger than the limit of {} bytes", kMostImageBytes));
+    throw InputError(fmt::format("the limit for an image is {} MiB", kMostImageBytes >> 20U));
   }
   const auto [media_type, width, height] = image_header(bytes);
   if (std::max(width, height) > kMostImagePixelsASide) {

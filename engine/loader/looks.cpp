@@ -66,12 +66,13 @@ class SurfaceReader {
     }
     if (images_.size() == kMostImages || bytes_ > kMostBytesInAll) throw_too_much();
     const std::string& bytes = source_.read(file);
-    if ((bytes_ += bytes.size()) > kMostBytesInAll) throw_too_much();
+    bytes_ += bytes.size();
     try {
       images_.emplace(file, image_media_type(bytes));
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", source_.display_path(file), error.what()));
     }
+    if (bytes_ > kMostBytesInAll) throw_too_much();
   }
 
   [[noreturn]] static void throw_too_much() {

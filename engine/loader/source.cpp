@@ -97,7 +97,7 @@ const std::string& WorldSource::read(const std::string& file) {
                                  built_in_ ? "; name one of your own by its absolute path" : ""));
   }
   std::string contents = is_image_file(file)
-                             ? read_image_file(folder_, file)
+                             ? read_image_file(folder_, file, kMostFileBytes)
                              : read_text_file(fs::path(folder_) / file, kMostFileBytes);
   return files_.emplace(file, std::move(contents)).first->second;
 }

@@ -2,38 +2,12 @@
 
 #include <algorithm>
 #include <iterator>
-#include <optional>
 #include <utility>
 
-#include <fmt/core.h>
-
-#include "engine/session/session.h"
-#include "engine/world/sight.h"
 #include "proto/gamebots/server_lines.h"
 #include "proto/limits.h"
 
 namespace hamlet::web {
-namespace {
-
-/// Whether each is open follows from the cells that the agent knows.
-std::vector<Mark> doors_in_sight(const Body& self, const Session& session) {
-  const WorldSpec& spec = session.spec();
-  const ChangedMap map(session.simulation().map());
-  std::optional<Sight> sight;
-  std::vector<Mark> marks;
-  for (const Door& door : spec.doors) {
-    for (const Cell cell : door.cells) {
-      if (!within(self.location, centre_of(cell), spec.senses.sight + kCellSize)) continue;
-      if (!sight) sight.emplace(spec.senses, map);
-      if (cell != cell_of(self.location) && !sight->sees_cell(self, cell)) continue;
-      marks.push_back(
-          {fmt::format("door.{}", map.grid().index_of(cell)), "door", centre_of(cell), door.name});
-    }
-  }
-  return marks;
-}
-
-}  // namespace
 
 std::vector<CellChange> as_changes(const ChangedCells& cells) {
   std::vector<CellChange> changes;
@@ -55,7 +29,7 @@ std::vector<CellChange> cells_told(const Batch& batch, const Grid& map) {
   return changes;
 }
 
-Perceived::Perceived(Batch sent, const Frame& whole, const Session& session)
+Perceived::Perceived(Batch sent, const Frame& whole, const Grid& map)
     : batch(std::move(sent)), frame{.tick = batch.tick} {
   const AgentId self = batch.self.id;
   gamebots::encode(batch, batch_lines);
@@ -68,9 +42,7 @@ Perceived::Perceived(Batch sent, const Frame& whole, const Session& session)
   for (const Speech& speech : batch.speech) frame.results.speech.push_back({speech});
   std::ranges::remove_copy(batch.events, std::back_inserter(frame.results.events),
                            event_kind::kCell, &Event::kind);
-  frame.results.cells = cells_told(batch, *session.spec().map);
-  frame.results.display.marks = doors_in_sight(batch.self, session);
-  bytes += frame.results.display.marks.size() * sizeof(Mark);
+  frame.results.cells = cells_told(batch, map);
   std::ranges::copy(std::ranges::equal_range(whole.inputs.orders, self, {}, &Order::agent),
                     std::back_inserter(frame.inputs.orders));
   bytes += frame.inputs.orders.size() * sizeof(Order);
