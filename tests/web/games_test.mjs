@@ -30,7 +30,9 @@ const HUES = { magenta: [1, 0, 1], cyan: [0, 1, 1], lime: [0, 1, 0], blue: [0, 0
 /** Waits until the stage shows just these of the hues, in whichever view it is. */
 async function showsHues(page, ...wanted) {
   const find = async ([bytes, hues]) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))]));
+    const image = await createImageBitmap(
+      new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0))]),
+    );
     const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
     pen.drawImage(image, 0, 0);
     const { data } = pen.getImageData(0, 0, image.width, image.height);
@@ -45,7 +47,7 @@ async function showsHues(page, ...wanted) {
     });
   };
   let found;
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; ) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline;) {
     found = await page.evaluate(find, [(await stagePicture(page)).toString("base64"), HUES]);
     if (found.join() === wanted.join()) break;
   }
@@ -82,10 +84,11 @@ writeWorld("rooms", {
     end
     if world.tick == 1 then lay(2, 3, "#"); lay(9, 3, "#") end
     if world.tick == 10 then
-      lay(2, 2, "."); lay(2, 3, "."); lay(9, 2, "."); lay(9, 3, ".")
+      lay(2, 2, "."); lay(2, 3, ".")
       world:agents()[1]:add_score(7, "digging")
       print("dug <b>four</b>", 4)
     end
+    if world.tick == 240 then lay(9, 2, "."); lay(9, 3, ".") end
     if world.tick == 250 then lay(2, 2, "#"); lay(2, 3, "#") end
     if world.tick == 260 then error("<i>cave-in</i>") end
   end }`,
@@ -103,7 +106,7 @@ test("a game's map, score, prints and error follow the playhead", async (t) => {
       await page.goto(`${url}&tick=5&view=${view}`);
       await showsHues(page, "lime");
       await scrubTo(page, 10);
-      await showsHues(page, "magenta", "cyan", "lime");
+      await showsHues(page, "magenta", "lime");
       await scrubTo(page, 255);
       await showsHues(page, "cyan", "lime");
       await scrubTo(page, 9);
@@ -138,7 +141,7 @@ test("a game's map, score, prints and error follow the playhead", async (t) => {
   await t.test("prints and the error are text", async () => {
     await scrubTo(page, 260);
     await logged(page, "dug <b>four</b>");
-    await page.locator(".error summary", { hasText: "dig.lua:13: <i>cave-in</i>" }).waitFor();
+    await page.locator(".error summary", { hasText: "dig.lua:14: <i>cave-in</i>" }).waitFor();
     await page.locator(".error pre", { hasText: "stack traceback" }).waitFor();
     await press(page, "Prints");
     assert.equal(await page.locator(".log li.print").count(), 0);
@@ -153,6 +156,8 @@ test("live, a late watcher sees the map as it is, and a player as it knows it", 
   await player.getByLabel("Points of red").getByText("7").waitFor();
   const watcher = await openPage(t, browser, `${server.url}#token=control&camera=map`, still);
   await press(watcher, "Pause");
+  await showsHues(watcher, "magenta", "lime");
+  await press(watcher, "Own sight");
   await showsHues(watcher, "magenta", "cyan", "lime");
   // The player has only the map at the start for the east room: half of that floor is bare.
   await press(player, "Map");
@@ -161,7 +166,9 @@ test("live, a late watcher sees the map as it is, and a player as it knows it", 
 
 test("a world's images travel in its recording, and an SVG is only a picture", async (t) => {
   const requests = [];
-  const bait = createServer((request, response) => response.end(String(requests.push(request.url))));
+  const bait = createServer((request, response) =>
+    response.end(String(requests.push(request.url))),
+  );
   await new Promise((resolve) => bait.listen(0, "127.0.0.1", resolve));
   t.after(() => bait.close());
   const address = `http://127.0.0.1:${bait.address().port}/`;
@@ -187,7 +194,7 @@ test("a world's images travel in its recording, and an SVG is only a picture", a
       fields.mud.image = "mud.jpg"
       bodies.robot.image = "robot.webp"
       marks.exit.image = "broken.svg"`,
-    "art.lua": `return { start = function(world) world:field("mud"):set(1, 6, 0, 5) end }`,
+    "art.lua": `return { start = function(world) world:set_field("mud", 1, 6, 0, 5) end }`,
     "Depot.png": await square("#ff00ff", "image/png"),
     "mud.jpg": await square("#00ff00", "image/jpeg"),
     "robot.webp": await square("#0000ff", "image/webp"),

@@ -77,7 +77,7 @@ def test_a_player_who_reads_late_still_gets_the_changes_of_the_ticks_that_it_ski
       step = function(world)
         if world.tick % 2 == 0 then world:set_cell(1 + world.tick // 2 % 5, 1, 0, "#") end
       end,
-      perceive = function(world, agent) return { ballast = string.rep("x", 200) } end,
+      perceive = function(world, agent, percepts) percepts.ballast = string.rep("x", 200) end,
     }""")
     with serve("--token=play", "--ticks=5000", "--speed=max", world="rooms") as server, \
             Page(server, "play") as player:

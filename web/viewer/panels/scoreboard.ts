@@ -47,7 +47,9 @@ export class Scoreboard {
     const { scene } = viewer;
     if (viewer.ownView) {
       if (!scene.self || viewer.teamOf(scene.self) !== team) return "";
-      const mates = [...scene.tallies.keys()].flatMap((key) => /^teammate\.(.*)/.exec(key)?.[1] ?? []);
+      const mates = [...scene.tallies.keys()].flatMap(
+        (key) => /^teammate\.(.*)/.exec(key)?.[1] ?? [],
+      );
       return this.listed(["you", ...mates]);
     }
     const members = scene.present().filter((figure) => viewer.teamOf(figure) === team);

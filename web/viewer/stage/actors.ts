@@ -6,7 +6,15 @@ import type { Figure, Point } from "../model/scene";
 import type { Entry } from "../model/story";
 import { pointOf, radians, wrapped } from "../model/terrain";
 import type { Camera, Spot } from "./camera";
-import { colourOf, drawBody, drawItem, HEAD_HEIGHT, isAnimal, shapeOfItem, type Posture } from "./figures";
+import {
+  colourOf,
+  drawBody,
+  drawItem,
+  HEAD_HEIGHT,
+  isAnimal,
+  shapeOfItem,
+  type Posture,
+} from "./figures";
 import { doing, GESTURE_TICKS, isDeed, undergoing } from "./gestures";
 import { drawShape, finish, INK, oval, PAPER, polygon, TURN, type Pen } from "./paint";
 

@@ -4,7 +4,14 @@ import { WALL, type Terrain } from "../model/terrain";
 import { shade } from "./paint";
 
 /** A piece's corner and size, in cells east, south and up. */
-export type Block = [x: number, y: number, up: number, width: number, depth: number, height: number];
+export type Block = [
+  x: number,
+  y: number,
+  up: number,
+  width: number,
+  depth: number,
+  height: number,
+];
 
 /** A part that starts this high is over the heads of those who pass. */
 export const DOOR_HEIGHT = 0.88;
@@ -34,7 +41,8 @@ export function doorParts(terrain: Terrain, x: number, y: number, z: number): [s
   add(shade(colour, 0.6), 0, 0.25, 0, 1, 0.5, 0.02);
   if (isShut) {
     add(colour, 0, 0.25, 0, 1, 0.5, DOOR_HEIGHT);
-    for (const seam of [0.31, 0.65]) add(shade(colour, -0.3), seam, 0.24, 0, 0.04, 0.52, DOOR_HEIGHT);
+    for (const seam of [0.31, 0.65])
+      add(shade(colour, -0.3), seam, 0.24, 0, 0.04, 0.52, DOOR_HEIGHT);
     add("#f2c744", 0.43, 0.15, 0.36, 0.14, 0.1, 0.14);
     add("#f2c744", 0.43, 0.75, 0.36, 0.14, 0.1, 0.14);
   }

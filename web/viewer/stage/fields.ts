@@ -13,7 +13,9 @@ export const ATTENTION = "#0a6cff";
 const COLOURS = ["#7b5cc4", "#1f9e89", "#b5793a", "#c2418f"];
 
 export const fieldColour = (name: string): string =>
-  lookOf("fields", name)?.colour ?? pictureOf(lookOf("fields", name))?.colour ?? pick(COLOURS, name);
+  lookOf("fields", name)?.colour ??
+  pictureOf(lookOf("fields", name))?.colour ??
+  pick(COLOURS, name);
 
 export type Cells = [Triple, strength: number][];
 

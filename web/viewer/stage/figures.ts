@@ -230,17 +230,24 @@ export function drawItem(pen: Pen, kind: string, x: number, y: number, size: num
   if (picture) {
     drawPicture(pen, picture, 0, 0.1, 0.85);
   } else if (shape === "nugget") {
-    const outline = [-0.36, -0.12, -0.3, -0.4, -0.06, -0.56, 0.22, -0.5, 0.38, -0.22, 0.24, 0, -0.2, 0.02];
+    const outline = [
+      -0.36, -0.12, -0.3, -0.4, -0.06, -0.56, 0.22, -0.5, 0.38, -0.22, 0.24, 0, -0.2, 0.02,
+    ];
     finish(polygon(pen, ...outline), colour, 0.05);
     finish(polygon(pen, -0.24, -0.37, -0.05, -0.5, 0.14, -0.45, -0.04, -0.3), shade(colour, 0.6));
     finish(polygon(pen, 0.06, -0.2, 0.33, -0.22, 0.22, -0.04, -0.1, -0.03), shade(colour, -0.2));
   } else if (shape === "flag") {
     stroke(pen, INK, 0.06, -0.18, 0, -0.18, -1);
-    finish(polygon(pen, -0.18, -1, 0.44, -0.96, 0.28, -0.78, 0.44, -0.58, -0.18, -0.58), colour, 0.03);
+    finish(
+      polygon(pen, -0.18, -1, 0.44, -0.96, 0.28, -0.78, 0.44, -0.58, -0.18, -0.58),
+      colour,
+      0.03,
+    );
   } else if (shape === "crate") {
     box(pen, shade(colour, -0.4), -0.36, -0.66, 0.72, 0.72);
     box(pen, colour, -0.29, -0.59, 0.58, 0.58);
-    for (const side of [-0.29, 0.29]) stroke(pen, shade(colour, -0.4), 0.06, side, -0.59, -side, -0.01);
+    for (const side of [-0.29, 0.29])
+      stroke(pen, shade(colour, -0.4), 0.06, side, -0.59, -side, -0.01);
   } else if (shape === "flower") {
     stroke(pen, "#3f7d45", 0.09, 0, 0, 0, -0.6);
     finish(polygon(pen, 0, -0.1, 0.14, -0.36, 0.3, -0.38, 0.2, -0.16), "#3f7d45");

@@ -161,7 +161,12 @@ export class FlatMap {
   }
 
   private paintDoor(pen: Pen, x: number, y: number, z: number): void {
-    for (const [colour, [east, south, up, width, depth]] of doorParts(this.scenery.terrain, x, y, z))
+    for (const [colour, [east, south, up, width, depth]] of doorParts(
+      this.scenery.terrain,
+      x,
+      y,
+      z,
+    ))
       if (up < DOOR_HEIGHT) box(pen, colour, east, south, width, depth);
   }
 

@@ -7,6 +7,7 @@ import { layerOf, pointOf, type Terrain } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Actor } from "./actors";
 import type { Camera } from "./camera";
+import { DOOR_HEIGHT } from "./doors";
 import { fieldColour, fillCells } from "./fields";
 import { colourOf } from "./figures";
 import {
@@ -87,7 +88,9 @@ export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): Box[] {
   pen.font = font(12);
   for (const mark of scene.marks.values()) {
     if (camera.hides(pointOf(mark.at))) continue;
-    const { x, y } = camera.project(pointOf(mark.at));
+    const point = pointOf(mark.at);
+    const top = point.z + (isDoor(mark) ? DOOR_HEIGHT / camera.storey : 0);
+    const { x, y } = camera.project({ ...point, z: top });
     const radius = Math.max(camera.scale * 0.4, 7);
     const look = lookOf("marks", mark.kind);
     const { shape = "diamond", colour = fieldColour(mark.kind) } = look ?? {};
@@ -98,7 +101,7 @@ export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): Box[] {
     } else if (picture) {
       drawPicture(pen, picture, x, y + radius * 1.1, radius * 2.2);
     } else if (isPlate(mark)) {
-      drawPlate(pen, camera, pointOf(mark.at), colour);
+      drawPlate(pen, camera, point, colour);
     } else {
       drawShape(pen, shape as Shape, colour, x, y, radius);
     }

@@ -95,7 +95,13 @@ export function box(
 }
 
 /** As large as fits in a square of that side, and standing on the point. */
-export function drawPicture(pen: Pen, { canvas }: Picture, x: number, y: number, side: number): void {
+export function drawPicture(
+  pen: Pen,
+  { canvas }: Picture,
+  x: number,
+  y: number,
+  side: number,
+): void {
   const scale = side / Math.max(canvas.width, canvas.height);
   const [width, height] = [canvas.width * scale, canvas.height * scale];
   pen.drawImage(canvas, x - width / 2, y - height, width, height);

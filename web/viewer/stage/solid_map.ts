@@ -190,7 +190,13 @@ export class SolidMap {
     this.buildTown(chunk);
     for (const mesh of chunk.model.children) (mesh as InstancedMesh).dispose();
     chunk.model.clear();
-    for (const batch of [this.blocks, this.crowns, this.roofs, this.panes, ...this.tiled.values()]) {
+    for (const batch of [
+      this.blocks,
+      this.crowns,
+      this.roofs,
+      this.panes,
+      ...this.tiled.values(),
+    ]) {
       const mesh = batch.takeMesh(Math.ceil(MOST_PIECES * share));
       if (mesh) chunk.model.add(mesh);
     }
@@ -239,7 +245,16 @@ export class SolidMap {
       } else if (storey === 1 || bears(x)) {
         this.cover(surface, 0.5 * (z / terrain.layers), x, y, up, width, 1, storey);
       } else if (look === "wall" || look === "hedge") {
-        this.cover(surface, look === "wall" && !surface.isOwn ? 0.3 : 0, x, y, up, width, 1, LOW_WALL);
+        this.cover(
+          surface,
+          look === "wall" && !surface.isOwn ? 0.3 : 0,
+          x,
+          y,
+          up,
+          width,
+          1,
+          LOW_WALL,
+        );
         if (z < floor)
           this.panes.add(colour, x, y, up + LOW_WALL, width, 1, storey - LOW_WALL - SLAB);
       }
