@@ -82,7 +82,8 @@ bool is_image_file(std::string_view file) {
                    lower(std::filesystem::path(file).extension().string()));
 }
 
-std::string read_image_file(const std::string& folder, const std::string& file, std::size_t max_bytes) {
+std::string read_image_file(const std::string& folder, const std::string& file,
+                            std::size_t max_bytes) {
   namespace fs = std::filesystem;
   const std::string path = fs::path(folder) / file;
   std::error_code missing;

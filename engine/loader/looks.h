@@ -19,7 +19,8 @@ std::string read_colour(const Section& section, std::string_view fallback = "#00
 /// The media type of each image file.
 using ImageTypes = std::map<std::string, std::string_view>;
 
-/// Notes the faults in `[looks]`, and gives the images that it names, which join the source's files.
+/// Notes the faults in `[looks]`, and gives the images that it names, which join the source's
+/// files.
 ImageTypes read_looks(const Section& root, WorldSource& source);
 
 /// `own` is a world's `[looks]`, or null. Each table that it leaves out is the built-in worlds',

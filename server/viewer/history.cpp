@@ -130,7 +130,7 @@ void History::relive(const Segment& segment, const BatchTaker& take) {
   for (const auto& shared : segment.frames) {
     simulation.step(shared->frame().inputs);
     simulation.hand_out_again(shared->frame(),
- [&](const Batch& batch) { take(batch, simulation.state()); });
+                              [&](const Batch& batch) { take(batch, simulation.state()); });
   }
 }
 

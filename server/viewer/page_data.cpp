@@ -264,8 +264,8 @@ Json images_of(const Archive& archive) {
   SettingsReader reader(root);
   Json images = Json::array();
   for (const auto& [file, media_type] : read_looks(reader.root(), source)) {
-    images.push_back(Json::array(
-        {file, fmt::format("data:{};base64,{}", media_type, absl::Base64Escape(source.read(file)))}));
+    images.push_back(Json::array({file, fmt::format("data:{};base64,{}", media_type,
+                                                    absl::Base64Escape(source.read(file)))}));
   }
   return images;
 }

@@ -49,7 +49,7 @@ export class KnownMap {
   private async fetch(address: string): Promise<void> {
     if (this.busy) return;
     this.busy = true;
-    const upTo = this.cache.status.last;
+    const [upTo, began] = [this.cache.status.last, performance.now()];
     const data = await this.connection.get(address).then(
       (json) => JSON.parse(json) as KnownMapData,
       () => this.answers.get(address) ?? { last: 0, steps: [] },
@@ -57,6 +57,8 @@ export class KnownMap {
     if (this.answers.size === MOST_HELD) this.answers.clear();
     this.answers.set(address, { ...data, upTo });
     this.cache.version++;
-    setTimeout(() => (this.busy = false), LEAST_MILLISECONDS_APART);
+    // A world that is slow to play again leaves the server as long for other requests.
+    const pause = Math.max(performance.now() - began, LEAST_MILLISECONDS_APART);
+    setTimeout(() => (this.busy = false), pause);
   }
 }
