@@ -13,6 +13,7 @@
 #include "engine/story/narrator.h"
 
 namespace hamlet {
+class Recording;
 struct WorldState;
 }  // namespace hamlet
 
@@ -43,6 +44,9 @@ struct Segment {
   Tick first() const { return opening->tick + 1; }
   Tick last() const { return opening->tick + std::ssize(frames); }
 };
+
+/// The ticks after `before`, up to `last` or as far as the recording goes.
+Segment read_segment(Recording& recording, Tick before, Tick last);
 
 struct Status {
   Tick first = 1;  ///< The earliest that is still kept.
