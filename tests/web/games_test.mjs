@@ -95,7 +95,7 @@ writeWorld("rooms", {
 });
 
 test("a game's map, score, prints and error follow the playhead", async (t) => {
-  const server = await launch(t, "serve", "rooms", "--record=rooms.hamlet", "--speed=max");
+  const server = await launch(t, "serve", "rooms", "--record=rooms.hamlet", "--speed=100", "--wait-for=1");
   await joinBot(t, server.ports.bot, "Ada");
   await server.summary();
   const url = `${exported("rooms.hamlet")}#camera=map`;
@@ -150,7 +150,7 @@ test("a game's map, score, prints and error follow the playhead", async (t) => {
 
 test("live, a late watcher sees the map as it is, and a player as it knows it", async (t) => {
   const tokens = ["--token=play", "--control-token=control"];
-  const server = await launch(t, "serve", "rooms", "--speed=0.5", ...tokens);
+  const server = await launch(t, "serve", "rooms", "--speed=0.5", "--wait-for=1", ...tokens);
   const player = await openPage(t, browser, `${server.url}#token=play`, still);
   await enter(player, "Ada", "a woman");
   await player.getByLabel("Points of red").getByText("7").waitFor();
@@ -203,7 +203,7 @@ test("a world's images travel in its recording, and an SVG is only a picture", a
       <script>fetch("${address}")</script><image href="${address}"/>
       <rect width="1" height="1" fill="#00ffff"/></svg>`,
   });
-  const server = await launch(t, "serve", "art", "--record=art.hamlet", "--ticks=3", "--speed=max");
+  const server = await launch(t, "serve", "art", "--record=art.hamlet", "--ticks=3", "--speed=100", "--wait-for=1");
   await joinBot(t, server.ports.bot, "Ada");
   await server.summary();
   rmSync(join(folder, "art"), { recursive: true });

@@ -34,7 +34,7 @@ def rooms(tmp_path, monkeypatch):
     end }""")
 
 
-TOKENS = ("--token=play", "--control-token=control", "--speed=0.001")
+TOKENS = ("--token=play", "--control-token=control", "--wait-for=1")
 
 
 def step_to(teacher, tick):
@@ -45,10 +45,9 @@ def step_to(teacher, tick):
 
 
 def test_a_player_is_sent_only_the_changes_and_doors_that_it_has_seen_and_no_traceback():
-    with serve(*TOKENS, world="rooms") as server, Page(server, "control") as teacher, \
-            Page(server, "play") as player:
+    with serve(*TOKENS, "--speed=100", world="rooms") as server, \
+            Page(server, "control") as teacher, Page(server, "play") as player:
         player.do(JOIN)
-        teacher.do("SPEED {Value 100}")
         sent = list(player.events())
         watched = list(teacher.events())
     assert [(tick["tick"], tick["cells"]) for name, tick in sent
@@ -59,8 +58,8 @@ def test_a_player_is_sent_only_the_changes_and_doors_that_it_has_seen_and_no_tra
 
 
 def test_only_a_watcher_is_told_what_an_agent_knows_of_the_map():
-    with serve(*TOKENS, world="rooms") as server, Page(server, "control") as teacher, \
-            Page(server, "play") as player:
+    with serve(*TOKENS, "--speed=100", world="rooms") as server, \
+            Page(server, "control") as teacher, Page(server, "play") as player:
         teacher.do("PAUSE")
         player.do(JOIN)
         step_to(teacher, 4)
@@ -74,15 +73,21 @@ def test_only_a_watcher_is_told_what_an_agent_knows_of_the_map():
 
 def test_a_player_who_reads_late_still_gets_the_changes_of_the_ticks_that_it_skipped():
     Path("rooms/walls.lua").write_text("""return {
-      step = function(world)
-        if world.tick % 2 == 0 then world:set_cell(1 + world.tick // 2 % 5, 1, 0, "#") end
+      step = function(world) if world.tick == 1500 then world:set_cell(2, 1, 0, "#") end end,
+      perceive = function(world, agent, percepts)
+        for i = 1, 30 do percepts["ballast" .. i] = string.rep("x", 200) end
       end,
-      perceive = function(world, agent, percepts) percepts.ballast = string.rep("x", 200) end,
     }""")
-    with serve("--token=play", "--ticks=5000", "--speed=max", world="rooms") as server, \
-            Page(server, "play") as player:
+    with serve(*TOKENS, "--speed=1000", world="rooms") as server, \
+            Page(server, "control") as teacher, Page(server, "play") as player:
         player.do(JOIN)
-        ticks = [tick for name, tick in player.events() if name == "perceived"]
-    assert len(ticks) < 5000
-    told = {index for tick in ticks for index in tick.get("cells", {}).get("indices", [])}
-    assert told == {WIDTH + x for x in range(1, 6)}
+        teacher.status(lambda status: status["last"] >= 1800)
+        teacher.do("PAUSE")
+        ticks = {}
+        for name, data in player.events():
+            if name == "perceived":
+                ticks[data["tick"]] = data.get("cells")
+            elif name == "status" and data["paused"]:
+                break
+    assert 1500 not in ticks
+    assert [cells for cells in ticks.values() if cells] == [{"indices": [NEAR], "kinds": "#"}]
