@@ -48,6 +48,7 @@ hamlet_library(cli
     hamlet::replay
     hamlet::report
     hamlet::run
+    hamlet::tournament
     absl::strings
     CLI11::CLI11)
 

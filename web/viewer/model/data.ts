@@ -67,6 +67,8 @@ export interface Introduction {
   teams?: Team[];
   images?: [file: string, dataUrl: string][];
   recorded?: Status;
+  /** In a tournament's match: who plays each seat. */
+  players?: [seat: string, player: string][];
 }
 
 /** What the server lets this page do in a live run. */

@@ -42,9 +42,10 @@ export class CastList {
       score === undefined ? spaced(state.to) : `${score} point${score === 1 ? "" : "s"}`;
     const caption = [team && spaced(team.name), standing].filter(Boolean).join(" · ");
     chip.style.boxShadow = team ? `inset 0 0 0 2px ${team.colour}` : "";
+    const label = [this.viewer.entryOf(figure), name].filter(Boolean).join(" · ");
     redraw(chip, [face, caption, [...shown], figure.id], () => [
       portrait(figure, face, 30),
-      h("span", {}, h("b", {}, name), caption !== "" && h("small", {}, caption)),
+      h("span", {}, h("b", {}, label), caption !== "" && h("small", {}, caption)),
     ]);
     setPressed(chip, figure === this.viewer.figure);
     return chip;
