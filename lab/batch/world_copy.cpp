@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/output/files.h"
+#include "engine/loader/images.h"
 #include "engine/loader/looks.h"
 #include "hamlet/proto/random.h"
 
@@ -14,7 +15,7 @@ namespace hamlet::lab {
 Digests digests_of(const WorldSource::Files& files) {
   Digests all;
   for (const auto& [file, text] : files) {
-    if (file == kLooksFile) continue;
+    if (file == kLooksFile || is_image_file(file)) continue;
     std::uint64_t hash = 0;
     for (const char c : text) hash = mix(hash, static_cast<unsigned char>(c));
     all[file] = fmt::format("{:016x}", hash);

@@ -47,17 +47,15 @@ std::string element_for(const std::string& address, const std::string& json) {
 }
 
 /// The answers for seat 1 and on.
-std::size_t embed_for_seats(std::FILE* out, std::string_view path, const Segment& segment,
-                            const std::vector<std::string>& documents) {
-  std::size_t bytes = 0;
+std::string elements_for_seats(std::string_view path, const Segment& segment,
+                               const std::vector<std::string>& documents) {
+  std::string elements;
   AgentId agent = 0;
   for (const std::string& json : documents) {
-    const std::string element =
+    elements +=
         element_for(fmt::format("{}?tick={}&amp;agent={}", path, segment.first(), ++agent), json);
-    std::fputs(element.c_str(), out);
-    bytes += element.size();
   }
-  return bytes;
+  return elements;
 }
 
 AgentId seats_in(const Segment& segment) {
@@ -138,11 +136,20 @@ class RecordedArchive final : public web::Archive {
 std::string for_each_segment(RecordedArchive& archive, web::Status& status,
                              const std::function<bool(const Segment&, const std::string&)>& take) {
   const Tick last_tick = status.last;
+  std::size_t known_map_bytes = 0;
   try {
     for (status.last = 0; status.last < last_tick;) {
       const Segment segment = archive.segment_at(status.last + 1);
-      const std::string element = element_for(fmt::format("segment?tick={}", segment.first()),
-                                              web::segment_json(archive, segment));
+      std::string element = element_for(fmt::format("segment?tick={}", segment.first()),
+                                        web::segment_json(archive, segment));
+      if (const AgentId seats = seats_in(segment); seats <= kMostSeatsWithKnownMap &&
+                                                   known_map_bytes <= kMostKnownMapBytes &&
+                                                   web::has_changed_cells(segment)) {
+        const std::string known =
+            elements_for_seats("known", segment, web::known_maps(archive, segment, 1, seats));
+        element += known;
+        known_map_bytes += known.size();
+      }
       status.last = segment.last();
       if (!take(segment, element)) break;
     }
@@ -165,20 +172,15 @@ std::string export_page(const std::string& path, std::FILE* out) {
   web::Status status = *archive.recorded();
   std::size_t transcribed = 0;
   // Another, since an archive that lives a segment twice starts again from the first tick.
-  std::optional<RecordedArchive> for_known_maps;
-  std::size_t known_map_bytes = 0;
+  RecordedArchive for_transcripts(path);
   const auto put_segment = [&](const Segment& segment, const std::string& element) {
     put(element);
     const AgentId seats = seats_in(segment);
     if (seats <= kMostSeatsTranscribed && transcribed <= kMostTranscriptBytes) {
-      transcribed += embed_for_seats(out, "transcript", segment,
-                                     web::transcripts(archive, segment, 1, seats));
-    }
-    if (seats <= kMostSeatsWithKnownMap && known_map_bytes <= kMostKnownMapBytes &&
-        web::has_changed_cells(segment)) {
-      if (!for_known_maps) for_known_maps.emplace(path);
-      known_map_bytes += embed_for_seats(out, "known", segment,
-                                         web::known_maps(*for_known_maps, segment, 1, seats));
+      const std::string transcripts = elements_for_seats(
+          "transcript", segment, web::transcripts(for_transcripts, segment, 1, seats));
+      put(transcripts);
+      transcribed += transcripts.size();
     }
     return std::ferror(out) == 0;
   };

@@ -129,7 +129,7 @@ void PageConnection::close(const Farewell& farewell) {
 void PageConnection::take(const Frame& frame) {
   if (!batch_) return;
   perceived_bytes_ +=
-      perceived_.emplace_back(std::move(*batch_), frame, viewer_.history.header().map).bytes;
+      perceived_.emplace_back(std::move(*batch_), frame, viewer_.runner.session()).bytes;
   batch_.reset();
   for (; perceived_bytes_ > kMostPerceivedBytes && perceived_.size() > 1; perceived_.pop_front()) {
     perceived_bytes_ -= perceived_.front().bytes;

@@ -6,6 +6,10 @@
 #include "engine/session/frame.h"
 #include "hamlet/proto/batch.h"
 
+namespace hamlet {
+class Session;
+}  // namespace hamlet
+
 namespace hamlet::web {
 
 std::vector<CellChange> as_changes(const ChangedCells& cells);
@@ -18,12 +22,12 @@ struct Perceived {
   Batch batch;
   std::string batch_lines;  ///< In the native text dialect.
   /// The batch's speech and events, with the agent's own speech, commands and report. Its `cell`
-  /// events are changed cells here.
+  /// events are changed cells here, and the doors in its sight are marks.
   Frame frame;
   std::size_t bytes = 0;  ///< An estimate, for a budget.
 
-  /// `whole` is the frame of the batch's tick.
-  Perceived(Batch sent, const Frame& whole, const Grid& map);
+  /// `whole` is the frame of the batch's tick, and the session's world is still in that tick.
+  Perceived(Batch sent, const Frame& whole, const Session& session);
 };
 
 }  // namespace hamlet::web

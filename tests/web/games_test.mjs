@@ -95,7 +95,14 @@ writeWorld("rooms", {
 });
 
 test("a game's map, score, prints and error follow the playhead", async (t) => {
-  const server = await launch(t, "serve", "rooms", "--record=rooms.hamlet", "--speed=100", "--wait-for=1");
+  const server = await launch(
+    t,
+    "serve",
+    "rooms",
+    "--record=rooms.hamlet",
+    "--speed=100",
+    "--wait-for=1",
+  );
   await joinBot(t, server.ports.bot, "Ada");
   await server.summary();
   const url = `${exported("rooms.hamlet")}#camera=map`;
@@ -203,7 +210,15 @@ test("a world's images travel in its recording, and an SVG is only a picture", a
       <script>fetch("${address}")</script><image href="${address}"/>
       <rect width="1" height="1" fill="#00ffff"/></svg>`,
   });
-  const server = await launch(t, "serve", "art", "--record=art.hamlet", "--ticks=3", "--speed=100", "--wait-for=1");
+  const server = await launch(
+    t,
+    "serve",
+    "art",
+    "--record=art.hamlet",
+    "--ticks=3",
+    "--speed=100",
+    "--wait-for=1",
+  );
   await joinBot(t, server.ports.bot, "Ada");
   await server.summary();
   rmSync(join(folder, "art"), { recursive: true });

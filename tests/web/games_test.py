@@ -29,6 +29,7 @@ def rooms(tmp_path, monkeypatch):
         if world.tick == 3 then
           world:set_cell(2, 1, 0, "#")
           world:set_cell(10, 1, 0, "#")
+          world:mark("trap", "door", 2, 1, 0, "secret word")
         end
         if world.tick == 8 then error("the answer is 42") end
     end }""")
@@ -52,9 +53,12 @@ def test_a_player_is_sent_only_the_changes_and_doors_that_it_has_seen_and_no_tra
         watched = list(teacher.events())
     assert [(tick["tick"], tick["cells"]) for name, tick in sent
             if name == "perceived" and "cells" in tick] == [(3, {"indices": [NEAR], "kinds": "#"})]
-    assert "vault" not in str(sent) and "vault" in str(watched)
+    assert {(tick["tick"] >= 3, *mark["at"]) for name, tick in sent if name == "perceived"
+            for mark in tick.get("display", {}).get("marks", [])} == {(True, 500, 300, 100)}
+    for hidden in ("vault", "trap", "secret word"):
+        assert hidden not in str(sent) and hidden in str(watched)
     assert "the answer is 42" not in str(sent) and "error" in sent[-1][1]["remark"]
-    assert "walls.lua:6: the answer is 42\n" in watched[-1][1]["remark"]
+    assert "walls.lua:7: the answer is 42\n" in watched[-1][1]["remark"]
 
 
 def test_only_a_watcher_is_told_what_an_agent_knows_of_the_map():

@@ -186,7 +186,7 @@ export interface Frame {
   scores?: [agent: number, points: number][];
   display?: DisplayChanges;
   cells?: CellChanges;
-  /** In a character's own view, where it stands for poses, scores and the display. */
+  /** In a character's own view, where it stands for poses, scores and all the display but doors. */
   seen?: Seen;
 }
 

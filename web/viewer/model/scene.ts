@@ -1,6 +1,5 @@
 import { CellTable } from "./cell_table";
 import type * as data from "./data";
-import { CELL } from "./data";
 import { cellKey, cellOf } from "./terrain";
 
 /** In cells, where 0.5 is the middle of the first. `z` is in layers, where 0 is the ground. */
@@ -29,7 +28,6 @@ export interface Figure {
 
 /** The server's limit on each agent's levels and notes. */
 const MOST_ENTRIES = 1024;
-const MOST_DOOR_CELLS = 1024;
 
 export const isDoor = ({ kind }: data.Mark): boolean => kind === "door" || kind === "open_door";
 
@@ -50,17 +48,6 @@ function setLevels(figure: Figure, levels: data.Level[] = []): void {
 /** A percept that is a list holds cells, each followed by its level. */
 const fieldOf = (numbers: number[]): Map<number, number> =>
   new Map(numbers.flatMap((level, i) => (i % 2 ? [[numbers[i - 1], level]] : [])));
-
-/** A mark for each cell of a door that a character perceives. */
-function doorMarks(label: string, from?: data.Value, to?: data.Value): data.Mark[] {
-  if (!Array.isArray(from) || !Array.isArray(to)) return [];
-  const [width, depth, height] = [0, 1, 2].map((axis) => Math.max(to[axis] - from[axis] + 1, 0));
-  return Array.from({ length: Math.min(width * depth * height, MOST_DOOR_CELLS) }, (_, i) => {
-    const offsets = [i % width, Math.floor(i / width) % depth, Math.floor(i / width / depth)];
-    const at = offsets.map((offset, axis) => (from[axis] + offset + 0.5) * CELL) as data.Triple;
-    return { name: at.join(), kind: "door", at, label };
-  });
-}
 
 function newFigure(id: number, name: string): Figure {
   return {
@@ -196,12 +183,9 @@ export class Scene {
     for (const held of [this.props, this.fields, this.tallies]) held.clear();
     for (const item of seen.items) this.props.set(item.id, { ...item, holder: 0 });
     for (const item of seen.carried) this.props.set(item.id, { ...item, holder: seen.self.id });
-    const percepts = new Map(seen.percepts);
-    for (const [name, value] of percepts) {
-      const [, door, part] = /^door\.(.+)\.(from|to|state)$/.exec(name) ?? [];
-      if (part === "from")
-        this.display({ marks: doorMarks(door, value, percepts.get(`door.${door}.to`)) });
-      if (door) continue;
+    for (const [name, value] of seen.percepts) {
+      // The map shows these.
+      if (/^door\..+\.(from|to|state)$/.test(name)) continue;
       if (Array.isArray(value)) this.fields.set(name, fieldOf(value));
       else this.tallies.set(name, value);
     }

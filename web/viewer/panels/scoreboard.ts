@@ -53,7 +53,7 @@ export class Scoreboard {
       return this.listed(["you", ...mates]);
     }
     const members = scene.present().filter((figure) => viewer.teamOf(figure) === team);
-    return this.listed(members.map(({ name }) => name));
+    return this.listed([...new Set(members.map((one) => viewer.entryOf(one) ?? one.name))]);
   }
 
   private listed(names: string[]): string {
