@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { folder, hamlet, launchBrowser } from "../support/browser.mjs";
 
-const TICKS = 20;
+const TICKS = 8;
 
-/** A fifth of the cells are walls. Each tick turns over so many cells, spread across the map. */
+/** Rooms of 16 by 16 cells. Each tick turns over so many cells, spread across the map. */
 function exportWorld(side, changes) {
   const name = `${side}-${changes}`;
   const write = (file, text) => writeFileSync(join(folder, name, file), text);
-  const row = (y) => Array.from({ length: side }, (_, x) => ((x + 2 * y) % 5 ? "." : "#")).join("");
+  const row = (y) => Array.from({ length: side }, (_, x) => (x % 16 && y % 16 ? "." : "#")).join("");
   mkdirSync(join(folder, name));
   write("map.txt", Array.from({ length: side }, (_, y) => row(y)).join("\n"));
   write("world.toml", 'map = "map.txt"\nrules.turn.script = "turn.lua"\n');
@@ -34,6 +34,11 @@ async function measure(browser, url, view) {
   const page = await context.newPage();
   // The page draws only when it is told to, so that idle frames do not count.
   await page.addInitScript(() => {
+    // A flat canvas is then painted on this thread, where it is counted, and not by a GPU process.
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+      return getContext.call(this, kind, kind === "2d" ? { willReadFrequently: true } : options);
+    };
     let [next, now] = [() => {}, 0];
     window.requestAnimationFrame = (callback) => (next = callback);
     window.showTicks = (count) => {

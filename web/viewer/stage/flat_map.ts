@@ -79,9 +79,10 @@ export class FlatMap {
       lot.y <= seen.y &&
       lot.x + lot.width >= seen.x + seen.width &&
       lot.y + lot.depth >= seen.y + seen.depth;
-    const sharp = (at: number): boolean => at >= scale && at <= Math.max(1.7 * scale, 1);
+    const wanted = Math.ceil(scale * 1.2);
+    const sharp = (at: number): boolean => at >= scale && at <= Math.max(1.7 * scale, wanted);
     if (!painted || painted.floor !== camera.floor || !covers(painted) || !sharp(painted.scale)) {
-      painted = { ...this.around(camera, 0.2), scale: Math.ceil(scale * 1.2), floor: camera.floor };
+      painted = { ...this.around(camera, 0.2), scale: wanted, floor: camera.floor };
       this.painted = painted;
       this.sheet.width = Math.max(painted.width * painted.scale, 1);
       this.sheet.height = Math.max(painted.depth * painted.scale, 1);
