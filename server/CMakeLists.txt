@@ -65,6 +65,7 @@ hamlet_library(server
     host/session_directory.cpp
     host/text_ports.cpp
     viewer/archive.cpp
+    viewer/known_maps.cpp
     viewer/live.cpp
     viewer/live_archive.cpp
     viewer/page_connection.cpp
@@ -74,4 +75,5 @@ hamlet_library(server
     viewer/transcript.cpp
   PUBLIC hamlet::net hamlet::record hamlet::story hamlet::viewer_page
   PRIVATE
-    hamlet::dialects hamlet::gamebots hamlet::grpc_gateway hamlet::log nlohmann_json::nlohmann_json)
+    hamlet::dialects hamlet::gamebots hamlet::grpc_gateway hamlet::log absl::strings
+    nlohmann_json::nlohmann_json)

@@ -13,6 +13,7 @@
 #include "hamlet/proto/input_error.h"
 #include "lab/replay/resimulator.h"
 #include "lab/run/json.h"
+#include "server/viewer/known_maps.h"
 #include "server/viewer/site.h"
 #include "server/viewer/transcript.h"
 #include "web/pages.h"
@@ -25,6 +26,9 @@ using web::Segment;
 // An exported page has the protocol lines of a small cast, while they stay small.
 constexpr AgentId kMostSeatsTranscribed = 8;
 constexpr std::size_t kMostTranscriptBytes = std::size_t{4} << 20U;
+// The same for the map as each one knows it.
+constexpr AgentId kMostSeatsWithKnownMap = 128;
+constexpr std::size_t kMostKnownMapBytes = std::size_t{8} << 20U;
 
 std::string deflated(const std::string& text) {
   uLongf size = compressBound(text.size());
@@ -40,6 +44,18 @@ std::string deflated(const std::string& text) {
 std::string element_for(const std::string& address, const std::string& json) {
   return fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n", address,
                      absl::Base64Escape(deflated(json)));
+}
+
+/// The answers for seat 1 and on.
+std::string elements_for_seats(std::string_view path, const Segment& segment,
+                               const std::vector<std::string>& documents) {
+  std::string elements;
+  AgentId agent = 0;
+  for (const std::string& json : documents) {
+    elements +=
+        element_for(fmt::format("{}?tick={}&amp;agent={}", path, segment.first(), ++agent), json);
+  }
+  return elements;
 }
 
 AgentId seats_in(const Segment& segment) {
@@ -87,7 +103,7 @@ class RecordedArchive final : public web::Archive {
   }
 
   /// It goes on from where it last stopped, or else from the first tick.
-  void relive(const Segment& segment, const std::function<void(Batch&)>& take) override {
+  void relive(const Segment& segment, const BatchTaker& take) override {
     if (!spec_) return;
     const std::scoped_lock lock(reliving_);
     if (!world_ || world_->state().tick >= segment.first()) {
@@ -97,7 +113,7 @@ class RecordedArchive final : public web::Archive {
     for (Frame frame; world_->state().tick < segment.last();) {
       if (!inputs_.next(frame) || !world_->step(frame).empty()) return world_.reset();
       if (frame.tick >= segment.first()) {
-        world_->hand_out(frame, take);
+        world_->hand_out(frame, [&](const Batch& batch) { take(batch, world_->state()); });
       } else if (!Network(world_->spec().network, {}).is_plain()) {
         world_->hand_out(frame, [](Batch&) {});
       }
@@ -120,11 +136,20 @@ class RecordedArchive final : public web::Archive {
 std::string for_each_segment(RecordedArchive& archive, web::Status& status,
                              const std::function<bool(const Segment&, const std::string&)>& take) {
   const Tick last_tick = status.last;
+  std::size_t known_map_bytes = 0;
   try {
     for (status.last = 0; status.last < last_tick;) {
       const Segment segment = archive.segment_at(status.last + 1);
-      const std::string element = element_for(fmt::format("segment?tick={}", segment.first()),
-                                              web::segment_json(archive, segment));
+      std::string element = element_for(fmt::format("segment?tick={}", segment.first()),
+                                        web::segment_json(archive, segment));
+      if (const AgentId seats = seats_in(segment); seats <= kMostSeatsWithKnownMap &&
+                                                   known_map_bytes <= kMostKnownMapBytes &&
+                                                   web::has_changed_cells(segment)) {
+        const std::string known =
+            elements_for_seats("known", segment, web::known_maps(archive, segment, 1, seats));
+        element += known;
+        known_map_bytes += known.size();
+      }
       status.last = segment.last();
       if (!take(segment, element)) break;
     }
@@ -146,17 +171,16 @@ std::string export_page(const std::string& path, std::FILE* out) {
   put(fmt::format("{}<style>{}</style>\n<body>\n", web::kPageStart, pages::viewer_style()));
   web::Status status = *archive.recorded();
   std::size_t transcribed = 0;
+  // Another, since an archive that lives a segment twice starts again from the first tick.
+  RecordedArchive for_transcripts(path);
   const auto put_segment = [&](const Segment& segment, const std::string& element) {
     put(element);
     const AgentId seats = seats_in(segment);
     if (seats <= kMostSeatsTranscribed && transcribed <= kMostTranscriptBytes) {
-      AgentId agent = 0;
-      for (const std::string& json : web::transcripts(archive, segment, 1, seats)) {
-        const std::string transcript = element_for(
-            fmt::format("transcript?tick={}&amp;agent={}", segment.first(), ++agent), json);
-        put(transcript);
-        transcribed += transcript.size();
-      }
+      const std::string transcripts = elements_for_seats(
+          "transcript", segment, web::transcripts(for_transcripts, segment, 1, seats));
+      put(transcripts);
+      transcribed += transcripts.size();
     }
     return std::ferror(out) == 0;
   };
