@@ -101,10 +101,13 @@ hamlet_library(cast
     cast/affect/report.cpp
     cast/affect/settings.cpp
     cast/cast.cpp
+    cast/character.cpp
     cast/fire/cinema.cpp
     cast/fire/filmgoer.cpp
     cast/fire/judgement.cpp
     cast/fire/sensing.cpp
+    cast/part.cpp
+    cast/plans.cpp
     cast/school/pupil.cpp
     cast/simplex_bot.cpp
     cast/town/acquaintances.cpp
@@ -120,8 +123,8 @@ hamlet_library(cast
     cast/town/read_character.cpp
     cast/town/read_rules.cpp
     cast/town/self.cpp
-  PUBLIC hamlet::bot hamlet::worlds
-  PRIVATE hamlet::affect hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
+  PUBLIC hamlet::affect hamlet::bdi hamlet::bot hamlet::worlds
+  PRIVATE hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
 
 # This lets a filmgoer take the square roots for all its directions at once.
 target_compile_options(hamlet_cast PRIVATE -fno-math-errno)

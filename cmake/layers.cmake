@@ -14,6 +14,7 @@ set(HAMLET_LAYERS
     "server: base proto engine web"
     "agents/cast: base proto client engine/loader agents"
     "agents/asl: base proto client engine/loader agents"
+    "agents/include/hamlet/agents/cast: base proto client agents"
     "agents: base proto"
     "lab: base proto client engine web server agents"
     "teach: base proto client engine web server agents lab"

@@ -160,7 +160,10 @@ void Effectors::define_speech() {
   for (const auto& phrase : kPhrases) {
     agent_.define(phrase.first, 2, [this, kind = phrase.second](Call& call) {
       const std::string subject = kind == ChatKind::kAction ? upper(call.text(1)) : call.text(1);
-      return command(Say{addressed({name_at(call, 0)}, chat_body(kind, subject))});
+      const std::string name = name_at(call, 0);
+      command(Say{addressed({name}, chat_body(kind, subject))});
+      if (kind == ChatKind::kAction && on_perform) on_perform(name, subject);
+      return true;
     });
   }
   agent_.define("propose", 3, [this](Call& call) { return propose(call); });

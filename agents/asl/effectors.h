@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ class Effectors {
   bool command(Command command);
   /// A Move or a GoTo, which succeeds on arrival.
   bool travel(Command command);
+
+  /// Hears of each `perform`.
+  std::function<void(const std::string& name, const std::string& action)> on_perform;
 
  private:
   static constexpr std::size_t kMostProposals = 8;

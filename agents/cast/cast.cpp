@@ -8,6 +8,7 @@
 #include "agents/cast/town/minds.h"
 #include "agents/cast/town/reading.h"
 #include "engine/loader/directions.h"
+#include "hamlet/agents/cast/townsperson.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -16,9 +17,11 @@ namespace {
 
 struct Mind {
   std::string_view name;
-  void (*read)(const Section&, const WorldSpec&, const Rules&, Character&);
-  std::unique_ptr<Bot> (*make)(const Rules&, const Character&);
+  void (*read)(const Section&, const WorldSpec&, const Rules&, Role&);
+  std::unique_ptr<Bot> (*make)(const Part&);
 };
+
+std::unique_ptr<Bot> make_person(const Part& part) { return std::make_unique<Townsperson>(part); }
 
 constexpr std::array kMinds{Mind{"fsm", read_person, make_person},
                             Mind{"creature", read_creature, make_creature}};
@@ -29,7 +32,7 @@ void check_cues(const Section& root, const Rules& rules) {
     for (const Section& step : one_or_many(direction, "do")) {
       if (!step.has("cue") || !step.has("agent")) continue;
       const Cue cue = read_cue(step);
-      const Character* character = find_named(rules.characters, cue.agent);
+      const Role* character = find_named(rules.characters, cue.agent);
       if (character == nullptr || character->scripted) continue;
       try {
         understand(cue.name, cue.attributes, rules);
@@ -55,9 +58,9 @@ constexpr std::array kFaculties{
     KnownFaculty{"none", read_no_faculty}, KnownFaculty{"attention", read_attention_faculty},
     KnownFaculty{"coping", read_coping_faculty}, KnownFaculty{"simplex", read_simplex_faculty}};
 
-Character read_scripted(const Section& section, const Faculty& faculty,
+Role read_scripted(const Section& section, const Faculty& faculty,
                         const appraisal::Settings& appraisal, WorldSource& source) {
-  Character character{.name = section.name()};
+  Role character{.name = section.name()};
   try {
     asl::Script script = asl::read_script(section.text("mind"), section, source);
     script.appraisal = appraisal;
@@ -67,6 +70,22 @@ Character read_scripted(const Section& section, const Faculty& faculty,
     section.fault("mind", error.what());
   }
   return character;
+}
+
+Role stranger_in(const Rules& rules) {
+  Role role{.goals = rules.goals,
+            .manners = rules.manners,
+            .phrases = rules.phrases,
+            .haunts = rules.places};
+  for (const ActionRule& action : rules.actions) role.actions.push_back(&action);
+  for (const ProposalRule& proposal : rules.proposals) role.proposals.push_back(&proposal);
+  return role;
+}
+
+const Role& role_named(const Rules& rules, const std::string& name) {
+  if (const Role* role = find_named(rules.characters, name)) return *role;
+  throw InputError("nobody in the cast is called " + quote(name) +
+                   did_you_mean(name, names_of(rules.characters)));
 }
 
 }  // namespace
@@ -83,22 +102,28 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
       rules->characters.push_back(read_scripted(section, faculties[kind], appraisal, source));
       continue;
     }
-    Character character = read_character(section, world, *rules);
+    Role character = read_character(section, world, *rules);
     character.mind = section.choice("mind", names_of(kMinds));
     kMinds[character.mind].read(section, world, *rules, character);
     rules->characters.push_back(std::move(character));
   }
+  rules->stranger = stranger_in(*rules);
   check_cues(root, *rules);
   rules_ = rules;
 }
 
 std::unique_ptr<Bot> Cast::make_bot(const std::string& name) const {
-  if (const Character* character = find_named(rules_->characters, name)) {
-    if (character->scripted) return character->scripted();
-    return kMinds[character->mind].make(*rules_, *character);
+  const Role& role = role_named(*rules_, name);
+  return role.scripted ? role.scripted() : kMinds[role.mind].make({rules_, &role});
+}
+
+Part Cast::part(const std::string& name) const {
+  const Role& role = name.empty() ? rules_->stranger : role_named(*rules_, name);
+  if (role.scripted) {
+    throw InputError(quote(name) + " is an AgentSpeak program, with no personality or actions to " +
+                     "take; leave the role out");
   }
-  throw InputError("nobody in the cast is called " + quote(name) +
-                   did_you_mean(name, names_of(rules_->characters)));
+  return {rules_, &role};
 }
 
 }  // namespace hamlet::cast

@@ -8,6 +8,7 @@
 
 namespace hamlet::cast {
 
+struct Part;
 struct Rules;
 
 /// The minds of a world's own characters; see docs/town.md. It never changes once it is made, so
@@ -20,6 +21,9 @@ class Cast {
 
   /// A fresh mind, which must not outlive the cast. Throws InputError if nobody has that name.
   std::unique_ptr<Bot> make_bot(const std::string& name) const;
+  /// What a Character needs to play that member, or a stranger if the name is empty. Throws
+  /// InputError if nobody has that name, or if their mind is an AgentSpeak program.
+  Part part(const std::string& name) const;
 
  private:
   std::shared_ptr<const Rules> rules_;

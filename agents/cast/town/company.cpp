@@ -124,7 +124,7 @@ void Company::end_outing(std::string why) {
 void Company::keep_silent(Tick duration) { silent_until_ = self_.now() + duration; }
 
 std::string describe(const Place& place, const Rules& rules) {
-  for (const Character& resident : rules.characters) {
+  for (const Role& resident : rules.characters) {
     if (resident.home == place) return resident.name + "'s home";
   }
   std::string words = "the " + place.name;

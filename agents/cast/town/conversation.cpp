@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "hamlet/proto/input_error.h"
 #include "proto/limits.h"
 
 namespace hamlet::cast {
@@ -11,6 +12,18 @@ namespace {
 constexpr int kLinesBeforeFeelingIgnored = 3;
 constexpr int kMostTimesAsked = 4;
 constexpr double kFriendship = 1;
+
+/// The row that a decision has named, or null if it named none.
+template <class Rule>
+const Rule* chosen_row(std::string_view decision, const std::string& name,
+                       const std::vector<std::string>& options, const std::vector<Rule>& table) {
+  if (name.empty()) return nullptr;
+  if (!is_listed(options, name)) {
+    throw InputError(std::string(decision) + " chose " + quote(name) +
+                     ", which is not among its options: " + join(options, ", "));
+  }
+  return find_named(table, name);
+}
 
 }  // namespace
 
@@ -94,7 +107,7 @@ void Conversation::answer(const Heard& heard, Acquaintance& other) {
   // A leader who asks again has not heard our answer, and we stand by it.
   const bool agreed = company_.outing() && company_.outing()->proposal == proposal;
   if (proposal == nullptr || !possible(*proposal, other, false) ||
-      !(agreed || self_.inclined(1 - self_.manners.hesitation, Tone::kKind))) {
+      !(agreed || decider_.accepts(other.name, proposal->name))) {
     self_.turn().reject(heard);
     return;
   }
@@ -112,17 +125,15 @@ void Conversation::settle(Acquaintance& other, Answer outcome) {
                           ? &other == company_.companion() && company_.suits(other)
                           : possible(*proposal, other, true);
   if (outcome == Answer::kIgnored) {
-    self_.feel({event::kProposalIgnore, &other});
+    self_.feel_answer(other, outcome);
     // They may have agreed, and be waiting for us to lead the way.
     if (!proposal->go_to.empty() && other.times_asked < kMostTimesAsked && stands) {
       ask(*proposal, other);
     }
     return;
   }
-  const bool accepted = outcome == Answer::kAccepted;
-  if (accepted && stands) carry_out(*proposal, other, true);
-  self_.feel(
-      {event::kProposalResponse, &other, nullptr, accepted ? fact::kAccepted : fact::kRejected});
+  if (outcome == Answer::kAccepted && stands) carry_out(*proposal, other, true);
+  self_.feel_answer(other, outcome);
 }
 
 void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed) {
@@ -144,7 +155,7 @@ void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, 
 void Conversation::say_goodbye(Acquaintance& other) {
   // One has more to say to a lover.
   while (other.parting_shots++ < (other.attractive ? 3 : 1)) {
-    if (!self_.act_on_impulse(other, true)) continue;
+    if (!act_on_impulse(other, true)) continue;
     other.goodbye_at = self_.now() + kBeat;
     return;
   }
@@ -174,7 +185,8 @@ const std::vector<std::string>& Conversation::phrases_for(const Acquaintance& ot
   return other.feeling > kFriendship ? phrases.warm : phrases.plain;
 }
 
-const std::string& Conversation::fresh_phrase(const std::vector<std::string>& phrases) {
+const std::string& Conversation::usual_words(const Acquaintance& other) {
+  const std::vector<std::string>& phrases = phrases_for(other);
   std::size_t choice = self_.turn().random().below(phrases.size());
   for (std::size_t tried = 0;
        tried < phrases.size() && std::ranges::count(recent_phrases_, &phrases[choice]) > 0;
@@ -191,9 +203,8 @@ void Conversation::talk(Acquaintance& other) {
   if (other.unanswered_lines++ == kLinesBeforeFeelingIgnored) {
     self_.feel({event::kConversationIgnoreBy, &other});
   }
-  const std::vector<std::string>& phrases = phrases_for(other);
-  self_.turn().say_to(other.name,
-                      fresh_phrase(phrases) + smilies_text(self_.heart.smilies_for(other)));
+  const std::string words = decider_.choose_words(other.name);
+  if (!words.empty()) decider_.talk(other.name, words);
   other.greeted = true;
   other.unanswered_since = kNever;
   // The aroused talk faster, and those who get no reply leave longer gaps.
@@ -202,6 +213,15 @@ void Conversation::talk(Acquaintance& other) {
   talk_due_ =
       self_.now() + static_cast<Tick>(gap * pace) + (other.unanswered_lines - 1) * kBeat / 2;
   action_due_ = std::max(action_due_, std::min(self_.now() + kBeat, action_due_ + kBeat));
+}
+
+bool Conversation::act_on_impulse(Acquaintance& other, bool hostile_only) {
+  const std::vector<std::string> options = self_.impulses(other, hostile_only);
+  if (options.empty()) return false;
+  const ActionRule* action = chosen_row(
+      "choose_action", decider_.choose_action(other.name, options), options, self_.rules.actions);
+  if (action != nullptr) self_.perform(*action, other);
+  return action != nullptr;
 }
 
 bool Conversation::give_gift(const Acquaintance& other) {
@@ -223,24 +243,29 @@ bool Conversation::give_gift(const Acquaintance& other) {
 void Conversation::act(Acquaintance& other) {
   if (self_.now() < action_due_ || other.asked != nullptr || other.goodbye_at != kNever) return;
   action_due_ = self_.after(self_.manners.act_every);
-  if (!give_gift(other)) self_.act_on_impulse(other, false);
+  if (!give_gift(other)) act_on_impulse(other, false);
 }
 
 void Conversation::propose(Acquaintance& other) {
   if (self_.now() < proposal_due_ || other.asked != nullptr || !self_.in_earshot(other)) return;
   proposal_due_ = self_.after(self_.manners.propose_every);
   const bool interrupted = !company_.interrupters().empty();
+  std::vector<std::string> options;
   for (const ProposalRule* proposal : self_.character.proposals) {
     if (proposal->dismisses_others != interrupted ||
         self_.now() < other.proposal_due[proposal->index] || !possible(*proposal, other, true) ||
-        self_.together_at(proposal->not_at, other) || self_.together_at(proposal->go_to, other) ||
-        !self_.inclined(proposal->chance, Tone::kKind)) {
+        self_.together_at(proposal->not_at, other) || self_.together_at(proposal->go_to, other)) {
       continue;
     }
-    other.times_asked = 0;
-    ask(*proposal, other);
-    return;
+    options.push_back(proposal->name);
   }
+  if (options.empty()) return;
+  const ProposalRule* proposal =
+      chosen_row("choose_proposal", decider_.choose_proposal(other.name, options), options,
+                 self_.rules.proposals);
+  if (proposal == nullptr) return;
+  other.times_asked = 0;
+  ask(*proposal, other);
 }
 
 void Conversation::ask(const ProposalRule& proposal, Acquaintance& other) {

@@ -4,13 +4,15 @@
 
 #include "agents/cast/town/company.h"
 #include "agents/cast/town/perception.h"
+#include "hamlet/agents/cast/townsperson.h"
 
 namespace hamlet::cast {
 
 /// What a person says and does to those in their company: talk, actions, proposals and gifts.
 class Conversation {
  public:
-  Conversation(Self& self, Company& company) : self_(self), company_(company) {}
+  Conversation(Self& self, Company& company, Townsperson& decider)
+      : self_(self), company_(company), decider_(decider) {}
 
   /// Answers what was said, acts on answers, and says the goodbyes that are due.
   void respond(const std::vector<Remark>& remarks);
@@ -25,6 +27,9 @@ class Conversation {
   void act(Acquaintance& other);
   void propose(Acquaintance& other);
 
+  /// One of the character's phrases that suits them, and that it has not just used.
+  const std::string& usual_words(const Acquaintance& other);
+
  private:
   void respond_to(const Remark& remark);
   void overhear(const Remark& remark);
@@ -33,16 +38,17 @@ class Conversation {
   void carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed);
   void ask(const ProposalRule& proposal, Acquaintance& other);
   void say_goodbye(Acquaintance& other);
+  bool act_on_impulse(Acquaintance& other, bool hostile_only);
   bool give_gift(const Acquaintance& other);
 
   bool possible(const ProposalRule& proposal, const Acquaintance& other, bool proposing) const;
   const Place* destination_of(const ProposalRule& proposal, const Acquaintance& other,
                               bool proposing) const;
   const std::vector<std::string>& phrases_for(const Acquaintance& other) const;
-  const std::string& fresh_phrase(const std::vector<std::string>& phrases);
 
   Self& self_;
   Company& company_;
+  Townsperson& decider_;
   Tick reply_due_ = 0;
   Tick talk_due_ = 0;
   Tick action_due_ = 0;

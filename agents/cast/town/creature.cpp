@@ -6,46 +6,38 @@
 namespace hamlet::cast {
 namespace {
 
-enum class Mode { kRoam, kCoax, kHiss };
-
 constexpr Smilies kCoaxing{.joy = 2, .liking = 2};
 constexpr Smilies kHissing{.liking = -2, .anger = 2};
 
-class Creature final : public Bot {
+class Creature final : public Character {
  public:
-  Creature(const Rules& rules, const Character& character) : self_(rules, character) {
-    const auto start_meeting = [this] {
-      meeting_ends_at_ = self_.after(self_.manners.longest_interruption);
-      noise_due_ = self_.now();
-      action_due_ = self_.after(self_.manners.act_every);
-    };
-    machine_.add(
-        Mode::kRoam,
-        {.name = "roam", .enter = [this] { leave_be(); }, .tick = [this] { return roam(); }});
-    machine_.add(Mode::kCoax,
-                 {.name = "coax", .enter = start_meeting, .tick = [this] { return coax(); }});
-    machine_.add(Mode::kHiss,
-                 {.name = "hiss", .enter = start_meeting, .tick = [this] { return hiss(); }});
-    report_transitions(machine_, self_);
+  explicit Creature(const Part& part) : Character(part) {
+    add_state("roam", [this](Turn&) { roam(); });
+    add_state("coax", [this](Turn&) { coax(); });
+    add_state("hiss", [this](Turn&) { hiss(); });
   }
 
-  void think(Turn& turn) override {
-    self_.begin(turn);
+ private:
+  void take_in() override {
     self_.take_cues();  // It keeps no appointments.
     for (const Remark& remark : perception_.take_in(nullptr)) {
       if (remark.to == nullptr) respond_to(remark);
     }
-    machine_.tick(turn.tick() * kTickMilliseconds);
-    focus_note_.set(turn, focus_);
-    self_.heart.report(turn);
   }
 
- private:
+  void finish_turn() override { focus_note_.set(turn(), focus_); }
+
+  void start_meeting() {
+    meeting_ends_at_ = self_.after(self_.manners.longest_interruption);
+    noise_due_ = self_.now();
+    action_due_ = self_.after(self_.manners.act_every);
+  }
+
   void respond_to(const Remark& remark) {
     Acquaintance& other = *remark.from;
     const bool farewell = remark.action != nullptr && remark.action->farewell;
     if (farewell && &other == focus_) {
-      machine_.interrupt(Mode::kRoam, other.name + " left");
+      go("roam", other.name + " left");
     } else if (farewell) {
       other.apart_until = self_.after(self_.manners.apart);
     } else if (focus_ == nullptr && remark.heard->chat.to) {
@@ -65,7 +57,8 @@ class Creature final : public Bot {
     walk_due_ = self_.now();
   }
 
-  fsm::Next<Mode> roam() {
+  void roam() {
+    if (entering()) leave_be();
     for (Acquaintance* other : self_.people.all()) {
       if (other->animal || !self_.in_earshot(*other) || self_.shuns(*other)) continue;
       const bool called = other->provoked_at == self_.now();
@@ -75,12 +68,11 @@ class Creature final : public Bot {
       other->in_company = true;
       focus_ = other;
       if (other->feeling < 0 || self_.inclined(self_.character.instincts.temper, Tone::kHostile)) {
-        return fsm::go(Mode::kHiss, "startled by " + other->name);
+        return go("hiss", "startled by " + other->name);
       }
-      return fsm::go(Mode::kCoax, "curious about " + other->name);
+      return go("coax", "curious about " + other->name);
     }
     if (self_.now() >= walk_due_) wander();
-    return fsm::kStay;
   }
 
   void wander() {
@@ -94,36 +86,37 @@ class Creature final : public Bot {
     legs_.go_to(centre_of(map != nullptr && map->is_open(cell) ? cell : haunt.spot));
   }
 
-  fsm::Next<Mode> coax() {
-    if (focus_->feeling < 0) return fsm::go(Mode::kHiss, "hurt by " + focus_->name);
-    return pester(self_.character.phrases.warm, kCoaxing);
+  void coax() {
+    if (entering()) start_meeting();
+    if (focus_->feeling < 0) return go("hiss", "hurt by " + focus_->name);
+    pester(self_.character.phrases.warm, kCoaxing);
   }
 
-  fsm::Next<Mode> hiss() {
+  void hiss() {
+    if (entering()) start_meeting();
     if (self_.now() >= action_due_) {
       action_due_ = self_.after(self_.manners.act_every);
-      self_.act_on_impulse(*focus_, true);
+      const ActionRule* action = self_.draw_action(self_.impulses(*focus_, true));
+      if (action != nullptr) self_.perform(*action, *focus_);
     }
-    return pester(self_.character.phrases.cold, kHissing);
+    pester(self_.character.phrases.cold, kHissing);
   }
 
-  fsm::Next<Mode> pester(const std::vector<std::string>& noises, Smilies smilies) {
+  void pester(const std::vector<std::string>& noises, Smilies smilies) {
     if (self_.now() - focus_->seen_at > self_.manners.out_of_sight.least) {
-      return fsm::go(Mode::kRoam, "lost sight of " + focus_->name);
+      return go("roam", "lost sight of " + focus_->name);
     }
-    if (self_.now() >= meeting_ends_at_) return fsm::go(Mode::kRoam, "lost interest");
+    if (self_.now() >= meeting_ends_at_) return go("roam", "lost interest");
     legs_.attend(*focus_);
     if (self_.now() >= noise_due_) {
       noise_due_ = self_.after(self_.manners.talk_every);
       self_.turn().say_to(focus_->name, self_.turn().random().pick(noises) + smilies_text(smilies));
     }
-    return fsm::kStay;
   }
 
-  Self self_;
+  Self& self_ = self();
   Perception perception_{self_};
   Legs legs_{self_};
-  fsm::Machine<Mode> machine_{Mode::kRoam};
   Acquaintance* focus_ = nullptr;
   Tick meeting_ends_at_ = 0;
   Tick noise_due_ = 0;
@@ -134,8 +127,6 @@ class Creature final : public Bot {
 
 }  // namespace
 
-std::unique_ptr<Bot> make_creature(const Rules& rules, const Character& character) {
-  return std::make_unique<Creature>(rules, character);
-}
+std::unique_ptr<Bot> make_creature(const Part& part) { return std::make_unique<Creature>(part); }
 
 }  // namespace hamlet::cast

@@ -56,11 +56,12 @@ int smilies_of(double balance) {
 
 }  // namespace
 
-Heart::Heart(const Rules& rules, const Character& character, Acquaintances& people)
+Heart::Heart(const Rules& rules, const Role& character, Acquaintances& people,
+             std::shared_ptr<affect::AffectModel> model)
     : rules_(rules),
       character_(character),
       people_(people),
-      model_(rules.make_model(character)),
+      model_(model ? std::move(model) : rules.make_model(character)),
       simplex_(dynamic_cast<affect::Simplex*>(model_.get())),
       feelings_(rules.feelings) {
   for (const Relation& relation : character.relations) {
@@ -137,6 +138,16 @@ void Heart::feel(Turn& turn, const Occurrence& occurrence) {
     if (!holds(reaction)) continue;
     react(turn, occurrence, reaction, by_role[static_cast<std::size_t>(reaction.towards)], feeling);
   }
+}
+
+void Heart::appraise(Turn& turn, const std::string& event, const std::string& cause,
+                     const affect::Eec& eec) {
+  Acquaintance* about = people_.find(cause);
+  Appraisal appraisal{
+      .event = event, .cause = about != nullptr ? about->name : cause, .variables = values_in(eec)};
+  remember(model_->appraise(eec, appraisal.cause), about, appraisal.emotions);
+  if (about != nullptr) refresh(*about);
+  turn.report().appraisal(std::move(appraisal));
 }
 
 void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,

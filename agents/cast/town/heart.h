@@ -22,12 +22,17 @@ struct Occurrence {
 /// A character's emotions, mood and feelings. It keeps each acquaintance's `feeling` up to date.
 class Heart {
  public:
-  Heart(const Rules& rules, const Character& character, Acquaintances& people);
+  /// With no model, it takes the world's.
+  Heart(const Rules& rules, const Role& character, Acquaintances& people,
+        std::shared_ptr<affect::AffectModel> model);
 
   /// Lets the time up to `now` pass.
   void advance(Tick now);
   /// Appraises by the world's table, and reports it.
   void feel(Turn& turn, const Occurrence& occurrence);
+  /// The same for an event that is in no table. Its cause may be anything.
+  void appraise(Turn& turn, const std::string& event, const std::string& cause,
+                const affect::Eec& eec);
   /// Reports the levels and the flare, if they are due.
   void report(Turn& turn);
 
@@ -56,9 +61,9 @@ class Heart {
   void refresh(Acquaintance& other) const;
 
   const Rules& rules_;
-  const Character& character_;
+  const Role& character_;
   Acquaintances& people_;
-  std::unique_ptr<affect::AffectModel> model_;
+  std::shared_ptr<affect::AffectModel> model_;
   affect::Simplex* simplex_;  ///< The model, if it derives emotions from goals.
   GoalReporter goal_reporter_;
   affect::Feelings feelings_;

@@ -80,6 +80,11 @@ void Legs::stop_at_doors() {
   if (gait_ == Gait::kToSpot && self_.on_doorstep_of(spot_)) halt();
 }
 
+void Legs::take_over() {
+  if (self_.turn().moving()) self_.turn().stop();
+  gait_ = Gait::kStanding;
+}
+
 void Legs::halt() {
   if (gait_ == Gait::kToPlace || gait_ == Gait::kToSpot || gait_ == Gait::kFollowing) {
     self_.turn().stop();

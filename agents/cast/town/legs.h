@@ -23,6 +23,8 @@ class Legs {
   /// Stands, and turns a little now and then.
   void look_round();
   void halt();
+  /// Stops a walk that someone else has ordered, so that the next wish counts as new.
+  void take_over();
   /// Ends a walk to a spot in another's home at the door.
   void stop_at_doors();
 

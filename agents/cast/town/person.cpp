@@ -1,62 +1,92 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "agents/cast/part.h"
 #include "agents/cast/town/conversation.h"
 #include "agents/cast/town/diary.h"
 #include "agents/cast/town/legs.h"
-#include "agents/cast/town/minds.h"
 #include "agents/cast/town/reports.h"
+#include "hamlet/proto/input_error.h"
 
 namespace hamlet::cast {
 namespace {
 
 enum class State { kAlone, kApproach, kWait, kWith, kLead, kFollow, kInterrupted };
+constexpr std::array<std::string_view, 7> kStateNames{
+    "agent_alone",          "approach_boys",     "wait",       "with_somebody",
+    "going_somewhere_with", "follow_agent_with", "interrupted"};
+
+std::string_view state_name(State state) { return kStateNames[static_cast<std::size_t>(state)]; }
 
 constexpr Tick kShortestFocus = 3 * kTicksPerSecond;
 /// A leader does not turn round for someone who is only just round a corner.
 constexpr Tick kCornerTime = 2 * kTicksPerSecond;
 
+}  // namespace
+
+/// What a Townsperson does unless it is overridden.
 /// Each state's tick changes the facts: the company, the outing, the diary. The facts then name
 /// the next state, so that an interruption resumes whatever is still true after it.
-class Person final : public Bot {
+class Person {
  public:
-  Person(const Rules& rules, const Character& character) : self_(rules, character) {
-    add(State::kAlone, "agent_alone", &Person::be_alone, &Person::start_afresh);
-    add(State::kApproach, "approach_boys", &Person::look_for_company, &Person::start_afresh);
-    add(State::kWait, "wait", &Person::wait, &Person::start_afresh);
-    add(State::kWith, "with_somebody", &Person::be_together, &Person::settle_in);
-    add(State::kLead, "going_somewhere_with", &Person::lead, &Person::set_off);
-    add(State::kFollow, "follow_agent_with", &Person::follow, &Person::set_off);
-    add(State::kInterrupted, "interrupted", &Person::handle_interruption, &Person::break_off);
-    machine_.in_any_state([this] { return next(); });
-    report_transitions(machine_, self_);
+  explicit Person(Townsperson& owner) : owner_(owner) {
+    using T = Townsperson;
+    add(State::kAlone, &T::agent_alone, &Person::be_alone, &Person::start_afresh);
+    add(State::kApproach, &T::approach_boys, &Person::look_for_company, &Person::start_afresh);
+    add(State::kWait, &T::wait, &Person::wait, &Person::start_afresh);
+    add(State::kWith, &T::with_somebody, &Person::be_together, &Person::settle_in);
+    add(State::kLead, &T::going_somewhere_with, &Person::lead, &Person::set_off);
+    add(State::kFollow, &T::follow_agent_with, &Person::follow, &Person::set_off);
+    add(State::kInterrupted, &T::interrupted, &Person::handle_interruption, &Person::break_off);
   }
 
-  void think(Turn& turn) override {
-    self_.begin(turn);
+  void take_in(Turn& turn) {
+    if (!std::exchange(acted_as_usual_, false)) legs_are_lent_ = true;
     for (const Appointment& date : self_.take_cues()) diary_.add(date, turn.tick(), turn.random());
     if (muse_due_ == kLongAgo) muse_due_ = self_.after(self_.manners.muse_every);
     conversation_.respond(perception_.take_in(company_.companion()));
     company_.review();
     mind_appointments();
-    machine_.tick(turn.tick() * kTickMilliseconds);
+  }
+
+  void finish_turn(Turn& turn) {
     legs_.stop_at_doors();
     muse();
     report(turn);
   }
 
+  void act_as_usual(State state) {
+    const Step step = ticking_ == state ? std::exchange(usual_step_, nullptr) : nullptr;
+    if (step == nullptr) {
+      throw InputError(std::string(state_name(state)) +
+                       "() may be called only from its own override, and once a tick");
+    }
+    acted_as_usual_ = true;
+    if (std::exchange(legs_are_lent_, false)) legs_.take_over();
+    (this->*step)();
+  }
+
+  const Company& company() const { return company_; }
+  Conversation& conversation() { return conversation_; }
+
  private:
   using Step = void (Person::*)();
 
-  void add(State state, std::string name, Step tick, Step enter) {
-    machine_.add(state, {.name = std::move(name),
-                         .enter = [this, enter] { (this->*enter)(); },
-                         .tick =
-                             [this, tick] {
-                               (this->*tick)();
-                               return next();
-                             }});
+  void add(State state, void (Townsperson::*tick)(Turn&), Step usual, Step enter) {
+    owner_.add_state(std::string(state_name(state)), [=, this](Turn& turn) {
+      if (leave_unless_fitting(state)) return;
+      if (owner_.entering()) (this->*enter)();
+      ticking_ = state;
+      usual_step_ = usual;
+      const auto expire = [](Step* step) { *step = nullptr; };
+      const std::unique_ptr<Step, decltype(expire)> at_exit(&usual_step_, expire);
+      (owner_.*tick)(turn);
+      if (!owner_.leaving()) leave_unless_fitting(state);
+    });
   }
+
+  bool in(State state) const { return owner_.state() == state_name(state); }
 
   State fitting_state() {
     if (!company_.interrupters().empty()) return State::kInterrupted;
@@ -69,10 +99,10 @@ class Person final : public Bot {
     return searches_until_ != kLongAgo ? State::kApproach : State::kAlone;
   }
 
-  fsm::Next<State> next() {
-    const State state = fitting_state();
-    if (state == machine_.state()) return fsm::kStay;
-    return fsm::go(state, company_.reason);
+  bool leave_unless_fitting(State state) {
+    const State fitting = fitting_state();
+    if (fitting != state) owner_.go(state_name(fitting), company_.reason);
+    return fitting != state;
   }
 
   // On one's own.
@@ -210,12 +240,12 @@ class Person final : public Bot {
     const Diary::Entry* date = diary_.due(self_.now());
     if (date == nullptr) return;
     const std::string& name = date->appointment.with;
-    if (machine_.state() == State::kApproach) company_.reason = date->appointment.purpose();
+    if (in(State::kApproach)) company_.reason = date->appointment.purpose();
     if (Acquaintance* other = self_.people.find(name); other != nullptr && other->in_company) {
       company_.reason = "met " + name;
       if (date->waiting()) self_.feel({event::kWaitAgentReturned, other});
       diary_.strike_out(*date);
-    } else if (self_.now() >= date->breaks_off && machine_.state() == State::kWith) {
+    } else if (self_.now() >= date->breaks_off && in(State::kWith)) {
       Acquaintance* companion = company_.companion();
       if (companion != nullptr && companion->goodbye_at == kNever && companion->asked == nullptr &&
           !company_.silent()) {
@@ -286,7 +316,7 @@ class Person final : public Bot {
     const Place& place = *company_.outing()->place;
     const bool there = place.contains(companion.location);
     if (companion.walking) moves_on_at_ = kNever;
-    const bool under_way = machine_.time_in_state_ms() > kBeat * kTickMilliseconds;
+    const bool under_way = owner_.seconds_in_state() > seconds_of(kBeat);
     if (there && under_way && !companion.walking && self_.in_reach(companion)) {
       arrive();
     } else if (!there && !self_.may_enter(companion.location)) {
@@ -370,11 +400,11 @@ class Person final : public Bot {
   }
 
   const Appointment* awaited() {
-    return machine_.state() == State::kWait ? &diary_.due(self_.now())->appointment : nullptr;
+    return in(State::kWait) ? &diary_.due(self_.now())->appointment : nullptr;
   }
 
   void report(Turn& turn) {
-    const bool interrupted = machine_.state() == State::kInterrupted;
+    const bool interrupted = in(State::kInterrupted);
     const Appointment* date = awaited();
     const auto& outing = company_.outing();
     companion_note_.set(turn, company_.companion());
@@ -386,16 +416,20 @@ class Person final : public Bot {
     interrupters_note_.set(turn, interrupters);
     destination_note_.set(turn, outing ? outing->place->name : legs_.destination());
     waiting_note_.set(turn, date != nullptr ? date->with : std::string_view());
-    self_.heart.report(turn);
   }
 
-  Self self_;
+  Townsperson& owner_;
+  Self& self_ = owner_.self();
   Perception perception_{self_};
   Company company_{self_};
-  Conversation conversation_{self_, company_};
+  Conversation conversation_{self_, company_, owner_};
   Legs legs_{self_};
   Diary diary_;
-  fsm::Machine<State> machine_{State::kAlone};
+
+  State ticking_ = State::kAlone;
+  Step usual_step_ = nullptr;  ///< Of the state that is ticking, until it has been taken.
+  bool acted_as_usual_ = true;
+  bool legs_are_lent_ = false;  ///< An override has had a turn to itself, and may have walked.
 
   Tick moves_on_at_ = kNever;  ///< The present state's own timer.
   Tick restless_at_ = kNever;
@@ -415,10 +449,65 @@ class Person final : public Bot {
   Note waiting_note_{"waiting_for"};
 };
 
-}  // namespace
+}  // namespace hamlet::cast
 
-std::unique_ptr<Bot> make_person(const Rules& rules, const Character& character) {
-  return std::make_unique<Person>(rules, character);
+namespace hamlet {
+
+Townsperson::Townsperson(const CharacterOptions& options) : Townsperson(cast::read_part(options)) {}
+
+Townsperson::Townsperson(const cast::Part& part)
+    : Character(part), person_(std::make_unique<cast::Person>(*this)) {}
+
+Townsperson::~Townsperson() = default;
+
+void Townsperson::take_in() { person_->take_in(turn()); }
+void Townsperson::finish_turn() { person_->finish_turn(turn()); }
+
+void Townsperson::agent_alone(Turn& /*turn*/) { person_->act_as_usual(cast::State::kAlone); }
+void Townsperson::approach_boys(Turn& /*turn*/) { person_->act_as_usual(cast::State::kApproach); }
+void Townsperson::wait(Turn& /*turn*/) { person_->act_as_usual(cast::State::kWait); }
+void Townsperson::with_somebody(Turn& /*turn*/) { person_->act_as_usual(cast::State::kWith); }
+void Townsperson::going_somewhere_with(Turn& /*turn*/) { person_->act_as_usual(cast::State::kLead); }
+void Townsperson::follow_agent_with(Turn& /*turn*/) { person_->act_as_usual(cast::State::kFollow); }
+void Townsperson::interrupted(Turn& /*turn*/) { person_->act_as_usual(cast::State::kInterrupted); }
+
+bool Townsperson::accepts(const std::string& /*other*/, const std::string& /*proposal*/) {
+  require_turn();
+  return self().inclined(1 - self().manners.hesitation, cast::Tone::kKind);
 }
 
-}  // namespace hamlet::cast
+std::string Townsperson::choose_proposal(const std::string& /*other*/,
+                                         const std::vector<std::string>& options) {
+  require_turn();
+  for (const std::string& name : options) {
+    const cast::ProposalRule* proposal = find_named(self().rules.proposals, name);
+    if (proposal != nullptr && self().inclined(proposal->chance, cast::Tone::kKind)) return name;
+  }
+  return {};
+}
+
+std::string Townsperson::choose_action(const std::string& /*other*/,
+                                       const std::vector<std::string>& options) {
+  require_turn();
+  const cast::ActionRule* action = self().draw_action(options);
+  return action != nullptr ? action->name : "";
+}
+
+std::string Townsperson::choose_words(const std::string& other) {
+  require_turn();
+  const cast::Acquaintance* known = self().people.find(other);
+  return known != nullptr ? person_->conversation().usual_words(*known) : "";
+}
+
+std::string Townsperson::companion() const {
+  const cast::Acquaintance* other = person_->company().companion();
+  return other != nullptr ? other->name : "";
+}
+
+std::vector<std::string> Townsperson::interrupters() const {
+  std::vector<std::string> names;
+  for (const auto* other : person_->company().interrupters()) names.push_back(other->name);
+  return names;
+}
+
+}  // namespace hamlet

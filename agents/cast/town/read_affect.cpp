@@ -9,7 +9,7 @@ namespace hamlet::cast {
 namespace {
 
 ModelMaker read_alma(const Section& affect_table) {
-  return [settings = read_alma_settings(affect_table)](const Character& character) {
+  return [settings = read_alma_settings(affect_table)](const Role& character) {
     affect::AlmaSettings own = settings;
     own.personality = character.personality;
     return std::make_unique<affect::Alma>(own);
@@ -17,7 +17,7 @@ ModelMaker read_alma(const Section& affect_table) {
 }
 
 ModelMaker read_simplex(const Section& affect_table) {
-  return [settings = read_simplex_settings(affect_table)](const Character& character) {
+  return [settings = read_simplex_settings(affect_table)](const Role& character) {
     affect::SimplexSettings own = settings;
     own.personality = character.personality;
     own.goals = character.goals;

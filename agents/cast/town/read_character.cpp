@@ -43,8 +43,8 @@ Place read_place(const Section& section, std::string_view key, const WorldSpec& 
 
 }  // namespace
 
-Character read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
-  Character character{.name = section.name(),
+Role read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
+  Role character{.name = section.name(),
                       .personality = read_personality(section.section("personality")),
                       .goals = read_own_goals(section.section("goals"), rules.goals),
                       .manners = read_manners(section.section("manners"), rules.manners),
@@ -59,7 +59,7 @@ Character read_character(const Section& section, const WorldSpec& world, const R
 }
 
 void read_person(const Section& section, const WorldSpec& world, const Rules& rules,
-                 Character& character) {
+                 Role& character) {
   character.attracted_to = section.texts("attracted_to");
   character.collects = section.texts("collects");
   character.proposals = read_rows(section, "proposals", rules.proposals);
@@ -78,7 +78,7 @@ void read_person(const Section& section, const WorldSpec& world, const Rules& ru
 }
 
 void read_creature(const Section& section, const WorldSpec& /*world*/, const Rules& /*rules*/,
-                   Character& character) {
+                   Role& character) {
   character.instincts = {.curiosity = section.number("curiosity", 0, 1, 0.5),
                          .temper = section.number("temper", 0, 1, 0.1)};
 }

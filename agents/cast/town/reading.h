@@ -16,11 +16,11 @@ void read_rules(const Section& root, const WorldSpec& world, Rules& rules);
 void read_affect(const Section& root, Rules& rules);
 
 /// The keys that every mind takes.
-Character read_character(const Section& section, const WorldSpec& world, const Rules& rules);
+Role read_character(const Section& section, const WorldSpec& world, const Rules& rules);
 void read_person(const Section& section, const WorldSpec& world, const Rules& rules,
-                 Character& character);
+                 Role& character);
 void read_creature(const Section& section, const WorldSpec& world, const Rules& rules,
-                   Character& character);
+                   Role& character);
 
 /// Whatever the section leaves out comes from `usual`.
 Manners read_manners(const Section& section, const Manners& usual);

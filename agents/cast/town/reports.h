@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "agents/cast/town/self.h"
-#include "hamlet/agents/fsm/machine.h"
 
 namespace hamlet::cast {
 
@@ -27,13 +26,5 @@ class Note {
   std::string_view name_;
   std::optional<std::string> text_;
 };
-
-template <class State>
-void report_transitions(fsm::Machine<State>& machine, Self& self) {
-  machine.observe([&self](const fsm::Transition& move) {
-    self.turn().report().transition(std::string(move.from), std::string(move.to),
-                                    std::string(move.reason));
-  });
-}
 
 }  // namespace hamlet::cast

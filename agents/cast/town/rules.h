@@ -162,7 +162,7 @@ struct Instincts {
   double temper = 0;
 };
 
-struct Character {
+struct Role {
   std::string name;
   std::size_t mind = 0;
   affect::Personality personality;
@@ -181,7 +181,7 @@ struct Character {
   std::function<std::unique_ptr<Bot>()> scripted;  ///< If its mind is an AgentSpeak program.
 };
 
-using ModelMaker = std::function<std::unique_ptr<affect::AffectModel>(const Character&)>;
+using ModelMaker = std::function<std::unique_ptr<affect::AffectModel>(const Role&)>;
 
 /// Its parts point at each other, so it stays where it was made.
 struct Rules {
@@ -200,7 +200,8 @@ struct Rules {
   std::vector<ActionRule> actions;
   std::vector<ProposalRule> proposals;
   std::vector<EventRule> events;  ///< By EventId.
-  std::vector<Character> characters;
+  std::vector<Role> characters;
+  Role stranger;  ///< For a character who is none of the cast.
 };
 
 }  // namespace hamlet::cast

@@ -76,7 +76,7 @@ bool Self::in_reach(const Acquaintance& other) const {
 }
 
 const Place* Self::home_of(std::string_view name) const {
-  const Character* resident = find_named(rules.characters, name);
+  const Role* resident = find_named(rules.characters, name);
   return resident != nullptr && resident->home ? &*resident->home : nullptr;
 }
 
@@ -93,7 +93,7 @@ bool Self::together_at(const Places& places, const Acquaintance& other) const {
 
 bool Self::may_enter(Vec3 spot) const {
   if (character.home && character.home->contains(spot)) return true;
-  return std::ranges::none_of(rules.characters, [&](const Character& resident) {
+  return std::ranges::none_of(rules.characters, [&](const Role& resident) {
     return resident.home && resident.home->contains(spot) && !resident.home->contains(location());
   });
 }
@@ -118,24 +118,40 @@ bool Self::can(const ActionRule& action, const Acquaintance& other) const {
 
 void Self::perform(const ActionRule& action, Acquaintance& other) {
   turn_->perform(other.name, action.name);
+  note_performed(action, other);
+}
+
+void Self::note_performed(const ActionRule& action, Acquaintance& other) {
   other.action_due[action.index] = now() + action.every;
   other.unanswered_since = kNever;
   if (action.tone == Tone::kHostile) other.sulks_until = after(manners.sulk);
   feel({action.done, &other});
 }
 
-bool Self::act_on_impulse(Acquaintance& other, bool hostile_only) {
+std::vector<std::string> Self::impulses(const Acquaintance& other, bool hostile_only) const {
+  std::vector<std::string> names;
   for (const ActionRule* action : character.actions) {
     if (action->needs_consent || action->farewell || now() < other.action_due[action->index] ||
         (hostile_only && action->tone != Tone::kHostile)) {
       continue;
     }
-    if (can(*action, other) && inclined(action->chance, action->tone)) {
-      perform(*action, other);
-      return true;
-    }
+    if (can(*action, other)) names.push_back(action->name);
   }
-  return false;
+  return names;
+}
+
+const ActionRule* Self::draw_action(const std::vector<std::string>& names) const {
+  for (const std::string& name : names) {
+    const ActionRule* action = find_named(rules.actions, name);
+    if (action != nullptr && inclined(action->chance, action->tone)) return action;
+  }
+  return nullptr;
+}
+
+void Self::feel_answer(Acquaintance& other, Answer answer) {
+  if (answer == Answer::kIgnored) return feel({event::kProposalIgnore, &other});
+  feel({event::kProposalResponse, &other, nullptr,
+        answer == Answer::kAccepted ? fact::kAccepted : fact::kRejected});
 }
 
 }  // namespace hamlet::cast

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <utility>
 
 #include "agents/cast/town/heart.h"
 
@@ -9,12 +10,12 @@ namespace hamlet::cast {
 /// What the parts of one mind share: who it is, whom it knows, how it feels and the present turn.
 class Self {
  public:
-  Self(const Rules& world_rules, const Character& who)
+  Self(const Rules& world_rules, const Role& who, std::shared_ptr<affect::AffectModel> model)
       : rules(world_rules),
         character(who),
         manners(who.manners),
         people(world_rules),
-        heart(world_rules, who, people) {}
+        heart(world_rules, who, people, std::move(model)) {}
   Self(const Self&) = delete;
   Self& operator=(const Self&) = delete;
 
@@ -32,6 +33,8 @@ class Self {
   /// reverse.
   bool inclined(double probability, Tone tone) const;
   void feel(const Occurrence& occurrence) { heart.feel(*turn_, occurrence); }
+  /// What became of our proposal to them.
+  void feel_answer(Acquaintance& other, Answer answer);
 
   bool in_earshot(const Acquaintance& other) const;
   bool in_reach(const Acquaintance& other) const;
@@ -52,11 +55,15 @@ class Self {
   /// Whether we may do it to them now: it is ours to do, it fits, and they are close enough.
   bool can(const ActionRule& action, const Acquaintance& other) const;
   void perform(const ActionRule& action, Acquaintance& other);
-  /// Does the first action that is due, needs no consent and wins its draw, if any.
-  bool act_on_impulse(Acquaintance& other, bool hostile_only);
+  /// The part of perform() that says nothing.
+  void note_performed(const ActionRule& action, Acquaintance& other);
+  /// The actions that we can do to them, that are due, and that need no consent.
+  std::vector<std::string> impulses(const Acquaintance& other, bool hostile_only) const;
+  /// The first of those that wins its draw, or null.
+  const ActionRule* draw_action(const std::vector<std::string>& names) const;
 
   const Rules& rules;
-  const Character& character;
+  const Role& character;
   const Manners& manners;
   Acquaintances people;
   Heart heart;
