@@ -1,5 +1,5 @@
 # The components runtime, course, development and manual. No installed file names the prefix, so
-# the tree may be moved. Building the target hamlet makes all that is installed.
+# the tree may be moved. The targets hamlet and hamlet_native make all that is installed.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/hamlet)
@@ -91,6 +91,8 @@ hamlet_install_folder(lessons ${kit_dir}/lessons course)
 hamlet_install_folder(teach/classroom ${kit_dir}/classroom course)
 hamlet_install_folder(client/python/hamlet ${kit_dir}/python/hamlet course)
 install(FILES ${staging}/schema.binpb DESTINATION ${kit_dir}/python/hamlet/net COMPONENT course)
+cmake_path(SET native_dir NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/hamlet)
+install(TARGETS hamlet_native DESTINATION ${native_dir} COMPONENT course)
 hamlet_install_folder(client/js ${kit_dir}/js course)
 hamlet_install_folder(node_modules/ws ${kit_dir}/js/node_modules/ws course)
 

@@ -16,12 +16,13 @@ set(HAMLET_LAYERS
     "agents/asl: base proto client engine/loader agents"
     "agents: base proto"
     "lab: base proto client engine web server agents"
+    "native: base proto client engine agents lab"
     "teach: base proto client engine web server agents lab"
     "cli: base proto client engine web server agents lab teach")
 
 # Reports an error if the file `user` may not use the file `used`. Both are relative to the tree.
 function(hamlet_check_use user used place)
-  if(NOT used MATCHES "^(base|proto|client|engine|web|server|agents|lab|teach|cli|tests)/")
+  if(NOT used MATCHES "^(base|proto|client|engine|web|server|agents|lab|native|teach|cli|tests)/")
     return()
   endif()
   foreach(layer IN LISTS HAMLET_LAYERS)

@@ -12,5 +12,5 @@ micromamba create -y -q -p "$prefix" -f "$checkout/environment.yml"
 inside() { micromamba run -p "$prefix" "$@"; }
 inside cmake -S "$checkout" -B "$build" -G Ninja -DHAMLET_BUILD_TESTS=OFF \
   -DCMAKE_PREFIX_PATH="$prefix" "$@"
-inside cmake --build "$build" --target hamlet
+inside cmake --build "$build" --target hamlet hamlet_native
 inside cmake --install "$build" --prefix "$prefix"

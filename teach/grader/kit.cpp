@@ -20,6 +20,10 @@ fs::path shared_path(const std::string& name) {
   return path;
 }
 
+fs::path native_library() {
+  return kit_folder().parent_path().parent_path() / "lib/hamlet/libhamlet.so";
+}
+
 std::string python_path_entry() {
   const char* others = std::getenv("PYTHONPATH");
   return "PYTHONPATH=" + shared_path("python").string() +

@@ -13,6 +13,8 @@ using Arguments = std::vector<std::string>;
 fs::path kit_folder();
 /// Throws InputError if it is missing.
 fs::path shared_path(const std::string& name);
+/// What the Python SDK loads for its minds. It may not have been built.
+fs::path native_library();
 /// The entry for the environment by which Python finds the kit's SDK first.
 std::string python_path_entry();
 /// The command that builds a C++ bot, but for its `-o`. Throws InputError.

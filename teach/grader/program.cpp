@@ -185,6 +185,7 @@ sandbox::Sandbox open_sandbox(const std::vector<Submission>& submissions,
 
   sandbox::Toolchain toolchain;
   toolchain.add(python_sdk);
+  if (fs::exists(native_library())) toolchain.add(native_library());
   if (uses(Language::kJava)) toolchain.add_program(java);
   if (uses(Language::kJavaScript)) toolchain.add_program(node);
   if (uses(Language::kJavaScript) || uses(Language::kOther)) toolchain.add(shared_path("js"));

@@ -6,7 +6,8 @@ from .chat import Chat, ChatKind, Smilies, addressed, chat_body, parse_chat, smi
 from .client import Client
 from .commands import *  # noqa: F401, F403
 from .driver import Bot, BotDriver
-from .errors import CannotConnect, ConnectionLost, HamletError, InputError, Refused
+from .errors import (CannotConnect, ConnectionLost, HamletError, InputError, NativeLibraryError,
+                     Refused, WrongTime)
 from .local_server import LocalServer
 from .loss import LossRates, is_lost, parse_loss
 from .memory import Memory, Sighting
@@ -22,9 +23,9 @@ __all__ = [
     "CELL_SIZE", "FULL_TURN", "TICKS_PER_SECOND", "__version__",
     "Answer", "Attributes", "Batch", "Body", "Bot", "BotDriver", "CannotConnect", "Cell", "Chat",
     "ChatKind", "Client", "ConnectionLost", "Error", "Event", "Grid", "HamletError", "Heard",
-    "InputError", "Item", "LocalServer", "LossRates", "Memory", "Place", "Proposal", "Proposals",
-    "Random", "Refused", "Reply", "SettledProposal", "Sighting", "Smilies", "Speech", "Turn",
-    "Value", "Vec3", "Welcome",
+    "InputError", "Item", "LocalServer", "LossRates", "Memory", "NativeLibraryError", "Place",
+    "Proposal", "Proposals", "Random", "Refused", "Reply", "SettledProposal", "Sighting", "Smilies",
+    "Speech", "Turn", "Value", "Vec3", "Welcome", "WrongTime",
     "addressed", "bot_main", "chat_body", "is_lost", "parse_chat", "parse_loss", "run_bot",
     "smilies_text",
 ]

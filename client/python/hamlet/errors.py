@@ -43,3 +43,11 @@ class Refused(HamletError, ConnectionError):
 
 class ConnectionLost(HamletError, ConnectionError):
     """The server went away without a farewell."""
+
+
+class WrongTime(HamletError, RuntimeError):
+    """A call that the object cannot take now, such as one after it was closed."""
+
+
+class NativeLibraryError(HamletError, ImportError):
+    """The native library, which the minds and the learning environments need, cannot be loaded."""

@@ -1,0 +1,1 @@
+hamlet_python_test(native)
