@@ -8,12 +8,13 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/python ${kit}/python SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/js ${kit}/js SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/teach/classroom ${kit}/classroom SYMBOLIC)
 # Copies, so that a sandbox that shows them shows nothing of the checkout.
-foreach(header ${HAMLET_MIND_HEADERS} ${HAMLET_CLIENT_HEADERS})
+foreach(header ${HAMLET_MIND_HEADERS} ${HAMLET_CLIENT_HEADERS} ${HAMLET_CHARACTER_HEADERS})
   string(REGEX REPLACE ".*/include/" "${kit}/include/" copy ${header})
   configure_file(${header} ${copy} COPYONLY)
 endforeach()
 
-pkg_check_modules(bot_needs REQUIRED QUIET grpc++ protobuf fmt openssl)
+pkg_check_modules(bot_needs REQUIRED QUIET
+                  grpc++ protobuf fmt openssl absl_strings libzstd pugixml tomlplusplus zlib)
 
 # hamlet_bot_recipe(output [ARCHIVES folder] [LINK_OPTIONS ...]) writes the command that builds a
 # bot, a word a line. SOURCE stands for the bot, and a path that starts with ./ is from the kit.
@@ -26,7 +27,8 @@ function(hamlet_bot_recipe output)
   string(REGEX MATCHALL "-f[^ ]*sanitize[^ ]*" sanitizers "${CMAKE_CXX_FLAGS_${build_type}}")
   set(words ${CMAKE_CXX_COMPILER} -std=c++20 -g -Wall -ffp-contract=off -D_GLIBCXX_ASSERTIONS
             ${flags} ${sanitizers} -I ./include SOURCE ${arg_LINK_OPTIONS})
-  foreach(library ${HAMLET_CLIENT_LIBRARIES} ${HAMLET_SCHEMA_LIBRARIES} ${HAMLET_MIND_LIBRARIES})
+  foreach(library ${HAMLET_CHARACTER_LIBRARIES} ${HAMLET_CLIENT_LIBRARIES}
+                  ${HAMLET_SCHEMA_LIBRARIES} ${HAMLET_MIND_LIBRARIES})
     if(arg_ARCHIVES)
       list(APPEND words ${arg_ARCHIVES}/$<TARGET_FILE_NAME:hamlet_${library}>)
     else()

@@ -12,5 +12,10 @@ file(GLOB_RECURSE HAMLET_MIND_HEADERS CONFIGURE_DEPENDS ${patterns})
 set(HAMLET_CLIENT_HEADERS client.h connection.h hamlet.h)
 list(TRANSFORM HAMLET_CLIENT_HEADERS PREPEND ${PROJECT_SOURCE_DIR}/client/include/hamlet/client/)
 set(HAMLET_ENGINE_HEADERS ${HAMLET_MIND_HEADERS})
-list(FILTER HAMLET_ENGINE_HEADERS INCLUDE REGEX "/include/hamlet/(engine|lab)/[^/]*$")
+list(FILTER HAMLET_ENGINE_HEADERS INCLUDE REGEX "/include/hamlet/(agents/cast|engine|lab)/[^/]*$")
 list(REMOVE_ITEM HAMLET_MIND_HEADERS ${HAMLET_CLIENT_HEADERS} ${HAMLET_ENGINE_HEADERS})
+
+# What a bot needs of the engine's part to be a Character.
+set(HAMLET_CHARACTER_LIBRARIES cast asl worlds)
+set(HAMLET_CHARACTER_HEADERS ${HAMLET_ENGINE_HEADERS})
+list(FILTER HAMLET_CHARACTER_HEADERS INCLUDE REGEX "/include/hamlet/agents/")

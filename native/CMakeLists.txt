@@ -1,7 +1,14 @@
 # The library that the Python package loads. It lies at ../lib/hamlet from the program, in a build
 # as in an installation.
 add_library(hamlet_native MODULE
-  api.cpp)
+  api.cpp
+  minds/affect.cpp
+  minds/attention.cpp
+  minds/character.cpp
+  minds/coping.cpp
+  minds/mind.cpp
+  minds/plans.cpp
+  minds/turn_json.cpp)
 hamlet_configure(hamlet_native)
 target_link_libraries(hamlet_native PRIVATE
   hamlet::base

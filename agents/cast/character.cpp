@@ -1,6 +1,7 @@
 #include "hamlet/agents/cast/character.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "agents/cast/part.h"
@@ -45,7 +46,7 @@ Character::~Character() = default;
 cast::Self& Character::self() const { return parts_->self; }
 
 void Character::require_turn() const {
-  if (!parts_->thinking) throw InputError("a character can do this only during its turn");
+  if (!parts_->thinking) throw std::logic_error("a character can do this only during its turn");
 }
 
 Turn& Character::turn() const {
@@ -55,7 +56,7 @@ Turn& Character::turn() const {
 
 void Character::think(Turn& turn) {
   Parts& parts = *parts_;
-  if (parts.thinking) throw InputError("think() was called from within think()");
+  if (parts.thinking) throw std::logic_error("think() was called from within think()");
   parts.started = parts.thinking = true;
   const auto end_turn = [](Parts* ended) { ended->thinking = false; };
   const std::unique_ptr<Parts, decltype(end_turn)> at_exit(&parts, end_turn);
@@ -87,7 +88,7 @@ void Character::take_in() {
 void Character::add_state(const std::string& name, std::function<void(Turn&)> tick) {
   std::vector<std::string>& states = parts_->states;
   if (const auto error = check_name(name)) throw InputError(error->text);
-  if (parts_->started) throw InputError("add the state " + quote(name) + " before the first turn");
+  if (parts_->started) throw std::logic_error("add the state " + quote(name) + " before the first turn");
   if (is_listed(states, name)) throw InputError("there is a state " + quote(name) + " already");
   parts_->machine.add(states.size(), {.name = name, .tick = [this, body = std::move(tick)] {
                                         body(turn());
@@ -162,7 +163,7 @@ void Character::perform(const std::string& other, std::string_view action) {
   if (rule != nullptr && known != nullptr) self().note_performed(*rule, *known);
 }
 
-void Character::talk(const std::string& other, const std::string& words) {
+void Character::say_to(const std::string& other, const std::string& words) {
   const cast::Acquaintance* known = self().people.find(other);
   turn().say_to(other,
                 known != nullptr ? words + smilies_text(self().heart.smilies_for(*known)) : words);

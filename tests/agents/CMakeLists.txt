@@ -6,3 +6,4 @@ hamlet_test(agents
 add_dependencies(agents_tests hamlet)
 
 hamlet_benchmark(alma SOURCES alma_bench.cpp LIBRARIES hamlet::affect)
+hamlet_python_test(python_minds)

@@ -2,6 +2,8 @@ hamlet_test(cast
   SOURCES mind_test.cpp settings_test.cpp mind_harness.cpp telling_test.cpp town_test.cpp
   LIBRARIES hamlet::run)
 
+hamlet_program(plain_townsperson SOURCES plain_townsperson.cpp LIBRARIES hamlet::cast hamlet::client)
+hamlet_python_test(characters)
 hamlet_python_test(fire)
 hamlet_python_test(quest)
 hamlet_python_test(school)

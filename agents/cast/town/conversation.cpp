@@ -204,7 +204,7 @@ void Conversation::talk(Acquaintance& other) {
     self_.feel({event::kConversationIgnoreBy, &other});
   }
   const std::string words = decider_.choose_words(other.name);
-  if (!words.empty()) decider_.talk(other.name, words);
+  if (!words.empty()) decider_.say_to(other.name, words);
   other.greeted = true;
   other.unanswered_since = kNever;
   // The aroused talk faster, and those who get no reply leave longer gaps.

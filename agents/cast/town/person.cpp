@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 #include <utility>
 
 #include "agents/cast/part.h"
@@ -7,7 +8,6 @@
 #include "agents/cast/town/diary.h"
 #include "agents/cast/town/legs.h"
 #include "agents/cast/town/reports.h"
-#include "hamlet/proto/input_error.h"
 
 namespace hamlet::cast {
 namespace {
@@ -59,7 +59,7 @@ class Person {
   void act_as_usual(State state) {
     const Step step = ticking_ == state ? std::exchange(usual_step_, nullptr) : nullptr;
     if (step == nullptr) {
-      throw InputError(std::string(state_name(state)) +
+      throw std::logic_error(std::string(state_name(state)) +
                        "() may be called only from its own override, and once a tick");
     }
     acted_as_usual_ = true;

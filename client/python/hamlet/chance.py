@@ -26,11 +26,11 @@ class Random:
     """A SplitMix64 generator (Steele, Lea and Flood, 2014)."""
 
     def __init__(self, seed: int = 0) -> None:
-        self._state = seed & _MASK
+        self.state = seed & _MASK
 
     def next(self) -> int:
-        self._state = (self._state + _GOLDEN_GAMMA) & _MASK
-        return _scramble(self._state)
+        self.state = (self.state + _GOLDEN_GAMMA) & _MASK
+        return _scramble(self.state)
 
     def below(self, count: int) -> int:
         """From 0 to count - 1."""

@@ -29,7 +29,7 @@ struct CharacterOptions {
 
 /// A bot with states, AgentSpeak plans and emotions, each optional; see docs/characters.md. Each
 /// tick it feels what it perceives, calls react(), runs its plans and its state, and reports them.
-/// A bad argument throws InputError, as does acting or feeling outside a turn.
+/// A bad argument throws InputError, and acting or feeling outside a turn throws std::logic_error.
 class Character : public Bot {
  public:
   explicit Character(const CharacterOptions& options = {});
@@ -66,7 +66,7 @@ class Character : public Bot {
   /// Performs any action, and feels it if the world's table has it.
   void perform(const std::string& other, std::string_view action);
   /// Says it with the smilies of what it feels for them.
-  void talk(const std::string& other, const std::string& words);
+  void say_to(const std::string& other, const std::string& words);
 
  protected:
   // For the built-in minds.

@@ -1,0 +1,12 @@
+"""Characters and the models of mind that they are made of. They need Hamlet's native library."""
+
+from .affect import AffectModel, Alma, Felt, Goal, Pad, Personality, Simplex
+from .attention import Element, Focus
+from .bdi import Agent, Atom, Failure, Intention, Plans, Term
+from .character import Character, state
+from .coping import Learner
+from .townsperson import Townsperson
+
+__all__ = ["AffectModel", "Agent", "Alma", "Atom", "Character", "Element", "Failure", "Felt",
+           "Focus", "Goal", "Intention", "Learner", "Pad", "Personality", "Plans", "Simplex",
+           "Term", "Townsperson", "state"]
