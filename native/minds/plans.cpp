@@ -201,7 +201,7 @@ void add_plans(Mind& mind, const std::function<bdi::Agent&()>& find_agent, bool 
   });
   add("load", Phase::kIdle, [](bdi::Agent& agent, const Json& in) {
     const std::string text = in.at(0);
-    agent.include(in.at(1) ? bdi::Program::from_file(text) : bdi::Program::from_text(text));
+    agent.load(in.at(1) ? bdi::Program::from_file(text) : bdi::Program::from_text(text));
     return Json();
   });
   add_change("believe", [](bdi::Agent& agent, const Json& in) { agent.believe(fact_of(in)); });

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from harness import HAMLET, ROOT, run
-from runs import hamlet as command, play, rows_of
+from runs import hamlet as command, rows_of
 
 import hamlet
 from hamlet.minds import Alma, Character, Personality, Simplex, Townsperson, state
@@ -14,17 +14,17 @@ PEOPLE = ("Bruno", "Anne", "Clementine")
 MANUAL = (ROOT / "docs/characters.md").read_text()
 
 
-def story(casting, *settings, seed=1, record=None):
+def story(casting, settings, flags, record, seed=4):
     return json.loads(command(
-        "run", "town", "--json", f"--seed={seed}", "--stall-timeout=50",
-        f"--record={record}" if record else "--no-record", *(f"--set={each}" for each in settings),
+        "run", "town", "--json", f"--seed={seed}", "--stall-timeout=50", f"--record={record}",
+        *flags, *(f"--set={each}" for each in settings),
         *(f"--cast={name}={program}" for name, program in casting.items())).splitlines()[-1])
 
 
 def perform(bot, tmp_path, *flags, name="Bruno", ticks=600):
     """Plays a role in the town, and returns the bot's own rows of the recording."""
     record = tmp_path / "played.hamlet"
-    with hamlet.LocalServer("run", "town", f"--remote={name}", "--seed=4", f"--ticks={ticks}",
+    with hamlet.LocalServer("run", "town", f"--cast={name}=remote", "--seed=4", f"--ticks={ticks}",
                             "--speed=max", "--deadline=none", f"--record={record}",
                             *flags) as server:
         hamlet.run_bot(bot, server.url, name)
@@ -45,9 +45,10 @@ def driver_of(bot):
         speech=[hamlet.Speech(0, "Anne", f"To:Bruno, {line}") for line in lines]))
 
 
-@pytest.mark.parametrize("language, settings", [
-    ("python", ()), ("python", ("affect.model=simplex", "loss=0.2")), ("cpp", ())])
-def test_overriding_nothing_gives_the_built_in_story(language, settings, tmp_path):
+@pytest.mark.parametrize("language, settings, flags", [
+    ("python", [], []), ("cpp", [], []),
+    ("python", ["affect.model=simplex"], ["--loss=0.2", "--ticks=600"])])
+def test_overriding_nothing_gives_the_built_in_story(language, settings, flags, tmp_path):
     (tmp_path / "same.py").write_text(
         "import os, hamlet, hamlet.minds\n"
         "hamlet.bot_main(hamlet.minds.Townsperson("
@@ -55,10 +56,11 @@ def test_overriding_nothing_gives_the_built_in_story(language, settings, tmp_pat
     program = (f"{sys.executable} {tmp_path}/same.py" if language == "python"
                else HAMLET.with_name("plain_townsperson"))
     own, usual = tmp_path / "own.hamlet", tmp_path / "usual.hamlet"
-    played = story(dict.fromkeys(PEOPLE, program), *settings, seed=4, record=own)
-    assert played["hash"] == play("town", *settings, seed=4, record=usual)["hash"]
+    played = story(dict.fromkeys(PEOPLE, program), settings, flags, own)
+    assert played["hash"] == story({}, settings, [*flags, "--transport=inproc"], usual)["hash"]
+    own_rows, usual_rows = rows_of(own), rows_of(usual)
     for kind in ("state", "appraisal", "level", "note"):
-        assert of_type(rows_of(own), kind) == of_type(rows_of(usual), kind) != []
+        assert of_type(own_rows, kind) == of_type(usual_rows, kind) != []
 
 
 def test_the_manuals_bruno_has_twenty_lines_and_all_three_parts(tmp_path):
@@ -92,7 +94,7 @@ def test_decisions_can_be_overridden(tmp_path):
     said = [row["text"] for row in of_type(perform(Curt("town", "Bruno"), tmp_path), "say")]
     assert {"COMPLIMENT", "home"} <= Curt.offered
     assert any("Hm, Anne." in line for line in said)
-    assert all(any(word in line for word in ("Hm, ", "BYE", "LEAVE", "REJECTED")) for line in said)
+    assert all(any(word in line for word in ("Hm, ", "BYE", "LEAVE", "rejected")) for line in said)
 
 
 def test_a_state_can_be_replaced_and_another_added(tmp_path):
@@ -126,7 +128,7 @@ def test_both_sides_share_one_turn():
     bot = Mixed("town", "Bruno")
     turn = driver_of(bot)
     assert [each.text for each in turn().commands] == [
-        "first", "To:Anne, ACTION KISS", "To:Anne, PROPOSAL park"]
+        "first", "To:Anne, ACTION KISS", "To:Anne, making proposal park"]
     assert bot.drawn == hamlet.Random(7).next()
     answer = hamlet.chat_body(hamlet.ChatKind.REJECTED, "park")
     assert "proposal_response" in [each.event for each in turn(answer).report.appraisals]
@@ -141,7 +143,7 @@ def test_each_part_is_optional():
 
     bot = Touchy(affect=Alma(Personality(neuroticism=0.5)))
     report = driver_of(bot)().report
-    assert [(each.event, list(each.emotions)) for each in report.appraisals] == [("snub", ["anger"])]
+    assert [(each.event, *each.emotions) for each in report.appraisals] == [("snub", "anger")]
     assert bot.feeling("Anne") < 0 and bot.affect.personality.neuroticism == 0.5
     assert not report.transitions and bot.state == ""
     assert isinstance(Character("town", settings=["affect.model=simplex"]).affect, Simplex)
@@ -160,7 +162,8 @@ def test_plans_know_states_and_feelings():
     assert turn("ACTION SLAP").report.transitions[0].reason == "slapped"
     assert bot.plans.answers("felt(F)")[0]["F"] < before
     reply = turn()
-    assert reply.commands == [hamlet.Say("Bah, anne")] and reply.report.appraisals[0].event == "alone"
+    assert reply.commands == [hamlet.Say("Bah, anne")]
+    assert reply.report.appraisals[0].event == "alone"
 
 
 @pytest.mark.parametrize("make, words", [

@@ -32,7 +32,6 @@ class _Calls(threading.local):
 _calls = _Calls()
 
 
-@_Callback
 def _answer(request: bytes, answer: Any) -> None:
     call = _calls.stack[-1]
     try:
@@ -41,9 +40,12 @@ def _answer(request: bytes, answer: Any) -> None:
         call.raised = error
 
 
+_callback = _Callback(_answer)
+
+
 class Mind(native.Object):
     def __init__(self, kind: str, /, **settings: object) -> None:
-        super().__init__(_new(native.text(kind), native.document(settings), _answer))
+        super().__init__(_new(native.text(kind), native.document(settings), _callback))
         self.callbacks: dict[str, Callable[..., object]] = {}
         self.turn: SharedTurn | None = None
         """While a character thinks."""

@@ -161,6 +161,6 @@ class Simplex(AffectModel):
 
 
 def model_in(mind: Mind) -> AffectModel:
-    model = object.__new__(Alma if mind("affect.kind") == "alma" else Simplex)
+    model: AffectModel = object.__new__(Alma if mind("affect.kind") == "alma" else Simplex)
     model._mind = mind
     return model
