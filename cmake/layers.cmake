@@ -14,14 +14,16 @@ set(HAMLET_LAYERS
     "server: base proto engine web"
     "agents/cast: base proto client engine/loader agents"
     "agents/asl: base proto client engine/loader agents"
+    "agents/include/hamlet/agents/cast: base proto client agents"
     "agents: base proto"
     "lab: base proto client engine web server agents"
+    "native: base proto client engine agents lab"
     "teach: base proto client engine web server agents lab"
     "cli: base proto client engine web server agents lab teach")
 
 # Reports an error if the file `user` may not use the file `used`. Both are relative to the tree.
 function(hamlet_check_use user used place)
-  if(NOT used MATCHES "^(base|proto|client|engine|web|server|agents|lab|teach|cli|tests)/")
+  if(NOT used MATCHES "^(base|proto|client|engine|web|server|agents|lab|native|teach|cli|tests)/")
     return()
   endif()
   foreach(layer IN LISTS HAMLET_LAYERS)
