@@ -2,6 +2,7 @@ hamlet_library(built_in_cast
   SOURCES
     analysis_spec/match.cpp
     analysis_spec/spec.cpp
+    learning/coding_spec.cpp
     run/built_in_cast.cpp
     run/loaded_world.cpp
     run/references.cpp
@@ -10,6 +11,12 @@ hamlet_library(built_in_cast
 if(NOT HAMLET_BUILD_SERVER)
   return()
 endif()
+
+hamlet_library(learning
+  SOURCES learning/coding.cpp learning/environment.cpp learning/vector_environment.cpp
+  PUBLIC hamlet::built_in_cast Threads::Threads)
+# So that planes are filled several cells at a time.
+target_compile_options(hamlet_learning PRIVATE $<$<CONFIG:Release>:-O3>)
 
 hamlet_library(run
   SOURCES

@@ -1,11 +1,14 @@
 # The library that the Python package loads. It lies at ../lib/hamlet from the program, in a build
 # as in an installation.
 add_library(hamlet_native MODULE
-  api.cpp)
+  api.cpp
+  learning.cpp)
 hamlet_configure(hamlet_native)
 target_link_libraries(hamlet_native PRIVATE
   hamlet::base
   hamlet::built_in_cast
+  hamlet::gamebots
+  hamlet::learning
   fmt::fmt
   nlohmann_json::nlohmann_json)
 # Only the C API is exported, so nothing else in a Python process can clash with the rest.
@@ -18,7 +21,7 @@ set_target_properties(hamlet_native PROPERTIES
 
 # Without the second option, position-independent code could not inline a library's own functions.
 foreach(name ${HAMLET_MIND_LIBRARIES} ${HAMLET_SCHEMA_LIBRARIES} ${HAMLET_ENGINE_LIBRARIES}
-             gamebots native)
+             gamebots learning native)
   set_target_properties(hamlet_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(hamlet_${name} PRIVATE -fno-semantic-interposition)
 endforeach()

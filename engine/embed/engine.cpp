@@ -19,7 +19,7 @@ namespace {
 /// Keeps what the session sends, for the engine's owner to ask for.
 struct SteeredSeat final : Link {
   void send(const Welcome&) override {}
-  void send(Batch& next) override { batch = next; }
+  void send(Batch& next) override { std::swap(batch, next); }
   void send(const Error& error) override { refusal = error.text; }
   void close(const Farewell&) override {}
 
@@ -130,6 +130,7 @@ struct Engine::State {
   Tally tally;
   std::unique_ptr<Recorder> recorder;
   std::optional<Ending> ending;
+  Reply reply;  ///< Kept for its memory.
 };
 
 Engine::Engine(WorldDefinition world, const EngineOptions& options)
@@ -162,6 +163,11 @@ void Engine::leave(AgentId agent) {
   state_->occupants.erase(agent);
 }
 
+Welcome Engine::welcome(AgentId agent) const {
+  state_->occupant(agent);
+  return state_->session.welcome_of(state_->session.seats()[agent]);
+}
+
 const Batch& Engine::batch(AgentId agent) const { return state_->steered(agent).batch; }
 
 void Engine::send(AgentId agent, Command command) {
@@ -171,9 +177,9 @@ void Engine::send(AgentId agent, Command command) {
   // The session tells of a tick's limit only once, but every command that it drops must throw.
   const std::vector<Command>& queued = state_->session.seats()[agent].outbox.commands;
   const std::size_t before = queued.size();
-  Reply reply;
-  reply.commands.push_back(std::move(command));
-  state_->session.submit(agent, reply);
+  state_->reply.commands.clear();
+  state_->reply.commands.push_back(std::move(command));
+  state_->session.submit(agent, state_->reply);
   if (queued.size() == before) throw InputError(seat.refusal);
 }
 
@@ -228,7 +234,7 @@ void Engine::record(const std::string& path, bool overwrite) {
     state.recorder = std::make_unique<Recorder>(
         path, overwrite ? Recorder::IfPresent::kOverwrite : Recorder::IfPresent::kRefuse, header);
   } catch (const RecordingExists& error) {
-    throw InputError(fmt::format("{}, or call record() with overwrite = true", error.what()));
+    throw RecordingExists(fmt::format("{}, or call record() with overwrite = true", error.what()));
   }
   state.session.watch(*state.recorder);
 }

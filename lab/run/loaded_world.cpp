@@ -4,6 +4,7 @@
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/text.h"
 #include "lab/analysis_spec/spec.h"
+#include "lab/learning/coding_spec.h"
 #include "lab/run/references.h"
 
 namespace hamlet::lab {
@@ -68,6 +69,7 @@ LoadedWorld load_world(WorldSource source) {
   StoryStyle story = read_story_style(reader.root());
   analysis::read_spec(reader.root());  // For its faults: a report reads it from the recording.
   read_references(reader.root(), spec, source);
+  learning::read_coding(reader.root(), spec);
   reader.refuse_unknown_keys();
   reader.throw_faults();
   doubt_spellings(reader.root(), spec);

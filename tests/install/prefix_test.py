@@ -51,6 +51,12 @@ def test_its_python_speaks_grpc_with_no_protoc(prefix):
                                "--transport=grpc", "--cast", f"Bruno={bot}"))["complete"]
 
 
+def test_its_python_finds_the_native_library(prefix):
+    load = "from hamlet import native; print(native._library()._name)"
+    assert succeeds("env", "PATH=", f"PYTHONPATH={prefix}/share/hamlet/python", sys.executable,
+                    "-Bc", load).strip() == str(prefix / "lib/hamlet/libhamlet.so")
+
+
 def test_nothing_leads_back_to_the_checkout_or_the_first_prefix(prefix):
     places = [bytes(place) for place in (ROOT, BUILD, prefix.with_name("first"))]
     for path in prefix.rglob("*"):

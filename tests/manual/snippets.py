@@ -13,8 +13,8 @@ GREETER = ROOT / "client/python/examples/greeter.py"
 # What a page may take for granted, if it names it and does not make it.
 BROUGHT = {"bot.py": GREETER, "worlds/": ROOT / "worlds", "docker/": ROOT / "docker",
            "client/python/examples/": ROOT / "client/python/examples"}
-# Debian has no Gymnasium; ./dev brings a Python that has, if it can.
-CONDA_PYTHON = shutil.which(Path.home() / ".cache/hamlet/conda/bin/python")
+# Debian has no Gymnasium; ./dev makes a Python that has.
+RL_PYTHON = shutil.which(Path.home() / ".cache/hamlet/venv/bin/python")
 BRIEFLY = "--ticks 12 --stall-timeout 60 --overwrite --record snippet.hamlet"
 CPP_PRELUDE = ["<cstdio>", "<cstdlib>", "<string>", "<vector>", '"hamlet/client/hamlet.h"']
 
@@ -80,7 +80,7 @@ def run_python(terminal, block):
         return play(terminal, "town", "--cast 'Bruno=hamlet bot snippet.py'")
     terminal.write("snippet.py", terminal.localised(block.text))
     imports = "\n".join(re.findall(r"(?m)^import (?:gymnasium|pandas)\b", block.text))
-    for python in filter(None, [sys.executable, CONDA_PYTHON]):
+    for python in filter(None, [sys.executable, RL_PYTHON]):
         if run(python, "-c", imports).returncode == 0:
             terminal.install("python3", python)
             return terminal.run("python3 snippet.py", to_its_end=True)

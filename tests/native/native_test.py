@@ -46,3 +46,13 @@ def test_it_exports_the_c_api_alone_and_needs_no_grpc():
     names = run("nm", "-D", "--defined-only", "--format=just-symbols", LIBRARY).stdout.split()
     assert names and all(name.startswith("hamlet_") for name in names)
     assert "grpc" not in run("ldd", LIBRARY).stdout
+
+
+def test_a_bot_in_the_graders_sandbox_finds_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH")
+    lesson = ROOT / "lessons/01-connect"
+    (tmp_path / "bot.py").write_text(
+        f"exec({LOAD!r})\nexec({(lesson / 'solution.py').read_text()!r})\n")
+    done = run(HAMLET, "grade", lesson, "--seeds=1", "--", "bot.py")
+    assert done.returncode == 0 and "PASS" in done.stdout, done.stdout + done.stderr

@@ -3,6 +3,7 @@
 import json
 import random
 import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -184,3 +185,15 @@ def test_a_bot_that_raises_frees_its_name_at_once(transport):
 def test_a_server_that_cannot_start_says_why():
     with pytest.raises(hamlet.HamletError, match="sandbx"):
         serve(world="sandbx")
+
+
+def test_a_local_server_ends_with_an_interpreter_that_is_killed():
+    # The server inherits the pipe, so the pipe ends only when the server has.
+    program = """if True:
+        import os, subprocess, hamlet
+        os.set_inheritable(os.dup(1), True)
+        plain = subprocess.Popen.__init__
+        subprocess.Popen.__init__ = lambda *a, **k: plain(*a, **k, close_fds=False)
+        server = hamlet.LocalServer("serve", "sandbox")
+        os.kill(os.getpid(), 9)"""
+    assert run(sys.executable, "-c", program).returncode == -9

@@ -1,4 +1,4 @@
-"""Starts the `hamlet` program, for tests and for training."""
+"""Starts the `hamlet` program, for tests and scripts."""
 
 from __future__ import annotations
 

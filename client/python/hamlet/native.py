@@ -108,12 +108,18 @@ def document(value: object) -> bytes:
 _free = function("hamlet_free", HANDLE)
 
 
+def _free_in(process: int, handle: int) -> None:
+    """A forked process lacks the object's threads, and must leave its files alone."""
+    if os.getpid() == process:
+        _free(handle)
+
+
 class Object:
     """Owns a handle, and stands for it as a HANDLE argument."""
 
     def __init__(self, handle: int) -> None:
         self._as_parameter_ = HANDLE(handle)
-        self._finalizer = weakref.finalize(self, _free, handle)
+        self._finalizer = weakref.finalize(self, _free_in, os.getpid(), handle)
 
     def close(self) -> None:
         """Frees the object now. Using it after that raises WrongTime."""

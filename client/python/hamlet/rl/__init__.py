@@ -1,5 +1,5 @@
-"""Any world as an environment for reinforcement learning.
+"""Any world as an environment for reinforcement learning, on the engine in this process.
 
-`hamlet.rl.single.HamletEnv` needs Gymnasium, and `hamlet.rl.parallel.HamletParallelEnv` needs
-PettingZoo too. Episode and GridCoding, on which both stand, need neither.
+`hamlet.rl.single` and `hamlet.rl.vector` need Gymnasium, and `hamlet.rl.parallel` needs PettingZoo
+too. The other modules need NumPy alone.
 """

@@ -2,41 +2,87 @@
 
 from __future__ import annotations
 
+import functools
+import json
 import operator
-from typing import Sequence
+import os
+from typing import Any, Callable, Mapping, Sequence
 
 import numpy as np
 import numpy.typing as npt
 
+from .. import native
 from ..chat import lower
-from ..commands import Act, Command, Drop, Move, PickUp, Stop
+from ..commands import Act, Command, Drop, Give, GoTo, Move, PickUp, Say, Stop
+from ..errors import InputError
 from ..messages import Batch, Welcome
-from ..space import Cell
+from ..space import Vec3
+from . import library
 
 Observation = npt.NDArray[np.float32]
 
-_STAIRS = "><v^"
-_TERRAIN = {"wall": "#", "air": "~", "climb": "H" + _STAIRS}
-_STEPS = {"north": (0, -1, 0), "east": (1, 0, 0), "south": (0, 1, 0), "west": (-1, 0, 0),
-          "up": (0, 0, 1), "down": (0, 0, -1)}
+_PLANES = ("wall", "air", "climb", "agent", "item", "carrying")
+_ACTIONS = ("wait", "north", "east", "south", "west", "up", "down", "pick_up", "drop")
+_MARKS = {"wall": "#", "air": "~", "climb": "H", "agent": "A", "teammate": "T", "opponent": "O",
+          "item": "*"}
+_COMMANDS: dict[str, Callable[..., Command]] = {
+    "move": Move, "go_to": GoTo, "stop": Stop, "say": Say, "pick_up": PickUp, "drop": Drop,
+    "give": Give, "act": Act}
+
+
+@functools.lru_cache(maxsize=1024)
+def _compiled(radius: int = 0, planes: tuple[str, ...] = _PLANES,
+              actions: tuple[str, ...] = _ACTIONS) -> native.Object:
+    return native.Object(library.coding_new(
+        native.document({"radius": radius, "planes": planes, "actions": actions})))
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_built_in(plane: str = "wall", action: str = "wait") -> bool:
+    """False for a name that a subclass has added for itself."""
+    try:
+        _compiled(0, (plane,), (action,))
+    except InputError:
+        return False
+    return True
+
+
+def _knowledge(welcome: Welcome, batch: Batch) -> tuple[bytes, bytes]:
+    return native.document({
+        "size": welcome.map.size,
+        "places": [(place.name, place.low, place.high) for place in welcome.places],
+        "location": batch.me.location,
+        "agents": [(body.name, body.location, body.shown) for body in batch.agents],
+        "items": [(item.id, item.kind, item.location) for item in batch.items],
+        "carried": [(item.id, item.kind, item.location) for item in batch.carried],
+        "percepts": batch.percepts}), native.text(welcome.map.cells)
 
 
 class GridCoding:
-    """The cells round an agent, on its layer and with north at the top, as planes of 0 and 1.
+    """The cells round an agent, on its layer and with north at the top, as planes from 0 to 1.
 
-    Each of `item_kinds` and of `places` gets a plane of its own, and each of `acts` an action.
+    `planes` and `actions` are names, which docs/learning.md lists. After them, each of `item_kinds`
+    and of `places` gets a plane of its own, and each of `acts` an action.
     Subclass it to see or do more.
     """
 
     def __init__(self, radius: int = 5, item_kinds: Sequence[str] = (), places: Sequence[str] = (),
-                 acts: Sequence[str] = ()) -> None:
-        if radius < 0:
-            raise ValueError("the radius must be 0 or more")
-        self.radius = radius
-        self.planes = [*_TERRAIN, "agent", "item", "carrying",
-                       *(f"item.{lower(kind)}" for kind in item_kinds),
+                 acts: Sequence[str] = (), *, planes: Sequence[str] = _PLANES,
+                 actions: Sequence[str] = _ACTIONS) -> None:
+        for names in (item_kinds, places, acts, planes, actions):
+            if isinstance(names, str):
+                raise TypeError(f"expected a list of names, such as [{names!r}]")
+        self.radius = operator.index(radius)
+        self.planes = [*planes, *(f"item.{lower(kind)}" for kind in item_kinds),
                        *(f"place.{lower(place)}" for place in places)]
-        self.actions = ["wait", *_STEPS, "pick_up", "drop", *(f"act.{act}" for act in acts)]
+        self.actions = [*actions, *(f"act.{act}" for act in acts)]
+        _compiled(self.radius, tuple(self.planes), tuple(self.actions))  # For its errors.
+
+    @staticmethod
+    def of(world: str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> GridCoding:
+        """The one that the world declares under [learning], or else the default one."""
+        return GridCoding(**json.loads(library.coding_of_world(
+            native.text(os.fspath(world)), native.document(library.overrides(settings or {})))))
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -44,50 +90,41 @@ class GridCoding:
 
     def observe(self, welcome: Welcome, batch: Batch) -> Observation:
         view = np.zeros(self.shape, np.float32)
-        planes = dict(zip(self.planes, view))
-        here = batch.me.location.cell
-        left, top = here.x - self.radius, here.y - self.radius
-
-        def paint(plane: str, low: Cell, high: Cell) -> None:
-            if plane in planes and low.z <= here.z <= high.z:
-                planes[plane][max(low.y - top, 0):max(high.y - top + 1, 0),
-                              max(low.x - left, 0):max(high.x - left + 1, 0)] = 1
-
-        side = range(self.shape[1])
-        kinds = np.array([[welcome.map.kind_at(Cell(left + x, top + y, here.z)) for x in side]
-                          for y in side])
-        for plane, characters in _TERRAIN.items():
-            planes[plane][:] = np.isin(kinds, list(characters))
-        for body in batch.agents:
-            paint("agent", body.location.cell, body.location.cell)
-        for item in batch.items:
-            for plane in ("item", f"item.{lower(item.kind)}"):
-                paint(plane, item.location.cell, item.location.cell)
-        for place in welcome.places:
-            paint(f"place.{lower(place.name)}", place.low, place.high)
-        planes["carrying"][:] = bool(batch.carried)
+        known = [index for index, name in enumerate(self.planes) if _is_built_in(plane=name)]
+        if known:
+            part = view[known]
+            library.coding_observe(
+                _compiled(self.radius, tuple(self.planes[index] for index in known)),
+                *_knowledge(welcome, batch), part.ctypes.data, part.size)
+            view[known] = part
         return view
 
     def commands(self, action: int, welcome: Welcome, batch: Batch) -> list[Command]:
-        if not 0 <= operator.index(action) < len(self.actions):
-            raise ValueError(f"an action is from 0 to {len(self.actions) - 1}, not {action}")
-        name, location = self.actions[action], batch.me.location
-        if name in _STEPS:
-            here = location.cell
-            goal = Cell(*map(operator.add, here, _STEPS[name]))
-            # Stairs lead over the cell beyond them, which may be wall on this layer.
-            may_go = welcome.map.is_open(goal) or welcome.map.kind_at(here) in _STAIRS
-            return [Move((goal if may_go else here).centre)]
-        if name == "pick_up" and batch.items:
-            return [PickUp(min(batch.items, key=lambda item: location.distance(item.location)).id)]
-        if name == "drop" and batch.carried:
-            return [Drop(batch.carried[0].id)]
-        return [Act(name.removeprefix("act.")) if name.startswith("act.") else Stop()]
+        name = self.actions[self.checked(action)]
+        if not _is_built_in(action=name):
+            return [Stop()]
+        kind, *fields = json.loads(
+            library.coding_command(_compiled(actions=(name,)), *_knowledge(welcome, batch), 0))
+        return [_COMMANDS[kind](*(Vec3(*one) if isinstance(one, list) else one for one in fields))]
+
+    def checked(self, action: int) -> int:
+        """The action as a plain number. Raises unless there is such an action."""
+        number = operator.index(action)
+        if not 0 <= number < len(self.actions):
+            raise InputError(f"an action is from 0 to {len(self.actions) - 1}, not {action}")
+        return number
 
     def picture(self, view: Observation) -> str:
         """The observation as text, with `@` for the agent."""
         marks = np.full(self.shape[1:], ".")
-        for mark, plane in zip("#~HA*", view):
-            marks[plane > 0] = mark
+        for name, plane in zip(self.planes, view):
+            if mark := _MARKS.get(name.partition(".")[0]):
+                marks[plane > 0] = mark
         marks[self.radius, self.radius] = "@"
         return "".join("".join(row) + "\n" for row in marks)
+
+
+def runs_natively(coding: GridCoding) -> bool:
+    """Whether the engine can do all of it without calling Python."""
+    kind = type(coding)
+    return kind.observe is GridCoding.observe and kind.commands is GridCoding.commands

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any, Mapping, Sequence
 
-import numpy as np
 import pettingzoo
 
 from .coding import GridCoding, Observation
-from .episode import GREATEST_SEED, Episode, Setup
+from .environment import Environment, Outcome, Setup, State
 from .single import HamletEnv, make_spaces
 
 Infos = dict[str, dict[str, Any]]
@@ -29,11 +28,10 @@ class HamletParallelEnv(pettingzoo.ParallelEnv):
         if isinstance(agents, str) or not self.possible_agents:
             raise ValueError(f"agents must be a positive number or a list of names, not {agents!r}")
         self.agents: list[str] = []
-        self.coding = coding or GridCoding()
+        self._environment = Environment(self.setup, self.possible_agents, coding)
+        self.coding = self._environment.coding
         self.render_mode = render_mode
         self._spaces = {name: make_spaces(self.coding) for name in self.possible_agents}
-        self._seeds = np.random.default_rng()
-        self._episode: Episode | None = None
 
     def observation_space(self, agent: str) -> Any:
         return self._spaces[agent][0]
@@ -43,47 +41,47 @@ class HamletParallelEnv(pettingzoo.ParallelEnv):
 
     def reset(self, seed: int | None = None,
               options: dict[str, Any] | None = None) -> tuple[dict[str, Observation], Infos]:
-        self.close()
-        if seed is None:
-            seed = int(self._seeds.integers(GREATEST_SEED))
-        else:
-            self._seeds = np.random.default_rng(seed)
-        self._episode = Episode(self.setup, self.possible_agents, seed)
-        self.agents = list(self.possible_agents)
-        return self._observe(), {name: self._episode.info(name) for name in self.agents}
+        return self._begin(self._environment.reset(seed))
 
     def step(self, actions: Mapping[str, int]) -> Step:
         """An agent that is given no action goes on with what it was doing."""
-        episode = self._running()
-        outcomes = episode.step({
-            name: self.coding.commands(action, episode.welcomes[name], episode.batches[name])
-            for name, action in actions.items() if name in self.agents})
-        observations = self._observe()
-        live = {name: outcomes[name] for name in self.agents}
+        if strangers := set(actions) - set(self.possible_agents):
+            raise ValueError(f"no learner is called {strangers.pop()!r}")
+        playing = set(self.agents)
+        live = self._of_agents(self._environment.step(
+            [actions.get(name) if name in playing else None for name in self.possible_agents]))
         self.agents = [name for name, one in live.items() if not (one.terminated or one.truncated)]
-        return (observations,
+        return ({name: one.observation for name, one in live.items()},
                 {name: one.reward for name, one in live.items()},
                 {name: one.terminated for name, one in live.items()},
                 {name: one.truncated for name, one in live.items()},
                 {name: one.info for name, one in live.items()})
 
+    def save(self) -> State:
+        """This moment, for restore(). It raises while a built-in mind plays."""
+        return self._environment.save()
+
+    def restore(self, state: State) -> tuple[dict[str, Observation], Infos]:
+        """Goes back to that moment, and returns what reset() would."""
+        return self._begin(self._environment.restore(state))
+
     def render(self) -> str | None:
         if self.render_mode != "ansi":
             return None
-        return "".join(f"{name}\n{self.coding.picture(view)}"
-                       for name, view in self._observe().items())
+        return "".join(f"{name}\n{self.coding.picture(one.observation)}"
+                       for name, one in self._of_agents(self._environment.outcomes).items())
 
     def close(self) -> None:
-        episode, self._episode, self.agents = self._episode, None, []
-        if episode:
-            episode.close()
+        self.agents = []
+        self._environment.close()
 
-    def _running(self) -> Episode:
-        if not self._episode:
-            raise RuntimeError("call reset() first")
-        return self._episode
+    def _of_agents(self, outcomes: Sequence[Outcome]) -> dict[str, Outcome]:
+        playing = set(self.agents)
+        return {name: one for name, one in zip(self.possible_agents, outcomes) if name in playing}
 
-    def _observe(self) -> dict[str, Observation]:
-        episode = self._running()
-        return {name: self.coding.observe(episode.welcomes[name], episode.batches[name])
-                for name in self.agents}
+    def _begin(self, outcomes: Sequence[Outcome]) -> tuple[dict[str, Observation], Infos]:
+        self.agents = [name for name, one in zip(self.possible_agents, outcomes)
+                       if not (one.terminated or one.truncated)]
+        live = self._of_agents(outcomes)
+        return ({name: one.observation for name, one in live.items()},
+                {name: one.info for name, one in live.items()})

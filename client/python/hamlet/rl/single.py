@@ -9,7 +9,7 @@ import numpy as np
 
 from ..space import TICKS_PER_SECOND
 from .coding import GridCoding, Observation
-from .episode import GREATEST_SEED, Episode, Setup
+from .environment import Environment, Outcome, Setup, State
 
 
 def make_spaces(coding: GridCoding) -> tuple[Any, Any]:
@@ -29,41 +29,41 @@ class HamletEnv(gymnasium.Env):
                  **options: Any) -> None:
         self.setup = Setup(world, **options)
         self.name = name
-        self.coding = coding or GridCoding()
+        self._environment = Environment(self.setup, [name], coding)
+        self.coding = self._environment.coding
         self.render_mode = render_mode
         self.observation_space, self.action_space = make_spaces(self.coding)
-        self._episode: Episode | None = None
 
     def reset(self, *, seed: int | None = None,
               options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self.close()
-        drawn = int(self.np_random.integers(GREATEST_SEED))
-        self._episode = Episode(self.setup, [self.name], drawn if seed is None else seed)
-        return self._observe(), self._episode.info(self.name)
+        first, = self._environment.reset(seed)
+        return first.observation, first.info
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        episode, name = self._running(), self.name
-        commands = self.coding.commands(action, episode.welcomes[name], episode.batches[name])
-        outcome = episode.step({name: commands})[name]
-        return self._observe(), outcome.reward, outcome.terminated, outcome.truncated, outcome.info
+        self._last()
+        return self._environment.step([self.coding.checked(action)])[0][:]
+
+    def save(self) -> State:
+        """This moment, for restore(). It raises while a built-in mind plays."""
+        return self._environment.save()
+
+    def restore(self, state: State) -> tuple[Observation, dict[str, Any]]:
+        """Goes back to that moment, and returns what reset() would."""
+        now, = self._environment.restore(state)
+        return now.observation, now.info
 
     def render(self) -> str | None:
-        return self.coding.picture(self._observe()) if self.render_mode == "ansi" else None
+        return self.coding.picture(self._last().observation) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        episode, self._episode = self._episode, None
-        if episode:
-            episode.close()
+        self._environment.close()
 
-    def _running(self) -> Episode:
-        if not self._episode:
+    def _last(self) -> Outcome:
+        if not self._environment.outcomes:
             raise gymnasium.error.ResetNeeded("call reset() first")
-        return self._episode
-
-    def _observe(self) -> Observation:
-        episode = self._running()
-        return self.coding.observe(episode.welcomes[self.name], episode.batches[self.name])
+        return self._environment.outcomes[0]
 
 
-gymnasium.register("Hamlet-v0", f"{__name__}:HamletEnv")
+gymnasium.register("Hamlet-v0", f"{__name__}:HamletEnv",
+                   vector_entry_point=f"{__package__}.vector:HamletVectorEnv")

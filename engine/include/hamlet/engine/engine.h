@@ -54,6 +54,8 @@ class Engine {
   /// The body leaves in the next tick. After that, a guest's id may go to someone else.
   void leave(AgentId agent);
 
+  /// What a server would tell the agent on joining: its seed, the places, and the map at the start.
+  Welcome welcome(AgentId agent) const;
   /// What an agent of join() perceived in the last tick. Valid until a call changes the
   /// engine. Before the agent's first tick it is empty.
   const Batch& batch(AgentId agent) const;

@@ -1,0 +1,169 @@
+#include "lab/learning/environment.h"
+
+#include <filesystem>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "engine/record/recorder.h"
+#include "hamlet/proto/random.h"
+#include "hamlet/proto/text.h"
+
+namespace hamlet::learning {
+
+void Environment::reset(std::optional<std::uint64_t> seed) {
+  if (seed > kGreatestSeed) throw InputError("a seed must be below 2^53");
+  finish();
+  progress_.first_seed = seed.value_or(progress_.first_seed);
+  progress_.episodes = seed ? 0 : progress_.episodes + 1;
+  if (!seed) seed = mix(mix(progress_.first_seed, "episode"), progress_.episodes) & kGreatestSeed;
+
+  const Task& task = *task_;
+  Engine engine(task.cast.world(), {.seed = *seed, .ticks = task.ticks});
+  std::vector<std::string> absent = task.without;
+  const std::vector<std::string> cast = task.cast.world().cast_names();
+  progress_.learners.clear();
+  for (const std::string& name : task.learners) {
+    const AgentId agent = engine.join(name);
+    progress_.learners.push_back({.agent = agent,
+                                  .welcome = engine.welcome(agent),
+                                  .outcome = {.seed = static_cast<std::int64_t>(*seed)}});
+    if (is_listed(cast, name)) absent.push_back(name);
+  }
+  task.cast.seat_all(engine, absent);
+  engine_ = std::move(engine);
+  try {
+    if (task.record) start_recording(*seed);
+    play_tick();
+  } catch (...) {
+    engine_.reset();
+    throw;
+  }
+  judge();
+  for (Learner& learner : progress_.learners) learner.outcome.reward = 0;
+}
+
+void Environment::start_recording(std::uint64_t seed) {
+  const std::filesystem::path folder = *task_->record;
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError(printable(folder.string()) + ": " + error.message());
+  // Opening is the test, since another process may want the same name at the same time.
+  for (int number = 1;; ++number) {
+    try {
+      return engine_->record(folder / fmt::format("seed{}-{}.hamlet", seed, number));
+    } catch (const RecordingExists&) {
+      continue;
+    }
+  }
+}
+
+void Environment::finish() {
+  std::optional<Engine> engine = std::exchange(engine_, std::nullopt);
+  if (engine && task_->record) engine->end("the learner left the episode");
+}
+
+void Environment::require_episode() const {
+  if (!engine_) throw std::logic_error("call reset() first");
+}
+
+const Environment::Learner& Environment::at(std::size_t learner) const {
+  require_episode();
+  if (learner >= progress_.learners.size()) throw InputError("there is no such learner");
+  return progress_.learners[learner];
+}
+
+Knowledge Environment::knowledge(const Learner& learner) const {
+  return {*learner.welcome.map, learner.welcome.places, engine_->batch(learner.agent)};
+}
+
+void Environment::send(std::size_t learner, Command command) {
+  const AgentId agent = at(learner).agent;
+  if (!engine_->is_over()) engine_->send(agent, std::move(command));
+}
+
+void Environment::act(std::size_t learner, std::int64_t action) {
+  send(learner, task_->coding.command(action, knowledge(at(learner))));
+}
+
+void Environment::play_tick() {
+  engine_->step();
+  for (Learner& learner : progress_.learners) {
+    for (const Event& event : engine_->batch(learner.agent).events) {
+      const std::optional<CellNews> news = cell_news_in(event, *learner.welcome.map);
+      if (!news) continue;
+      // Unless its own two pointers are all, the map is the world's or a saved state's too.
+      if (learner.changed_map.use_count() != 2) {
+        learner.welcome.map = learner.changed_map = std::make_shared<Grid>(*learner.welcome.map);
+      }
+      learner.changed_map->cells[learner.changed_map->index_of(news->cell)] = news->kind;
+    }
+  }
+}
+
+void Environment::step() {
+  require_episode();
+  for (Tick tick = 0; tick < task_->ticks_per_step && !engine_->is_over(); ++tick) {
+    for (Learner& learner : progress_.learners) {
+      std::vector<Speech>& speech = learner.earlier_speech;
+      std::vector<Event>& events = learner.earlier_events;
+      if (tick == 0) {
+        speech.clear();
+        events.clear();
+      } else {
+        const Batch& batch = engine_->batch(learner.agent);
+        speech.insert(speech.end(), batch.speech.begin(), batch.speech.end());
+        events.insert(events.end(), batch.events.begin(), batch.events.end());
+      }
+    }
+    play_tick();
+  }
+  judge();
+}
+
+void Environment::judge() {
+  const bool timed_out = engine_->timed_out();
+  for (Learner& learner : progress_.learners) {
+    Outcome& outcome = learner.outcome;
+    const Batch& batch = engine_->batch(learner.agent);
+    const std::int64_t score = engine_->score(learner.agent);
+    const bool is_dead = text_attribute(batch.self.shown, "condition") == "dead";
+    outcome.reward = score - std::exchange(outcome.score, score);
+    outcome.tick = batch.tick;
+    outcome.terminated = is_dead || (engine_->is_over() && !timed_out) ? 1 : 0;
+    outcome.truncated = timed_out ? 1 : 0;
+  }
+}
+
+void Environment::observe(std::size_t learner, std::span<float> out) const {
+  task_->coding.observe(knowledge(at(learner)), out);
+}
+
+Batch Environment::batch(std::size_t learner) const {
+  const Learner& one = at(learner);
+  Batch batch = engine_->batch(one.agent);
+  batch.speech.insert(batch.speech.begin(), one.earlier_speech.begin(), one.earlier_speech.end());
+  batch.events.insert(batch.events.begin(), one.earlier_events.begin(), one.earlier_events.end());
+  return batch;
+}
+
+Environment::Saved Environment::save() const {
+  require_episode();
+  for (const std::string& name : task_->cast.world().cast_names()) {
+    if (is_listed(task_->learners, name) || is_listed(task_->without, name)) continue;
+    throw std::logic_error(
+        name + "'s mind cannot be copied; let a learner take that role, or list it in `without`");
+  }
+  return {task_, engine_->save(), progress_};
+}
+
+void Environment::restore(const Saved& saved) {
+  if (task_->record || saved.task->record) {
+    throw std::logic_error("a recording holds one history, so nothing is restored with `record`");
+  }
+  engine_.emplace(saved.engine);
+  task_ = saved.task;
+  progress_ = saved.progress;
+}
+
+}  // namespace hamlet::learning
