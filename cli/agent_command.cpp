@@ -1,26 +1,34 @@
 #include <cstdlib>
 #include <memory>
+#include <vector>
 
 #include "cli/commands.h"
 #include "cli/shared_options.h"
+#include "client/run_bots.h"
 #include "hamlet/client/connection.h"
-#include "hamlet/client/hamlet.h"
+#include "server/host/host.h"
 
 namespace hamlet::cli {
 namespace {
 
 struct AgentArguments {
   WorldArguments world;
+  std::vector<std::string> names;
   RunOptions run;
 };
 
-int play_role(const AgentArguments& arguments) {
+int play_roles(const AgentArguments& arguments) {
   const lab::LoadedWorld loaded = arguments.world.load();
-  const auto bot = loaded.cast.make_bot(arguments.run.name);
+  std::vector<std::unique_ptr<Bot>> minds;
+  std::vector<NamedBot> bots;
+  for (const std::string& name : arguments.names) {
+    bots.push_back({name, minds.emplace_back(loaded.cast.make_bot(name)).get()});
+  }
+  raise_open_file_limit(static_cast<int>(bots.size()));
   try {
-    run_bot(*bot, arguments.run);
+    run_bots(bots, arguments.run);
   } catch (const ConnectionError& error) {
-    throw ConnectionError(arguments.run.name + ": " + error.what());
+    throw ConnectionError(bots[0].name + (bots.size() > 1 ? " and others: " : ": ") + error.what());
   }
   return kSuccess;
 }
@@ -33,8 +41,9 @@ void add_agent_command(CommandLine& line) {
   if (const char* url = std::getenv("HAMLET_URL"); url != nullptr && *url != '\0') {
     arguments->run.url = url;
   }
-  Subcommand command = line.add("agent", "Play one cast member, on a server that is running");
-  command.option("NAME", "NAME", arguments->run.name, "Which of the cast", Need::kRequired);
+  Subcommand command =
+      line.add("agent", "Play one or more of the cast, on a server that is running");
+  command.list("NAME", "NAME", arguments->names, "Which of the cast", Need::kRequired);
   add_world_options(command, "--world", arguments->world);
   command.option("--connect", "URL", arguments->run.url,
                  "A gamebots://, grpc:// or ws:// URL (default: $HAMLET_URL, or else " +
@@ -42,8 +51,9 @@ void add_agent_command(CommandLine& line) {
   add_own_loss_option(command, arguments->run.driver.loss);
   add_credential_options(command, arguments->run.token, arguments->run.ca_file);
   add_unused_seed_option(command, "the server gives each agent its seed");
-  command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003"});
-  command.runs([arguments] { return play_role(*arguments); });
+  command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003",
+                    "hamlet agent Anne Clementine Emohawk --world town"});
+  command.runs([arguments] { return play_roles(*arguments); });
 }
 
 }  // namespace hamlet::cli

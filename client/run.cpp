@@ -2,6 +2,8 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
+#include <queue>
 #include <system_error>
 #include <thread>
 
@@ -11,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/secrets.h"
+#include "client/run_bots.h"
 #include "hamlet/client/client.h"
 #include "hamlet/client/hamlet.h"
 #include "hamlet/proto/input_error.h"
@@ -30,18 +33,18 @@ constexpr std::string_view kFlags =
   --loss SPEC        lose messages at these rates
 )";
 
-/// Gives up the seat before Ctrl-C ends the program, or the next start would find its name held.
+/// Gives up the seats before Ctrl-C ends the program, or the next start would find the names held.
 class LeaveOnSignal {
  public:
-  explicit LeaveOnSignal(Client& client) {
+  explicit LeaveOnSignal(std::deque<Client>& clients) {
     if (::pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category());
     // A bot may be stuck in think(), so the goodbye cannot wait for the main thread.
-    thread_ = std::thread([&client] {
+    thread_ = std::thread([&clients] {
       char number = 0;
       while (::read(ends[0], &number, 1) != 1) {
       }
       if (number == 0) return;
-      client.leave();
+      for (Client& client : clients) client.leave();
       pollfd farewell{ends[0], POLLIN, 0};
       ::poll(&farewell, 1, kMillisecondsToLeave);
       std::signal(number, SIG_DFL);
@@ -123,29 +126,63 @@ std::string or_variable(const std::string& given, const char* variable) {
   return given.empty() ? token_from_environment(variable) : given;
 }
 
-}  // namespace
-
-std::string run_bot(Bot& bot, const RunOptions& options) {
-  Client client(parse_url(options.url),
-                {.name = options.name,
-                 .shown = options.shown,
-                 .applies_loss = true,
-                 .token = or_variable(options.token, "HAMLET_TOKEN"),
-                 .resumable = options.reconnects},
-                or_variable(options.ca_file, "HAMLET_CA"), options.on_error);
-  std::optional<LeaveOnSignal> signals;
-  if (options.is_whole_program) {
-    signals.emplace(client);
-    if (::isatty(STDERR_FILENO) != 0 && std::getenv("HAMLET_NAME") == nullptr) {
-      fmt::print(
-          stderr,
-          "{} joined {}, and plays once the server has all whom it waits for; Ctrl-C leaves\n",
-          printable(client.welcome().name), printable(client.welcome().world));
+/// Always waits for the seat that is furthest behind, since its batch is the next to come.
+std::string answer_batches(std::deque<Client>& clients, std::deque<BotDriver>& drivers) {
+  using Answered = std::pair<Tick, std::size_t>;
+  std::priority_queue<Answered, std::vector<Answered>, std::greater<>> seats;
+  for (std::size_t seat = 0; seat < clients.size(); ++seat) seats.emplace(0, seat);
+  std::string farewell;
+  while (!seats.empty()) {
+    const std::size_t seat = seats.top().second;
+    seats.pop();
+    if (auto batch = clients[seat].receive()) {
+      clients[seat].send(drivers[seat].answer(*batch));
+      seats.emplace(batch->tick, seat);
+    } else {
+      farewell = clients[seat].farewell().value_or("");
     }
   }
-  BotDriver driver(bot, client.welcome(), options.driver);
-  while (auto batch = client.receive()) client.send(driver.answer(*batch));
-  return client.farewell().value_or("");
+  return farewell;
+}
+
+}  // namespace
+
+std::string run_bots(std::span<const NamedBot> bots, const RunOptions& options) {
+  std::deque<Client> clients;
+  std::deque<BotDriver> drivers;
+  for (const auto& [name, bot] : bots) {
+    const bool shares_map = !clients.empty();
+    const Client& client =
+        clients.emplace_back(parse_url(options.url),
+                             Join{.name = name,
+                                  .shown = options.shown,
+                                  .skip_map = shares_map,
+                                  .applies_loss = true,
+                                  .token = or_variable(options.token, "HAMLET_TOKEN"),
+                                  .resumable = options.reconnects},
+                             or_variable(options.ca_file, "HAMLET_CA"), options.on_error);
+    Welcome welcome = client.welcome();
+    welcome.map = clients.front().welcome().map;
+    drivers.emplace_back(*bot, std::move(welcome), options.driver);
+  }
+  std::optional<LeaveOnSignal> signals;
+  if (options.is_whole_program) {
+    signals.emplace(clients);
+    if (::isatty(STDERR_FILENO) != 0 && std::getenv("HAMLET_NAME") == nullptr) {
+      const Welcome& first = clients.front().welcome();
+      fmt::print(
+          stderr,
+          "{}{} joined {}, and plays once the server has all whom it waits for; Ctrl-C leaves\n",
+          printable(first.name),
+          bots.size() > 1 ? fmt::format(" with {} more", bots.size() - 1) : "",
+          printable(first.world));
+    }
+  }
+  return answer_batches(clients, drivers);
+}
+
+std::string run_bot(Bot& bot, const RunOptions& options) {
+  return run_bots(std::array{NamedBot{options.name, &bot}}, options);
 }
 
 int bot_main(Bot& bot, int argc, char** argv, RunOptions options) {

@@ -13,6 +13,7 @@ add_custom_command(
 
 hamlet_library(worlds
   SOURCES
+    loader/counted_cast.cpp
     loader/course_maps.cpp
     loader/directions.cpp
     loader/doors.cpp
@@ -23,6 +24,7 @@ hamlet_library(worlds
     loader/map_file.cpp
     loader/network_spec.cpp
     loader/overrides.cpp
+    loader/place_index.cpp
     loader/reader.cpp
     loader/regions.cpp
     loader/scenario.cpp

@@ -196,14 +196,7 @@ double Alma::intensity(Emotion emotion) const {
 }
 
 ByEmotion<double> Alma::intensities_towards(std::string_view elicitor) const {
-  ByEmotion<double> result;
-  for (const auto& instance : history_.instances()) {
-    const Felt& felt = instance.now;
-    if (felt.active() && felt.intensity > result[felt.emotion] && instance.elicitor == elicitor) {
-      result[felt.emotion] = felt.intensity;
-    }
-  }
-  return result;
+  return history_.strongest_from(elicitor);
 }
 
 std::optional<Felt> Alma::dominant() const {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace hamlet::affect::detail {
 namespace {
 
-auto matching(Emotion emotion, std::string_view elicitor) {
+auto matching(Emotion emotion, std::size_t elicitor) {
   return [=](const History::Instance& instance) {
     return instance.now.emotion == emotion && instance.elicitor == elicitor;
   };
@@ -32,37 +33,71 @@ void History::append(std::span<const Felt> elicited, std::string_view elicitor,
   while (size() >= limit_) drop_oldest();
   const std::uint64_t record = oldest_ + size();
   resting_.push_back(resting);
-  for (const Emotion e : kEmotions)
+  for (const Emotion e : kEmotions) {
     highest_resting_[e].challenge({e, resting[e], resting[e]}, record);
+    strongest_[e].challenge({e, resting[e], resting[e]}, record);
+  }
+  const std::size_t cause = add_elicitor(elicitor);
+  elicitors_[cause].instances += elicited.size();
   for (const Felt& felt : elicited) {
     const double range = felt.intensity - felt.baseline;
     instances_.push_back({.now = felt,
                           .record = record,
                           .range = range,
                           .life = static_cast<int>(full_life_ * range),
-                          .elicitor = std::string(elicitor)});
+                          .elicitor = cause});
+    compare_with_strongest(instances_.back());
   }
-  find_strongest();
+  if (maxima_outdated_) find_strongest();
+}
+
+std::size_t History::find_elicitor(std::string_view name) const {
+  const std::size_t hash = std::hash<std::string_view>()(name);
+  for (std::size_t i = 0; i < name_hashes_.size(); ++i) {
+    if (name_hashes_[i] == hash && elicitors_[i].name == name) return i;
+  }
+  return elicitors_.size();
+}
+
+std::size_t History::add_elicitor(std::string_view name) {
+  if (const std::size_t known = find_elicitor(name); known < elicitors_.size()) return known;
+  const auto free = static_cast<std::size_t>(
+      std::ranges::find(elicitors_, 0U, &Elicitor::instances) - elicitors_.begin());
+  if (free == elicitors_.size()) {
+    elicitors_.emplace_back();
+    name_hashes_.emplace_back();
+  }
+  elicitors_[free] = {.name = std::string(name)};
+  name_hashes_[free] = std::hash<std::string_view>()(name);
+  return free;
+}
+
+ByEmotion<double> History::strongest_from(std::string_view elicitor) const {
+  const std::size_t found = find_elicitor(elicitor);
+  return found < elicitors_.size() ? elicitors_[found].strongest : ByEmotion<double>{};
 }
 
 std::optional<double> History::consume(Emotion emotion, std::string_view elicitor) {
-  const auto matches = matching(emotion, elicitor);
+  const std::size_t cause = find_elicitor(elicitor);
+  const auto matches = matching(emotion, cause);
   const auto newest = std::find_if(instances_.rbegin(), instances_.rend(), matches);
   if (newest == instances_.rend()) return std::nullopt;
   const double intensity = newest->now.intensity;
-  std::erase_if(instances_, [&](const Instance& instance) {
+  elicitors_[cause].instances -= std::erase_if(instances_, [&](const Instance& instance) {
     return instance.now.intensity == intensity && matches(instance);
   });
+  maxima_outdated_ = true;
   return intensity;
 }
 
 std::optional<double> History::settle(Emotion emotion, std::string_view elicitor) {
-  const auto matches = matching(emotion, elicitor);
+  const auto matches = matching(emotion, find_elicitor(elicitor));
   std::optional<double> oldest;
   for (Instance& instance : instances_) {
     if (!matches(instance)) continue;
     if (!oldest) oldest = instance.now.intensity;
     instance.now.intensity = instance.now.baseline;
+    maxima_outdated_ = true;
   }
   return oldest;
 }
@@ -104,9 +139,14 @@ bool History::oldest_is_active() const {
 void History::drop_oldest() {
   const std::uint64_t dropped = oldest_++;
   resting_.pop_front();
-  const auto is_kept = [=](const Instance& instance) { return instance.record != dropped; };
-  instances_.erase(instances_.begin(), std::ranges::find_if(instances_, is_kept));
+  auto kept = instances_.begin();
+  for (; kept != instances_.end() && kept->record == dropped; ++kept) {
+    --elicitors_[kept->elicitor].instances;
+    if (kept->now.active()) maxima_outdated_ = true;
+  }
+  instances_.erase(instances_.begin(), kept);
   for (const Emotion e : kEmotions) {
+    if (strongest_[e].record == dropped) maxima_outdated_ = true;
     Leader& leader = highest_resting_[e];
     if (leader.record != dropped) continue;
     leader = {};
@@ -115,11 +155,19 @@ void History::drop_oldest() {
   }
 }
 
+void History::compare_with_strongest(const Instance& instance) {
+  const Felt& felt = instance.now;
+  strongest_[felt.emotion].challenge(felt, instance.record);
+  if (!felt.active()) return;
+  double& strongest = elicitors_[instance.elicitor].strongest[felt.emotion];
+  strongest = std::max(strongest, felt.intensity);
+}
+
 void History::find_strongest() {
   strongest_ = highest_resting_;
-  for (const Instance& instance : instances_) {
-    strongest_[instance.now.emotion].challenge(instance.now, instance.record);
-  }
+  for (Elicitor& elicitor : elicitors_) elicitor.strongest = {};
+  for (const Instance& instance : instances_) compare_with_strongest(instance);
+  maxima_outdated_ = false;
 }
 
 }  // namespace hamlet::affect::detail

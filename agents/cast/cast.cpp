@@ -29,7 +29,7 @@ void check_cues(const Section& root, const Rules& rules) {
     for (const Section& step : one_or_many(direction, "do")) {
       if (!step.has("cue") || !step.has("agent")) continue;
       const Cue cue = read_cue(step);
-      const Character* character = find_named(rules.characters, cue.agent);
+      const Character* character = rules.find_character(cue.agent);
       if (character == nullptr || character->scripted) continue;
       try {
         understand(cue.name, cue.attributes, rules);
@@ -88,12 +88,13 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
     kMinds[character.mind].read(section, world, *rules, character);
     rules->characters.push_back(std::move(character));
   }
+  rules->index_characters();
   check_cues(root, *rules);
   rules_ = rules;
 }
 
 std::unique_ptr<Bot> Cast::make_bot(const std::string& name) const {
-  if (const Character* character = find_named(rules_->characters, name)) {
+  if (const Character* character = rules_->find_character(name)) {
     if (character->scripted) return character->scripted();
     return kMinds[character->mind].make(*rules_, *character);
   }

@@ -102,6 +102,17 @@ const Place* read_place_name(const Section& section, std::string_view key, const
   return place;
 }
 
+std::vector<Place> read_place_names(const Section& section, std::string_view key,
+                                    const WorldSpec& world) {
+  std::vector<Place> places;
+  for (const std::string& name : section.texts(key)) {
+    const Place* place = world.find_place(name);
+    if (place == nullptr) section.choices(key, world.place_names());
+    if (place != nullptr) places.push_back(*place);
+  }
+  return places;
+}
+
 LayoutReader::LayoutReader(const Section& root, WorldSource& source, WorldSpec& world)
     : root_(root), world_(world), doors_(root, world) {
   MapFile map = read_map(source);
@@ -133,7 +144,8 @@ void LayoutReader::build_doors(MapFile& map, const std::vector<std::optional<Pla
     if (place) boxes.push_back(*place);
   }
   for (const MapObject& object : map.objects) {
-    if (object.kind == MapObject::Kind::kPlace) boxes.push_back({object.name, object.from, object.to});
+    if (object.kind == MapObject::Kind::kPlace)
+      boxes.push_back({object.name, object.from, object.to});
   }
   doors_.read(map.objects, boxes, map.grid);
   open_map_ = world_.map = std::make_shared<const Grid>(std::exchange(map.grid, {}));
@@ -296,6 +308,7 @@ std::vector<Place> LayoutReader::read_starts(const Section& section, Travel trav
   std::vector<Place> starts;
   const Setting* start = section.raw("start");
   if (start == nullptr) {
+    if (map_starts_.empty()) return starts;
     // A start that bears the name of one of the cast, or of a team, is for them alone.
     std::vector<std::string> owners = root_.section("cast").keys();
     for (const std::string& team : root_.section("teams").keys()) owners.push_back(team);
@@ -315,16 +328,17 @@ std::vector<Place> LayoutReader::read_starts(const Section& section, Travel trav
     }
     return {{.from = *cell, .to = *cell, .spot = *cell}};
   }
-  std::vector<Place> known = world_.places;
-  std::vector<std::string> names = world_.place_names();
-  for (const Place& place : map_starts_) {
-    if (place.name.empty()) continue;
-    known.push_back(place);
-    names.push_back(place.name);
-  }
-  for (const std::size_t index : section.choices("start", names)) {
-    if (!refuse_in_door(known[index].spot, section.origin("start"), "the start")) {
-      starts.push_back(known[index]);
+  for (const std::string& name : section.texts("start")) {
+    const Place* place = world_.find_place(name);
+    if (place == nullptr && !name.empty()) place = find_named(map_starts_, name);
+    if (place == nullptr) {
+      std::vector<std::string> names = world_.place_names();
+      for (const Place& known : map_starts_) {
+        if (!known.name.empty()) names.push_back(known.name);
+      }
+      section.choices("start", names);
+    } else if (!refuse_in_door(place->spot, section.origin("start"), "the start")) {
+      starts.push_back(*place);
     }
   }
   return starts;

@@ -11,8 +11,13 @@
 
 namespace hamlet {
 
+/// One name or a list of them. Empty if the key is missing.
+std::vector<Place> read_place_names(const Section& section, std::string_view key,
+                                    const WorldSpec& world);
+
 /// Reads where things are in a world: its map, doors, places, items and starts, from its settings
-/// and from the map's own objects. If the map cannot be read, the rest is checked as far as it can be.
+/// and from the map's own objects. If the map cannot be read, the rest is checked as far as it can
+/// be.
 class LayoutReader {
  public:
   /// Fills in the world's map, regions, doors, places and items.

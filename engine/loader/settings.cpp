@@ -6,7 +6,9 @@
 #include <toml++/toml.h>
 
 #include "base/files.h"
+#include "engine/loader/counted_cast.h"
 #include "engine/loader/faults.h"
+#include "engine/loader/lay_over.h"
 #include "engine/loader/looks.h"
 #include "engine/loader/map_file.h"
 #include "engine/loader/teams.h"
@@ -138,23 +140,6 @@ Setting parse_override(const std::string& assignment) {
   return setting;
 }
 
-/// Tables merge key by key; any other value replaces what was there.
-void lay_over(Setting& base, Setting top) {
-  if (!base.is_table() || !top.is_table()) {
-    top.key = base.key;
-    base = std::move(top);
-    return;
-  }
-  for (Setting& child : top.children) {
-    if (const Setting* existing = base.find(child.key)) {
-      lay_over(base.children[static_cast<std::size_t>(existing - base.children.data())],
-               std::move(child));
-    } else {
-      base.children.push_back(std::move(child));
-    }
-  }
-}
-
 Setting parse_with_includes(WorldSource& source, Faults& faults) {
   Setting main = parse_file(source, source.main_file());
   Setting root{.origin = main.origin};
@@ -259,6 +244,7 @@ Setting load_settings(WorldSource& source) {
     faults.attempt([&] { lay_over(root, parse_override(assignment)); });
   }
   faults.throw_any();
+  expand_counted_cast(root);
   add_team_seats(root);
   return root;
 }

@@ -131,9 +131,9 @@ void read_seats(const Section& root, const LayoutReader& layout, const Entrance&
     team.guests = read_team_entrance(guests, teams, team, layout, usual);
   }
   for (const Section& section : root.sections("cast")) {
-    if (const std::string hint = did_you_mean(section.name(), world.cast_names());
-        !hint.empty() && !section.has("mind")) {
-      section.fault("", "this would be a new character" + hint);
+    if (!section.has("mind")) {
+      const std::string hint = did_you_mean(section.name(), world.cast_names());
+      if (!hint.empty()) section.fault("", "this would be a new character" + hint);
     }
     const auto team =
         std::ranges::find(world.teams, read_team_name(section, "team", world), &Team::name);

@@ -20,6 +20,10 @@ using namespace std::chrono_literals;
 
 constexpr auto kTimeToLeave = 2s;
 constexpr auto kTimeToTerminate = 500ms;
+/// Up to this many built-in minds have a process each. More share a few, since each process loads
+/// the whole world.
+constexpr std::size_t kMostSeparateMinds = 32;
+constexpr std::size_t kSharedProcesses = 4;
 
 /// The trap makes the shell outlast its program, which so gets its time to end after SIGTERM.
 std::vector<std::string> shell_command(const std::string& command) {
@@ -67,7 +71,7 @@ class Run {
 
  private:
   struct Program {
-    std::string name;
+    std::vector<std::string> names;  ///< Of the seats that it plays.
     std::unique_ptr<Child> child;
   };
 
@@ -147,57 +151,70 @@ class Run {
   }
 
   void fill_seats() {
+    std::vector<std::string> built_in;
     for (const std::string& name : session_.absent_names()) {
       const auto casting = std::ranges::find_if(plan_.castings, [&](const Casting& candidate) {
         return equals_any_case(candidate.name, name);
       });
       if (casting != plan_.castings.end() && plan_.start_program) {
-        programs_.push_back({name, plan_.start_program(*casting)});
+        programs_.push_back({{name}, plan_.start_program(*casting)});
       } else if (casting != plan_.castings.end() && asl::names_a_script(casting->command)) {
         if (plan_.transport == Transport::kInproc) {
           locals_.emplace_back(session_, name, asl::make_bot(asl::open_script(casting->command)));
         } else {
-          start(name, {own_program(), "asl", "--", casting->command});
+          start({name}, {own_program(), "asl", "--", casting->command});
         }
       } else if (casting != plan_.castings.end()) {
-        if (!casting->is_remote()) start(name, shell_command(casting->command));
+        if (!casting->is_remote()) start({name}, shell_command(casting->command));
       } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
         locals_.emplace_back(session_, name, loaded_.cast.make_bot(name));
       } else if (plan_.starts_cast) {
-        start(name, cast_member_command(name));
+        built_in.push_back(name);
       }
     }
+    start_built_in(built_in);
+  }
+
+  void start_built_in(const std::vector<std::string>& names) {
+    std::vector<std::vector<std::string>> shares(
+        names.size() <= kMostSeparateMinds ? names.size() : kSharedProcesses);
+    for (std::size_t i = 0; i < names.size(); ++i) shares[i % shares.size()].push_back(names[i]);
+    for (const std::vector<std::string>& share : shares) start(share, cast_command(share));
   }
 
   std::string url() const {
     return server_->url(plan_.transport == Transport::kGrpc ? "grpc" : "bot");
   }
 
-  std::vector<std::string> cast_member_command(const std::string& name) const {
+  std::vector<std::string> cast_command(const std::vector<std::string>& names) const {
     std::vector<std::string> command{plan_.program.empty() ? own_program() : plan_.program, "agent",
                                      "--world=" + plan_.world, "--connect=" + url()};
     for (const std::string& setting : loaded_.source.overrides())
       command.push_back("--set=" + setting);
-    command.insert(command.end(), {"--", name});
+    command.emplace_back("--");
+    command.insert(command.end(), names.begin(), names.end());
     return command;
   }
 
-  void start(const std::string& name, const std::vector<std::string>& command) {
-    const ChildOptions options{{"HAMLET_URL=" + url(), "HAMLET_NAME=" + name,
+  void start(const std::vector<std::string>& names, const std::vector<std::string>& command) {
+    const ChildOptions options{{"HAMLET_URL=" + url(), "HAMLET_NAME=" + names[0],
                                 "HAMLET_TOKEN=" + plan_.server.access.token,
                                 "HAMLET_CONTROL_TOKEN=", "HAMLET_WATCH_TOKEN="}};
-    programs_.push_back({name, std::make_unique<Child>(command, options)});
+    programs_.push_back({names, std::make_unique<Child>(command, options)});
   }
 
   /// A program may leave the story in good order, but not before it has begun.
   std::optional<Ending> first_failure() {
-    for (auto& [name, child] : programs_) {
+    for (auto& [names, child] : programs_) {
       if (failure_) break;
       if (!child->has_ended() || (child->succeeded() && session_.has_begun())) continue;
-      failure_ =
-          FailedProgram{name, fmt::format("{}'s program (process {}) {}{}", name, child->pid(),
-                                          child->how_it_ended(),
-                                          session_.has_begun() ? "" : " before the first tick")};
+      const std::string program = names.size() == 1 ? names[0] + "'s program"
+                                                    : fmt::format("the program of {} and {} more",
+                                                                  names[0], names.size() - 1);
+      failure_ = FailedProgram{
+          names[0],
+          fmt::format("{} (process {}) {}{}", program, child->pid(), child->how_it_ended(),
+                      session_.has_begun() ? "" : " before the first tick")};
     }
     return failure_ ? std::optional(Ending{false, failure_->reason}) : std::nullopt;
   }
@@ -218,7 +235,9 @@ class Run {
 
   RunResult conclude(const Ending& ending) {
     RunResult result{tally_.summary(ending.complete, ending.reason)};
-    for (const auto& [name, child] : programs_) result.summary.agents[name].pid = child->pid();
+    for (const auto& [names, child] : programs_) {
+      for (const std::string& name : names) result.summary.agents[name].pid = child->pid();
+    }
     // A program may also fail because the run has ended.
     if (failure_ && failure_->reason == ending.reason) result.failed_program = failure_;
     if (server_) result.given_up_on = server_->runner().given_up_on();

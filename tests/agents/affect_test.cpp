@@ -256,6 +256,35 @@ TEST(AlmaHistory, ForgetsInstancesWithTheirRecords) {
   EXPECT_EQ(history.instances().size(), 16U);
 }
 
+TEST(AlmaHistory, KeepsTheMaximaThatASearchWouldFind) {
+  detail::History history({.history_limit = 12});
+  Random random(7);
+  const std::vector<std::string> names{"", "a", "b", "c", "d", "e", "f", "g", "h"};
+  const Emotions emotions{kJoy, kHope, kAnger};
+  std::vector<std::string> name_by_record;
+  for (int i = 0; i < 3000; ++i) {
+    if (random.chance(0.3)) history.consume(random.pick(emotions), random.pick(names));
+    if (random.chance(0.3)) history.settle(random.pick(emotions), random.pick(names));
+    const std::vector<Felt> elicited{{random.pick(emotions), random.between(1, 10) / 10.0, 0.1}};
+    history.append(elicited, name_by_record.emplace_back(random.pick(names)), {});
+    while (random.chance(0.5)) history.decay();
+    ByEmotion<double> overall;
+    std::map<std::string, ByEmotion<double>> active;
+    for (const auto& instance : history.instances()) {
+      const Felt& felt = instance.now;
+      overall[felt.emotion] = std::max(overall[felt.emotion], felt.intensity);
+      double& most = active[name_by_record[instance.record]][felt.emotion];
+      if (felt.active()) most = std::max(most, felt.intensity);
+    }
+    for (const Emotion emotion : emotions) {
+      ASSERT_EQ(history.strongest(emotion).intensity, overall[emotion]) << i;
+      for (const std::string& name : names) {
+        ASSERT_EQ(history.strongest_from(name)[emotion], active[name][emotion]) << i;
+      }
+    }
+  }
+}
+
 TEST(Feelings, FollowTheThesisExample) {
   Feelings feelings;
   feelings.preset("Anne", Bond{.love = 0.5, .hate = 0.8});

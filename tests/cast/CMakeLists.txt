@@ -3,6 +3,7 @@ hamlet_test(cast
   LIBRARIES hamlet::run)
 
 hamlet_python_test(fire)
+hamlet_python_test(large_cast)
 hamlet_python_test(quest)
 hamlet_python_test(school)
 hamlet_python_test(simplex_town)

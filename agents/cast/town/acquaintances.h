@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +21,9 @@ inline constexpr Tick kNever = Tick{1} << 40U;
 /// All that a character knows of another.
 struct Acquaintance {
   std::string name;
+  std::uint64_t order = 0;  ///< Of meeting.
+  bool of_the_cast = false;
+  std::optional<Tick> set_aside_at;  ///< If they are not in mind.
 
   // By their looks, when last seen.
   bool animal = false;
@@ -34,6 +40,7 @@ struct Acquaintance {
   double bond = 0;    ///< The lasting part of the feeling, before any grudge.
   double grudge = 0;  ///< The trace that hostile acts have left.
   double ceiling = std::numeric_limits<double>::infinity();  ///< How far a hurt has healed.
+  std::optional<double> reported_feeling;
   Tick provoked_at = kLongAgo;
 
   bool in_company = false;
@@ -48,30 +55,42 @@ struct Acquaintance {
   std::string goodbye_reason;
   int parting_shots = 0;
 
-  std::vector<Tick> action_due;         ///< By ActionRule::index.
-  std::vector<Tick> proposal_due;       ///< By ProposalRule::index.
-  const ProposalRule* asked = nullptr;  ///< Our proposal that they have yet to answer.
+  std::vector<Tick> action_due;              ///< By ActionRule::index.
+  std::map<std::size_t, Tick> proposal_due;  ///< By ProposalRule::index.
+  const ProposalRule* asked = nullptr;       ///< Our proposal that they have yet to answer.
   int times_asked = 0;
 
   /// Then they have done with us, though we may not have heard them say so.
   bool walks_off() const { return in_sight && receding && has_spoken; }
 };
 
-/// Everyone whom a character has come across.
+/// Everyone whom a character has come across. Those with whom nothing is going on are set aside,
+/// and cost no time until they are looked up again.
 class Acquaintances {
  public:
-  /// Past this many, whoever was seen longest ago is forgotten.
+  /// Past this many, whoever was seen longest ago is forgotten; the cast go last.
   static constexpr std::size_t kCapacity = 256;
 
   explicit Acquaintances(const Rules& rules) : rules_(rules) {}
 
-  /// In any letter case, or null.
+  /// In any letter case, or null. It brings them to mind.
   Acquaintance* find(std::string_view name);
   /// Finds or adds. Null if there is no room, because all the rest are in sight or in company.
   Acquaintance* meet(std::string_view name);
 
   /// In the order met. A pointer holds for as long as that one is in sight or in company.
-  const std::vector<Acquaintance*>& all() const { return all_; }
+  const std::vector<Acquaintance*>& in_mind() const { return in_mind_; }
+  /// Asks of each one in mind whether to set them aside.
+  template <class Test>
+  void set_aside_if(Tick now, Test test) {
+    std::erase_if(in_mind_, [&](Acquaintance* other) {
+      if (test(*other)) other->set_aside_at = now;
+      return other->set_aside_at.has_value();
+    });
+  }
+
+  /// Called for one who comes back to mind, with the tick at which they were set aside.
+  std::function<void(Acquaintance&, Tick)> on_recall;
 
  private:
   struct AnyCase {
@@ -83,7 +102,9 @@ class Acquaintances {
 
   const Rules& rules_;
   std::map<std::string, Acquaintance, AnyCase> by_name_;
-  std::vector<Acquaintance*> all_;
+  std::vector<Acquaintance*> in_mind_;
+  Acquaintance* last_met_ = nullptr;  ///< Never forgotten, so that an event may name two strangers.
+  std::uint64_t meetings_ = 0;
 };
 
 }  // namespace hamlet::cast

@@ -61,7 +61,7 @@ void Company::plan_goodbye(Acquaintance& other, Tick delay, std::string why) {
 void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
   if (other.goodbye_at != kNever) return;
   plan_goodbye(other, delay, std::move(why));
-  for (Acquaintance* third : self_.people.all()) {
+  for (Acquaintance* third : self_.people.in_mind()) {
     if (other.attractive && third->rival && third->in_sight &&
         within(third->location, other.location, 2 * self_.manners.earshot)) {
       self_.feel({event::kPassedOver, &other, third});

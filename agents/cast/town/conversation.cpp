@@ -26,7 +26,7 @@ void Conversation::respond(const std::vector<Remark>& remarks) {
       overhear(remark);
     }
   }
-  for (Acquaintance* other : self_.people.all()) {
+  for (Acquaintance* other : self_.people.in_mind()) {
     if (self_.now() >= other->goodbye_at) say_goodbye(*other);
   }
 }

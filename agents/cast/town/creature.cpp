@@ -59,14 +59,14 @@ class Creature final : public Bot {
     focus_->in_company = false;
     focus_ = nullptr;
     // Whoever was there too has had their share of it.
-    for (Acquaintance* other : self_.people.all()) {
+    for (Acquaintance* other : self_.people.in_mind()) {
       if (other->in_sight) other->apart_until = self_.after(self_.manners.apart);
     }
     walk_due_ = self_.now();
   }
 
   fsm::Next<Mode> roam() {
-    for (Acquaintance* other : self_.people.all()) {
+    for (Acquaintance* other : self_.people.in_mind()) {
       if (other->animal || !self_.in_earshot(*other) || self_.shuns(*other)) continue;
       const bool called = other->provoked_at == self_.now();
       other->apart_until = self_.after(self_.manners.apart);

@@ -63,6 +63,7 @@ Heart::Heart(const Rules& rules, const Character& character, Acquaintances& peop
       model_(rules.make_model(character)),
       simplex_(dynamic_cast<affect::Simplex*>(model_.get())),
       feelings_(rules.feelings) {
+  people.on_recall = [this](Acquaintance& other, Tick since) { catch_up(other, since); };
   for (const Relation& relation : character.relations) {
     Acquaintance* other = people.meet(relation.name);
     if (other != nullptr) set_feeling(*other, relation.feeling);
@@ -78,10 +79,32 @@ void Heart::advance(Tick now) {
     model_->step();
     stepped = true;
   }
-  for (Acquaintance* other : people_.all()) {
+  for (Acquaintance* other : people_.in_mind()) {
     other->ceiling += rules_.forgiveness.recovery * static_cast<double>(passed);
     if (stepped) refresh(*other);
   }
+  if (!stepped) return;
+  stepped_at_ = now;
+  // Under SIMPLEX, an event also moves feelings for those who take no part in it.
+  if (simplex_ != nullptr) return;
+  people_.set_aside_if(now, [this](const Acquaintance& other) {
+    return other.missed && !other.in_sight && !other.in_company && is_settled(other);
+  });
+}
+
+bool Heart::is_settled(const Acquaintance& other) const {
+  if (other.reported_feeling != other.feeling) return false;
+  const auto felt = model_->intensities_towards(other.name);
+  return std::ranges::all_of(affect::kEmotions, [&](Emotion each) { return felt[each] == 0; }) &&
+         other.feeling == feelings_.lasting(other.name) - other.grudge;
+}
+
+void Heart::catch_up(Acquaintance& other, Tick since) const {
+  if (std::isinf(other.ceiling)) return;
+  // While a feeling is hurt, each step puts the ceiling back to it.
+  if (other.feeling < rules_.forgiveness.hurt_below) since = stepped_at_;
+  // A product would round otherwise than the sums in advance().
+  for (Tick tick = since; tick < now_; ++tick) other.ceiling += rules_.forgiveness.recovery;
 }
 
 void Heart::set_feeling(Acquaintance& other, double feeling) {
@@ -226,12 +249,13 @@ void Heart::report(Turn& turn) {
   Reporter& report = turn.report();
   if (!report.levels_due()) return;
   report_affect(report, *model_);
-  for (const Acquaintance* other : people_.all()) {
+  for (Acquaintance* other : people_.in_mind()) {
     report.level(level_group::kFeeling, other->name, other->feeling);
+    other->reported_feeling = other->feeling;
   }
   if (simplex_ == nullptr) return;
   goal_reporter_.report(report, *simplex_);
-  for (const Acquaintance* other : people_.all()) {
+  for (const Acquaintance* other : people_.in_mind()) {
     report_relationship(report, other->name, simplex_->relationship(other->name));
   }
 }

@@ -54,6 +54,10 @@ class Heart {
   void remember(std::span<const affect::Felt> elicited, Acquaintance* about, Attributes& emotions);
   void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
   void refresh(Acquaintance& other) const;
+  /// Whether their feeling stays as it is until something new happens. Ask just after a refresh.
+  bool is_settled(const Acquaintance& other) const;
+  /// Gives one who was set aside the ceiling that they would have had in mind.
+  void catch_up(Acquaintance& other, Tick since) const;
 
   const Rules& rules_;
   const Character& character_;
@@ -63,6 +67,7 @@ class Heart {
   GoalReporter goal_reporter_;
   affect::Feelings feelings_;
   Tick now_ = kNever;
+  Tick stepped_at_ = kNever;
   std::int64_t unspent_ms_ = 0;
 };
 

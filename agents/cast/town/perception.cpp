@@ -60,7 +60,7 @@ void Perception::look() {
     other->seen_at = now;
   }
   int felt = 0;
-  for (Acquaintance* other : self_.people.all()) {
+  for (Acquaintance* other : self_.people.in_mind()) {
     other->in_sight = other->seen_at == now;
     const bool gone = now - other->seen_at > self_.manners.absence.least;
     if ((other->missed ? other->in_sight : gone) && felt++ < kMostComingsAndGoings) {

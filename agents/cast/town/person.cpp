@@ -159,7 +159,7 @@ class Person final : public Bot {
   Acquaintance* quarry(bool sociable) {
     const Diary::Entry* date = diary_.due(self_.now());
     Acquaintance* best = nullptr;
-    for (Acquaintance* other : self_.people.all()) {
+    for (Acquaintance* other : self_.people.in_mind()) {
       if (!other->in_sight || self_.shuns(*other)) continue;
       const bool provoked = self_.now() - other->provoked_at < self_.manners.sulk.least;
       if (!provoked && !self_.in_earshot(*other) && !self_.may_enter(other->location)) continue;

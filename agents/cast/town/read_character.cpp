@@ -2,6 +2,7 @@
 
 #include "agents/cast/affect/settings.h"
 #include "agents/cast/town/reading.h"
+#include "engine/loader/layout.h"
 #include "hamlet/proto/input_error.h"
 
 namespace hamlet::cast {
@@ -23,9 +24,13 @@ std::vector<Relation> read_relations(const Section& section, const WorldSpec& wo
                                      const Rules& rules) {
   const Section feelings = section.section("feelings");
   std::vector<Relation> relations;
+  const std::vector<std::string> named = feelings.keys();
+  // `has` keeps each name that it is asked for, to suggest it in place of a wrong one.
+  const bool has_wrong_name = std::ranges::any_of(
+      named, [&](const std::string& name) { return world.find_member(name) == nullptr; });
   for (const CastMember& other : world.cast) {
     if (other.name == section.name()) continue;
-    if (!feelings.has(other.name)) continue;
+    if (!(has_wrong_name ? feelings.has(other.name) : is_listed(named, other.name))) continue;
     relations.push_back({other.name, feelings.number(other.name, -kAnyFeeling, kAnyFeeling, 0)});
     try {
       affect::Feelings(rules.feelings).preset(other.name, relations.back().feeling);
@@ -36,12 +41,20 @@ std::vector<Relation> read_relations(const Section& section, const WorldSpec& wo
   return relations;
 }
 
-Place read_place(const Section& section, std::string_view key, const WorldSpec& world) {
-  const std::size_t index = section.choice(key, world.place_names());
-  return index < world.places.size() ? world.places[index] : Place{};
+}  // namespace
+
+void Rules::index_characters() {
+  for (std::size_t i = 0; i < characters.size(); ++i) {
+    character_by_name.try_emplace(lower(characters[i].name), i);
+    if (characters[i].home) homes.push_back(*characters[i].home);
+  }
+  home_index = PlaceIndex(homes);
 }
 
-}  // namespace
+const Character* Rules::find_character(std::string_view name) const {
+  const auto found = character_by_name.find(lower(name));
+  return found == character_by_name.end() ? nullptr : &characters[found->second];
+}
 
 Character read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
   Character character{.name = section.name(),
@@ -51,10 +64,8 @@ Character read_character(const Section& section, const WorldSpec& world, const R
                       .phrases = read_phrases(section.section("phrases"), rules.phrases),
                       .relations = read_relations(section, world, rules),
                       .actions = read_rows(section, "actions", rules.actions)};
-  for (const std::size_t index : section.choices("haunts", world.place_names())) {
-    character.haunts.push_back(world.places[index]);
-  }
-  if (!section.has("haunts")) character.haunts = world.places;
+  character.haunts =
+      section.has("haunts") ? read_place_names(section, "haunts", world) : world.places;
   return character;
 }
 
@@ -70,7 +81,10 @@ void read_person(const Section& section, const WorldSpec& world, const Rules& ru
                                      ", which is not among this character's actions");
     }
   }
-  if (section.has("home")) character.home = read_place(section, "home", world);
+  if (section.has("home")) {
+    const Place* home = read_place_name(section, "home", world);
+    character.home = home != nullptr ? *home : Place{};
+  }
   character.goes_home = section.choice("when_alone", {"explore", "go_home"}, 0) == 1;
   if (character.goes_home && !character.home) {
     section.fault("when_alone", "this character has no `home` to go to");

@@ -7,9 +7,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "agents/cast/town/events.h"
+#include "engine/loader/place_index.h"
 #include "hamlet/agents/affect/feelings.h"
 #include "hamlet/agents/affect/simplex.h"
 #include "hamlet/proto/random.h"
@@ -201,6 +203,15 @@ struct Rules {
   std::vector<ProposalRule> proposals;
   std::vector<EventRule> events;  ///< By EventId.
   std::vector<Character> characters;
+  // So that a mind need not go through the whole cast.
+  std::unordered_map<std::string, std::size_t> character_by_name;  ///< In lower case.
+  std::vector<Place> homes;
+  PlaceIndex home_index;
+
+  /// Call it once all characters are there.
+  void index_characters();
+  /// In any letter case, or null.
+  const Character* find_character(std::string_view name) const;
 };
 
 }  // namespace hamlet::cast

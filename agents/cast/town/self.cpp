@@ -76,7 +76,7 @@ bool Self::in_reach(const Acquaintance& other) const {
 }
 
 const Place* Self::home_of(std::string_view name) const {
-  const Character* resident = find_named(rules.characters, name);
+  const Character* resident = rules.find_character(name);
   return resident != nullptr && resident->home ? &*resident->home : nullptr;
 }
 
@@ -93,8 +93,8 @@ bool Self::together_at(const Places& places, const Acquaintance& other) const {
 
 bool Self::may_enter(Vec3 spot) const {
   if (character.home && character.home->contains(spot)) return true;
-  return std::ranges::none_of(rules.characters, [&](const Character& resident) {
-    return resident.home && resident.home->contains(spot) && !resident.home->contains(location());
+  return std::ranges::none_of(rules.home_index.candidates(spot), [&](std::size_t home) {
+    return rules.homes[home].contains(spot) && !rules.homes[home].contains(location());
   });
 }
 

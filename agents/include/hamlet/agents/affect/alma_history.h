@@ -22,7 +22,7 @@ class History {
     double range = 0;  ///< How far above its baseline it began.
     int life = 0;      ///< In steps.
     int age = 0;
-    std::string elicitor;
+    std::size_t elicitor = 0;  ///< Its position in the table of elicitors.
   };
 
   explicit History(const AlmaSettings& settings) { configure(settings); }
@@ -39,6 +39,8 @@ class History {
 
   /// As of the last append or decay. The intensity is 0 if no record has more.
   const Felt& strongest(Emotion emotion) const { return strongest_[emotion].felt; }
+  /// Of the active instances that `elicitor` caused, as of the same moment.
+  ByEmotion<double> strongest_from(std::string_view elicitor) const;
   const std::vector<Instance>& instances() const { return instances_; }
   std::size_t size() const { return resting_.size(); }
 
@@ -50,9 +52,20 @@ class History {
     void challenge(const Felt& rival, std::uint64_t rival_record);
   };
 
+  /// One that no instance has is a free entry.
+  struct Elicitor {
+    std::string name;
+    std::size_t instances = 0;
+    ByEmotion<double> strongest;
+  };
+
+  /// The size of the table if it has no such name.
+  std::size_t find_elicitor(std::string_view name) const;
+  std::size_t add_elicitor(std::string_view name);
   double next_intensity(const Instance& instance) const;
   bool oldest_is_active() const;
   void drop_oldest();
+  void compare_with_strongest(const Instance& instance);
   void find_strongest();
 
   DecayFunction function_{};
@@ -64,6 +77,9 @@ class History {
   /// Resting levels never change, so their maxima are kept and a step need not visit them.
   ByEmotion<Leader> highest_resting_;
   ByEmotion<Leader> strongest_;
+  std::vector<Elicitor> elicitors_;
+  std::vector<std::size_t> name_hashes_;  ///< Of each elicitor, apart so that a search is quick.
+  bool maxima_outdated_ = false;          ///< One of them may have been removed or lowered.
 };
 
 }  // namespace hamlet::affect::detail
