@@ -32,7 +32,7 @@ void check_cues(const Section& root, const Rules& rules) {
     for (const Section& step : one_or_many(direction, "do")) {
       if (!step.has("cue") || !step.has("agent")) continue;
       const Cue cue = read_cue(step);
-      const Role* character = find_named(rules.characters, cue.agent);
+      const Role* character = rules.find_character(cue.agent);
       if (character == nullptr || character->scripted) continue;
       try {
         understand(cue.name, cue.attributes, rules);
@@ -83,7 +83,7 @@ Role stranger_in(const Rules& rules) {
 }
 
 const Role& role_named(const Rules& rules, const std::string& name) {
-  if (const Role* role = find_named(rules.characters, name)) return *role;
+  if (const Role* role = rules.find_character(name)) return *role;
   throw InputError("nobody in the cast is called " + quote(name) +
                    did_you_mean(name, names_of(rules.characters)));
 }
@@ -108,6 +108,7 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
     rules->characters.push_back(std::move(character));
   }
   rules->stranger = stranger_in(*rules);
+  rules->index_characters();
   check_cues(root, *rules);
   rules_ = rules;
 }

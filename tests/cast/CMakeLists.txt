@@ -5,6 +5,7 @@ hamlet_test(cast
 hamlet_program(plain_townsperson SOURCES plain_townsperson.cpp LIBRARIES hamlet::cast hamlet::client)
 hamlet_python_test(characters)
 hamlet_python_test(fire)
+hamlet_python_test(large_cast)
 hamlet_python_test(quest)
 hamlet_python_test(school)
 hamlet_python_test(simplex_town)

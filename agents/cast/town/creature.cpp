@@ -51,7 +51,7 @@ class Creature final : public Character {
     focus_->in_company = false;
     focus_ = nullptr;
     // Whoever was there too has had their share of it.
-    for (Acquaintance* other : self_.people.all()) {
+    for (Acquaintance* other : self_.people.in_mind()) {
       if (other->in_sight) other->apart_until = self_.after(self_.manners.apart);
     }
     walk_due_ = self_.now();
@@ -59,7 +59,7 @@ class Creature final : public Character {
 
   void roam() {
     if (entering()) leave_be();
-    for (Acquaintance* other : self_.people.all()) {
+    for (Acquaintance* other : self_.people.in_mind()) {
       if (other->animal || !self_.in_earshot(*other) || self_.shuns(*other)) continue;
       const bool called = other->provoked_at == self_.now();
       other->apart_until = self_.after(self_.manners.apart);
