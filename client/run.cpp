@@ -156,8 +156,8 @@ std::string run_bots(std::span<const NamedBot> bots, const RunOptions& options) 
         clients.emplace_back(parse_url(options.url),
                              Join{.name = name,
                                   .shown = options.shown,
-                                  .skip_map = shares_map,
                                   .applies_loss = true,
+                                  .skip_map = shares_map,
                                   .token = or_variable(options.token, "HAMLET_TOKEN"),
                                   .resumable = options.reconnects},
                              or_variable(options.ca_file, "HAMLET_CA"), options.on_error);
