@@ -21,6 +21,8 @@ dependencies:
   - libgrpc
   - libprotobuf
   - libseccomp
+  - libsqlite
+  - libutf8proc
   - lua 5.4.*
   - nlohmann_json
   - openssl

@@ -13,7 +13,8 @@ hamlet_library(statistics SOURCES statistics.cpp PRIVATE Boost::headers)
 
 hamlet_library(output
   SOURCES
-    output/bounded_log.cpp output/csv.cpp output/files.cpp output/ownership.cpp output/shell.cpp
+    output/bounded_log.cpp output/csv.cpp output/csv_reader.cpp output/files.cpp
+    output/ownership.cpp output/shell.cpp
   PRIVATE hamlet::base absl::strings Threads::Threads ZLIB::ZLIB)
 
 hamlet_library(process

@@ -42,6 +42,7 @@ hamlet_library(cli
     hamlet::affect
     hamlet::asl
     hamlet::batch
+    hamlet::classroom
     hamlet::client
     hamlet::course
     hamlet::host

@@ -10,6 +10,7 @@
 
 #include "agents/affect/values.h"
 #include "base/files.h"
+#include "base/output/csv_reader.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -17,77 +18,6 @@ namespace hamlet::cli {
 namespace {
 
 using Lines = std::vector<std::string_view>;
-
-struct Row {
-  std::size_t line = 0;  ///< Where it starts.
-  std::vector<std::string> cells;
-};
-
-/// Rows of CSV, each with its place. A quote that neither opens nor closes a cell is text.
-class RowReader {
- public:
-  static constexpr std::size_t kMaxLineBytes = 65'536;
-
-  RowReader(const Lines& lines, std::size_t first, char separator)
-      : lines_(lines), next_(first), separator_(separator) {}
-
-  /// The next row that is neither blank nor a comment. At most `max_lines` lines are read.
-  std::optional<Row> next(std::size_t max_lines = SIZE_MAX) {
-    for (; next_ < lines_.size() && max_lines > 0; --max_lines) {
-      const std::string_view line = lines_[next_++];
-      if (!quoted_ && (trim(line).empty() || trim(line).starts_with('#'))) continue;
-      if (!quoted_) row_ = {.line = next_};
-      read(line);
-      if (!quoted_ && !std::ranges::all_of(row_.cells, &std::string::empty)) return row_;
-    }
-    return std::nullopt;
-  }
-
-  /// The row that a quote left open, if the lines ended inside one.
-  const Row* unfinished() const { return quoted_ ? &row_ : nullptr; }
-
- private:
-  void read(std::string_view line) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const char c = line[i];
-      const std::string_view rest = line.substr(i + 1);
-      if (!quoted_ && c == separator_) {
-        end_cell();
-      } else if (c == '"' && quoted_ && rest.starts_with('"')) {
-        cell_ += line[++i];
-      } else if (c == '"' && (quoted_ ? cell_ends_at(rest) : cell_.empty())) {
-        quoted_ = !quoted_;
-      } else if (quoted_ || !cell_.empty() || !is_blank(c)) {
-        cell_ += c;
-      }
-    }
-    if (quoted_) {
-      cell_ += '\n';
-    } else {
-      end_cell();
-    }
-  }
-
-  bool is_blank(char c) const { return c != separator_ && (c == ' ' || c == '\t'); }
-
-  bool cell_ends_at(std::string_view rest) const {
-    while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
-    return rest.empty() || rest.front() == separator_;
-  }
-
-  void end_cell() {
-    constexpr const char* kNoBreakSpace = "\u00A0";
-    row_.cells.emplace_back(
-        trim(absl::StrReplaceAll(std::exchange(cell_, {}), {{kNoBreakSpace, " "}})));
-  }
-
-  const Lines& lines_;
-  std::size_t next_;
-  char separator_;
-  Row row_;
-  std::string cell_;
-  bool quoted_ = false;
-};
 
 std::int64_t parse_step(std::string_view cell) {
   // Spreadsheets write 12.0 and 12.00. Three noughts may be thousands, so they are refused.
@@ -129,9 +59,9 @@ class InputsFile {
     check_line_lengths();
     const auto [header, separator] = find_header();
     name_columns(header);
-    RowReader reader(lines_, header.line, separator);
+    CsvReader reader(lines_, header.line, separator);
     while (const auto row = reader.next()) inputs_.rows.push_back(input_of(*row));
-    if (const Row* row = reader.unfinished()) {
+    if (const CsvRow* row = reader.unfinished()) {
       refuse(*row, row->cells.size(), "a quote is never closed");
     }
     unify_spellings(inputs_.rows);
@@ -143,19 +73,19 @@ class InputsFile {
  private:
   void check_line_lengths() const {
     for (std::size_t i = 0; i < lines_.size(); ++i) {
-      if (lines_[i].size() <= RowReader::kMaxLineBytes) continue;
+      if (lines_[i].size() <= CsvReader::kMaxLineBytes) continue;
       throw InputError(fmt::format("{}:{}: the line is longer than the limit of {} bytes", path_,
-                                   i + 1, RowReader::kMaxLineBytes));
+                                   i + 1, CsvReader::kMaxLineBytes));
     }
   }
 
   /// The header is the first line with a `step` cell. It may stand under a title.
-  std::pair<Row, char> find_header() const {
+  std::pair<CsvRow, char> find_header() const {
     constexpr std::size_t kMaxTitleLines = 100;
     const auto is_step = [](const std::string& cell) { return equals_any_case(cell, "step"); };
     for (std::size_t i = 0; i < std::min(lines_.size(), kMaxTitleLines); ++i) {
       for (const char separator : {',', ';', '\t', '|'}) {
-        const auto row = RowReader(lines_, i, separator).next(/*max_lines=*/1);
+        const auto row = CsvReader(lines_, i, separator).next(/*max_lines=*/1);
         if (row && row->cells.size() > 1 && std::ranges::any_of(row->cells, is_step)) {
           return {*row, separator};
         }
@@ -165,7 +95,7 @@ class InputsFile {
                                  join(affect::Eec::keys(), ",")));
   }
 
-  void name_columns(const Row& header) {
+  void name_columns(const CsvRow& header) {
     std::vector<std::string> known = affect::Eec::keys();
     known.insert(known.end(), {"step", "elicitor", "event", "goal", "change", "whose"});
     for (const std::string& cell : header.cells) {
@@ -181,7 +111,7 @@ class InputsFile {
     }
   }
 
-  void ignore_column(const Row& header, const std::string& name,
+  void ignore_column(const CsvRow& header, const std::string& name,
                      const std::vector<std::string>& known) {
     if (const std::string hint = did_you_mean(name, known); !hint.empty()) {
       refuse(header, columns_.size(), fmt::format("unknown column {}{}", quote(name), hint));
@@ -189,7 +119,7 @@ class InputsFile {
     inputs_.ignored_columns.push_back(name);
   }
 
-  AffectInput input_of(const Row& row) const {
+  AffectInput input_of(const CsvRow& row) const {
     for (std::size_t i = columns_.size(); i < row.cells.size(); ++i) {
       if (row.cells[i].empty()) continue;
       refuse(row, i, fmt::format("{} lies beyond the header's last column", quote(row.cells[i])));
@@ -236,7 +166,7 @@ class InputsFile {
     }
   }
 
-  static std::string cell_at(const Row& row, std::size_t column) {
+  static std::string cell_at(const CsvRow& row, std::size_t column) {
     return column < row.cells.size() ? row.cells[column] : std::string();
   }
 
@@ -244,7 +174,7 @@ class InputsFile {
     return static_cast<std::size_t>(std::ranges::find(columns_, name) - columns_.begin());
   }
 
-  [[noreturn]] void refuse(const Row& row, std::size_t column, std::string_view cause) const {
+  [[noreturn]] void refuse(const CsvRow& row, std::size_t column, std::string_view cause) const {
     const bool named = column < columns_.size() && !columns_[column].empty();
     throw InputError(fmt::format("{}:{}: column {}{}: {}", path_, row.line, column + 1,
                                  named ? " (" + columns_[column] + ")" : "", cause));

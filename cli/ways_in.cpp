@@ -33,12 +33,6 @@ std::string viewer_url(const WaysIn& ways, const std::string& host, const std::s
                      parts.empty() ? "" : "#", join(parts, "&"));
 }
 
-std::string host_for_others(const std::string& listen) {
-  const std::string address = numeric_address(listen);
-  const bool everywhere = address == "0.0.0.0" || address == "::";
-  return (everywhere ? outward_address() : std::nullopt).value_or(local_host(listen));
-}
-
 std::vector<ViewerLink> links_of(const WaysIn& ways) {
   const AccessOptions& options = ways.access.options();
   if (!ways.access.has_token(Role::kControl) || port_for(ways, "web") == nullptr) return {};
@@ -88,6 +82,12 @@ void print_links(const WaysIn& ways) {
 }
 
 }  // namespace
+
+std::string host_for_others(const std::string& listen) {
+  const std::string address = numeric_address(listen);
+  const bool everywhere = address == "0.0.0.0" || address == "::";
+  return (everywhere ? outward_address() : std::nullopt).value_or(local_host(listen));
+}
 
 void tell(const WaysIn& ways, bool json) {
   if (!ways.access.has_token(Role::kControl) && port_for(ways, "web") != nullptr) {

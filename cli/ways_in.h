@@ -18,6 +18,9 @@ struct WaysIn {
   bool has_many_sessions = false;
 };
 
+/// The address at which other machines are likeliest to reach a server that listens there.
+std::string host_for_others(const std::string& listen);
+
 /// Prints the viewer's links and the tokens that the server made; with `json`, as the document of
 /// its ports. No token goes to the log, and none that the user gave is printed.
 void tell(const WaysIn& ways, bool json);

@@ -15,7 +15,7 @@ const { outputFiles, metafile } = buildSync({
   minify: true,
   format: "iife",
   target: "es2022",
-  loader: { ".svg": "dataurl", ".png": "dataurl" },
+  loader: { ".md": "text", ".svg": "dataurl", ".png": "dataurl" },
 });
 
 function definition(part, extension) {

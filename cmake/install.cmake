@@ -88,7 +88,7 @@ install(TARGETS hamlet-sandbox DESTINATION ${helper_dir} COMPONENT runtime)
 install(FILES ${staging}/npm-licences.txt DESTINATION ${doc_dir} COMPONENT runtime)
 
 hamlet_install_folder(lessons ${kit_dir}/lessons course)
-hamlet_install_folder(teach/classroom ${kit_dir}/classroom course)
+hamlet_install_folder(teach/classroom/kit ${kit_dir}/classroom course)
 hamlet_install_folder(client/python/hamlet ${kit_dir}/python/hamlet course)
 install(FILES ${staging}/schema.binpb DESTINATION ${kit_dir}/python/hamlet/net COMPONENT course)
 cmake_path(SET native_dir NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/hamlet)

@@ -6,7 +6,7 @@ file(MAKE_DIRECTORY ${kit})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lessons ${kit}/lessons SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/python ${kit}/python SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/client/js ${kit}/js SYMBOLIC)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/teach/classroom ${kit}/classroom SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/teach/classroom/kit ${kit}/classroom SYMBOLIC)
 # Copies, so that a sandbox that shows them shows nothing of the checkout.
 foreach(header ${HAMLET_MIND_HEADERS} ${HAMLET_CLIENT_HEADERS} ${HAMLET_CHARACTER_HEADERS})
   string(REGEX REPLACE ".*/include/" "${kit}/include/" copy ${header})

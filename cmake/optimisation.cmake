@@ -4,7 +4,8 @@
 # Read files and write tables, which may be large.
 set(lightly_optimised analysis batch built_in_cast host output replay report run statistics worlds)
 # Run once for a command, a submission or a process. At -O0 they would take longer to build.
-set(barely_optimised cli course health sandbox sandbox_request submissions tournament)
+set(barely_optimised
+    classroom cli course health sandbox sandbox_request submissions tournament)
 set(fully_optimised
     affect appraisal asl attention base bdi bot cast client coping dialects fsm gamebots
     grpc_gateway messages net proto protobuf record server services session story world)

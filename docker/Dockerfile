@@ -18,12 +18,12 @@ RUN useradd --uid 1000 --create-home hamlet && install -d -o hamlet -g hamlet /d
 WORKDIR /data
 ENTRYPOINT ["hamlet"]
 
-# The grader, the tournament and the class server, with Python and a compiler for students' bots.
+# The grader, the tournament and the class server, with Python, Node and a compiler for bots.
 FROM user AS classroom
 COPY --from=build /out/deb/*.deb /tmp/
 RUN apt-get update \
  && apt-get install -y --no-install-recommends /tmp/*.deb \
-      python3-grpcio python3-markdown-it python3-protobuf \
+      nodejs python3-grpcio python3-protobuf \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/*
 # A user that --user names has no home to build bots in.
 ENV XDG_CACHE_HOME=/tmp/cache

@@ -25,9 +25,11 @@ services:
       - ${HAMLET_CLASS:?name the class's folder}/submissions:/data/submissions:ro
       - ${HAMLET_CLASS}/marks:/data/marks
 
-  # Students' code stays on their laptops.
+  # Students' code runs here too, in the sandbox.
   class:
     <<: *classroom
     command: class names.txt --lesson ${HAMLET_LESSON:-1} --listen 0.0.0.0 --port 3000
+    mem_limit: 8g
+    pids_limit: 16384
     ports: ["3000:3000", "3004:3004"]
     volumes: ["${HAMLET_CLASS}:/data"]

@@ -36,6 +36,7 @@ hamlet_library(course
     grader/judge.cpp
     grader/lesson.cpp
     grader/moments.cpp
+    grader/prints.cpp
     grader/result_folder.cpp
     grader/roster.cpp
     grader/trial.cpp
@@ -57,6 +58,39 @@ hamlet_library(tournament
     tournament/tournament.cpp
   PUBLIC hamlet::batch hamlet::course hamlet::standings
   PRIVATE hamlet::replay hamlet::standings_page absl::strings)
+
+hamlet_library(classroom
+  SOURCES
+    classroom/classroom.cpp
+    classroom/play/glicko.cpp
+    classroom/play/job.cpp
+    classroom/play/job_queue.cpp
+    classroom/play/ladders.cpp
+    classroom/play/remote_runs.cpp
+    classroom/play/sandboxed_runs.cpp
+    classroom/play/shared_world.cpp
+    classroom/play/visitors.cpp
+    classroom/site/call.cpp
+    classroom/site/class_site.cpp
+    classroom/site/game_routes.cpp
+    classroom/site/lesson_routes.cpp
+    classroom/site/results.cpp
+    classroom/site/run_routes.cpp
+    classroom/site/teacher_routes.cpp
+    classroom/store/activities.cpp
+    classroom/store/class_list.cpp
+    classroom/store/database.cpp
+    classroom/store/list_matching.cpp
+    classroom/store/mark_sheets.cpp
+    classroom/store/names.cpp
+    classroom/store/released_folder.cpp
+    classroom/store/runs.cpp
+    classroom/store/schema.cpp
+    classroom/store/students.cpp
+    classroom/store/token_sheet.cpp
+    classroom/store/users.cpp
+  PUBLIC hamlet::host hamlet::replay hamlet::tournament
+  PRIVATE hamlet::class_page hamlet::viewer_page absl::strings PkgConfig::sqlite PkgConfig::utf8proc)
 
 # For the tests and the linter, every C++ bot of the course is also compiled in one file, each in
 # a namespace of its own: `course_bots lessons/02-steer/starter.cpp` plays that one.

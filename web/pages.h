@@ -13,5 +13,7 @@ std::string_view standings_script();
 std::string_view standings_style();
 std::string_view host_script();
 std::string_view host_style();
+std::string_view class_script();
+std::string_view class_style();
 
 }  // namespace hamlet::pages

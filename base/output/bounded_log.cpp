@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
 
 namespace hamlet {
 
@@ -26,6 +27,13 @@ void BoundedLog::finish() {
   thread_.join();
 }
 
+std::uint64_t BoundedLog::bytes_so_far() {
+  const std::scoped_lock lock(reading_);
+  int in_pipe = 0;
+  ::ioctl(input_.get(), FIONREAD, &in_pipe);
+  return bytes_ + static_cast<std::uint64_t>(in_pipe);
+}
+
 void BoundedLog::copy(Descriptor pipe, int stop) {
   // One read empties a pipe of any size that a program may give it.
   const auto buffer = std::make_unique_for_overwrite<char[]>(kHeadBytes);
@@ -35,6 +43,7 @@ void BoundedLog::copy(Descriptor pipe, int stop) {
     ::poll(files.data(), files.size(), -1);
     is_last = files[1].revents != 0;
     if (files[0].revents == 0) continue;
+    const std::scoped_lock lock(reading_);
     const ssize_t size = std::max<ssize_t>(0, ::read(pipe.get(), buffer.get(), kHeadBytes));
     const std::string_view bytes(buffer.get(), static_cast<std::size_t>(size));
     const std::string_view head = bytes.substr(0, kHeadBytes - std::min(kHeadBytes, bytes_));

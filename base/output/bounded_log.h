@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <thread>
 
@@ -22,6 +23,8 @@ class BoundedLog {
 
   /// What the programs write to.
   int input() const { return input_.get(); }
+  /// How much they have written by now, whether or not it has reached the file.
+  std::uint64_t bytes_so_far();
   /// Writes out what has come so far, and takes no more.
   void finish();
   /// Once it is finished.
@@ -34,6 +37,7 @@ class BoundedLog {
   Descriptor input_;
   Descriptor stop_;
   std::uint64_t most_bytes_;
+  std::mutex reading_;  ///< Held while bytes pass from the pipe into the count.
   std::uint64_t bytes_ = 0;
   std::thread thread_;
 };

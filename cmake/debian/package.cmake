@@ -21,7 +21,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "bubblewrap, python3 (>= 3.9), g++, libfmt-dev, libgrpc++-dev, \
 libprotobuf-dev, libpugixml-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, \
 protobuf-compiler-grpc")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nodejs (>= 18.19), python3-grpcio, python3-markdown-it, \
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nodejs (>= 18.19), python3-grpcio, \
 python3-protobuf, python3-websocket")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, slurm-client, www-browser")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/prerm)

@@ -7,7 +7,6 @@
 
 #include "hamlet/proto/text.h"
 #include "lab/replay/replay.h"
-#include "lab/replay/viewing.h"
 #include "server/viewer/site.h"
 #include "web/pages.h"
 
@@ -210,20 +209,9 @@ void HostSite::show_past(const SessionPage& page, const Responder& respond) {
   if (page.request.websocket) throw HttpError(410, "that session is over");
   sessions_.after_end(page.id, [this, page, respond] {
     web::serve_viewer(page.request, respond, *sessions_.access_to(page.id), viewers_,
-                      [this, id = page.id]() -> web::Archive& { return archive_of(id); });
+                      [this, path = folder_.recording_of(page.id)]() -> web::Archive& {
+ return archives_.open(path); });
   });
-}
-
-web::Archive& HostSite::archive_of(const std::string& id) {
-  constexpr std::size_t kMostOpen = 16;
-  const auto found = std::ranges::find(archives_, id, [](const auto& open) { return open.first; });
-  if (found != archives_.end()) {
-    archives_.splice(archives_.begin(), archives_, found);
-  } else {
-    archives_.emplace_front(id, open_archive(folder_.recording_of(id)));
-    if (archives_.size() > kMostOpen) archives_.pop_back();
-  }
-  return *archives_.front().second;
 }
 
 }  // namespace hamlet::lab

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <list>
-#include <memory>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "lab/host/sessions.h"
+#include "lab/replay/viewing.h"
 #include "lab/run/json.h"
 #include "server/http/visit.h"
 
@@ -33,15 +30,13 @@ class HostSite {
   void summarise(const std::string& id, const web::Request& request, bool with_tokens,
                  const web::Responder& respond);
   void show_past(const SessionPage& page, const web::Responder& respond);
-  web::Archive& archive_of(const std::string& id);
 
   Sessions& sessions_;
   const SessionFolder& folder_;
   const WorldCatalog& worlds_;
   const Access& access_;
   const Host* host_ = nullptr;
-  /// The last that were read come first. They belong to `viewers_`.
-  std::list<std::pair<std::string, std::unique_ptr<web::Archive>>> archives_;
+  ArchiveCache archives_;  ///< It belongs to `viewers_`.
   BackgroundThread viewers_;
   BackgroundThread summaries_;
 };

@@ -71,18 +71,19 @@ std::vector<SessionRecord> SessionFolder::read_records() const {
   return records;
 }
 
-std::array<std::string, 3> SessionFolder::tokens_of(const std::string& id) const {
+std::string derive_token(std::string_view secret, std::string_view purpose) {
   constexpr std::size_t kTokenBytes = 16;
-  const auto token = [&](const std::string& role) {
-    const std::string message = role + ' ' + id;
-    std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-    if (HMAC(EVP_sha256(), secret_.data(), static_cast<int>(secret_.size()),
-             reinterpret_cast<const unsigned char*>(message.data()), message.size(), digest.data(),
-             nullptr) == nullptr) {
-      throw std::runtime_error("cannot make a token");
-    }
-    return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), kTokenBytes});
-  };
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  if (HMAC(EVP_sha256(), secret.data(), static_cast<int>(secret.size()),
+           reinterpret_cast<const unsigned char*>(purpose.data()), purpose.size(), digest.data(),
+           nullptr) == nullptr) {
+    throw std::runtime_error("cannot make a token");
+  }
+  return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), kTokenBytes});
+}
+
+std::array<std::string, 3> SessionFolder::tokens_of(const std::string& id) const {
+  const auto token = [&](const std::string& role) { return derive_token(secret_, role + ' ' + id); };
   return {token("agent"), token("watch"), token("control")};
 }
 

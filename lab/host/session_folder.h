@@ -16,6 +16,9 @@ namespace hamlet::lab {
 /// Whether it can stand as it is in an address, a line of the protocol and a file's name.
 bool is_session_id(std::string_view text);
 
+/// A token that follows from the secret, and tells nothing of it.
+std::string derive_token(std::string_view secret, std::string_view purpose);
+
 /// What a list of sessions tells of each.
 struct SessionRecord {
   std::string id;

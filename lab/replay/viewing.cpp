@@ -165,6 +165,18 @@ std::unique_ptr<web::Archive> open_archive(const std::string& path) {
   return std::make_unique<RecordedArchive>(path);
 }
 
+web::Archive& ArchiveCache::open(const std::string& path) {
+  constexpr std::size_t kMostOpen = 16;
+  const auto found = std::ranges::find(archives_, path, [](const auto& one) { return one.first; });
+  if (found != archives_.end()) {
+    archives_.splice(archives_.begin(), archives_, found);
+  } else {
+    archives_.emplace_front(path, open_archive(path));
+    if (archives_.size() > kMostOpen) archives_.pop_back();
+  }
+  return *archives_.front().second;
+}
+
 std::string export_page(const std::string& path, std::FILE* out) {
   RecordedArchive archive(path);
   const auto put = [out](const std::string& text) { std::fputs(text.c_str(), out); };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <list>
 #include <memory>
 #include <string>
 #include <utility>
@@ -12,6 +13,16 @@ namespace hamlet::lab {
 
 /// A recording as the viewer reads it. Throws InputError.
 std::unique_ptr<web::Archive> open_archive(const std::string& path);
+
+/// Keeps the last few recordings that were asked for open. For one thread.
+class ArchiveCache {
+ public:
+  /// It stays valid until the next call. Throws InputError.
+  web::Archive& open(const std::string& path);
+
+ private:
+  std::list<std::pair<std::string, std::unique_ptr<web::Archive>>> archives_;  ///< Latest first.
+};
 
 /// Writes the viewer and the whole recording as one HTML file that needs no server. Returns where
 /// the recording is damaged, if that is why the page stops early. Throws InputError.

@@ -85,7 +85,7 @@ SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
     options.invited.push_back(casting.name);
     if (const std::string hint = did_you_mean(casting.name, world.cast_names()); !hint.empty()) {
       // Whoever asks a host for a session does not see its log.
-      if (plan.server.hosted)
+      if (plan.server.hosted && plan.listens)
         throw InputError(fmt::format("{}{} is not in the cast{}", cast, quote(casting.name), hint));
       log::warning("{} is not in the cast, so joins as a guest{}", quote(casting.name), hint);
     }

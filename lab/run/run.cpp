@@ -113,7 +113,7 @@ class Run {
   ServerOptions server_options() const {
     ServerOptions options = plan_.server;
     const bool has_end = session_.options().ticks != 0;
-    options.runs_deserted = !options.hosted && has_end && plan_.starts_cast;
+    if (!options.hosted) options.runs_deserted = has_end && plan_.starts_cast;
     options.rests_unused = options.hosted && !has_end;
     return options;
   }

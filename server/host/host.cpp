@@ -63,26 +63,31 @@ std::optional<SessionPage> session_page_of(const web::Request& request) {
 
 Host::Host(const PortContext& context, const SessionDirectory& sessions, HostOptions options)
     : sessions_(sessions), options_(std::move(options)) {
-  const auto next_port = [this] {
-    return options_.port == 0 ? 0 : options_.port + static_cast<int>(ports_.size());
-  };
-  if (options_.only == nullptr) choosers_.emplace(context, sessions);
-  for (const auto& [port, purpose, who] :
-       {std::tuple(TextPort::kBot, "bot", "bots"),
-        std::tuple(TextPort::kControl, "control", "control"),
-        std::tuple(TextPort::kObserver, "observer", "observers")}) {
+  const auto port_at = [this](int offset) { return options_.port == 0 ? 0 : options_.port + offset; };
+  const auto listen = [&](TextPort port, const char* purpose, const char* who) {
     acceptors_.push_back(
-        listen_on(context, options_.address, next_port(), who,
-                  [this, kind = port](Caller caller) { accept(std::move(caller), kind); }));
+        listen_on(context, options_.address, port_at(static_cast<int>(port)), who,
+                  [this, port](Caller caller) { accept(std::move(caller), port); }));
     ports_.push_back({purpose, acceptors_.back()->port()});
+  };
+  const auto find = [&sessions](const std::string& id) { return sessions.get(id); };
+  const SessionRouter by_id = [find](const std::string& id, const std::string&) { return find(id); };
+  if (options_.only == nullptr) {
+    choosers_.emplace(context, options_.route_bots ? options_.route_bots : by_id);
   }
-  grpc_ = open_grpc_gateway(
-      context, options_.address, next_port(),
-      options_.only != nullptr ? options_.only->most_agent_connections() : kMostGrpcConnections,
-      [&sessions](const std::string& id) { return sessions.get(id); }, options_.only);
-  ports_.push_back({"grpc", grpc_->port()});
+  listen(TextPort::kBot, "bot", "bots");
+  if (!options_.route_bots) {
+    listen(TextPort::kControl, "control", "control");
+    listen(TextPort::kObserver, "observer", "observers");
+    grpc_ = open_grpc_gateway(
+        context, options_.address, port_at(HostOptions::kGreatestPortOffset - 1),
+        options_.only != nullptr ? options_.only->most_agent_connections() : kMostGrpcConnections,
+        find, options_.only);
+    ports_.push_back({"grpc", grpc_->port()});
+  }
   if (!options_.has_web_port) return;
-  http_.emplace(context, options_.address, next_port(), std::bind_front(&Host::route, this));
+  http_.emplace(context, options_.address, port_at(HostOptions::kGreatestPortOffset),
+                std::bind_front(&Host::route, this), options_.most_body_bytes);
   ports_.push_back({"web", http_->port()});
 }
 
@@ -92,7 +97,7 @@ int Host::port(std::string_view purpose) const {
 
 void Host::close() {
   acceptors_.clear();
-  grpc_->close();
+  if (grpc_) grpc_->close();
 }
 
 void Host::accept(Caller caller, TextPort port) {

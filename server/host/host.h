@@ -27,6 +27,9 @@ struct HostOptions {
   bool has_web_port = true;
   /// Answers what is for no running session, on a host of many.
   web::HttpServer::Handler other_pages;
+  std::size_t most_body_bytes = web::HttpServer::kUsualMostBodyBytes;
+  /// With this, it has only the bots' port and the web port, and a bot goes where this says.
+  SessionRouter route_bots;
 };
 
 /// An address under `/sessions/ID`: the id, and the request as the session is to see it.
@@ -46,10 +49,12 @@ class Host final : public Gateway {
   const std::vector<Port>& ports() const { return ports_; }
   int port(std::string_view purpose) const;
 
-  void send_batches() override { grpc_->send_batches(); }
+  void send_batches() override {
+    if (grpc_) grpc_->send_batches();
+  }
   /// The web port goes on answering.
   void close() override;
-  bool drained() const override { return grpc_->drained(); }
+  bool drained() const override { return !grpc_ || grpc_->drained(); }
   bool has_answered_all() const { return !http_ || http_->drained(); }
 
  private:

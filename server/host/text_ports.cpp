@@ -50,7 +50,7 @@ class TextGateway final : public Gateway {
 
 class SessionChooser final : public LineProtocol {
  public:
-  SessionChooser(SessionFinder find, LineSocket& socket, TextPort port)
+  SessionChooser(SessionRouter find, LineSocket& socket, TextPort port)
       : find_(std::move(find)), socket_(socket), port_(port) {}
 
   void on_line(std::string_view text) override {
@@ -61,7 +61,7 @@ class SessionChooser final : public LineProtocol {
       gamebots::write_word("PONG", socket_.out());
       return socket_.flush();
     }
-    const SessionHandle session = find_(line.word("Session", ""));
+    const SessionHandle session = find_(line.word("Session", ""), line.word("Token", ""));
     Caller caller = socket_.hand_over();
     caller.received.insert(0, std::string(text) + '\n');
     pass_to(session, std::move(caller), {.port = port_, .is_greeted = true});
@@ -70,9 +70,10 @@ class SessionChooser final : public LineProtocol {
   void on_error(const Error& error) override {
     gamebots::encode(error, socket_.out());
     socket_.flush();
-    if (error.code != error_code::kNoSession) return;
+    const bool is_denied = error.code == error_code::kDenied;
+    if (error.code != error_code::kNoSession && !is_denied) return;
     log::warning("refused {}: {}", socket_.peer(), error.text);
-    gamebots::encode(Farewell{"there is no such session"}, socket_.out());
+    gamebots::encode(Farewell{is_denied ? "access is denied" : "there is no such session"}, socket_.out());
     socket_.close();
   }
 
@@ -80,7 +81,7 @@ class SessionChooser final : public LineProtocol {
   bool expects_more() const override { return true; }
 
  private:
-  SessionFinder find_;
+  SessionRouter find_;
   LineSocket& socket_;
   TextPort port_;
 };
@@ -94,19 +95,18 @@ void pass_to(const SessionHandle& session, Caller caller, const TextArrival& arr
       });
 }
 
-SessionChoosers::SessionChoosers(const PortContext& context, const SessionDirectory& sessions)
-    : sessions_(sessions), port_{{context, kMostChoosers}}, lines_(context) {}
+SessionChoosers::SessionChoosers(const PortContext& context, SessionRouter route)
+    : route_(std::move(route)), port_{{context, kMostChoosers}}, lines_(context) {}
 
 void SessionChoosers::adopt(Caller caller, TextPort port) {
   const auto chooser = [this, port](LineSocket& socket) {
-    return std::make_unique<SessionChooser>(std::bind_front(&SessionDirectory::get, &sessions_),
-                                            socket, port);
+    return std::make_unique<SessionChooser>(route_, socket, port);
   };
   lines_.adopt(std::move(caller), port_, {chooser, greeting_of(port)});
 }
 
 void SessionChoosers::turn_away(Caller caller, const WebSocketOffer& offer, const Error& refusal) {
-  const auto find_none = [refusal](const std::string&) -> SessionHandle {
+  const auto find_none = [refusal](const std::string&, const std::string&) -> SessionHandle {
     throw ProtocolError(refusal);
   };
   const auto chooser = [&](LineSocket& socket) {

@@ -38,6 +38,7 @@ class HttpConnection;
 struct HttpServerState {
   PortContext context;
   HttpServer::Handler handler;
+  std::size_t most_body_bytes;
   /// A request takes no time to send, so the oldest connection always makes way.
   Admission admission{context, HttpServer::kMostConnections, 0s};
   std::unordered_map<HttpConnection*, std::shared_ptr<HttpConnection>> open;
@@ -78,12 +79,12 @@ std::string head_of(const Response& response, std::uint64_t length, bool is_shar
   head.keep_alive(false);
   head.content_length(length);
   head.set("Content-Type", std::string(response.type));
-  head.set("Cache-Control", "no-store");
+  head.set("Cache-Control", response.is_immutable ? "max-age=31536000, immutable" : "no-store");
   head.set("X-Content-Type-Options", "nosniff");
   head.set("Cross-Origin-Resource-Policy", "same-origin");
   head.set("Content-Security-Policy",
            "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-           "frame-ancestors 'none'");
+           "frame-ancestors 'self'");
   if (!response.location.empty()) head.set("Location", response.location);
   if (is_shared) {
     head.set("Access-Control-Allow-Origin", "*");
@@ -95,9 +96,9 @@ std::string head_of(const Response& response, std::uint64_t length, bool is_shar
   return text.str();
 }
 
-Response refusal_of(beast::error_code error, const std::string& peer) {
+Response refusal_of(beast::error_code error, const std::string& peer, std::size_t most_body_bytes) {
   if (error == http::error::body_limit || error == http::error::buffer_overflow) {
-    return {fmt::format("the limit for a request's body is {} bytes", HttpServer::kMostBodyBytes),
+    return {fmt::format("the limit for a request's body is {} bytes", most_body_bytes),
             kText, 413};
   }
   if (error == http::error::header_limit) {
@@ -122,7 +123,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void start() {
     allow(kTimeToAsk);
     parser_.header_limit(HttpServer::kMostHeaderBytes);
-    parser_.body_limit(HttpServer::kMostBodyBytes);
+    parser_.body_limit(server_.most_body_bytes);
     // Read with its header, a body that has come already would escape the limit.
     http::async_read_header(socket_, input_, parser_, then(&HttpConnection::read_body));
   }
@@ -175,7 +176,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void on_request(beast::error_code error, std::size_t /*size*/) {
     const bool is_unreadable = error.category() == make_error_code(http::error()).category();
     if (error == http::error::end_of_stream || (error && !is_unreadable)) return close();
-    if (error) return answer(refusal_of(error, peer_));
+    if (error) return answer(refusal_of(error, peer_, server_.most_body_bytes));
     request_ = request_of(parser_.get(), peer_);
     owes_answer_ = true;
     place_ = server_.admission.enter(peer_, [this](const Error&) { close(); });
@@ -224,7 +225,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   Handshake place_;
   std::shared_ptr<std::atomic<bool>> is_cut_ = std::make_shared<std::atomic<bool>>();
   /// Limited, since the parser's limits leave out a chunk's extensions and the trailer.
-  beast::flat_buffer input_{HttpServer::kMostHeaderBytes + HttpServer::kMostBodyBytes};
+  beast::flat_buffer input_{HttpServer::kMostHeaderBytes + server_.most_body_bytes};
   http::request_parser<http::string_body> parser_;
   Request request_;
   int times_asked_ = 0;
@@ -287,9 +288,9 @@ struct HttpServer::Listener {
 };
 
 HttpServer::HttpServer(const PortContext& context, const std::string& address, int port,
-                       Handler handler)
+                       Handler handler, std::size_t most_body_bytes)
     // With metrics of its own, since a session's count only its agents' ports.
-    : listener_(new Listener{{{context.loop, context.access}, std::move(handler)}}) {
+    : listener_(new Listener{{{context.loop, context.access}, std::move(handler), most_body_bytes}}) {
   listener_->acceptor = listen_on(context, address, port, "the viewer",
                                   std::bind_front(&Listener::adopt, listener_.get()));
 }

@@ -38,7 +38,8 @@ struct Response {
   std::string_view type = kText;
   int status = 200;
   std::string location;
-  std::string file;  ///< Is sent in place of the body.
+  std::string file;           ///< Is sent in place of the body.
+  bool is_immutable = false;  ///< A browser may keep it, since its address changes with it.
   /// In place of an answer: takes the connection, in the server's loop.
   std::function<void(Caller)> take_over;
 };
@@ -64,13 +65,14 @@ class HttpServer {
  public:
   static constexpr std::size_t kMostConnections = 512;
   static constexpr std::size_t kMostHeaderBytes = 16 * 1024;
-  static constexpr std::size_t kMostBodyBytes = 16 * 1024;
+  static constexpr std::size_t kUsualMostBodyBytes = 16 * 1024;
 
   /// It runs in the loop, so it must be quick.
   using Handler = std::function<void(const Request&, const Responder&)>;
 
   /// Listens at once; port 0 picks a free one. Throws std::runtime_error if it cannot.
-  HttpServer(const PortContext& context, const std::string& address, int port, Handler handler);
+  HttpServer(const PortContext& context, const std::string& address, int port, Handler handler,
+             std::size_t most_body_bytes = kUsualMostBodyBytes);
   ~HttpServer();
 
   int port() const;

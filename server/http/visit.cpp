@@ -17,12 +17,12 @@ bool is_unforgeable(std::string_view host) {
          name.find_first_not_of("0123456789.") == std::string_view::npos;
 }
 
+}  // namespace
+
 bool is_from_another_site(const Request& request) {
   return !request.origin.empty() && !equals_any_case(request.origin, "http://" + request.host) &&
          !equals_any_case(request.origin, "https://" + request.host);
 }
-
-}  // namespace
 
 std::optional<Error> refusal(const Access& access, Audience audience, std::string_view token,
                              std::string_view peer) {

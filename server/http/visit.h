@@ -21,6 +21,8 @@ enum class Audience {
 std::optional<Error> refusal(const Access& access, Audience audience, std::string_view token,
                              std::string_view peer);
 
+bool is_from_another_site(const Request& request);
+
 /// The sender, as Access is to see it. Its address counts for nothing if it is a proxy or another
 /// site's page.
 std::string peer_of(const Request& request, const Access& access);

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/secrets.h"
 #include "hamlet/proto/text.h"
+#include "proto/limits.h"
 #include "proto/protocol_error.h"
 
 namespace hamlet {
@@ -18,7 +19,7 @@ bool AgentConnection::is_known(const Join& join) const {
                              [&](const Seat& seat) { return is_secret(seat.secret, join.secret); });
 }
 
-void AgentConnection::admit(const Join& join) {
+void AgentConnection::admit(Join join) {
   if (seated()) return link_.send(Error(error_code::kOutOfOrder, "you have joined already"));
   try {
     // A later protocol may carry its token in another way, so its fault is the version.
@@ -26,6 +27,11 @@ void AgentConnection::admit(const Join& join) {
       if (const auto denial = runner_.access().check(Role::kAgent, join.token, peer_)) {
         throw ProtocolError(*denial);
       }
+    }
+    if (runner_.options().prepare_join && !is_trusted_) {
+      // First, so that a join that will be refused takes nobody's seat.
+      if (const auto error = check(join)) throw ProtocolError(*error);
+      runner_.options().prepare_join(join, runner_.session());
     }
     runner_.check_session(join.session);
     if (!own_seat_.empty() && !equals_any_case(join.name, own_seat_)) {
@@ -44,6 +50,22 @@ void AgentConnection::admit(const Join& join) {
   }
 }
 
+/// Speech, acts, looks and mind reports could each carry words.
+void AgentConnection::drop_words_if_muted(Reply& reply) {
+  if (!runner_.options().is_muted(runner_.session().seats()[agent_].name)) {
+    knows_it_is_muted_ = false;
+    return;
+  }
+  reply.report = {};
+  const auto dropped = std::erase_if(reply.commands, [](const Command& command) {
+    return std::holds_alternative<Say>(command) || std::holds_alternative<Act>(command) ||
+           std::holds_alternative<Show>(command);
+  });
+  if (dropped > 0 && !std::exchange(knows_it_is_muted_, true)) {
+    link_.send(Error(error_code::kDenied, "your teacher has muted you"));
+  }
+}
+
 void AgentConnection::receive(AgentMessage& message) {
   if (runner_.ended()) return;
   if (const auto* join = std::get_if<Join>(&message)) {
@@ -59,6 +81,7 @@ void AgentConnection::receive(AgentMessage& message) {
       log::info("{} answered tick {} late; the summary counts each miss",
                 runner_.session().seats()[agent_].name, reply->done);
     }
+    if (runner_.options().is_muted) drop_words_if_muted(*reply);
     runner_.session().submit(agent_, *reply);
     if (reply->done != 0 && runner_.session().answered()) runner_.wake();
   } else {

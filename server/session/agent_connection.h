@@ -28,7 +28,8 @@ class AgentConnection {
 
  private:
   bool is_known(const Join& join) const;
-  void admit(const Join& join);
+  void admit(Join join);
+  void drop_words_if_muted(Reply& reply);
 
   SessionRunner& runner_;
   Link& link_;
@@ -37,6 +38,7 @@ class AgentConnection {
   AgentId agent_ = 0;
   bool is_trusted_ = false;
   bool was_late_ = false;
+  bool knows_it_is_muted_ = false;
 };
 
 }  // namespace hamlet

@@ -30,6 +30,10 @@ struct RunnerOptions {
   bool runs_deserted = false;
   /// Whether it also rests there while only agents of its own process play, and nobody watches.
   bool rests_unused = false;
+  /// May change the join of an agent that has shown its token, or throw ProtocolError.
+  std::function<void(Join&, Session&)> prepare_join;
+  /// Whether the agent of that name may only move and handle items.
+  std::function<bool(const std::string&)> is_muted;
 };
 
 /// A session's connections of one transport.
@@ -75,6 +79,7 @@ class SessionRunner {
   ~SessionRunner();
 
   const std::string& id() const { return id_; }
+  const RunnerOptions& options() const { return options_; }
   Session& session() { return session_; }
   ControlService& control() { return *control_; }
   const PortContext& context() const { return context_; }

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "base/output/files.h"
 #include "base/output/shell.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
-#include "teach/grader/judge.h"
 
 namespace hamlet::course {
 namespace {
@@ -24,9 +24,10 @@ std::string account_of(const Trial& trial, const Verdict& verdict, const std::st
       "On seed {}:\n"
       "      expected: {}\n"
       "      happened: {}\n"
-      "      hint:     {}\n"
+      "{}"
       "      watch:    hamlet replay {} --watch --tick {}",
-      trial.seed, verdict.expected, verdict.happened, printable(hint),
+      trial.seed, verdict.expected, verdict.happened,
+      hint.empty() ? "" : "      hint:     " + printable(hint) + '\n',
       printable(shell_word(trial.recording().string())), verdict.tick);
 }
 
@@ -63,13 +64,22 @@ std::string remark_on_fault(const Trial& trial, std::string fault) {
   return fault + "; it printed last: " + printable(last);
 }
 
+/// A trial's fault, with "your bot" for that seat, unless it is empty.
+std::string as_authors(const std::string& fault, const std::string& seat) {
+  if (seat.empty()) return fault;
+  const std::string spaced = absl::StrReplaceAll(
+      ' ' + fault + ' ',
+      {{' ' + seat + "'s program ", " your bot "}, {' ' + seat + ' ', " your bot "}});
+  return std::string(trim(spaced));
+}
+
 /// The first command of a student's that the world refused, which is often the whole cause.
 std::string refusal_in(const Chronicle& chronicle) {
   for (const Moment& moment : chronicle.moments()) {
     if (moment.kind != event_kind::kFailed || chronicle.world().find_member(moment.by) != nullptr) {
       continue;
     }
-    return fmt::format("\n      refused:  {} (at {:g} s)", printable(moment.text),
+    return fmt::format("{} (at {:g} s)", printable(moment.text),
                        seconds_of(moment.tick));
   }
   return {};
@@ -77,29 +87,36 @@ std::string refusal_in(const Chronicle& chronicle) {
 
 /// Adds one seed's share to each mark. False if further seeds would only wait as this one did.
 bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Trial& trial,
-                const sandbox::Sandbox& sandbox, Grade& grade) {
+                const GradingOptions& options, Grade& grade) {
   Chronicle chronicle(loaded.spec);
-  const TrialResult result = hold_trial(loaded, trial, sandbox, {&chronicle});
+  TrialResult result = hold_trial(loaded, trial, options.sandbox, {&chronicle});
+  const std::size_t run = grade.runs.size();
+  grade.runs.push_back({trial.seed, trial.recording(), std::move(result.prints)});
+  const std::string own_seat =
+      options.addresses_author && lesson.seats.size() == 1 ? lesson.seats[0] : "";
   if (!result.fault.empty()) {
-    const Verdict verdict{0, result.tick, "an answer to every tick", printable(result.fault)};
+    const std::string fault = printable(result.fault);
+    const Verdict verdict{0, result.tick, "an answer to every tick", as_authors(fault, own_seat)};
     const std::string without_seed =
         result.anyone_connected
             ? "It stopped, hung or exceeded a limit. To see why, run 'hamlet grade' yourself."
             : fmt::format("{}. {}{}", verdict.happened, result.hint, printed_by(trial));
-    remark_on(grade, remark_on_fault(trial, verdict.happened));
+    remark_on(grade, remark_on_fault(trial, fault));
     fail_to_run(grade, {verdict.happened,
-                        account_of(trial, verdict, result.hint) + printed_by(trial), without_seed});
+                        account_of(trial, verdict, result.hint) + printed_by(trial), without_seed,
+ true, Miss{run, verdict, result.hint}});
     return !result.timed_out;
   }
   std::vector<Verdict> verdicts;
   std::string broken_rule;
   for (const Check& check : lesson.checks) {
-    verdicts.push_back(judge(check, chronicle));
+    verdicts.push_back(judge(check, chronicle, own_seat));
     if (check.points == 0 && verdicts.back().share < 1) broken_rule = check.name;
   }
   const std::string breach = fmt::format("broke the rule '{}'", broken_rule);
   if (!broken_rule.empty()) remark_on(grade, breach);
-  std::string clues = refusal_in(chronicle) + printed_by(trial);
+  std::string refusal = refusal_in(chronicle);
+  std::string clues = (refusal.empty() ? "" : "\n      refused:  " + refusal) + printed_by(trial);
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     CheckMark& mark = grade.marks[i + 1];
     if (verdicts[i].share < 1 && mark.passed()) {
@@ -107,7 +124,8 @@ bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Tria
       const std::string cause =
           fmt::format("{} '{}'", mark.points > 0 ? "failed" : "broke the rule", mark.name);
       remark_on(grade, cause);
-      fail(mark, {cause, account_of(trial, verdicts[i], hint) + std::exchange(clues, {}), hint});
+      fail(mark, {cause, account_of(trial, verdicts[i], hint) + std::exchange(clues, {}), hint,
+ true, Miss{run, verdicts[i], hint, std::exchange(refusal, {})}});
     }
     if (broken_rule.empty()) {
       mark.score += mark.points * verdicts[i].share / static_cast<double>(grade.seeds.size());
@@ -153,9 +171,10 @@ Grade grade(const Lesson& lesson, const Submission& submission, const GradingOpt
       lab::load_world(WorldSource::open(lesson.folder, {"secret_seed=true"}));
   Grade result{lesson.name, options.seeds, {CheckMark{"plays to the end"}}};
   for (const Check& check : lesson.checks) result.marks.push_back({check.name, 0, check.points});
-  Trial trial{.loss = lesson.loss, .patience = options.patience};
+  Trial trial{.loss = lesson.loss, .patience = options.patience, .remote = options.remote};
   try {
-    const sandbox::Program program = build(submission, options.sandbox);
+    const sandbox::Program program =
+ options.remote ? sandbox::Program() : build(submission, options.sandbox);
     for (const std::string& seat : lesson.seats) trial.players.push_back({seat, program});
   } catch (const InputError& error) {
     const std::string words = error.what();
@@ -166,7 +185,7 @@ Grade grade(const Lesson& lesson, const Submission& submission, const GradingOpt
   for (const std::uint64_t seed : options.seeds) {
     trial.seed = seed;
     trial.stem = claim_stem(options.folder / fmt::format("{}-seed{}", lesson.name, seed), trial);
-    if (!grade_seed(lesson, loaded, trial, options.sandbox, result)) break;
+    if (!grade_seed(lesson, loaded, trial, options, result)) break;
   }
   // Rounded down, a miss never shows as full marks.
   for (CheckMark& mark : result.marks) {

@@ -86,7 +86,10 @@ std::string any_of(std::string_view choices) {
 }
 
 /// Such as "Ada says '4821' to Sphinx".
-std::string describe(const Pattern& pattern) {
+std::string describe(Pattern pattern, const std::string& own_seat) {
+  for (std::string* name : {&pattern.by, &pattern.to}) {
+    if (!own_seat.empty() && equals_any_case(*name, own_seat)) *name = "your bot";
+  }
   std::vector<std::string> verbs;
   std::string before_other = "to";
   for (const std::string_view kind : split(pattern.kind, '|')) {
@@ -117,8 +120,8 @@ std::string times(std::int64_t count) {
   return count == 1 ? "once" : fmt::format("{} times", count);
 }
 
-std::string describe(const Quota& quota) {
-  std::string what = describe(quota.pattern);
+std::string describe(const Quota& quota, const std::string& own_seat) {
+  std::string what = describe(quota.pattern, own_seat);
   if (quota.at_most == 0) return "it never happens that " + what;
   if (quota.at_least == 0) return what + " at most " + times(quota.at_most);
   return quota.at_least == 1 ? what : what + " at least " + times(quota.at_least);
@@ -147,7 +150,7 @@ double shortest_walk(const Grid& map, Cell from, const Place& place) {
 
 class Judge {
  public:
-  Judge(const Check& check, const Chronicle& chronicle) : check_(check), chronicle_(chronicle) {}
+  Judge(const Check& check, const Chronicle& chronicle, const std::string& own_seat) : check_(check), chronicle_(chronicle), own_seat_(own_seat) {}
 
   Verdict verdict() const {
     if (!check_.each) return weigh(check_.expect, chronicle_.moments(), chronicle_.last_tick());
@@ -167,7 +170,7 @@ class Judge {
       }
     }
     if (occasions == 0 && check_.points > 0) {
-      return {0, chronicle_.last_tick(), describe(*check_.each), "it never came to that"};
+      return {0, chronicle_.last_tick(), describe(*check_.each, own_seat_), "it never came to that"};
     }
     if (met >= check_.enough * occasions) return {};
     first_miss.share = met / (check_.enough * occasions);
@@ -202,7 +205,7 @@ class Judge {
     const std::string place = with_place ? chronicle_.place_of(moment.by, moment.tick) : "";
     const Pattern exactly{moment.kind, moment.by,    moment.to,   moment.text,
                           place,       moment.cells, moment.cells};
-    return fmt::format("{} at {:g} s", describe(exactly), seconds_of(moment.tick));
+    return fmt::format("{} at {:g} s", describe(exactly, own_seat_), seconds_of(moment.tick));
   }
 
   /// Nothing if this moment asks for nothing.
@@ -243,7 +246,7 @@ class Judge {
     if (missed.kind != "enter" || location.x < 0) return {};
     const Cell cell = cell_of(location);
     return fmt::format("; at {:g} s {} was in the cell {},{}", seconds_of(last),
-                       printable(missed.by), cell.x, cell.y);
+                       equals_any_case(missed.by, own_seat_) ? "your bot" : printable(missed.by), cell.x, cell.y);
   }
 
   double walking_time(const Pattern& entering, Tick tick) const {
@@ -269,7 +272,7 @@ class Judge {
         if (instead == nullptr) instead = &moment;
       } else if (++count > quota.at_most) {
         const auto total = count_in(moments, quota.pattern);
-        return {0, moment.tick, describe(quota),
+        return {0, moment.tick, describe(quota, own_seat_),
                 fmt::format("{}; {} in all", tell(moment), times(total))};
       }
       if (check_.first) break;
@@ -277,20 +280,21 @@ class Judge {
     if (count >= quota.at_least) return {};
     if (count > 0) {
       return {static_cast<double>(count) / static_cast<double>(quota.at_least), last,
-              describe(quota), "only " + times(count)};
+              describe(quota, own_seat_), "only " + times(count)};
     }
-    if (instead == nullptr) return {0, last, describe(quota), "nothing of the kind"};
-    return {0, instead->tick, describe(quota), tell(*instead, !quota.pattern.in.empty())};
+    if (instead == nullptr) return {0, last, describe(quota, own_seat_), "nothing of the kind"};
+    return {0, instead->tick, describe(quota, own_seat_), tell(*instead, !quota.pattern.in.empty())};
   }
 
   const Check& check_;
   const Chronicle& chronicle_;
+  const std::string& own_seat_;
 };
 
 }  // namespace
 
-Verdict judge(const Check& check, const Chronicle& chronicle) {
-  return Judge(check, chronicle).verdict();
+Verdict judge(const Check& check, const Chronicle& chronicle, const std::string& own_seat) {
+  return Judge(check, chronicle, own_seat).verdict();
 }
 
 }  // namespace hamlet::course

@@ -15,6 +15,7 @@ struct Verdict {
   std::string happened;
 };
 
-Verdict judge(const Check& check, const Chronicle& chronicle);
+/// Its words call `own_seat` "your bot", unless that is empty.
+Verdict judge(const Check& check, const Chronicle& chronicle, const std::string& own_seat);
 
 }  // namespace hamlet::course

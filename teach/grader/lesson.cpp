@@ -81,7 +81,7 @@ Quota read_quota(const Section& table, const Vocabulary& vocabulary) {
 }
 
 Check read_check(const Section& table, const Vocabulary& vocabulary) {
-  Check check{table.text("name"), table.text("hint"), table.number("points", 0, 1000, 0)};
+  Check check{table.text("name"), table.text("hint", ""), table.number("points", 0, 1000, 0)};
   check.expect = read_quota(table.section("expect"), vocabulary);
   if (!table.has("each")) return check;
   check.each = read_pattern(table.section("each"), vocabulary);
@@ -147,7 +147,7 @@ double Lesson::points() const {
 
 std::vector<fs::path> Lesson::sources(const std::string& role) const {
   std::vector<fs::path> files;
-  for (const char* extension : {".cpp", ".py", ".asl"}) {
+  for (const char* extension : {".cpp", ".py", ".js", ".asl"}) {
     if (fs::exists(folder / (role + extension))) files.push_back(folder / (role + extension));
   }
   return files;

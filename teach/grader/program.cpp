@@ -159,6 +159,22 @@ void add_cpp_toolchain(sandbox::Toolchain& toolchain) {
 
 }  // namespace
 
+bool is_installed(Language language) {
+  const auto is_on_path = [](const char* name) { return !sandbox::find_on_path(name).empty(); };
+  switch (language) {
+    case Language::kCpp:
+      return fs::exists(kit_folder() / "compile.txt") && fs::exists(compiler_for({})[0]);
+    case Language::kPython:
+      return is_on_path("python3");
+    case Language::kJava:
+      return is_on_path("java");
+    case Language::kJavaScript:
+      return is_on_path("node");
+    default:
+      return true;
+  }
+}
+
 sandbox::Sandbox open_sandbox(const std::vector<Submission>& submissions,
                               std::vector<fs::path> hidden, bool confine) {
   const auto uses = [&](Language language) {
@@ -166,18 +182,15 @@ sandbox::Sandbox open_sandbox(const std::vector<Submission>& submissions,
       return each.fault.empty() && each.language == language;
     });
   };
-  if (uses(Language::kCpp) && !fs::exists(compiler_for({})[0])) {
+  const auto lacks = [&](Language language) { return uses(language) && !is_installed(language); };
+  if (lacks(Language::kCpp)) {
     throw InputError(quote(compiler_for({})[0]) + ", which builds C++ bots, is not installed");
   }
-  if (uses(Language::kPython) && sandbox::find_on_path("python3").empty()) {
+  if (lacks(Language::kPython)) {
     throw InputError("python3, which runs Python bots, is not on the PATH");
   }
-  const fs::path java = sandbox::find_on_path("java");
-  if (uses(Language::kJava) && java.empty()) {
-    throw InputError("java, which runs Java bots, is not on the PATH");
-  }
-  const fs::path node = sandbox::find_on_path("node");
-  if (uses(Language::kJavaScript) && node.empty()) {
+  if (lacks(Language::kJava)) throw InputError("java, which runs Java bots, is not on the PATH");
+  if (lacks(Language::kJavaScript)) {
     throw InputError("node, which runs JavaScript bots, is not on the PATH");
   }
   const fs::path python_sdk = shared_path("python");
@@ -186,8 +199,8 @@ sandbox::Sandbox open_sandbox(const std::vector<Submission>& submissions,
   sandbox::Toolchain toolchain;
   toolchain.add(python_sdk);
   if (fs::exists(native_library())) toolchain.add(native_library());
-  if (uses(Language::kJava)) toolchain.add_program(java);
-  if (uses(Language::kJavaScript)) toolchain.add_program(node);
+  if (uses(Language::kJava)) toolchain.add_program(sandbox::find_on_path("java"));
+  if (uses(Language::kJavaScript)) toolchain.add_program(sandbox::find_on_path("node"));
   if (uses(Language::kJavaScript) || uses(Language::kOther)) toolchain.add(shared_path("js"));
   if (uses(Language::kPython) || uses(Language::kOther)) toolchain.add_python("python3");
   if ((uses(Language::kCpp) || uses(Language::kOther)) &&

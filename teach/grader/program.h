@@ -8,6 +8,9 @@
 /// Students' programs: building them, and what they run in.
 namespace hamlet::course {
 
+/// Whether this machine has what builds and runs a bot in it.
+bool is_installed(Language language);
+
 /// With the toolchains that these submissions need. `hidden` is what they must not read, even if it
 /// lies in the system's folders; every installed course is added to it. Throws InputError if a
 /// toolchain is missing, or nothing can confine them.

@@ -12,6 +12,7 @@
 #include "base/jobs/worker_pool.h"
 #include "base/output/bounded_log.h"
 #include "hamlet/proto/text.h"
+#include "proto/protocol_error.h"
 #include "teach/grader/trial_monitor.h"
 
 namespace hamlet::course {
@@ -24,7 +25,7 @@ Descriptor open_log(const fs::path& path) {
 }
 
 /// What ties one player's program to the trial.
-class PlayerRun {
+class PlayerRun : public FrameSink {
  public:
   PlayerRun(const Player& player, const fs::path& log)
       : player_(player), log_(open_log(log), sandbox::kMostOutputBytes) {}
@@ -41,6 +42,10 @@ class PlayerRun {
     return sandbox.start(
         program, {.output = log_.input(), .report = report_.get(), .seat = channel_[1].get()});
   }
+
+  void take(const Frame& frame) override { lengths_.try_emplace(log_.bytes_so_far(), frame.tick); }
+
+  const LogLengths& log_lengths() const { return lengths_; }
 
   /// Once the run is over.
   sandbox::Report finish() {
@@ -60,6 +65,7 @@ class PlayerRun {
  private:
   const Player& player_;
   BoundedLog log_;
+  LogLengths lengths_;
   Descriptor report_ = sandbox::open_memory_file();
   std::array<Descriptor, 2> channel_ = DescriptorChannel::open();
 };
@@ -75,6 +81,26 @@ lab::RunPlan plan_of(const Trial& trial) {
   plan.record = trial.recording();
   plan.if_present = Recorder::IfPresent::kOverwrite;
   return plan;
+}
+
+void open_seats(const Trial& trial, const RemoteSeats& remote, lab::RunPlan& plan) {
+  plan.handles_signals = false;
+  plan.grace = std::chrono::milliseconds(0);
+  plan.server.hosted = remote.hosted;
+  plan.server.runs_deserted = true;
+  plan.server.idle_timeout = std::chrono::minutes(1);
+  for (const Player& player : trial.players) {
+    plan.castings.push_back({player.seat, std::string(lab::Casting::kRemote)});
+  }
+  plan.server.prepare_join = [&remote](Join& join, const Session& session) {
+    const std::vector<std::string> free = session.absent_names();
+    if (free.empty() || session.has_begun()) {
+      throw ProtocolError(error_code::kDenied, "this run has all its bots; start yours again");
+    }
+    if (free.size() == 1) remote.on_full();
+    join.name = free[0];
+    join.session = join.secret = "";
+  };
 }
 
 void blame_stall(const lab::RunResult& run, TrialResult& result) {
@@ -110,29 +136,39 @@ TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
   TrialMonitor monitor(trial, result);
   lab::RunPlan plan = plan_of(trial);
   std::list<PlayerRun> players;
-  for (const Player& player : trial.players) {
-    plan.server.seat_channels.push_back(
-        players.emplace_back(player, trial.log_of(player)).channel());
-    plan.castings.push_back({player.seat});
+  if (trial.remote) {
+    open_seats(trial, *trial.remote, plan);
+  } else {
+    for (const Player& player : trial.players) {
+      PlayerRun& run = players.emplace_back(player, trial.log_of(player));
+      plan.server.seat_channels.push_back(run.channel());
+      plan.castings.push_back({player.seat});
+      sinks.push_back(&run);
+    }
+    plan.start_program = [&](const lab::Casting& casting) {
+      return std::ranges::find(players, casting.name, &PlayerRun::seat)->start(sandbox);
+    };
   }
-  plan.start_program = [&](const lab::Casting& casting) {
-    return std::ranges::find(players, casting.name, &PlayerRun::seat)->start(sandbox);
-  };
   const Session* session = nullptr;
   plan.prologue = [&](const Session& begun) { session = &begun; };
   sinks.push_back(&monitor);
   const lab::RunResult run = lab::play(
       loaded, plan, {.sinks = std::move(sinks), .on_listening = [&](Server& server, const Tally&) {
                        monitor.watch(server, *session);
+if (trial.remote) trial.remote->on_open(server.runner().handle());
                      }});
   if (!run.recording_failure.empty()) throw std::runtime_error(run.recording_failure);
   result.summary = run.summary;
   const Ending& ending = result.summary.ending;
   if (ending.reason == lab::kInterrupted) throw TaskAbandoned(lab::kInterrupted);
+  if (trial.remote && result.summary.ticks == 0) throw TaskAbandoned(ending.reason);
 
   if (run.given_up_on) blame_stall(run, result);
   for (PlayerRun& player : players) {
     const sandbox::Report report = player.finish();
+    std::ranges::move(read_prints(trial.log_of({player.seat()}), player.seat(),
+                                  player.log_lengths(), result.summary.ticks),
+                      std::back_inserter(result.prints));
     // One that did not report may have connected.
     result.anyone_connected = result.anyone_connected || report.connected || !report.is_final;
     if (run.failed_program && run.failed_program->seat == player.seat()) {

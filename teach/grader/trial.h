@@ -1,11 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "lab/run/run.h"
+#include "teach/grader/prints.h"
 #include "teach/grader/program.h"
 
 namespace hamlet::course {
@@ -21,6 +24,15 @@ struct Player {
   sandbox::Program program;
 };
 
+/// For players whose programs run on their own machines, and join through a host.
+struct RemoteSeats {
+  HostedSession hosted;
+  /// On the trial's thread, once they may join.
+  std::function<void(const SessionHandle&)> on_open;
+  /// On the trial's thread, as the last seat is given out.
+  std::function<void()> on_full;
+};
+
 /// One run in lockstep, with programs that cannot be trusted to behave. Its server opens no port:
 /// each program reaches its own seat, and nothing else can.
 struct Trial {
@@ -29,6 +41,7 @@ struct Trial {
   std::vector<Player> players;
   std::string stem;  ///< How the paths of its files begin. The caller has claimed them.
   Patience patience;
+  std::optional<RemoteSeats> remote;  ///< With it, no player's program is started.
 
   fs::path recording() const { return stem + ".hamlet"; }
   fs::path log_of(const Player& player) const { return stem + '-' + player.seat + ".log"; }
@@ -42,6 +55,7 @@ struct TrialResult {
   std::vector<std::string> culprits;  ///< The players whose fault it is.
   bool timed_out = false;
   bool anyone_connected = false;
+  std::vector<Print> prints;  ///< Seat after seat.
 };
 
 /// The world itself ended a run, as at an error in one of its scripts. Playing again will not help.

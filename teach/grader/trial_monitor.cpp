@@ -17,6 +17,8 @@ void TrialMonitor::watch(Server& server, const Session& session) {
   constexpr int kSignal = SIGURG;  // Harmless if it comes once the server has gone.
   constexpr long kNanosecondsBetween = 37'000'000;
   server_ = &server;
+  // Signals are the whole process's, and a host holds many trials.
+  if (trial_.remote) return;
   server.on_signal(kSignal, [this, &session] {
     for (const Seat& seat : session.seats()) {
       if (seat.awaited || seat.join.free_running) ++waits_[seat.name];

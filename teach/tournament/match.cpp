@@ -38,6 +38,26 @@ std::string account_of_forfeit(const Trial& trial, const TrialResult& result,
 
 std::string stem_of_match(std::size_t number) { return fmt::format("matches/{}", number + 1); }
 
+std::vector<Player> players_of(const WorldSpec& world, const std::vector<Contender>& contenders) {
+  std::vector<Player> players;
+  for (std::size_t team = 0; team < world.teams.size(); ++team) {
+    for (const std::string& seat : world.teams[team].members) {
+      players.push_back({seat, contenders.at(team).program});
+    }
+  }
+  return players;
+}
+
+std::int64_t points_of(const Team& team, const TrialResult& result) {
+  const auto* points = find_attribute<std::int64_t>(result.summary.ending.outcome, team.figure());
+  return points != nullptr ? *points : 0;
+}
+
+bool has_forfeited(const Team& team, const TrialResult& result) {
+  return std::ranges::any_of(
+      team.members, [&](const std::string& seat) { return is_listed(result.culprits, seat); });
+}
+
 void prepare_matches(const fs::path& folder) {
   lab::write_shared_viewer(folder / "matches/viewer");
 }
@@ -46,15 +66,12 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
                        const sandbox::Sandbox& sandbox) {
   const std::vector<Team>& teams = world.spec.teams;
   PlayedMatch played{.match = plan.number + 1};
-  Trial trial{plan.seed, {}, {}, plan.folder / stem_of_match(plan.number), plan.patience};
+  const Trial trial{plan.seed, {}, players_of(world.spec, plan.contenders), plan.folder / stem_of_match(plan.number), plan.patience};
   SeatedEntries seated;
   for (std::size_t team = 0; team < teams.size(); ++team) {
     const Contender& contender = plan.contenders[team];
     played.entries.push_back(contender.name);
-    for (const std::string& seat : teams[team].members) {
-      trial.players.push_back({seat, contender.program});
-      seated.emplace_back(seat, contender.name);
-    }
+    for (const std::string& seat : teams[team].members) seated.emplace_back(seat, contender.name);
   }
   // What an earlier try left may be cut off anywhere.
   for (const char* extension : {".hamlet", ".html", ".txt"}) fs::remove(trial.stem + extension);
@@ -66,10 +83,8 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
     return played;
   }
   for (const Team& team : teams) {
-    const auto* points = find_attribute<std::int64_t>(result.summary.ending.outcome, team.figure());
-    played.points.push_back(points != nullptr ? *points : 0);
-    played.forfeits.push_back(std::ranges::any_of(
-        team.members, [&](const std::string& seat) { return is_listed(result.culprits, seat); }));
+    played.points.push_back(points_of(team, result));
+    played.forfeits.push_back(has_forfeited(team, result));
   }
   played.timed_out = result.timed_out;
   played.fault = result.fault;

@@ -40,6 +40,11 @@ struct PlayedMatch {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayedMatch, match, entries, points, forfeits, timed_out, fault,
                                    world_error, recording_bytes)
 
+/// Each team's seats, with its contender's program.
+std::vector<Player> players_of(const WorldSpec& world, const std::vector<Contender>& contenders);
+std::int64_t points_of(const Team& team, const TrialResult& result);
+bool has_forfeited(const Team& team, const TrialResult& result);
+
 /// Makes what all matches share in the tournament's folder.
 void prepare_matches(const fs::path& folder);
 

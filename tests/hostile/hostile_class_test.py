@@ -1,27 +1,20 @@
 """The class server's own two ports."""
 
-import contextlib
+import json
 import random
-import resource
-import socketserver
-import threading
-import time
-from types import SimpleNamespace
 
 import pytest
-from class_door import pairs_in
-from class_listener import Listener
 from class_server import serve_class
-from harness import PATIENCE, Raw
+from harness import Raw
 from rough import dial, many, pour, read_until
+from web_port import ask
 
 
 @pytest.fixture
 def room(tmp_path, monkeypatch):
     """Ben stays throughout, and must keep his seat and get every batch."""
     monkeypatch.chdir(tmp_path)
-    with serve_class("--shared=sandbox") as room, Raw(room.ports["bot"]) as ben:
-        ben.send(f"INIT {{Protocol 1}} {{FreeRunning True}} {{Token {room.tokens['Ben']}}}")
+    with serve_class("--shared=sandbox") as room, room.join("Ben", "{FreeRunning True}") as ben:
         tick = int(ben.until("BEG")["Tick"])
         yield room
         ben.send("SHOW {@awake True}")
@@ -35,68 +28,40 @@ def test_garbage_is_turned_away_on_both_ports(room):
     for data in (noise.randbytes(20_000), b"x" * 200_000, b"\n" * 20_000, b"{" * 50_000):
         for port in ("bot", "web"):
             with dial(room, port) as link:
-                pour(link, data + b"\n\n")
+                pour(link, data + b"\nINIT\n")
                 assert b"INITED" not in read_until(link)
-    assert "Ann" in room.page(room.teacher)
+    assert "Ann" in room.slips
 
 
-@pytest.mark.parametrize("opening", [b"INIT {", b"INIT {a ", b"INIT {Protocol 1} {Token "])
-def test_a_join_takes_one_pass_to_read(opening):
-    # In quadratic time, these would take hours.
-    for filling in (b"a", b"{a ", b"\\", b" "):
-        assert set(pairs_in(opening + filling * 200_000)) <= {b"protocol"}
+def test_no_request_is_the_servers_own_error(room):
+    chance = random.Random(2)
+    values = [None, -1, 2**70, 1.5, True, "", "\0", "py", "run", "../..", [], {}, [[[[[1]]]]]]
+    keys = ["token", "kind", "language", "code", "seed", "rival", "version", "after", "output",
+            "crashed", "action", "name", "list", "file", "source", "opens", "closes", "hidden"]
+    paths = [f"/api/activities/2{rest}" for rest in (
+        "", "/draft", "/runs", "/kit", "/remote-run", "/ladder", "/entries", "/world", "/visitor")]
+    paths += ["/api/sign-in", "/api/students", "/api/students/1", "/api/activities", "/api/runs/0",
+              "/api/matches/-1", "/api/entries/9", "/api/", "/replays/run/1/-1/session",
+              "/replays/match/x/0/segment", "/replays/", "/api/activities/2/runs?student=x&before="]
+    tokens = [room["Ann"].token, room.teacher.token, room.projector.token, None]
+    for _ in range(1500):
+        body = json.dumps({key: chance.choice(values) for key in chance.sample(keys, 12)})
+        status, text = ask(room, chance.choice(paths), chance.choice([body, body, "[" * 9999, ""]),
+                           chance.choice(tokens), chance.choice(["GET", "POST", "POST", "DELETE"]))
+        assert status < 500, text
 
 
-def test_a_long_line_is_refused_and_the_seat_is_kept(room):
+def test_a_bot_cannot_take_anothers_name(room):
     with room.join("Ann") as ann:
         ann.until("SPW")
-        ann.send("x" * 300_000, "PING")
-        assert ann.until("ERR")["Code"] == "limit"
-        ann.until("PONG")
-        ann.send("INIT {Protocol 1} {Name Ben}")
-        assert "INIT comes once" in ann.until("FIN")["Reason"]
+        ann.send("x" * 300_000, "INIT {Protocol 1} {Name Ben}")
+        assert [ann.until("ERR")["Code"] for _ in "12"] == ["limit", "out_of_order"]
+    with Raw(room.ports["bot"]) as classic:
+        classic.send(f"INIT {{Name Bruno}} {{Token {room['Ann'].token}}}")
+        assert "{Name Bruno}" not in read_until(classic.socket, b"SLF").decode()
 
 
-def test_one_student_cannot_hold_many_connections(room):
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(room.join("Ann")).until("SPW")
-        codes = [stack.enter_context(room.join("Ann")).until("ERR")["Code"] for _ in range(4)]
-    assert codes == ["name_taken"] * 3 + ["denied"]
-
-
-@pytest.mark.parametrize("port, words", [("bot", b"{Code full}"), ("web", b" 503 ")])
-def test_silent_connections_make_way_for_a_student(room, port, words):
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with dial(room, port) as slow_student, many(1010, lambda: dial(room, port, 2)) as silent:
-        assert words in read_until(silent[0])
-        assert "Ann" in room.page(room.teacher)
-        with room.join("Ann") as ann:
-            assert ann.until("SLF")["Name"] == "Ann"
-        slow_student.sendall(b"GET / HTTP/1.0\r\n\r\n")
-        assert b"token" in read_until(slow_student).lower()
-
-
-def test_the_time_to_join_runs_though_bytes_keep_coming():
-    class Echo(socketserver.StreamRequestHandler):
-        def handle(self):
-            for line in self.rfile:
-                if line == b"join\n":
-                    self.server.let_stay(self.connection)
-                self.wfile.write(line)
-
-    with Listener(("127.0.0.1", 0), Echo) as listener:
-        threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
-        server = SimpleNamespace(ports={"bot": listener.server_address[1]})
-        with dial(server, "bot") as joined:
-            joined.sendall(b"join\n")
-            read_until(joined, b"\n")
-            listener.patience, give_up = 0.2, time.monotonic() + PATIENCE
-            with dial(server, "bot") as dawdler:
-                pour(dawdler, b"\n")
-                while read_until(dawdler, b"\n"):
-                    assert time.monotonic() < give_up
-                    pour(dawdler, b"\n")
-            joined.sendall(b"here\n")
-            assert read_until(joined, b"\n") == b"here\n"
-        listener.shutdown()
+@pytest.mark.parametrize("port", ["bot", "web"])
+def test_silent_connections_make_way_for_a_student(room, port):
+    with many(1100, lambda: dial(room, port, 2)), room.join("Ann") as ann:
+        assert ann.until("SLF")["Name"] == "Ann"

@@ -83,15 +83,22 @@ def test_a_batch_of_a_built_in_world_goes_on_though_the_world_has_gained_looks()
     assert len(rows_of(Path("old/runs.csv").read_text())) == 2
 
 
-def test_a_class_folder_keeps_its_tokens_marks_and_removals():
+@pytest.mark.parametrize("names", [("Ann", "Zoë B", "Ben"), ("Ann",), ()])
+def test_a_class_folder_keeps_its_tokens_marks_and_removals(names):
     shutil.copytree(STORED / "class", "class")
     tokens = {row["name"]: row["token"] for row in rows_of(Path("class/tokens.csv").read_text())}
-    with serve_class("--lesson=1", names=("Ann", "Zoë B", "Ben")) as room:
-        assert room.teacher == (STORED / "class/teacher.token").read_text().strip()
-        marks = rows_of(room.page(room.teacher, path="marks.csv"))
+    with serve_class("--lesson=1", names=names) as room:
+        assert room.teacher.token == (STORED / "class/teacher.token").read_text().strip()
+        assert [room[name].token for name in ("Ann", "Zoë B")] == [tokens["Ann"], tokens["Zoë_B"]]
+        assert [row["01-connect best run"] for row in room.gradebook()] == ["10", "0"]
+        last, = room["Zoë B"].get(room.path(1) + "/runs")
+        check = room["Zoë B"].result(last["id"])["result"]["checks"][1]
+        assert (check["name"], check["tick"]) == ("says hello", 120) and "hint" in check["text"]
+        assert "Sphinx" in room["Zoë B"].text(f"replays/run/{last['id']}/0/segment?tick=1")
+        room["Zoë B"].run(1, (ROOT / "lessons/01-connect/solution.py").read_text())
+        marks = rows_of(Path("class/marks-01-connect.csv").read_text())
         assert [(row["student"], row["runs"], row["best"]) for row in marks] == [
-            ("Ann", "1", "10"), ("Zoë_B", "1", "0"), ("Ben", "0", "")]
-        assert "says hello" in room.page(tokens["Zoë_B"])
+            ("Ann", "1", "10"), ("Zoë_B", "2", "10"), ("Ben", "0", "")]
         refused = run(HAMLET, "bot", ROOT / "lessons/01-connect/solution.py", "--connect", room.url,
                       "--token", tokens["Ben"])
         assert "removed" in refused.stdout + refused.stderr

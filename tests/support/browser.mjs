@@ -1,4 +1,4 @@
-// What the browser tests share: the hamlet program, and pages in a real Chromium.
+// What the browser tests share: the hamlet program, and pages in a real browser.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
 const program =
   process.env.HAMLET_PROGRAM ?? fileURLToPath(new URL("../../build/bin/hamlet", import.meta.url));
@@ -46,19 +46,27 @@ export function start(t, ...args) {
   };
 }
 
-function findChromium() {
+function findBrowser(variable, ...names) {
   const found = (process.env.PATH ?? "")
     .split(delimiter)
-    .flatMap((path) => ["chromium", "chromium-browser", "google-chrome"].map((n) => join(path, n)))
+    .flatMap((path) => names.map((name) => join(path, name)))
     .find((path) => existsSync(path));
-  return process.env.HAMLET_CHROMIUM ?? found ?? assert.fail("no chromium: set HAMLET_CHROMIUM");
+  return process.env[variable] ?? found ?? assert.fail(`no ${names[0]}: set ${variable}`);
 }
 
 /** Starting one takes seconds, so the tests of a file share it, and close it in `after`. */
 export function launchBrowser() {
-  return chromium.launch({
-    executablePath: findChromium(),
+  return playwright.chromium.launch({
+    executablePath: findBrowser("HAMLET_CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
     args: ["--disable-quic", "--enable-unsafe-swiftshader"],
+  });
+}
+
+/** By WebDriver BiDi, since Playwright's usual way needs its own build of Firefox. */
+export function launchFirefox() {
+  return playwright._bidiFirefox.launch({
+    executablePath: findBrowser("HAMLET_FIREFOX", "firefox", "firefox-esr"),
+    channel: "moz-firefox",
   });
 }
 

@@ -14,7 +14,9 @@ export class Refusal extends Error {
 export const needsToken = (error: unknown): boolean =>
   error instanceof Refusal && error.status === 401;
 
-export const savedToken = (): string => recall<string>("token") ?? "";
+/** A page of ours that frames this one hands it over on the frame, so that no address holds it. */
+export const savedToken = (): string =>
+  (window.frameElement as HTMLElement | null)?.dataset.token ?? recall<string>("token") ?? "";
 
 export const withToken = (address: string, token: string): string =>
   token ? `${address}#token=${encodeURIComponent(token)}` : address;

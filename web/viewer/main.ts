@@ -92,7 +92,7 @@ function build(viewer: Viewer, stage: Stage): () => void {
   const bar = h(
     "header",
     { class: "bar", onclick: () => viewer.choose({}) },
-    h("h1", {}, "Hamlet", h("small", {}, about.filter(Boolean).join(" · "))),
+    !window.frameElement && h("h1", {}, "Hamlet", h("small", {}, about.filter(Boolean).join(" · "))),
     cast.element,
     h(
       "div",
@@ -114,7 +114,7 @@ function build(viewer: Viewer, stage: Stage): () => void {
   handleKeys(keys);
   handlePointer(viewer, stage);
   return () => {
-    unlock.hidden = !viewer.open || viewer.playback.control !== null;
+    unlock.hidden = !viewer.open || viewer.playback.control !== null || !!window.frameElement;
     const hidden = (element: HTMLElement): boolean => element.closest("[hidden]") !== null;
     for (const panel of [cast, stagePanel, timeline, chat, play, inspector])
       if (!hidden(panel.element)) panel.update();

@@ -53,6 +53,8 @@ export interface KnownMapData {
   steps: { tick: number; isWhole: boolean; cells: CellChanges }[];
 }
 
+export type Print = [tick: number, seat: string, text: string];
+
 export interface Introduction {
   world: string;
   /** The page is sent only what its own character perceives. It then has no seed. */
@@ -67,8 +69,10 @@ export interface Introduction {
   teams?: Team[];
   images?: [file: string, dataUrl: string][];
   recorded?: Status;
-  /** In a tournament's match: who plays each seat. */
+  /** In a match or a student's run: who plays each seat. */
   players?: [seat: string, player: string][];
+  /** In a student's run: what the programs printed. */
+  prints?: Print[];
 }
 
 /** What the server lets this page do in a live run. */

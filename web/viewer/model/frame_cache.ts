@@ -49,6 +49,7 @@ export class FrameCache {
   private wanted?: number;
   private fetching = false;
   private unreadable = new Set<number>();
+  private readonly printed = new Map<number, string[]>();
 
   constructor(
     private readonly connection: Connection,
@@ -65,6 +66,12 @@ export class FrameCache {
       remark: "",
       outcome: [],
     };
+    const prints = introduction.prints ?? [];
+    const hasOneSeat = prints.every(([, seat]) => seat === prints[0][1]);
+    for (const [tick, seat, text] of prints) {
+      if (!this.printed.has(tick)) this.printed.set(tick, []);
+      this.printed.get(tick)!.push(hasOneSeat ? text : `${seat}: ${text}`);
+    }
   }
 
   /** The earliest tick that the server or the page still has. */
@@ -116,7 +123,7 @@ export class FrameCache {
       segment.loaded.frames.push(frame);
       segment.loaded.end.apply(frame);
       const { end, spoken } = segment.loaded;
-      for (const entry of entriesOf(frame, end, this.vocabulary, spoken))
+      for (const entry of entriesOf(frame, end, this.vocabulary, spoken, this.printed.get(frame.tick)))
         segment.entries.push(entry);
     }
     segment.marked = segment.entries.filter((entry) => markersOf(entry).length > 0);

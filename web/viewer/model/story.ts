@@ -3,7 +3,7 @@ import type { Frame, Item, Speech } from "./data";
 import type { Scene } from "./scene";
 import type { Tone, Vocabulary } from "./vocabulary";
 
-export const MARKERS = ["proposal", "conflict", "lost", "cue"] as const;
+export const MARKERS = ["proposal", "conflict", "lost", "cue", "print"] as const;
 export type Marker = (typeof MARKERS)[number];
 
 export interface Entry {
@@ -31,7 +31,7 @@ export function markersOf(entry: Entry): Marker[] {
   if (entry.kind === "proposal") markers.push("proposal");
   if (entry.tone === "hostile") markers.push("conflict");
   if (entry.lostBy.length > 0) markers.push("lost");
-  if (entry.kind === "cue") markers.push("cue");
+  if (entry.kind === "cue" || entry.kind === "print") markers.push(entry.kind);
   return markers;
 }
 
@@ -58,6 +58,7 @@ export function entriesOf(
   scene: Scene,
   vocabulary: Vocabulary,
   spoken: Map<number, Entry>,
+  printed: string[] = [],
 ): Entry[] {
   const entries: Entry[] = [];
   const add = (
@@ -92,6 +93,7 @@ export function entriesOf(
       entry.unheardBy = to.filter((name) => !speech.heardBy.includes(scene.find(name)?.id ?? 0));
     spoken.set(speech.id, entry);
   }
+  for (const line of printed) add("print", "", [], "print", line);
   for (const { message, receiver, addressed } of frame.losses ?? []) {
     const name = scene.figures.get(receiver)?.name ?? "";
     spoken.get(message)?.[addressed ? "lostBy" : "missedBy"].push(name);

@@ -45,7 +45,7 @@ export class ChatLog {
   private readonly off = new Set<Topic | "Lost only">(["Lost only"]);
   private readonly names = new Set<string>();
   private readonly rows = new WeakMap<Entry, [HTMLElement, losses: number]>();
-  /** Hidden until a script has printed. */
+  /** Hidden until something has printed. */
   private readonly printsSwitch: HTMLElement;
   private length = PAGE;
   private followsEnd = true;

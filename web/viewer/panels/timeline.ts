@@ -10,7 +10,7 @@ import {
 } from "../../common/dom";
 import { linkTo } from "../model/link";
 import { TICKS_PER_SECOND } from "../model/data";
-import { MARKERS, markersOf, type Entry } from "../model/story";
+import { MARKERS, markersOf, type Entry, type Marker } from "../model/story";
 import { clock } from "../model/text";
 import { box, drawShape, font } from "../stage/paint";
 import type { Viewer } from "../model/viewer";
@@ -20,7 +20,11 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
 /** Half the width of the slider's thumb, which is where its travel begins. */
 const INSET = 7;
 const LANE = 10;
-const TRACK = LANE * MARKERS.length + 8;
+const LANES = 4;
+const TRACK = LANE * LANES + 8;
+
+/** Prints share the last. */
+const laneOf = (marker: Marker): number => Math.min(MARKERS.indexOf(marker), LANES - 1);
 
 export class Timeline {
   readonly element: HTMLElement;
@@ -145,10 +149,10 @@ export class Timeline {
 
   private markerAt({ offsetX, offsetY }: MouseEvent): Entry | undefined {
     const [from, at, to] = [-6, 0, 6].map((slack) => this.tickAt(offsetX + slack));
-    const lane = MARKERS[Math.floor((offsetY - 2) / LANE)];
+    const lane = Math.floor((offsetY - 2) / LANE);
     return this.viewer.cache
       .marked()
-      .filter((entry) => entry.tick >= from && entry.tick <= to && markersOf(entry).includes(lane))
+      .filter((entry) => entry.tick >= from && entry.tick <= to && markersOf(entry).map(laneOf).includes(lane))
       .sort((a, b) => Math.abs(a.tick - at) - Math.abs(b.tick - at))[0];
   }
 
@@ -192,23 +196,24 @@ export class Timeline {
     box(pen, "#a39cba", INSET, TRACK - 2, Math.max(xOf(viewer.cache.status.last) - INSET, 0), 4);
 
     const marked = viewer.cache.marked();
-    const counts = MARKERS.map((marker, lane) => {
+    const counts = MARKERS.map((marker) => {
       const [shape, colour] = MARKER_LOOKS[marker];
       const entries = marked.filter((entry) => markersOf(entry).includes(marker));
       for (const x of new Set(entries.map(({ tick }) => 2 * Math.round(xOf(tick) / 2)))) {
-        drawShape(pen, shape, colour, x, 2 + (lane + 0.5) * LANE, 4.6);
+        drawShape(pen, shape, colour, x, 2 + (laneOf(marker) + 0.5) * LANE, 4.6);
       }
       return entries.length;
     });
     redraw(this.key, counts, () =>
       MARKERS.map(
-        (marker, lane) =>
+        (marker, i) =>
           !(viewer.ownView && marker === "lost") &&
+          (marker !== "print" || counts[i] > 0) &&
           h(
             "li",
             {},
             markerIcon(marker),
-            `${counts[lane]} ${counts[lane] === 1 ? marker : MARKER_LOOKS[marker][2]}`,
+            `${counts[i]} ${counts[i] === 1 ? marker : MARKER_LOOKS[marker][2]}`,
           ),
       ),
     );

@@ -11,6 +11,7 @@ export const MARKER_LOOKS: Record<Marker, [Shape, colour: string, plural: string
   conflict: ["triangle", "#ff7a66", "conflicts"],
   lost: ["cross", "#c3bfd0", "lost"],
   cue: ["flag", "#6cc5f0", "cues"],
+  print: ["dot", "#8fd9a8", "prints"],
 };
 
 function shapeIcon(shape: Shape, fill: string): SVGElement {

@@ -1,0 +1,34 @@
+import { button, h } from "../../common/dom";
+import { get } from "../model/api";
+import type { Student } from "../model/data";
+import type { Page, Visit } from "./page";
+
+type Slip = Pick<Student, "id" | "label" | "ids" | "section"> & { token: string };
+
+export async function slipsPage({ asked }: Visit): Promise<Page> {
+  const only = Number(asked.get("slips"));
+  const slips = (await get<Slip[]>("tokens")).filter(({ id }) => !only || id === only);
+  const address = location.origin + location.pathname;
+  const slipOf = ({ label, ids, section, token }: Slip): HTMLElement =>
+    h(
+      "li",
+      {},
+      h("h2", {}, label),
+      h("p", { class: "hint" }, [section, Object.values(ids)[0]].filter(Boolean).join(" · ")),
+      h("p", {}, "Open ", h("code", {}, address)),
+      h("p", {}, "Token ", h("code", { class: "token" }, ...token.match(/.{1,4}/g)!.map((part) => h("span", {}, part)))),
+    );
+  const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname);
+  const element = h(
+    "main",
+    { class: "sheet" },
+    h(
+      "div",
+      { class: "row tools unprinted" },
+      button("Print", () => print(), { class: "primary" }),
+      isLocal && h("p", { class: "fault" }, "This address works only on this machine. Start the class with --listen 0.0.0.0, and open the address that it prints."),
+    ),
+    h("ul", { class: "cards slips" }, ...slips.map(slipOf)),
+  );
+  return { title: "Sign-in slips", element };
+}

@@ -1,0 +1,182 @@
+// Where a student writes a bot, and runs it.
+import type { Refusal } from "../../common/access";
+import { button, h, redraw, type Child } from "../../common/dom";
+import { get, pause, post, send } from "../model/api";
+import type { ActivityData, Language, Run, RunKind, WorldData } from "../model/data";
+import { errorsIn } from "../model/errors";
+import { datesOf, titleOf } from "../model/words";
+import { DraftPane } from "../parts/draft_pane";
+import { ownMachine } from "../parts/own_machine";
+import { Workspace } from "../parts/workspace";
+import { followWorld } from "../parts/world_view";
+import type { Page, Visit } from "./page";
+
+const KEYS = "Ctrl+Enter runs it. Escape and then Tab leaves the editor.";
+const VISITOR_STATES = {
+  starting: "Your bot is starting…",
+  playing: "Your bot is in the world.",
+  left: "Your bot has left. It comes back in the next round.",
+  failed: "Your bot has stopped.",
+};
+
+let borrowed: { language: Language; code: string } | undefined;
+
+/** Opens the activity with that code in the editor, as a step that can be undone. */
+export function editWith(activity: number, language: Language, code: string): void {
+  borrowed = { language, code };
+  location.hash = `activity=${activity}`;
+}
+
+class Workbench {
+  readonly element: HTMLElement;
+  private readonly space: Workspace;
+  private readonly pane: DraftPane;
+  private readonly path: string;
+  private readonly rival: HTMLSelectElement;
+  /** The run whose result is awaited or shown. */
+  private followed = 0;
+
+  constructor(
+    private readonly visit: Visit,
+    private readonly activity: ActivityData,
+  ) {
+    const { room, shown } = visit;
+    this.path = `activities/${activity.id}`;
+    this.space = new Workspace(activity, room.me.id, shown);
+    this.pane = new DraftPane(this.space.editor, room.me.scope, activity, shown);
+    this.rival = h(
+      "select",
+      { "aria-label": "Rival" },
+      ...activity.references.map((value) => h("option", { value }, value.replace("reference/", "v "))),
+      h("option", { value: "" }, "v itself"),
+    );
+    const actions = this.actions();
+    const mayPlay = room.can_run && (activity.is_open || room.me.rank === "teacher");
+    for (const action of actions) action.disabled = !mayPlay;
+    const { choice, status, restart } = this.pane;
+    const tools: Child[] = [...actions, choice, restart, status];
+    const hasKit = activity.kind !== "ladder" && room.me.rank === "student";
+    const kit = ownMachine(activity, room.bot_port, () => this.pane.draft.save());
+    this.element = this.space.build(tools, () => this.pane.bot.language, ...(hasKit ? [{ name: "Own machine", content: kit }] : []));
+    if (!room.can_run) this.space.fault.set("this server cannot run bots, so play from your own machine");
+    else if (!mayPlay) this.space.fault.set(`${datesOf(activity)}. You can still read your code and your runs`);
+
+    const onKey = (event: KeyboardEvent): void => {
+      if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "s") void this.pane.draft.save();
+      else actions[0].click();
+    };
+    addEventListener("keydown", onKey, { signal: shown });
+  }
+
+  start(): void {
+    const { space, activity, visit } = this;
+    if (borrowed) {
+      this.pane.open(borrowed.language);
+      this.pane.replace(borrowed.code);
+    }
+    space.result.say(borrowed ? "That run's code is now your draft. Undo brings back what was here." : KEYS);
+    if (activity.kind === "world") {
+      followWorld(activity.id, space.viewer, visit.shown, (world) => this.showVisitor(world), space.fault.set);
+    } else {
+      if (!borrowed) this.showLatest();
+      // A run on the student's own machine may have ended meanwhile.
+      addEventListener("focus", () => this.showLatest(), { signal: visit.shown });
+    }
+    borrowed = undefined;
+  }
+
+  private actions(): (HTMLButtonElement | HTMLSelectElement)[] {
+    const action = (label: string, title: string, work: () => Promise<unknown>, look = ""): HTMLButtonElement =>
+      button(label, () => this.space.fault.attempt(work), { title, class: look });
+    const visitor = `${this.path}/visitor`;
+    switch (this.activity.kind) {
+      case "lesson":
+        return [
+          action("Run", "Play it on a fresh seed (Ctrl+Enter)", () => this.run("run"), "primary"),
+          action("Hand in", "Have it marked on your teacher's hidden seeds. Your best hand-in counts.", () => this.run("hand-in")),
+        ];
+      case "ladder":
+        return [
+          action("Challenge", "Play one match (Ctrl+Enter)", () => this.run("challenge"), "primary"),
+          this.rival,
+          action("Enter", "Put this bot on the ladder", () => this.enter()),
+        ];
+      default:
+        return [
+          action("Send in", "Start this bot in the world (Ctrl+Enter)", () => post(visitor, this.pane.bot), "primary"),
+          action("Call back", "Take your bot out", () => send("DELETE", visitor)),
+        ];
+    }
+  }
+
+  private async run(kind: RunKind, seed?: number): Promise<void> {
+    void this.pane.draft.save();
+    this.space.editor.mark([]);
+    const rival = kind === "challenge" ? this.rival.value : "";
+    await this.follow(await post<Run>(`${this.path}/runs`, { kind, seed, rival, ...this.pane.bot }));
+  }
+
+  private async enter(): Promise<void> {
+    await post(`${this.path}/entries`, this.pane.bot);
+    this.space.result.say("Your bot is on the ladder. It plays whenever the server has time.");
+    this.space.select("Ladder");
+  }
+
+  private showLatest(): void {
+    void this.space.runs
+      .refresh()
+      .then(async (latest) => latest && latest.id > this.followed && this.follow(await get<Run>(`runs/${latest.id}`)))
+      .catch(() => undefined);
+  }
+
+  private async follow(first: Run): Promise<void> {
+    const { result, fault, runs } = this.space;
+    if (first.id <= this.followed) return;
+    this.followed = first.id;
+    const isFollowed = (): boolean => this.followed === first.id && !this.visit.shown.aborted;
+    const stop = button("Stop", () => fault.attempt(() => send("DELETE", `runs/${first.id}`)));
+    let run = first;
+    while (!run.is_done && isFollowed()) {
+      const doing = run.kind === "hand-in" ? "Marking your hand-in…" : "Running…";
+      result.say(run.place! > 2 ? `Waiting, behind ${run.place! - 1} others…` : doing, stop);
+      try {
+        run = await get<Run>(`runs/${run.id}?wait=1`);
+      } catch (error) {
+        if (!isFollowed()) return;
+        if ((error as Refusal).status === 404) return result.say("Stopped.");
+        result.say("The server does not answer. Your run is kept, and this page goes on trying.");
+        await pause(2000);
+      }
+    }
+    if (!isFollowed()) return;
+    const seed = run.result?.replays?.[0]?.seed;
+    const kind = run.kind === "own" ? "run" : run.kind;
+    const again = (): void => fault.attempt(() => this.run(kind, seed));
+    const title = "Play your present code in the same world as this run";
+    result.show(run, undefined, seed !== undefined && kind !== "hand-in" && button("Same seed again", again, { title }));
+    if (runs.element.offsetParent) runs.onShow();
+  }
+
+  private showVisitor({ visitor }: WorldData): void {
+    const { result, editor } = this.space;
+    redraw(result.element, visitor, () => {
+      const errors = visitor?.state === "failed" ? errorsIn(visitor.output, this.pane.bot.language) : [];
+      editor.mark(errors);
+      queueMicrotask(() => (result.element.scrollTop = errors.length ? 0 : result.element.scrollHeight));
+      return [
+        h("p", { class: "hint", role: "status" }, visitor ? VISITOR_STATES[visitor.state] : KEYS),
+        result.errorList(errors),
+        visitor?.output && h("pre", {}, visitor.output),
+      ];
+    });
+  }
+}
+
+export async function workbenchPage(visit: Visit): Promise<Page> {
+  const activity = await get<ActivityData>(`activities/${visit.asked.get("activity")}`);
+  visit.shown.throwIfAborted();
+  const bench = new Workbench(visit, activity);
+  return { title: titleOf(activity), element: bench.element, onShown: () => bench.start() };
+}
