@@ -33,7 +33,8 @@ classroom::BlankBots blank_bots() {
   classroom::BlankBots bots;
   for (const EmbeddedFile& file : template_files()) {
     const std::filesystem::path path = file.path;
-    if (path.stem() == "bot" && path.parent_path() != "game") bots[path.extension().string().substr(1)] = file.bytes;
+    if (path.stem() == "bot" && path.parent_path() != "game")
+      bots[path.extension().string().substr(1)] = file.bytes;
   }
   return bots;
 }
@@ -47,12 +48,15 @@ std::vector<classroom::ListedStudent> read_list(const ClassArguments& arguments)
     throw InputError(printable(arguments.students) + " is where the class keeps its tokens; give " +
                      "the list of students another name, or choose another --out");
   }
-  return classroom::read_class_list(read_text_file(arguments.students, kMostListBytes), printable(arguments.students));
+  return classroom::read_class_list(read_text_file(arguments.students, kMostListBytes),
+                                    printable(arguments.students));
 }
 
 void tell_of(const classroom::Enrolment& changes) {
-  const auto tell_names = [](const char* what, const std::vector<std::string>& names, const char* advice) {
-    if (!names.empty()) fmt::print(stderr, "hamlet: {}: {}{}\n", what, printable(join(names, "; ")), advice);
+  const auto tell_names = [](const char* what, const std::vector<std::string>& names,
+                             const char* advice) {
+    if (!names.empty())
+      fmt::print(stderr, "hamlet: {}: {}{}\n", what, printable(join(names, "; ")), advice);
   };
   tell_names("renamed", changes.renamed, "");
   tell_names("namesakes, whom only their order on the list tells apart", changes.namesakes,
@@ -68,15 +72,19 @@ void tell_addresses(const ClassArguments& arguments, classroom::Classroom& room,
   const std::string teacher = page + "#token=" + room.students.teacher_token();
   const std::string projector = page + "#token=" + room.students.projector_token();
   if (arguments.json) {
-    lab::Json document{{"ports", {{"bot", host.port("bot")}, {"web", host.port("web")}}}, {"teacher", teacher}, {"watch", projector}};
+    lab::Json document{{"ports", {{"bot", host.port("bot")}, {"web", host.port("web")}}},
+                       {"teacher", teacher},
+                       {"watch", projector}};
     if (!recording.empty()) document["recording"] = recording;
     fmt::print("{}\n", lab::line_of(document));
   } else {
-    fmt::print("Your page:   {}\nTheir page:  {}\nTheir bots:  gamebots://{}:{}\n"
-               "Print their sign-in slips from your page, or give out the tokens in {}/tokens.csv.\n",
-               teacher, page, machine, host.port("bot"), printable(arguments.out));
+    fmt::print(
+        "Your page:   {}\nTheir page:  {}\nTheir bots:  gamebots://{}:{}\n"
+        "Print their sign-in slips from your page, or give out the tokens in {}/tokens.csv.\n",
+        teacher, page, machine, host.port("bot"), printable(arguments.out));
     if (!recording.empty()) fmt::print("The world is recorded in {}.\n", printable(recording));
-    if (arguments.listen == "127.0.0.1") fmt::print("It is open to this machine; --listen 0.0.0.0 lets others in.\n");
+    if (arguments.listen == "127.0.0.1")
+      fmt::print("It is open to this machine; --listen 0.0.0.0 lets others in.\n");
     fmt::print("Ctrl-C ends the class.\n");
   }
   std::fflush(stdout);
@@ -92,16 +100,20 @@ int hold_class(const ClassArguments& arguments) {
   EventLoop loop;
   classroom::Classroom room(loop, arguments.out);
   if (!arguments.ladder.empty()) room.activities.add(kind::kLadder, arguments.ladder);
-  const auto* const world = arguments.shared.empty() ? nullptr : &room.activities.add(kind::kWorld, arguments.shared);
-  room.featured = arguments.lesson.empty() ? world : &room.activities.add(kind::kLesson, arguments.lesson);
+  const auto* const world =
+      arguments.shared.empty() ? nullptr : &room.activities.add(kind::kWorld, arguments.shared);
+  room.featured =
+      arguments.lesson.empty() ? world : &room.activities.add(kind::kLesson, arguments.lesson);
   if (!list.empty()) tell_of(room.students.enrol(list, /*is_whole_class=*/true));
   room.sheets.write_all();
   if (!room.sandbox_fault.empty()) {
-    fmt::print(stderr, "hamlet: students can play only from their own machines, since {}\n", room.sandbox_fault);
+    fmt::print(stderr, "hamlet: students can play only from their own machines, since {}\n",
+               room.sandbox_fault);
   }
 
   classroom::ClassSite site(room, blank_bots());
-  const Access access({.handshake_timeout = std::chrono::minutes(1), .has_session_tokens = true}, address);
+  const Access access({.handshake_timeout = std::chrono::minutes(1), .has_session_tokens = true},
+                      address);
   Host host({loop, access}, room.sessions,
             {.address = address,
              .port = arguments.port,
@@ -135,9 +147,12 @@ int serve_class(const ClassArguments& arguments) {
 
 void add_class_command(CommandLine& line) {
   const auto arguments = std::make_shared<ClassArguments>();
-  Subcommand command = line.add("class", "Serve a course in the browser: lessons, marks, ladders and shared worlds");
-  command.option("STUDENTS", "FILE", arguments->students, "Names, one a line, or a CSV with headings. Your page takes them too");
-  command.option("--lesson", "LESSON", arguments->lesson, "Today's, or the folder of one of your own. All lessons are open");
+  Subcommand command =
+      line.add("class", "Serve a course in the browser: lessons, marks, ladders and shared worlds");
+  command.option("STUDENTS", "FILE", arguments->students,
+                 "Names, one a line, or a CSV with headings. Your page takes them too");
+  command.option("--lesson", "LESSON", arguments->lesson,
+                 "Today's, or the folder of one of your own. All lessons are open");
   command.option("--shared", "WORLD", arguments->shared, "Open a world that all play in together");
   command.option("--ladder", "WORLD", arguments->ladder, "Open a ladder, in a world with teams");
   command.option("--listen", "ADDR", arguments->listen, "0.0.0.0 lets other machines in");
@@ -146,7 +161,8 @@ void add_class_command(CommandLine& line) {
   command.option("--out", "FOLDER", arguments->out,
                  "For tokens, code, marks and recordings (default: class)");
   command.flag("--json", arguments->json, "Print the ports and the teacher's address as JSON");
-  command.flag("--worker", arguments->is_worker, "For the server's own use: play the runs that it sends");
+  command.flag("--worker", arguments->is_worker,
+               "For the server's own use: play the runs that it sends");
   command.examples({"hamlet class names.txt --listen 0.0.0.0",
                     "hamlet class names.txt --lesson 2 --shared sandbox --ladder mines"});
   command.runs([arguments] { return serve_class(*arguments); });

@@ -12,7 +12,8 @@ namespace hamlet {
 std::optional<CsvRow> CsvReader::next(std::size_t max_lines) {
   for (; next_ < lines_.size() && max_lines > 0; --max_lines) {
     const std::string_view line = lines_[next_++];
-    if (!quoted_ && (trim(line).empty() || (has_comments_ && trim(line).starts_with('#')))) continue;
+    if (!quoted_ && (trim(line).empty() || (has_comments_ && trim(line).starts_with('#'))))
+      continue;
     if (!quoted_) row_ = {.line = next_};
     read(line);
     if (!quoted_ && !std::ranges::all_of(row_.cells, &std::string::empty)) return row_;

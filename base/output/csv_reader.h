@@ -19,7 +19,8 @@ class CsvReader {
   static constexpr std::size_t kMaxLineBytes = 65'536;
 
   /// The lines must outlive it. `first` is from 0. A comment starts with `#`.
-  CsvReader(const std::vector<std::string_view>& lines, std::size_t first, char separator, bool has_comments = true)
+  CsvReader(const std::vector<std::string_view>& lines, std::size_t first, char separator,
+            bool has_comments = true)
       : lines_(lines), next_(first), separator_(separator), has_comments_(has_comments) {}
 
   /// The next row that is neither blank nor a comment. At most `max_lines` lines are read.

@@ -210,7 +210,8 @@ void HostSite::show_past(const SessionPage& page, const Responder& respond) {
   sessions_.after_end(page.id, [this, page, respond] {
     web::serve_viewer(page.request, respond, *sessions_.access_to(page.id), viewers_,
                       [this, path = folder_.recording_of(page.id)]() -> web::Archive& {
- return archives_.open(path); });
+                        return archives_.open(path);
+                      });
   });
 }
 

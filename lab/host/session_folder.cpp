@@ -83,7 +83,9 @@ std::string derive_token(std::string_view secret, std::string_view purpose) {
 }
 
 std::array<std::string, 3> SessionFolder::tokens_of(const std::string& id) const {
-  const auto token = [&](const std::string& role) { return derive_token(secret_, role + ' ' + id); };
+  const auto token = [&](const std::string& role) {
+    return derive_token(secret_, role + ' ' + id);
+  };
   return {token("agent"), token("watch"), token("control")};
 }
 

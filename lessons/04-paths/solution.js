@@ -9,7 +9,12 @@ function findPath(map, start, goal) {
     queue.sort((a, b) => a.path.length + estimate(a.cell) - b.path.length - estimate(b.cell));
     const { cell, path } = queue.shift();
     if (estimate(cell) === 0) return path;
-    for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    for (const [dx, dy] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ]) {
       const near = new hamlet.Cell(cell.x + dx, cell.y + dy, cell.z);
       if (map.isOpen(near) && path.length + 1 < (cost.get(map.indexOf(near)) ?? Infinity)) {
         cost.set(map.indexOf(near), path.length + 1);

@@ -17,7 +17,8 @@ class Guard {
         this.enter(turn, "patrol", line.text);
       }
     }
-    if (this.state === "rest" && turn.seconds - this.since >= 20) this.enter(turn, "patrol", "rested");
+    if (this.state === "rest" && turn.seconds - this.since >= 20)
+      this.enter(turn, "patrol", "rested");
     if (this.state === "patrol" && !turn.moving) turn.goTo(turn.place === "west" ? "east" : "west");
   }
 

@@ -2,7 +2,9 @@ import * as hamlet from "hamlet-client";
 
 function standsIn(turn, actor, where) {
   const body = turn.sees(actor);
-  return turn.world.places.some((place) => body && place.name === where && place.contains(body.location));
+  return turn.world.places.some(
+    (place) => body && place.name === where && place.contains(body.location),
+  );
 }
 
 class Director {

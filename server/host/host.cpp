@@ -63,7 +63,9 @@ std::optional<SessionPage> session_page_of(const web::Request& request) {
 
 Host::Host(const PortContext& context, const SessionDirectory& sessions, HostOptions options)
     : sessions_(sessions), options_(std::move(options)) {
-  const auto port_at = [this](int offset) { return options_.port == 0 ? 0 : options_.port + offset; };
+  const auto port_at = [this](int offset) {
+    return options_.port == 0 ? 0 : options_.port + offset;
+  };
   const auto listen = [&](TextPort port, const char* purpose, const char* who) {
     acceptors_.push_back(
         listen_on(context, options_.address, port_at(static_cast<int>(port)), who,
@@ -71,7 +73,9 @@ Host::Host(const PortContext& context, const SessionDirectory& sessions, HostOpt
     ports_.push_back({purpose, acceptors_.back()->port()});
   };
   const auto find = [&sessions](const std::string& id) { return sessions.get(id); };
-  const SessionRouter by_id = [find](const std::string& id, const std::string&) { return find(id); };
+  const SessionRouter by_id = [find](const std::string& id, const std::string&) {
+    return find(id);
+  };
   if (options_.only == nullptr) {
     choosers_.emplace(context, options_.route_bots ? options_.route_bots : by_id);
   }

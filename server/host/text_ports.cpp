@@ -73,7 +73,8 @@ class SessionChooser final : public LineProtocol {
     const bool is_denied = error.code == error_code::kDenied;
     if (error.code != error_code::kNoSession && !is_denied) return;
     log::warning("refused {}: {}", socket_.peer(), error.text);
-    gamebots::encode(Farewell{is_denied ? "access is denied" : "there is no such session"}, socket_.out());
+    gamebots::encode(Farewell{is_denied ? "access is denied" : "there is no such session"},
+                     socket_.out());
     socket_.close();
   }
 

@@ -98,8 +98,7 @@ std::string head_of(const Response& response, std::uint64_t length, bool is_shar
 
 Response refusal_of(beast::error_code error, const std::string& peer, std::size_t most_body_bytes) {
   if (error == http::error::body_limit || error == http::error::buffer_overflow) {
-    return {fmt::format("the limit for a request's body is {} bytes", most_body_bytes),
-            kText, 413};
+    return {fmt::format("the limit for a request's body is {} bytes", most_body_bytes), kText, 413};
   }
   if (error == http::error::header_limit) {
     return {fmt::format("the limit for a request's address and headers is {} bytes",
@@ -290,7 +289,8 @@ struct HttpServer::Listener {
 HttpServer::HttpServer(const PortContext& context, const std::string& address, int port,
                        Handler handler, std::size_t most_body_bytes)
     // With metrics of its own, since a session's count only its agents' ports.
-    : listener_(new Listener{{{context.loop, context.access}, std::move(handler), most_body_bytes}}) {
+    : listener_(
+          new Listener{{{context.loop, context.access}, std::move(handler), most_body_bytes}}) {
   listener_->acceptor = listen_on(context, address, port, "the viewer",
                                   std::bind_front(&Listener::adopt, listener_.get()));
 }

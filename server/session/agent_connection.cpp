@@ -22,22 +22,26 @@ bool AgentConnection::is_known(const Join& join) const {
 void AgentConnection::admit(Join join) {
   if (seated()) return link_.send(Error(error_code::kOutOfOrder, "you have joined already"));
   try {
+    const auto& prepare_join = runner_.options().prepare_join;
     // A later protocol may carry its token in another way, so its fault is the version.
-    if (join.protocol == kProtocolVersion && !is_trusted_ && !is_known(join)) {
+    if (join.protocol == kProtocolVersion && !is_trusted_ && own_seat_.empty() && !is_known(join)) {
       if (const auto denial = runner_.access().check(Role::kAgent, join.token, peer_)) {
         throw ProtocolError(*denial);
       }
     }
-    if (runner_.options().prepare_join && !is_trusted_) {
+    if (prepare_join && !is_trusted_) {
       // First, so that a join that will be refused takes nobody's seat.
       if (const auto error = check(join)) throw ProtocolError(*error);
-      runner_.options().prepare_join(join, runner_.session());
-    }
-    runner_.check_session(join.session);
-    if (!own_seat_.empty() && !equals_any_case(join.name, own_seat_)) {
+      if (!own_seat_.empty()) {
+        join.name = own_seat_;
+        join.token.clear();
+      }
+      prepare_join(join, runner_.session());
+    } else if (!own_seat_.empty() && !equals_any_case(join.name, own_seat_)) {
       throw ProtocolError(error_code::kDenied,
                           "that seat is another's; join as HAMLET_NAME, which is " + own_seat_);
     }
+    runner_.check_session(join.session);
     agent_ = runner_.session().join(link_, join);
     log::info("{} {} from {}", runner_.session().seats()[agent_].name,
               join.secret.empty() ? "joined" : "resumed", peer_);

@@ -10,7 +10,8 @@ namespace hamlet {
 /// Takes one connection's messages to the session. The same for every transport.
 class AgentConnection {
  public:
-  /// `peer` describes the connection in the log. With `own_seat`, it may take no other.
+  /// `peer` describes the connection in the log. With `own_seat`, it needs no token, and may take
+  /// no other seat.
   AgentConnection(SessionRunner& runner, Link& link, std::string peer, std::string own_seat = "")
       : runner_(runner), link_(link), peer_(std::move(peer)), own_seat_(std::move(own_seat)) {}
 

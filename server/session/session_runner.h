@@ -30,7 +30,8 @@ struct RunnerOptions {
   bool runs_deserted = false;
   /// Whether it also rests there while only agents of its own process play, and nobody watches.
   bool rests_unused = false;
-  /// May change the join of an agent that has shown its token, or throw ProtocolError.
+  /// May change the join of an agent that has been let in, or throw ProtocolError. If the agent has
+  /// a seat of its own, the join has that name, and no token.
   std::function<void(Join&, Session&)> prepare_join;
   /// Whether the agent of that name may only move and handle items.
   std::function<bool(const std::string&)> is_muted;

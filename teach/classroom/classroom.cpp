@@ -12,7 +12,8 @@ ClassFolder::ClassFolder(const std::string& path) : lock_(path), path_(fs::canon
   for (const char* name : {"runs", "matches", "work"}) {
     // With `--out .`, they could be the teacher's own.
     if (!fs::exists(path_ / "class.db") && !names_in(path_ / name).empty()) {
-      throw InputError(printable((path_ / name).string()) + " is there, and is not a class's; choose another --out");
+      throw InputError(printable((path_ / name).string()) +
+                       " is there, and is not a class's; choose another --out");
     }
   }
   create_private_file(path_ / "class.db");
@@ -50,7 +51,7 @@ Classroom::Classroom(EventLoop& loop, const std::string& path)
     const std::string_view why = error.what();
     sandbox_fault = why.substr(0, why.find("; --no-sandbox"));
   }
-  follow_schedule();
+  do_what_is_due();
 }
 
 Classroom::~Classroom() { jobs.stop(); }
@@ -67,19 +68,23 @@ SessionHandle Classroom::route_bot(const std::string& name, const std::string& t
   const User student = students.users().find(token).value();
   // A bot on the raw protocol passes on its token, and perhaps nothing else.
   const std::size_t slash = token.rfind('/');
-  const std::string wanted = name.empty() && slash != std::string::npos ? token.substr(slash + 1) : name;
+  const std::string wanted =
+      name.empty() && slash != std::string::npos ? token.substr(slash + 1) : name;
   const Activity* const activity = wanted.empty() ? featured : activities.named(wanted);
   if (activity == nullptr) {
-    throw ProtocolError(error_code::kNoSession,
-                        (wanted.empty() ? "say which lesson" : "this class has no " + quote(wanted)) +
-                            "; end the address in its name or number, as in gamebots://SERVER:3000/2");
+    throw ProtocolError(
+        error_code::kNoSession,
+        (wanted.empty() ? "say which lesson" : "this class has no " + quote(wanted)) +
+            "; end the address in its name or number, as in gamebots://SERVER:3000/2");
   }
   if (activity->kind == activity_kind::kLadder) {
     throw ProtocolError(error_code::kNoSession, "a ladder takes its bots from its page");
   }
-  if (const std::string why = activity->why_shut(); !why.empty()) throw ProtocolError(error_code::kDenied, why);
+  if (const std::string why = activity->why_shut(); !why.empty())
+    throw ProtocolError(error_code::kDenied, why);
   try {
-    return activity->kind == activity_kind::kWorld ? world_of(*activity).open() : remote.session_for(student, *activity);
+    return activity->kind == activity_kind::kWorld ? world_of(*activity).open()
+                                                   : remote.session_for(student, *activity);
   } catch (const ProtocolError&) {
     throw;
   } catch (const std::exception& error) {
@@ -98,12 +103,13 @@ void Classroom::dismiss_from_worlds(const Json& student, const std::string& reas
   visitors.recall(student["id"]);
 }
 
-void Classroom::follow_schedule() {
+void Classroom::do_what_is_due() {
   for (auto& [id, world] : worlds_) {
     if (!world.activity().why_shut().empty()) world.end("the world has closed");
   }
+  sandboxed.retry_lost_runs();
   jobs.wake();
-  schedule_check_ = loop_.after(std::chrono::seconds(10), [this] { follow_schedule(); });
+  schedule_check_ = loop_.after(std::chrono::seconds(10), [this] { do_what_is_due(); });
 }
 
 }  // namespace hamlet::classroom

@@ -39,9 +39,9 @@ class Classroom {
   /// Ends all that the student has running, but hand-ins. Their bots are told why.
   void stop_student(const Json& student, const std::string& reason);
   void dismiss_from_worlds(const Json& student, const std::string& reason);
-  /// Ends the shared worlds that are no longer open, and starts the ladders that now are. It also
-  /// calls itself every few seconds.
-  void follow_schedule();
+  /// Ends shared worlds that have closed, starts ladders that have opened, and retries lost runs.
+  /// It also calls itself every few seconds.
+  void do_what_is_due();
 
   ClassFolder folder;
   Database store;

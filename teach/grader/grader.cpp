@@ -79,8 +79,7 @@ std::string refusal_in(const Chronicle& chronicle) {
     if (moment.kind != event_kind::kFailed || chronicle.world().find_member(moment.by) != nullptr) {
       continue;
     }
-    return fmt::format("{} (at {:g} s)", printable(moment.text),
-                       seconds_of(moment.tick));
+    return fmt::format("{} (at {:g} s)", printable(moment.text), seconds_of(moment.tick));
   }
   return {};
 }
@@ -102,9 +101,9 @@ bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Tria
             ? "It stopped, hung or exceeded a limit. To see why, run 'hamlet grade' yourself."
             : fmt::format("{}. {}{}", verdict.happened, result.hint, printed_by(trial));
     remark_on(grade, remark_on_fault(trial, fault));
-    fail_to_run(grade, {verdict.happened,
-                        account_of(trial, verdict, result.hint) + printed_by(trial), without_seed,
- true, Miss{run, verdict, result.hint}});
+    fail_to_run(grade,
+                {verdict.happened, account_of(trial, verdict, result.hint) + printed_by(trial),
+                 without_seed, true, Miss{run, verdict, result.hint}});
     return !result.timed_out;
   }
   std::vector<Verdict> verdicts;
@@ -125,7 +124,7 @@ bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Tria
           fmt::format("{} '{}'", mark.points > 0 ? "failed" : "broke the rule", mark.name);
       remark_on(grade, cause);
       fail(mark, {cause, account_of(trial, verdicts[i], hint) + std::exchange(clues, {}), hint,
- true, Miss{run, verdicts[i], hint, std::exchange(refusal, {})}});
+                  true, Miss{run, verdicts[i], hint, std::exchange(refusal, {})}});
     }
     if (broken_rule.empty()) {
       mark.score += mark.points * verdicts[i].share / static_cast<double>(grade.seeds.size());
@@ -174,7 +173,7 @@ Grade grade(const Lesson& lesson, const Submission& submission, const GradingOpt
   Trial trial{.loss = lesson.loss, .patience = options.patience, .remote = options.remote};
   try {
     const sandbox::Program program =
- options.remote ? sandbox::Program() : build(submission, options.sandbox);
+        options.remote ? sandbox::Program() : build(submission, options.sandbox);
     for (const std::string& seat : lesson.seats) trial.players.push_back({seat, program});
   } catch (const InputError& error) {
     const std::string words = error.what();

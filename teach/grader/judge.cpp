@@ -150,7 +150,8 @@ double shortest_walk(const Grid& map, Cell from, const Place& place) {
 
 class Judge {
  public:
-  Judge(const Check& check, const Chronicle& chronicle, const std::string& own_seat) : check_(check), chronicle_(chronicle), own_seat_(own_seat) {}
+  Judge(const Check& check, const Chronicle& chronicle, const std::string& own_seat)
+      : check_(check), chronicle_(chronicle), own_seat_(own_seat) {}
 
   Verdict verdict() const {
     if (!check_.each) return weigh(check_.expect, chronicle_.moments(), chronicle_.last_tick());
@@ -170,7 +171,8 @@ class Judge {
       }
     }
     if (occasions == 0 && check_.points > 0) {
-      return {0, chronicle_.last_tick(), describe(*check_.each, own_seat_), "it never came to that"};
+      return {0, chronicle_.last_tick(), describe(*check_.each, own_seat_),
+              "it never came to that"};
     }
     if (met >= check_.enough * occasions) return {};
     first_miss.share = met / (check_.enough * occasions);
@@ -246,7 +248,8 @@ class Judge {
     if (missed.kind != "enter" || location.x < 0) return {};
     const Cell cell = cell_of(location);
     return fmt::format("; at {:g} s {} was in the cell {},{}", seconds_of(last),
-                       equals_any_case(missed.by, own_seat_) ? "your bot" : printable(missed.by), cell.x, cell.y);
+                       equals_any_case(missed.by, own_seat_) ? "your bot" : printable(missed.by),
+                       cell.x, cell.y);
   }
 
   double walking_time(const Pattern& entering, Tick tick) const {
@@ -254,7 +257,8 @@ class Judge {
     const Place* place = world.find_place(entering.text);
     if (check_.detour == 0 || place == nullptr) return 0;
     const Cell from = cell_of(chronicle_.location_of(entering.by, tick));
-    return check_.detour * shortest_walk(with_open_doors(world), from, *place) * kCellSize / world.guests.speed;
+    return check_.detour * shortest_walk(with_open_doors(world), from, *place) * kCellSize /
+           world.guests.speed;
   }
 
   std::int64_t count_in(Moments moments, const Pattern& pattern) const {
@@ -283,7 +287,8 @@ class Judge {
               describe(quota, own_seat_), "only " + times(count)};
     }
     if (instead == nullptr) return {0, last, describe(quota, own_seat_), "nothing of the kind"};
-    return {0, instead->tick, describe(quota, own_seat_), tell(*instead, !quota.pattern.in.empty())};
+    return {0, instead->tick, describe(quota, own_seat_),
+            tell(*instead, !quota.pattern.in.empty())};
   }
 
   const Check& check_;

@@ -20,8 +20,8 @@ std::vector<Print> read_prints(const std::filesystem::path& log, const std::stri
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (i == kFirstLines && lines.size() > kFirstLines + kLastLines) {
       i = lines.size() - kLastLines;
-      prints.push_back({prints.back().tick, seat,
-                        fmt::format("[{} lines are left out]", i - kFirstLines)});
+      prints.push_back(
+          {prints.back().tick, seat, fmt::format("[{} lines are left out]", i - kFirstLines)});
     }
     // Past its head, a place in the log no longer tells how much had been printed.
     const auto start = static_cast<std::uint64_t>(lines[i].data() - text.data());

@@ -155,7 +155,7 @@ TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
   const lab::RunResult run = lab::play(
       loaded, plan, {.sinks = std::move(sinks), .on_listening = [&](Server& server, const Tally&) {
                        monitor.watch(server, *session);
-if (trial.remote) trial.remote->on_open(server.runner().handle());
+                       if (trial.remote) trial.remote->on_open(server.runner().handle());
                      }});
   if (!run.recording_failure.empty()) throw std::runtime_error(run.recording_failure);
   result.summary = run.summary;

@@ -66,7 +66,11 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
                        const sandbox::Sandbox& sandbox) {
   const std::vector<Team>& teams = world.spec.teams;
   PlayedMatch played{.match = plan.number + 1};
-  const Trial trial{plan.seed, {}, players_of(world.spec, plan.contenders), plan.folder / stem_of_match(plan.number), plan.patience};
+  const Trial trial{plan.seed,
+                    {},
+                    players_of(world.spec, plan.contenders),
+                    plan.folder / stem_of_match(plan.number),
+                    plan.patience};
   SeatedEntries seated;
   for (std::size_t team = 0; team < teams.size(); ++team) {
     const Contender& contender = plan.contenders[team];

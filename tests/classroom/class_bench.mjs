@@ -17,7 +17,9 @@ for (const token of room.tokens) keys.push((await room.api("", "sign-in", { toke
 /** The resident memory of a process and all below it, with shared pages counted in each. */
 function megabytesOf(pid) {
   const own = /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0;
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8")
+    .split(" ")
+    .filter(Boolean);
   return children.reduce((sum, child) => sum + megabytesOf(child), own / 1024);
 }
 
@@ -28,7 +30,8 @@ async function secondsOfRun(key, lesson) {
   const { id } = await room.api(key, `activities/${room.idOf(lesson)}/runs`, bot);
   const { score } = await room.api(key, `runs/${id}?wait=1`);
   if (score !== 10) throw new Error(`${lesson} scored ${score}`);
-  for (const part of ["session", "segment?tick=1"]) await room.api(key, `../replays/run/${id}/0/${part}`);
+  for (const part of ["session", "segment?tick=1"])
+    await room.api(key, `../replays/run/${id}/0/${part}`);
   return (performance.now() - began) / 1000;
 }
 
@@ -79,7 +82,10 @@ for (const lesson of LESSONS) {
 const path = `activities/${room.idOf(LESSONS[0])}`;
 for (const key of keys) {
   await room.api(key, path);
-  await room.api(key, `${path}/draft`, { language: "py", code: lessonFile("04-paths/solution.py") });
+  await room.api(key, `${path}/draft`, {
+    language: "py",
+    code: lessonFile("04-paths/solution.py"),
+  });
 }
 console.log(`${STUDENTS} signed in, each with a draft: ${megabytesOf(room.pid).toFixed(0)} MB`);
 for (const work of cleanUps) await work();

@@ -13,10 +13,10 @@ WORLD = """name = "dig"
 size = 5
 ticks = 12
 [teams.north]
-seats = ["North"]
+seats = 1
 mind = "lazy.asl"
 [teams.south]
-seats = ["South"]
+seats = 1
 mind = "lazy.asl"
 [rules.dig]
 script = "dig.lua"

@@ -5,7 +5,8 @@ import { folder, start } from "../support/browser.mjs";
 
 let classes = 0;
 
-export const lessonFile = (path) => readFileSync(new URL(`../../lessons/${path}`, import.meta.url), "utf8");
+export const lessonFile = (path) =>
+  readFileSync(new URL(`../../lessons/${path}`, import.meta.url), "utf8");
 
 export async function serveClass(t, names, ...flags) {
   writeFileSync(join(folder, "names.txt"), names.join("\n"));

@@ -22,10 +22,17 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
       const room = await serveClass(t, ["Ann", "Ben"], "--lesson=2");
       const page = await openPage(t, browser, `${room.address}#token=${room.tokens[0]}`);
       await page.getByRole("heading", { name: "Lesson 2: Move and steer" }).waitFor();
-      assert.ok(!(await page.evaluate(() => location.href + JSON.stringify(localStorage))).includes(room.tokens[0]));
+      assert.ok(
+        !(await page.evaluate(() => location.href + JSON.stringify(localStorage))).includes(
+          room.tokens[0],
+        ),
+      );
 
       await press(page, "Run");
-      await resultOf(page).getByRole("button", { name: /^Show / }).first().click();
+      await resultOf(page)
+        .getByRole("button", { name: /^Show / })
+        .first()
+        .click();
       const first = await resultOf(page).getByRole("link").getAttribute("href");
       const { result } = await room.api(room.tokens[0], `runs/${first.split("=")[1]}`);
       await viewerOf(page).getByText(`tick ${result.checks[1].tick}`, { exact: true }).waitFor();
@@ -34,7 +41,10 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
       await paste(page, STEER.replace("gap = 450", `${printing}\n        gap //= 12 - turn.tick`));
       await page.keyboard.press("Control+Enter");
       await press(page, "Line 11");
-      assert.match(await page.locator(".cm-line:has(.cm-lintRange-error)").textContent(), /gap \/\/=/);
+      assert.match(
+        await page.locator(".cm-line:has(.cm-lintRange-error)").textContent(),
+        /gap \/\/=/,
+      );
       await resultOf(page).getByText(MARKUP, { exact: true }).waitFor();
       await resultOf(page).getByTitle("Go to tick 8").click();
       await viewerOf(page).getByText("tick 8", { exact: true }).waitFor();
@@ -80,7 +90,11 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
       await saved(page);
       assert.equal((await draft()).code, "two");
 
-      await room.api(room.tokens[0], `${path}/draft`, { ...(await draft()), language: "py", code: "three" });
+      await room.api(room.tokens[0], `${path}/draft`, {
+        ...(await draft()),
+        language: "py",
+        code: "three",
+      });
       await paste(page, "four");
       await page.getByRole("dialog").getByText("three").waitFor();
       await press(page, "Keep the one here");
@@ -98,8 +112,15 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
       };
       await page.getByRole("rowheader", { name: MARKUP }).waitFor();
       const code = `raise ValueError("${MARKUP}")`;
-      await room.api(room.tokens[0], `activities/${room.idOf("steer")}/runs`, { kind: "run", language: "py", code });
-      await page.getByRole("region", { name: "Who is stuck" }).getByText(`ValueError: ${MARKUP}`).waitFor();
+      await room.api(room.tokens[0], `activities/${room.idOf("steer")}/runs`, {
+        kind: "run",
+        language: "py",
+        code,
+      });
+      await page
+        .getByRole("region", { name: "Who is stuck" })
+        .getByText(`ValueError: ${MARKUP}`)
+        .waitFor();
       assert.ok((await overflowOf(page)) <= 0);
       await go(MARKUP, "Line 1");
       assert.equal(await editorOf(page).textContent(), code);
@@ -139,11 +160,18 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
       await tabTo("Ladder: mines");
       await page.getByRole("heading", { name: "The rules" }).waitFor();
       await tabTo("Challenge");
-      await resultOf(page).getByText(/^Lost, 0 to \d+/).waitFor();
-      await tabTo("Enter");
-      await page.getByRole("row", { name: /Ann.* 0–\d+–[1-9]/ }).getByRole("button").press("Enter");
+      await resultOf(page)
+        .getByText(/^Lost, 0 to \d+/)
+        .waitFor();
+      await tabTo("Enter the ladder");
+      await page
+        .getByRole("row", { name: /Ann.* 0–\d+–[1-9]/ })
+        .getByRole("button")
+        .press("Enter");
       await page.getByRole("dialog").getByRole("link").first().press("Enter");
-      await resultOf(page).getByText(/Ann, as /).waitFor();
+      await resultOf(page)
+        .getByText(/Ann, as /)
+        .waitFor();
       await viewerOf(page).getByText("Ann", { exact: true }).first().waitFor();
     });
   });
@@ -154,7 +182,8 @@ test("errors in each language are shown at their line", async (t) => {
   const room = await serveClass(t, ["Ann"], "--lesson=2");
   const page = await openPage(t, browser, `${room.address}#token=${room.tokens[0]}`, PHONE);
   t.after(() => browser.close());
-  const script = 'import { botMain } from "hamlet-client";\n\nbotMain({ think(turn) {\nturn.fly();\n} });';
+  const script =
+    'import { botMain } from "hamlet-client";\n\nbotMain({ think(turn) {\nturn.fly();\n} });';
   for (const [language, code, line, words] of [
     ["Python", "import hamlet\ndef f(:\n", 2, /SyntaxError/],
     ["JavaScript", script, 4, /turn.fly is not a function/],

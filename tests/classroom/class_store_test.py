@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
-from class_server import Refused, User, code_of, rows_in, serve_class
+from class_server import Refused, User, code_of, eventually, rows_in, serve_class
 from harness import HAMLET, run
 
 
@@ -25,20 +25,25 @@ def test_sigkill_loses_no_mark_no_draft_and_no_hand_in():
 
 
 def test_a_full_disk_shows_no_mark_that_it_has_not_kept():
-    waits = "import time\ntime.sleep(1)\n" + code_of(2)
+    def limit_files(size):
+        resource.prlimit(room.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
     with serve_class() as room:
         ann = room["Ann"]
-        ann.run(2, code_of(2, "starter"))
-        before, late = room.gradebook(), ann.start(2, waits, "hand-in")
-        resource.prlimit(room.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+        # The hand-in waits behind the loop, and then gets the worker that Ben's run has left.
+        loop, late = ann.start(2, "while True: pass"), ann.start(2, code_of(2), "hand-in")
+        room["Ben"].run(2, code_of(2))
+        before = room.gradebook()
+        limit_files(0)
+        ann.get(f"runs/{loop}", method="DELETE")
         lost = ann.result(late)
         assert lost["is_kept_for_later"] and lost["score"] is None
         with pytest.raises(Refused, match="507 the server cannot save"):
             ann.post(room.path(2) + "/draft", language="py", code="more", version=0)
-        assert room.gradebook() == before and before[0]["02-steer best run"] != ""
-        room.kill()
-    with serve_class() as room:
-        assert room["Ann"].result(late)["score"] == 10
+        assert room.gradebook() == before and before[1]["02-steer best run"] == "10"
+        limit_files(resource.RLIM_INFINITY)
+        ann.get(f"runs/{loop}", method="DELETE")
+        eventually(lambda: room.gradebook()[0]["02-steer handed in"] == "10")
 
 
 def test_a_draft_is_never_written_over_unseen():

@@ -54,9 +54,10 @@ def test_it_starts_again_when_it_ends_and_a_bot_from_the_page_comes_back():
         first = ann.get(path + "/world")["round"]
         eventually(lambda: (now := ann.get(path + "/world"))["round"] > first
                    and now["visitor"]["state"] == "left")
-        ann.post(path + "/visitor", language="py", code="def")
+        ann.post(path + "/visitor", language="py", code="import os\nprint(os.environ)\n1/0")
         eventually(lambda: ann.get(path + "/world")["visitor"]["state"] == "failed")
-        assert "SyntaxError" in ann.get(path + "/world")["visitor"]["output"]
+        output = ann.get(path + "/world")["visitor"]["output"]
+        assert "ZeroDivisionError" in output and "HAMLET_URL" in output and ann.token not in output
         assert room["Ben"].get(path + "/world")["visitor"] is None
     summary = json.loads(run(HAMLET, "replay", f"class/shared-{first + 1}.hamlet", "--json").stdout)
     assert summary["complete"] and "Ann" in summary["agents"]

@@ -81,7 +81,7 @@ class Class:
         listed = self.teacher.get("class")["activities"]
         return f"activities/{next(one['id'] for one in listed if one['name'].startswith(start))}"
 
-    def order(self, name, action, **more):
+    def order(self, name, action, /, **more):
         students = self.teacher.get("overview")["students"]
         student = next(one["id"] for one in students if one["label"] == name)
         self.teacher.post(f"students/{student}", action=action, **more)

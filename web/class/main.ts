@@ -58,7 +58,13 @@ function display({ title, element, onShown }: Page, me?: ClassData["me"]): void 
     { class: "bar unprinted" },
     h("h1", { tabindex: -1 }, "Hamlet", h("small", {}, title)),
     h("nav", { class: "row" }, ...menu),
-    me && h("div", { class: "row" }, h("span", {}, me.name), button("Sign out", () => void leave(me.scope))),
+    me &&
+      h(
+        "div",
+        { class: "row" },
+        h("span", {}, me.name),
+        button("Sign out", () => void leave(me.scope)),
+      ),
   );
   document.title = `${title} · Hamlet`;
   show(document.body, bar, element);
@@ -71,7 +77,10 @@ function display({ title, element, onShown }: Page, me?: ClassData["me"]): void 
 function takeToken(): string | undefined {
   const token = /[#?&]token=([^&#]*)/.exec(location.href)?.[1];
   if (token === undefined) return undefined;
-  const rest = location.hash.slice(1).split("&").filter((part) => part && !part.startsWith("token="));
+  const rest = location.hash
+    .slice(1)
+    .split("&")
+    .filter((part) => part && !part.startsWith("token="));
   history.replaceState(null, "", location.pathname + (rest.length > 0 ? `#${rest.join("&")}` : ""));
   return token;
 }
@@ -80,7 +89,8 @@ async function route(why = "", hasJustCome = false): Promise<void> {
   current.abort();
   const shown = (current = new AbortController()).signal;
   const token = takeToken();
-  const askToSignIn = (cause: string): void => display(signInPage(cause, () => void route("", true)));
+  const askToSignIn = (cause: string): void =>
+    display(signInPage(cause, () => void route("", true)));
   try {
     if (token !== undefined) await signIn(token);
   } catch (error) {
@@ -101,7 +111,18 @@ async function route(why = "", hasJustCome = false): Promise<void> {
   } catch (error) {
     if (shown.aborted) return;
     const text = h("p", { role: "alert" }, sentence((error as Error).message));
-    display({ title: "Class", element: h("main", { class: "empty" }, text, button("Try again", () => void route())) }, room?.me);
+    display(
+      {
+        title: "Class",
+        element: h(
+          "main",
+          { class: "empty" },
+          text,
+          button("Try again", () => void route()),
+        ),
+      },
+      room?.me,
+    );
   }
 }
 

@@ -69,6 +69,7 @@ const ICONS = {
   down: "M6 9l6 6 6-6",
   left: "M4 5h16v14H4zM10 5v14",
   right: "M4 5h16v14H4zM14 5v14",
+  enlarge: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   help: "M9 9a3 3 0 1 1 4.500 2.600c-1 .6-1.500 1.200-1.500 2.400M12 18v.1",
 };
 

@@ -47,6 +47,12 @@ function panelSwitch(
   return toggle;
 }
 
+function toggleFullScreen(): void {
+  void (document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen());
+}
+
 function unlockButton(viewer: Viewer): HTMLButtonElement {
   const ask = (why: string, right: keyof Rights): Promise<Rights | undefined> =>
     askForToken(why, (token) => viewer.claimRights(token, right));
@@ -92,7 +98,9 @@ function build(viewer: Viewer, stage: Stage): () => void {
   const bar = h(
     "header",
     { class: "bar", onclick: () => viewer.choose({}) },
-    !window.frameElement && h("h1", {}, "Hamlet", h("small", {}, about.filter(Boolean).join(" · "))),
+    window.frameElement
+      ? iconButton("enlarge", "Full screen", toggleFullScreen)
+      : h("h1", {}, "Hamlet", h("small", {}, about.filter(Boolean).join(" · "))),
     cast.element,
     h(
       "div",
@@ -133,7 +141,8 @@ function run(viewer: Viewer): void {
     before = now;
     playback.advance(seconds, viewer.scene.tick === playback.tick);
     viewer.scene = cache.sceneAt(playback.tick);
-    viewer.selected ||= viewer.scene.present()[0]?.name ?? "";
+    viewer.selected ||=
+      viewer.introduction.players?.[0]?.[0] ?? viewer.scene.present()[0]?.name ?? "";
     stage.update(seconds);
     const state = [
       viewer.scene.tick,

@@ -10,7 +10,8 @@ Rating rating_after(Rating before, const std::vector<RatedGame>& games) {
   double precision = 1 / (before.deviation * before.deviation);
   double surprise = 0;
   for (const auto& [rival, score] : games) {
-    const double weight = 1 / std::sqrt(1 + 3 * std::pow(kQ * rival.deviation / std::numbers::pi, 2));
+    const double weight =
+        1 / std::sqrt(1 + 3 * std::pow(kQ * rival.deviation / std::numbers::pi, 2));
     const double expected = 1 / (1 + std::exp(-kQ * weight * (before.value - rival.value)));
     precision += kQ * kQ * weight * weight * expected * (1 - expected);
     surprise += weight * (score - expected);

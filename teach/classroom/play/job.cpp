@@ -28,12 +28,16 @@ Json replay_of(const course::GradedRun& run, const fs::path& folder) {
   sync_folder(run.recording.parent_path());
   sync_folder(run.recording.parent_path().parent_path());
   // A bot that fails at once leaves nothing to record.
-  const Json file = fs::exists(run.recording) ? Json(run.recording.lexically_relative(folder).string()) : Json();
+  const Json file =
+      fs::exists(run.recording) ? Json(run.recording.lexically_relative(folder).string()) : Json();
   return {{"file", file}, {"seed", run.seed}, {"prints", std::move(prints)}};
 }
 
 Json check_of(const course::CheckMark& mark) {
-  Json check{{"name", mark.name}, {"score", mark.score}, {"points", mark.points}, {"passed", mark.passed()}};
+  Json check{{"name", mark.name},
+             {"score", mark.score},
+             {"points", mark.points},
+             {"passed", mark.passed()}};
   if (!mark.failure) return check;
   check["without_seed"] = mark.failure->without_seed;
   if (!mark.failure->was_judged) check["unjudged"] = true;
@@ -78,7 +82,8 @@ course::Submission contender_of(const Json& bot, const course::Game& game, const
 Json play_ladder_match(const Json& job, const fs::path& folder, const sandbox::Sandbox& sandbox) {
   const course::Game game(job["source"], {});
   const WorldSpec& world = game.world().spec;
-  if (world.teams.size() != job["bots"].size()) throw std::runtime_error("the world's teams have changed");
+  if (world.teams.size() != job["bots"].size())
+    throw std::runtime_error("the world's teams have changed");
   Json result{{"teams", Json::array()}, {"replays", Json::array()}, {"fault", ""}};
   std::vector<course::Contender> contenders;
   for (const Team& team : world.teams) {
@@ -86,7 +91,8 @@ Json play_ladder_match(const Json& job, const fs::path& folder, const sandbox::S
         Json{{"name", team.name}, {"seats", team.members}, {"points", 0}, {"forfeit", false}});
     course::Contender& contender = contenders.emplace_back();
     try {
-      contender.program = build_unbuffered(contender_of(job["bots"][contenders.size() - 1], game, folder), sandbox);
+      contender.program =
+          build_unbuffered(contender_of(job["bots"][contenders.size() - 1], game, folder), sandbox);
     } catch (const InputError& error) {
       side.update({{"forfeit", true}, {"build_error", error.what()}});
       result["fault"] = team.name + " does not build";
@@ -103,7 +109,8 @@ Json play_ladder_match(const Json& job, const fs::path& folder, const sandbox::S
                                {"forfeit", course::has_forfeited(world.teams[i], played)}});
   }
   result.update({{"fault", played.fault}, {"hint", played.hint}, {"tick", played.tick}});
-  result["replays"].push_back(replay_of({trial.seed, trial.recording(), std::move(played.prints)}, folder));
+  result["replays"].push_back(
+      replay_of({trial.seed, trial.recording(), std::move(played.prints)}, folder));
   return result;
 }
 
@@ -122,10 +129,12 @@ Json do_job(const Json& job, const fs::path& folder, const sandbox::Sandbox& san
 
 }  // namespace
 
-sandbox::Sandbox open_class_sandbox(const fs::path& folder, const std::vector<std::string>& hidden) {
+sandbox::Sandbox open_class_sandbox(const fs::path& folder,
+                                    const std::vector<std::string>& hidden) {
   std::vector<course::Submission> kinds;
   for (const std::string_view language : kLanguages) {
-    if (can_run(language)) kinds.push_back({.language = course::language_of(file_of_bot(language))});
+    if (can_run(language))
+      kinds.push_back({.language = course::language_of(file_of_bot(language))});
   }
   std::vector<fs::path> paths(hidden.begin(), hidden.end());
   paths.push_back(folder);
@@ -137,12 +146,14 @@ course::Submission submission_of(const Json& bot, const fs::path& folder) {
   const std::string file = file_of_bot(bot["language"].get<std::string>());
   fs::create_directories(slot);
   std::ofstream source(slot / file, std::ios::binary);
-  or_throw((source << bot["code"].get<std::string>()).flush() ? 0 : -1, "cannot write " + printable(slot.string()));
+  or_throw((source << bot["code"].get<std::string>()).flush() ? 0 : -1,
+           "cannot write " + printable(slot.string()));
   return {.program = {.command = {file}, .folder = slot, .files = {{file, file}}},
           .language = course::language_of(file)};
 }
 
-sandbox::Program build_unbuffered(const course::Submission& submission, const sandbox::Sandbox& sandbox) {
+sandbox::Program build_unbuffered(const course::Submission& submission,
+                                  const sandbox::Sandbox& sandbox) {
   sandbox::Program program = course::build(submission, sandbox);
   if (submission.language == course::Language::kCpp) {
     program.command.insert(program.command.begin(), {"stdbuf", "-oL"});
@@ -151,10 +162,11 @@ sandbox::Program build_unbuffered(const course::Submission& submission, const sa
 }
 
 Json result_of(const course::Grade& grade, const fs::path& folder) {
-  Json result{{"score", grade.score()},   {"points", grade.points()}, {"passed", grade.passed()},
-              {"remark", grade.remark},   {"checks", Json::array()},  {"replays", Json::array()}};
+  Json result{{"score", grade.score()}, {"points", grade.points()}, {"passed", grade.passed()},
+              {"remark", grade.remark}, {"checks", Json::array()},  {"replays", Json::array()}};
   for (const course::CheckMark& mark : grade.marks) result["checks"].push_back(check_of(mark));
-  for (const course::GradedRun& run : grade.runs) result["replays"].push_back(replay_of(run, folder));
+  for (const course::GradedRun& run : grade.runs)
+    result["replays"].push_back(replay_of(run, folder));
   return result;
 }
 

@@ -22,7 +22,8 @@ sandbox::Sandbox open_class_sandbox(const fs::path& folder, const std::vector<st
 /// Writes it into the slot's folder, where a build of it is kept until the next is written.
 course::Submission submission_of(const Json& bot, const fs::path& folder);
 /// As course::build, but so that what it prints comes at once.
-sandbox::Program build_unbuffered(const course::Submission& submission, const sandbox::Sandbox& sandbox);
+sandbox::Program build_unbuffered(const course::Submission& submission,
+                                  const sandbox::Sandbox& sandbox);
 
 /// Removes the logs, whose lines the result holds.
 Json result_of(const course::Grade& grade, const fs::path& folder);

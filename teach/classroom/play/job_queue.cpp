@@ -19,7 +19,8 @@ constexpr std::size_t kLeastMostWorkers = 8;
 
 std::array<Descriptor, 2> open_stream_pair() {
   std::array<int, 2> ends{};
-  or_throw(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "cannot open a socket");
+  or_throw(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()),
+           "cannot open a socket");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -29,8 +30,9 @@ struct JobQueue::Worker {
   explicit Worker(const fs::path& folder) {
     auto [ours, theirs] = open_stream_pair();
     socket = std::move(ours);
-    process.emplace(std::vector<std::string>{own_program(), "class", "--worker", "--out=" + folder.string()},
-                    ChildOptions{.files = {theirs.get()}});
+    process.emplace(
+        std::vector<std::string>{own_program(), "class", "--worker", "--out=" + folder.string()},
+        ChildOptions{.files = {theirs.get()}});
   }
   ~Worker() {
     ::shutdown(socket.get(), SHUT_RDWR);
@@ -48,9 +50,14 @@ struct JobQueue::Worker {
 };
 
 JobQueue::JobQueue(EventLoop& loop, fs::path folder, Hooks hooks)
-    : loop_(loop), folder_(std::move(folder)), hooks_(std::move(hooks)), cores_(static_cast<std::size_t>(usable_cores())) {
+    : loop_(loop),
+      folder_(std::move(folder)),
+      hooks_(std::move(hooks)),
+      cores_(static_cast<std::size_t>(usable_cores())) {
   // A worker takes a moment to try out its sandbox, which the first student should not wait for.
-  add({.name = "warm-up", .order = {{"kind", "build"}, {"bots", Json::array()}}, .on_result = [](const Json&) {}});
+  add({.name = "warm-up",
+       .order = {{"kind", "build"}, {"bots", Json::array()}},
+       .on_result = [](const Json&) {}});
 }
 
 JobQueue::~JobQueue() = default;
@@ -112,7 +119,8 @@ void JobQueue::start_jobs() {
       if (job) start(std::move(*job));
       return;
     }
-    if (short_jobs >= cores_ || owners.size() >= std::max(kLeastMostWorkers, kWorkersForACore * cores_)) {
+    if (short_jobs >= cores_ ||
+        owners.size() >= std::max(kLeastMostWorkers, kWorkersForACore * cores_)) {
       next_look_ = loop_.after(100ms, [this] { start_jobs(); });
       return;
     }
@@ -123,11 +131,13 @@ void JobQueue::start_jobs() {
 }
 
 void JobQueue::start(Job job) {
-  workers_.remove_if([](const auto& worker) { return !worker->job && worker->process->has_ended(); });
+  workers_.remove_if(
+      [](const auto& worker) { return !worker->job && worker->process->has_ended(); });
   const auto idle = std::ranges::find_if(workers_, [](const auto& worker) { return !worker->job; });
   std::shared_ptr<Worker> worker;
   try {
-    worker = idle != workers_.end() ? *idle : workers_.emplace_back(std::make_shared<Worker>(folder_));
+    worker =
+        idle != workers_.end() ? *idle : workers_.emplace_back(std::make_shared<Worker>(folder_));
   } catch (const std::system_error& error) {
     return job.on_result({{"failure", error.what()}});
   }

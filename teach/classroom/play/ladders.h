@@ -22,12 +22,15 @@ class Ladders {
       : store_(store), activities_(activities), students_(students) {}
 
   /// In place of the student's last, and with none of its rating. Throws InputError.
-  Id enter(const Activity& ladder, Id student, const std::string& language, const std::string& code);
+  Id enter(const Activity& ladder, Id student, const std::string& language,
+           const std::string& code);
   /// The match that tells most, in any ladder, unless all entries are settled.
   std::optional<Job> next_match();
   /// After a match that could not be played, a ladder rests until this is called.
   void resume(Id ladder) { failures_.erase(ladder); }
-  std::string failure_of(Id ladder) const { return failures_.contains(ladder) ? failures_.at(ladder) : ""; }
+  std::string failure_of(Id ladder) const {
+    return failures_.contains(ladder) ? failures_.at(ladder) : "";
+  }
 
   /// Of the current entries, best first, without their code.
   Json standings(const Activity& ladder);

@@ -33,19 +33,22 @@ RemoteRuns::RemoteRun* RemoteRuns::latest_of(Id student) const {
 
 SessionHandle RemoteRuns::session_for(const User& student, const Activity& lesson) {
   const RemoteRun* const open = latest_of(student.id);
-  if (open != nullptr && open->lesson == lesson.id && !open->is_full && open->session.loop->is_open()) {
+  if (open != nullptr && open->lesson == lesson.id && !open->is_full &&
+      open->session.loop->is_open()) {
     return open->session;
   }
   end(student.id, "another bot with your token has taken over");
   const std::uint64_t seed = practice_seed();
-  const Id id = runs_.open({.student = student.id, .activity = lesson.id, .kind = run_kind::kOwnMachine, .seed = seed});
+  const Id id = runs_.open(
+      {.student = student.id, .activity = lesson.id, .kind = run_kind::kOwnMachine, .seed = seed});
   RemoteRun& run = *(live_[id] = std::make_unique<RemoteRun>(id, student.id, lesson.id));
   const auto opened = std::make_shared<std::promise<std::optional<SessionHandle>>>();
   auto session = opened->get_future();
   run.thread = start_worker_thread([this, &run, seed, opened, source = lesson.source] {
     bool is_open = false;
     const course::RemoteSeats seats{
-        {std::to_string(run.id), &directory_, std::make_shared<const ClassAccess>(users_, run.student), time_},
+        {std::to_string(run.id), &directory_,
+         std::make_shared<const ClassAccess>(users_, run.student), time_},
         [&](const SessionHandle& handle) {
           is_open = true;
           opened->set_value(handle);
@@ -69,7 +72,8 @@ SessionHandle RemoteRuns::session_for(const User& student, const Activity& lesso
   // It takes a few milliseconds, and the bot's connection has nowhere to wait.
   if (const std::optional<SessionHandle> handle = session.get()) return run.session = *handle;
   finish(id);
-  throw ProtocolError(error_code::kDenied, "the lesson cannot start; your teacher's terminal says why");
+  throw ProtocolError(error_code::kDenied,
+                      "the lesson cannot start; your teacher's terminal says why");
 }
 
 void RemoteRuns::end(Id student, const std::string& reason) {
@@ -77,7 +81,8 @@ void RemoteRuns::end(Id student, const std::string& reason) {
   if (run == nullptr) return;
   run->session.call([run, reason](SessionRunner& runner) {
     // With all its bots gone, it is moments from its mark.
-    if (runner.ended() || (runner.session().has_begun() && runner.session().connected() == 0)) return;
+    if (runner.ended() || (runner.session().has_begun() && runner.session().connected() == 0))
+      return;
     run->is_cancelled = true;
     runner.end({false, reason});
   });
@@ -92,7 +97,8 @@ std::optional<Id> RemoteRuns::conclude(Id student) {
 
 std::optional<Id> RemoteRuns::lesson_of(Id student) const {
   const RemoteRun* const run = latest_of(student);
-  return run != nullptr && run->session.status->connected > 0 ? std::optional(run->lesson) : std::nullopt;
+  return run != nullptr && run->session.status->connected > 0 ? std::optional(run->lesson)
+                                                              : std::nullopt;
 }
 
 void RemoteRuns::finish(Id id) {

@@ -25,20 +25,26 @@ std::string outcome_for(const Json& teams, std::size_t own) {
 
 }  // namespace
 
-SandboxedRuns::SandboxedRuns(Database& store, const Activities& activities, Runs& runs, JobQueue& jobs)
+SandboxedRuns::SandboxedRuns(Database& store, const Activities& activities, Runs& runs,
+                             JobQueue& jobs)
     : store_(store), activities_(activities), runs_(runs), jobs_(jobs) {
-  for (const Json& run : store_.rows("SELECT id, kind FROM runs WHERE NOT is_done")) {
-    run["kind"] == run_kind::kOwnMachine ? runs_.discard(run["id"]) : queue(run["id"]);
-  }
+  for (const Json& run : store_.rows("SELECT id FROM runs WHERE NOT is_done")) queue(run["id"]);
+}
+
+void SandboxedRuns::retry_lost_runs() {
+  for (const Id run : runs_.take_due_retries()) queue(run);
 }
 
 Id SandboxedRuns::start(const NewRun& run) {
   if (run.kind == run_kind::kHandIn) {
-    const Json open = store_.rows("SELECT id FROM runs WHERE NOT is_done AND student = ? AND kind = ?",
-                                  run.student, run.kind);
+    const Json open =
+        store_.rows("SELECT id FROM runs WHERE NOT is_done AND student = ? AND kind = ?",
+                    run.student, run.kind);
     const auto waits = [&](const Json& other) { return place_of(other["id"]).has_value(); };
-    if (std::cmp_greater_equal(std::count_if(open.begin(), open.end(), waits), kMostWaitingHandIns)) {
-      throw InputError(fmt::format("{} of your hand-ins are being marked; wait for one of them", kMostWaitingHandIns));
+    if (std::cmp_greater_equal(std::count_if(open.begin(), open.end(), waits),
+                               kMostWaitingHandIns)) {
+      throw InputError(fmt::format("{} of your hand-ins are being marked; wait for one of them",
+                                   kMostWaitingHandIns));
     }
   } else {
     stop_practice(run.student);
@@ -54,21 +60,29 @@ void SandboxedRuns::stop(Id run) {
 }
 
 void SandboxedRuns::stop_practice(Id student) {
-  for (const Json& run : store_.rows("SELECT id FROM runs WHERE NOT is_done AND student = ? AND kind IN (?, ?)",
-                                     student, run_kind::kPractice, run_kind::kChallenge)) {
+  for (const Json& run :
+       store_.rows("SELECT id FROM runs WHERE NOT is_done AND student = ? AND kind IN (?, ?)",
+                   student, run_kind::kPractice, run_kind::kChallenge)) {
     stop(run["id"]);
   }
 }
 
 void SandboxedRuns::queue(Id id) {
   const Json run = runs_.find(id);
+  // Its bot is not here to play again.
+  if (run["kind"] == run_kind::kOwnMachine) return runs_.discard(id);
   const Activity& activity = *activities_.find(run["activity"]);
-  const Json bot{{"slot", "student-" + run["student"].dump()}, {"language", run["language"]}, {"code", run["code"]}};
-  Job job{Runs::folder_of(id), run["student"], {{"source", activity.source}, {"out", Runs::folder_of(id)}}};
+  const Json bot{{"slot", "student-" + run["student"].dump()},
+                 {"language", run["language"]},
+                 {"code", run["code"]}};
+  Job job{Runs::folder_of(id),
+          run["student"],
+          {{"source", activity.source}, {"out", Runs::folder_of(id)}}};
   if (run["kind"] != run_kind::kChallenge) {
     job.order.update({{"kind", "lesson"},
                       {"bots", Json::array({bot})},
-                      {"seeds", run["kind"] == run_kind::kHandIn ? Json(activity.seeds) : Json::array({run["seed"]})}});
+                      {"seeds", run["kind"] == run_kind::kHandIn ? Json(activity.seeds)
+                                                                 : Json::array({run["seed"]})}});
     job.on_result = [this, id](const Json& result) { runs_.finish(id, result); };
     return jobs_.add(std::move(job));
   }

@@ -16,6 +16,8 @@ class SandboxedRuns {
   /// A new practice run or challenge takes the place of the student's unfinished one. Throws
   /// InputError.
   Id start(const NewRun& run);
+  /// Plays again those that a full disk or a broken lesson has kept from their marks.
+  void retry_lost_runs();
   void stop(Id run);
   /// All of the student's but hand-ins.
   void stop_practice(Id student);

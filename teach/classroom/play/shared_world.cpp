@@ -31,7 +31,8 @@ std::string seat_among_cast(const WorldSpec& world, std::string seat) {
 }
 
 void seat_student(const Users& users, Join& join, Session& session) {
-  const std::optional<User> student = users.find(join.token);
+  const std::optional<User> student =
+      join.token.empty() ? User{.seat = join.name} : users.find(join.token);
   if (!student) throw ProtocolError(error_code::kDenied, kUnknownToken);
   join.name = seat_among_cast(session.spec(), student->seat);
   join.session = join.secret = "";
@@ -58,30 +59,34 @@ const SessionHandle& SharedWorld::open() {
                     .grace = std::chrono::milliseconds(0),
                     .history = kSharedHistory,
                     .record = recording_ = fresh_recording(context_.folder)};
-  plan.server.hosted = {session_id(), &context_.sessions, std::make_shared<const ClassAccess>(users, std::nullopt), time_};
+  plan.server.hosted = {session_id(), &context_.sessions,
+                        std::make_shared<const ClassAccess>(users, std::nullopt), time_};
   plan.server.idle_timeout = std::chrono::minutes(10);
-  plan.server.prepare_join = [&users](Join& join, Session& session) { seat_student(users, join, session); };
+  plan.server.prepare_join = [&users](Join& join, Session& session) {
+    seat_student(users, join, session);
+  };
   plan.server.is_muted = [&users](const std::string& name) {
     return users.is_muted(name.substr(0, name.find_last_not_of('_') + 1));
   };
   const auto opened = std::make_shared<std::promise<SessionHandle>>();
   auto session = opened->get_future();
-  thread_ = start_worker_thread([this, plan, opened, round = round_ + 1, source = activity_.source] {
-    bool is_open = false;
-    std::string failure;
-    try {
-      const auto on_listening = [&](Server& server, const Tally&) {
-        is_open = true;
-        opened->set_value(server.runner().handle());
-      };
-      const lab::LoadedWorld world = lab::load_world(WorldSource::open(source));
-      failure = lab::play(world, plan, {.on_listening = on_listening}).recording_failure;
-    } catch (const std::exception& error) {
-      failure = error.what();
-      if (!is_open) return opened->set_exception(std::current_exception());
-    }
-    context_.loop.handle()->post([this, round, failure] { note_end(round, failure); });
-  });
+  thread_ =
+      start_worker_thread([this, plan, opened, round = round_ + 1, source = activity_.source] {
+        bool is_open = false;
+        std::string failure;
+        try {
+          const auto on_listening = [&](Server& server, const Tally&) {
+            is_open = true;
+            opened->set_value(server.runner().handle());
+          };
+          const lab::LoadedWorld world = lab::load_world(WorldSource::open(source));
+          failure = lab::play(world, plan, {.on_listening = on_listening}).recording_failure;
+        } catch (const std::exception& error) {
+          failure = error.what();
+          if (!is_open) return opened->set_exception(std::current_exception());
+        }
+        context_.loop.handle()->post([this, round, failure] { note_end(round, failure); });
+      });
   try {
     session_ = session.get();
   } catch (...) {

@@ -24,7 +24,8 @@ class SharedWorld {
     std::function<void(SharedWorld&)> on_round;
   };
 
-  SharedWorld(Context context, const Activity& activity) : context_(std::move(context)), activity_(activity) {}
+  SharedWorld(Context context, const Activity& activity)
+      : context_(std::move(context)), activity_(activity) {}
   ~SharedWorld();
 
   const Activity& activity() const { return activity_; }

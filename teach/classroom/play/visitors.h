@@ -22,7 +22,8 @@ class Visitors {
   ~Visitors();
 
   /// In place of the student's last. Throws InputError.
-  void send(SharedWorld& world, const Json& student, const std::string& language, const std::string& code);
+  void send(SharedWorld& world, const Json& student, const std::string& language,
+            const std::string& code);
   void recall(Id student);
   void start_round(SharedWorld& world);
   /// Null if the student has none there. Otherwise its `state` and its latest `output`.
@@ -35,7 +36,7 @@ class Visitors {
   struct Visitor {
     SharedWorld* world = nullptr;
     Json bot;
-    std::string token;
+    std::string seat;  ///< It gets no token, which code from a classmate could give away.
     std::optional<sandbox::Program> program;  ///< Once it is built.
     std::string error;
     std::shared_ptr<Process> process;

@@ -50,15 +50,18 @@ std::string Call::language() const {
 }
 
 std::string Call::runnable_language() const {
-  if (!room.sandbox_fault.empty()) throw web::HttpError(503, "this server cannot run bots; play from your own machine");
-  if (!can_run(language())) throw web::HttpError(400, "this server lacks what runs " + file_of_bot(language()));
+  if (!room.sandbox_fault.empty())
+    throw web::HttpError(503, "this server cannot run bots; play from your own machine");
+  if (!can_run(language()))
+    throw web::HttpError(400, "this server lacks what runs " + file_of_bot(language()));
   return language();
 }
 
 std::string Call::code() const {
   std::string code = text("code");
   if (code.size() > kMostCodeBytes) {
-    throw web::HttpError(413, fmt::format("a bot may have at most {} bytes, and this has {}", kMostCodeBytes, code.size()));
+    throw web::HttpError(413, fmt::format("a bot may have at most {} bytes, and this has {}",
+                                          kMostCodeBytes, code.size()));
   }
   return code;
 }
@@ -73,7 +76,8 @@ web::Response error_answer() {
   } catch (const StoreError& error) {
     const std::string_view why = error.what();
     return json_answer({{"error", fmt::format("the server cannot save that ({}); tell your teacher",
-                                              why.substr(why.rfind(": ") + 2))}}, 507);
+                                              why.substr(why.rfind(": ") + 2))}},
+                       507);
   } catch (const Json::exception& error) {
     return json_answer({{"error", printable(error.what())}}, 400);
   } catch (const std::exception&) {
@@ -83,7 +87,9 @@ web::Response error_answer() {
 }
 
 Json describe(const Activity& activity, const User& user) {
-  const auto time = [](const std::optional<std::int64_t>& when) { return when ? Json(*when) : Json(); };
+  const auto time = [](const std::optional<std::int64_t>& when) {
+    return when ? Json(*when) : Json();
+  };
   Json described{{"id", activity.id},
                  {"name", activity.name},
                  {"kind", activity.kind},
@@ -94,7 +100,10 @@ Json describe(const Activity& activity, const User& user) {
                  {"has_opened", activity.has_opened()},
                  {"is_open", activity.why_shut().empty()}};
   if (user.rank == Rank::kTeacher) {
-    described.update({{"source", activity.source}, {"hidden", activity.hidden}, {"fault", activity.fault}, {"seeds", activity.seeds}});
+    described.update({{"source", activity.source},
+                      {"hidden", activity.hidden},
+                      {"fault", activity.fault},
+                      {"seeds", activity.seeds}});
   }
   return described;
 }

@@ -31,11 +31,16 @@ Json body_of(const web::Request& request) {
 Json players_in(const Json& played, const Activity& activity) {
   Json players = Json::array();
   if (!played["result"].contains("teams")) {
-    for (const std::string& seat : activity.seats) players.push_back(Json::array({seat, played["author"]}));
+    for (const std::string& seat : activity.seats)
+      players.push_back(Json::array({seat, played["author"]}));
     return players;
   }
   for (const Json& team : played["result"]["teams"]) {
-    for (const Json& seat : team["seats"]) players.push_back(Json::array({seat, team["player"]}));
+    for (const Json& seat : team["seats"]) {
+      // The viewer starts with the first.
+      players.insert(team.value("is_own", false) ? players.begin() : players.end(),
+                     Json::array({seat, team["player"]}));
+    }
   }
   return players;
 }
@@ -45,21 +50,25 @@ Json players_in(const Json& played, const Activity& activity) {
 ClassSite::ClassSite(Classroom& room, BlankBots blank_bots)
     : room_(room),
       blank_bots_(std::move(blank_bots)),
-      viewer_version_(fmt::format("{:x}", mix(mix(0, pages::viewer_script()), pages::viewer_style()))) {
+      viewer_version_(
+          fmt::format("{:x}", mix(mix(0, pages::viewer_script()), pages::viewer_style()))) {
   for (const auto& routes : {lesson_routes(), run_routes(), game_routes(), teacher_routes()}) {
     routes_.insert(routes_.end(), routes.begin(), routes.end());
   }
 }
 
 void ClassSite::answer(const web::Request& request, const web::Responder& respond) try {
-  if (web::is_from_another_site(request)) throw web::HttpError(403, "another site's page may not use the class");
+  if (web::is_from_another_site(request))
+    throw web::HttpError(403, "another site's page may not use the class");
   if (request.path.starts_with("/api/")) return answer_api(request, respond);
   if (request.path.starts_with("/replays/")) return show_replay(request, respond);
   if (auto file = web::page_file(request, "class", pages::class_script(), pages::class_style())) {
     return respond(std::move(*file));
   }
   auto file = web::page_file(request, "viewer", pages::viewer_script(), pages::viewer_style());
-  if (!file) throw web::HttpError(404, request.path.starts_with("/sessions/") ? "that round is over" : "there is no such page");
+  if (!file)
+    throw web::HttpError(404, request.path.starts_with("/sessions/") ? "that round is over"
+                                                                     : "there is no such page");
   // Every run opens the viewer anew.
   file->is_immutable = request.query.contains("version");
   respond(std::move(*file));
@@ -81,7 +90,9 @@ Json ClassSite::sign_in(const Json& body) {
   std::erase(plain, ' ');
   for (const std::string& token : {typed, plain}) {
     const std::optional<User> user = room_.students.users().find(token);
-    if (!user || user->expires || token.find('/') != std::string::npos) continue;
+    if (!user || user->expires ||
+        (user->rank == Rank::kStudent && token.find('/') != std::string::npos))
+      continue;
     if (user->removed) throw web::HttpError(401, kRemoved);
     return {{"key", room_.students.sign_in(token)}};
   }
@@ -91,7 +102,8 @@ Json ClassSite::sign_in(const Json& body) {
 void ClassSite::answer_api(const web::Request& request, const web::Responder& respond) {
   std::vector<std::string> parts;
   Id id = 0;
-  for (const std::string_view part : split(std::string_view(request.path).substr(std::strlen("/api/")), '/')) {
+  for (const std::string_view part :
+       split(std::string_view(request.path).substr(std::strlen("/api/")), '/')) {
     const std::optional<Id> number = parse_integer(part);
     id = number.value_or(id);
     parts.emplace_back(number ? "ID" : part);
@@ -104,33 +116,42 @@ void ClassSite::answer_api(const web::Request& request, const web::Responder& re
     return respond(json_answer(Json::object()));
   }
   const auto route = std::ranges::find(routes_, pattern, &Route::pattern);
-  if (route == routes_.end()) throw web::HttpError(404, "the API has no " + quote(request.method + ' ' + request.path));
+  if (route == routes_.end())
+    throw web::HttpError(404, "the API has no " + quote(request.method + ' ' + request.path));
   if (user.rank < route->least_rank) throw web::HttpError(403, "your token does not open that");
-  const Json document = route->answer({room_, blank_bots_, bot_port_, request, respond, user, id, body_of(request)});
+  const Json document =
+      route->answer({room_, blank_bots_, bot_port_, request, respond, user, id, body_of(request)});
   if (!document.is_null()) respond(json_answer(document));
 }
 
 /// At `/replays/run/ID/N/` and `/replays/match/ID/0/`, for the Nth seed.
 void ClassSite::show_replay(const web::Request& request, const web::Responder& respond) {
   const std::vector<std::string_view> parts = split(request.path, '/');
-  if (parts.size() != 6 || request.method != "GET") throw web::HttpError(404, "there is no such page");
+  if (parts.size() != 6 || request.method != "GET")
+    throw web::HttpError(404, "there is no such page");
   if (parts[5].empty()) {
-    return respond({fmt::format(R"({0}<link rel="stylesheet" href="../../../../viewer.css?version={1}">)"
-                                R"(<body><script src="../../../../viewer.js?version={1}"></script>)",
-                                web::kPageStart, viewer_version_), web::kHtml});
+    return respond(
+        {fmt::format(R"({0}<link rel="stylesheet" href="../../../../viewer.css?version={1}">)"
+                     R"(<body><script src="../../../../viewer.js?version={1}"></script>)",
+                     web::kPageStart, viewer_version_),
+         web::kHtml});
   }
   const Id id = parse_integer(parts[3]).value_or(0);
-  Json played = (parts[2] == "match" ? match_as_seen : run_as_seen)(room_, id, user_of(request), /*with_files=*/true);
+  Json played = (parts[2] == "match" ? match_as_seen : run_as_seen)(room_, id, user_of(request),
+                                                                    /*with_files=*/true);
   const Json& replays = played["result"]["replays"];
   const auto index = static_cast<std::size_t>(parse_integer(parts[4]).value_or(-1));
-  if (index >= replays.size() || replays[index]["file"].is_null()) throw web::HttpError(404, "that run has no such replay");
-  const auto archive = [this, path = room_.folder.path() / replays[index]["file"].get<std::string>()]() -> web::Archive& {
+  if (index >= replays.size() || replays[index]["file"].is_null())
+    throw web::HttpError(404, "that run has no such replay");
+  const auto archive = [this, path = room_.folder.path() /
+                                     replays[index]["file"].get<std::string>()]() -> web::Archive& {
     return archives_.open(path);
   };
   if (parts[5] != "session") {
     web::Request inner = request;
     inner.path = '/' + std::string(parts[5]);
-    return web::serve_viewer(inner, respond, ClassAccess(room_.students.users(), std::nullopt), viewers_, archive);
+    return web::serve_viewer(inner, respond, ClassAccess(room_.students.users(), std::nullopt),
+                             viewers_, archive);
   }
   const Json extras{{"players", players_in(played, *room_.activities.find(played["activity"]))},
                     {"prints", replays[index].value("prints", Json::array())}};

@@ -22,8 +22,9 @@ Json show_ladder(const Call& call) {
 }
 
 Json enter_ladder(const Call& call) {
-  const Id entry = call.room.ladders.enter(call.open_activity(activity_kind::kLadder), playing_student(call),
-                                           call.runnable_language(), call.code());
+  const Id entry =
+      call.room.ladders.enter(call.open_activity(activity_kind::kLadder), playing_student(call),
+                              call.runnable_language(), call.code());
   call.room.jobs.wake();
   return {{"id", entry}};
 }
@@ -31,13 +32,17 @@ Json enter_ladder(const Call& call) {
 Json show_entry(const Call& call) {
   Classroom& room = call.room;
   const Json entry = room.store.row("SELECT * FROM entries WHERE id = ?", call.id);
-  if (entry.is_null() || (!call.is_teacher() && !room.activities.find(entry["activity"])->has_opened())) {
+  if (entry.is_null() ||
+      (!call.is_teacher() && !room.activities.find(entry["activity"])->has_opened())) {
     throw web::HttpError(404, "there is no such entry");
   }
-  Json shown{{"player", room.ladders.player_of(entry)}, {"version", entry["version"]},
+  Json shown{{"player", room.ladders.player_of(entry)},
+             {"version", entry["version"]},
              {"matches", room.ladders.matches_of(call.id)},
-             {"earlier", room.store.row("SELECT max(id) AS id FROM entries WHERE activity = ? AND student = ? AND id < ?",
-                                        entry["activity"], entry["student"], call.id)["id"]}};
+             {"earlier",
+              room.store.row(
+                  "SELECT max(id) AS id FROM entries WHERE activity = ? AND student = ? AND id < ?",
+                  entry["activity"], entry["student"], call.id)["id"]}};
   if (call.is_teacher() || (call.user.rank == Rank::kStudent && entry["student"] == call.user.id)) {
     shown.update({{"language", entry["language"]}, {"code", entry["code"]}});
   }
@@ -60,7 +65,8 @@ Json show_world(const Call& call) {
 
 Json send_visitor(const Call& call) {
   call.room.visitors.send(call.room.world_of(call.open_activity(activity_kind::kWorld)),
-                          call.room.students.find(playing_student(call)), call.runnable_language(), call.code());
+                          call.room.students.find(playing_student(call)), call.runnable_language(),
+                          call.code());
   return Json::object();
 }
 

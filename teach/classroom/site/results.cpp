@@ -12,9 +12,12 @@ void hide_seeds(Json& run) {
   run["remark"] = result["remark"] = "";
   result["replays"] = Json::array();
   for (Json& check : result["checks"]) {
-    check = {{"name", check["name"]},     {"score", check["score"]},
-             {"points", check["points"]}, {"passed", check["passed"]},
-             {"unjudged", check.value("unjudged", false)}, {"text", check.value("without_seed", "")}};
+    check = {{"name", check["name"]},
+             {"score", check["score"]},
+             {"points", check["points"]},
+             {"passed", check["passed"]},
+             {"unjudged", check.value("unjudged", false)},
+             {"text", check.value("without_seed", "")}};
   }
 }
 
@@ -35,8 +38,9 @@ void keep_own_output(Json& result, const User& user) {
     }
   }
   for (Json& replay : result["replays"]) {
-    std::erase_if(replay["prints"].get_ref<Json::array_t&>(),
-                  [&](const Json& print) { return !is_listed(seats, print[1].get<std::string>()); });
+    std::erase_if(replay["prints"].get_ref<Json::array_t&>(), [&](const Json& print) {
+      return !is_listed(seats, print[1].get<std::string>());
+    });
   }
 }
 
@@ -48,11 +52,15 @@ Json run_as_seen(Classroom& room, Id id, const User& user, bool with_files) {
   if (run.is_null() || (!is_own && user.rank != Rank::kTeacher)) {
     throw web::HttpError(404, "there is no such run of yours; it may have been stopped");
   }
-  run["author"] = run["student"] == 0 ? Json("Teacher") : room.students.find(run["student"])["label"];
+  run["author"] =
+      run["student"] == 0 ? Json("Teacher") : room.students.find(run["student"])["label"];
   if (run["is_done"] == false) {
     run["place"] = room.sandboxed.place_of(id).value_or(0);
     const std::string loss = room.runs.loss_of(id);
-    if (!loss.empty()) run.update({{"is_done", true}, {"is_kept_for_later", true}, {"result", {{"failure", loss}}}});
+    if (!loss.empty())
+      run.update({{"is_done", true},
+                  {"is_kept_for_later", run["kind"] != run_kind::kOwnMachine},
+                  {"result", {{"failure", loss}}}});
   }
   Json& result = run["result"];
   if (result.is_null()) return run;
@@ -68,16 +76,20 @@ Json run_as_seen(Classroom& room, Id id, const User& user, bool with_files) {
 }
 
 Json match_as_seen(Classroom& room, Id id, const User& user, bool with_files) {
-  Json match = room.store.row("SELECT id, activity, played AS started, result FROM matches WHERE id = ?", id);
-  if (match.is_null() || (user.rank != Rank::kTeacher && !room.activities.find(match["activity"])->has_opened())) {
+  Json match = room.store.row(
+      "SELECT id, activity, played AS started, result FROM matches WHERE id = ?", id);
+  if (match.is_null() ||
+      (user.rank != Rank::kTeacher && !room.activities.find(match["activity"])->has_opened())) {
     throw web::HttpError(404, "there is no such match");
   }
   match.update({{"kind", "match"}, {"is_done", true}, {"language", ""}, {"code", ""}});
   for (Json& team : match["result"]["teams"]) {
-    const Json entry = room.store.row("SELECT student, reference, language, code FROM entries WHERE id = ?", team["entry"]);
+    const Json entry = room.store.row(
+        "SELECT student, reference, language, code FROM entries WHERE id = ?", team["entry"]);
     team["player"] = room.ladders.player_of(entry);
     team["is_own"] = user.rank == Rank::kStudent && entry["student"] == user.id;
-    if (team["is_own"] == true) match.update({{"language", entry["language"]}, {"code", entry["code"]}});
+    if (team["is_own"] == true)
+      match.update({{"language", entry["language"]}, {"code", entry["code"]}});
   }
   keep_own_output(match["result"], user);
   if (!with_files) hide_files(match["result"]);

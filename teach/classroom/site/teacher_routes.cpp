@@ -12,30 +12,40 @@ Json show_overview(const Call& call) {
     const std::optional<Id> playing = lesson ? lesson : room.visitors.world_of(student["id"]);
     student["playing"] = playing ? Json(*playing) : Json();
   }
-  return {{"students", students},
-          {"now", now()},
-          {"marks", room.store.rows("SELECT * FROM marks WHERE student != 0")},
-          {"drafts", room.store.rows("SELECT student, activity, max(saved) AS saved FROM drafts GROUP BY 1, 2")},
-          {"running", room.store.rows("SELECT student, activity FROM runs WHERE NOT is_done AND kind != ?", run_kind::kOwnMachine)},
-          {"sandbox_fault", room.sandbox_fault},
-          {"projector_token", room.students.projector_token()}};
+  return {
+      {"students", students},
+      {"now", now()},
+      {"marks", room.store.rows("SELECT * FROM marks WHERE student != 0")},
+      {"drafts",
+       room.store.rows("SELECT student, activity, max(saved) AS saved FROM drafts GROUP BY 1, 2")},
+      {"running",
+       room.store.rows("SELECT student, activity FROM runs WHERE NOT is_done AND kind != ?",
+                       run_kind::kOwnMachine)},
+      {"sandbox_fault", room.sandbox_fault},
+      {"projector_token", room.students.projector_token()}};
 }
 
 Json show_tokens(const Call& call) {
   Json slips = Json::array();
   for (const Json& student : call.room.students.all()) {
     if (student["removed"] == true) continue;
-    slips.push_back({{"id", student["id"]}, {"label", student["label"]}, {"ids", student["ids"]},
-                     {"section", student["section"]}, {"token", student["token"]}});
+    slips.push_back({{"id", student["id"]},
+                     {"label", student["label"]},
+                     {"ids", student["ids"]},
+                     {"section", student["section"]},
+                     {"token", student["token"]}});
   }
   return slips;
 }
 
 Json add_students(const Call& call) {
-  const std::vector<ListedStudent> list = read_class_list(call.text("list"), call.text("file", "the list"));
+  const std::vector<ListedStudent> list =
+      read_class_list(call.text("list"), call.text("file", "the list"));
   const Enrolment changes = call.room.students.enrol(list, /*is_whole_class=*/false);
   call.room.sheets.write_all();
-  return {{"added", changes.added}, {"renamed", changes.renamed}, {"namesakes", changes.namesakes},
+  return {{"added", changes.added},
+          {"renamed", changes.renamed},
+          {"namesakes", changes.namesakes},
           {"known", list.size() - changes.added.size()}};
 }
 
@@ -48,7 +58,8 @@ Json change_student(const Call& call) {
     room.students.rename(call.id, call.text("name"));
     room.sheets.write_all();
     // Under the old name, its bot could be neither muted nor sent away.
-    if (room.students.find(call.id)["seat"] != student["seat"]) room.dismiss_from_worlds(student, "your name has changed; start again");
+    if (room.students.find(call.id)["seat"] != student["seat"])
+      room.dismiss_from_worlds(student, "your name has changed; start again");
   } else if (action == "mute" || action == "unmute") {
     room.students.set_muted(call.id, action == "mute");
   } else if (action == "remove" || action == "readmit") {
@@ -60,7 +71,8 @@ Json change_student(const Call& call) {
   } else if (action == "reset") {
     room.stop_student(student, "your session was reset; start again");
   } else {
-    throw web::HttpError(400, "'action' must be rename, mute, unmute, remove, readmit, new-token or reset");
+    throw web::HttpError(
+        400, "'action' must be rename, mute, unmute, remove, readmit, new-token or reset");
   }
   return Json::object();
 }
@@ -73,15 +85,17 @@ Json add_activity(const Call& call) {
 
 Json schedule_activity(const Call& call) {
   const Activity& activity = call.activity();
-  const auto time = [&](const char* key, std::optional<std::int64_t> before) -> std::optional<std::int64_t> {
+  const auto time = [&](const char* key,
+                        std::optional<std::int64_t> before) -> std::optional<std::int64_t> {
     if (!call.body.contains(key)) return before;
     if (call.body[key].is_null()) return std::nullopt;
     return call.body[key].get<std::int64_t>();
   };
-  call.room.activities.schedule(activity.id, time("opens", activity.opens), time("closes", activity.closes),
+  call.room.activities.schedule(activity.id, time("opens", activity.opens),
+                                time("closes", activity.closes),
                                 call.body.value("hidden", activity.hidden));
   call.room.ladders.resume(activity.id);
-  call.room.follow_schedule();
+  call.room.do_what_is_due();
   return describe(activity, call.user);
 }
 

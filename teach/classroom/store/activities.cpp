@@ -32,14 +32,16 @@ void read_files(Activity& activity) {
     activity.teams.clear();
     activity.references.clear();
     for (const Team& team : game.world().spec.teams) activity.teams.push_back(team.name);
-    for (const course::Submission& bot : game.references(".")) activity.references.push_back(bot.name);
+    for (const course::Submission& bot : game.references("."))
+      activity.references.push_back(bot.name);
   } else if (activity.kind == activity_kind::kWorld) {
     activity.title = lab::load_world(WorldSource::open(activity.source)).spec.name;
   } else {
     throw InputError(quote(activity.kind) + " is not lesson, ladder or world");
   }
   activity.name = activity.kind + '-' + activity.title;
-  if (!is_listed(built_in_worlds(), activity.source)) activity.source = fs::canonical(activity.source);
+  if (!is_listed(built_in_worlds(), activity.source))
+    activity.source = fs::canonical(activity.source);
 }
 
 std::optional<std::int64_t> time_in(const Json& value) {
@@ -63,9 +65,10 @@ Activities::Activities(Database& store) : store_(store) {
   store_.transaction([&] {
     for (const course::Lesson& lesson : course::all_lessons()) {
       // Hamlet may have moved since the last start.
-      store_.rows("INSERT INTO activities (name, kind, source) VALUES (?1, 'lesson', ?2) "
-                  "ON CONFLICT DO UPDATE SET source = ?2 WHERE NOT is_own",
-                  lesson.name, lesson.folder.string());
+      store_.rows(
+          "INSERT INTO activities (name, kind, source) VALUES (?1, 'lesson', ?2) "
+          "ON CONFLICT DO UPDATE SET source = ?2 WHERE NOT is_own",
+          lesson.name, lesson.folder.string());
     }
     for (const Json& row : store_.rows("SELECT id FROM activities")) load(row["id"]);
   });
@@ -78,8 +81,14 @@ const Activity& Activities::load(Id id) {
     seeds = {course::fresh_seed(), course::fresh_seed(), course::fresh_seed()};
     store_.rows("UPDATE activities SET seeds = ? WHERE id = ?", seeds, id);
   }
-  activities_[id] = {id,    row["name"],           row["kind"],            row["source"],
-                     seeds, time_in(row["opens"]), time_in(row["closes"]), row["hidden"],
+  activities_[id] = {id,
+                     row["name"],
+                     row["kind"],
+                     row["source"],
+                     seeds,
+                     time_in(row["opens"]),
+                     time_in(row["closes"]),
+                     row["hidden"],
                      row["name"]};
   reload(id);
   return activities_[id];
@@ -140,12 +149,15 @@ std::vector<std::string> Activities::secret_paths() const {
 const Activity& Activities::add(const std::string& kind, const std::string& source) {
   Activity activity{.kind = kind, .source = source};
   read_files(activity);
-  const Json known = store_.row("SELECT kind, source FROM activities WHERE name = ?", activity.name);
+  const Json known =
+      store_.row("SELECT kind, source FROM activities WHERE name = ?", activity.name);
   if (known.is_null() && activities_.size() >= kMostActivities) {
-    throw InputError(fmt::format("a class has at most {} lessons, ladders and worlds", kMostActivities));
+    throw InputError(
+        fmt::format("a class has at most {} lessons, ladders and worlds", kMostActivities));
   }
   if (!known.is_null() && known["kind"] != kind) {
-    throw InputError(quote(activity.name) + " is the name of something else here; rename its folder");
+    throw InputError(quote(activity.name) +
+                     " is the name of something else here; rename its folder");
   }
   return load(store_.insert(
       "INSERT INTO activities (name, kind, source, is_own) VALUES (?1, ?2, ?3, 1) ON CONFLICT DO "
@@ -157,8 +169,8 @@ void Activities::schedule(Id id, std::optional<std::int64_t> opens,
                           std::optional<std::int64_t> closes, bool hidden) {
   if (opens && closes && *closes <= *opens) throw InputError("it would close before it opens");
   const auto stored = [](auto time) { return time ? Json(*time) : Json(); };
-  store_.rows("UPDATE activities SET opens = ?, closes = ?, hidden = ? WHERE id = ?",
-                  stored(opens), stored(closes), hidden, id);
+  store_.rows("UPDATE activities SET opens = ?, closes = ?, hidden = ? WHERE id = ?", stored(opens),
+              stored(closes), hidden, id);
   load(id);
 }
 

@@ -20,7 +20,7 @@ struct Activity {
   Id id = 0;
   std::string name;  ///< Such as "04-paths" or "ladder-mines".
   std::string kind;
-  std::string source;  ///< A lesson's folder, or a world as WorldSource opens it.
+  std::string source;                ///< A lesson's folder, or a world as WorldSource opens it.
   std::vector<std::uint64_t> seeds;  ///< For hand-ins.
   std::optional<std::int64_t> opens;
   std::optional<std::int64_t> closes;

@@ -84,7 +84,8 @@ class ListReader {
   std::vector<ListedStudent> read() {
     try {
       find_heading();
-      if (std::ssize(heading_) - std::ranges::count(heading_, "") > 1 || (!heading_.empty() && heading_[0].empty())) {
+      if (std::ssize(heading_) - std::ranges::count(heading_, "") > 1 ||
+          (!heading_.empty() && heading_[0].empty())) {
         read_table();
       } else {
         read_names(line_);
@@ -106,7 +107,8 @@ class ListReader {
       if (lines_[index].find_first_not_of(" ,;\t") == std::string_view::npos) continue;
       titles += lines_[index].starts_with('#') ? 0 : 1;
       for (const char separator : {',', ';', '\t', '|'}) {
-        auto row = CsvReader(lines_, index, separator, /*has_comments=*/false).next(/*max_lines=*/1);
+        auto row =
+            CsvReader(lines_, index, separator, /*has_comments=*/false).next(/*max_lines=*/1);
         if (!row) continue;
         std::vector<Column> columns;
         std::ranges::transform(row->cells, std::back_inserter(columns), column_headed);
@@ -136,7 +138,8 @@ class ListReader {
         cells = row.cells;
         name = join(cells, separator == ',' ? ", " : " ");
       }
-      if (cells.size() > 2 || (cells.size() == 2 && name.find_first_of("0123456789@") != name.npos)) {
+      if (cells.size() > 2 ||
+          (cells.size() == 2 && name.find_first_of("0123456789@") != name.npos)) {
         throw InputError(fmt::format(
             "this has the columns {}, and no heading says which is the name; put a row such as "
             "'Name,ID' or 'First name,Last name,Email' above them",
@@ -153,13 +156,17 @@ class ListReader {
         if (columns_[i] == column) alike.push_back(heading_[i]);
       }
       if (alike.size() > 1 && !(column == Column::kName && has_both_names())) {
-        throw InputError(fmt::format("the columns {} could each be the name; keep one, or rename "
-                                     "the others", quoted_cells(alike)));
+        throw InputError(
+            fmt::format("the columns {} could each be the name; keep one, or rename "
+                        "the others",
+                        quoted_cells(alike)));
       }
     }
     if (std::ranges::none_of(columns_, holds_name)) {
-      throw InputError(fmt::format("none of the columns {} is headed as a name; call one 'Name', "
-                                   "or two 'First name' and 'Last name'", quoted_cells(heading_)));
+      throw InputError(
+          fmt::format("none of the columns {} is headed as a name; call one 'Name', "
+                      "or two 'First name' and 'Last name'",
+                      quoted_cells(heading_)));
     }
   }
 
@@ -176,8 +183,10 @@ class ListReader {
       while (row->cells.back().empty()) row->cells.pop_back();
       if (row->cells.size() == 1 && row->cells[0].starts_with('#')) continue;
       if (row->cells.size() > heading_.size()) {
-        throw InputError(fmt::format("this has more cells than the columns {}; put a name with '{}' "
-                                     "in quotes", quoted_cells(heading_), separator_));
+        throw InputError(
+            fmt::format("this has more cells than the columns {}; put a name with '{}' "
+                        "in quotes",
+                        quoted_cells(heading_), separator_));
       }
       row->cells.resize(heading_.size());
       if (row->cells != heading_) read_row(row->cells);
@@ -200,7 +209,9 @@ class ListReader {
     // Beside a first name, "Name" may be the whole name or the rest of it.
     const std::string& whole = parts[Column::kName];
     const std::string& last = has_both_names() || whole.empty() ? parts[Column::kLastName] : whole;
-    const bool repeats = !has_both_names() && last.find(first) != std::string::npos && last != first;
+    const bool repeats = !has_both_names() &&
+                         (' ' + last + ' ').find(' ' + first + ' ') != std::string::npos &&
+                         last != first;
     const std::string name(trim(repeats ? last : first + ' ' + last));
     const bool is_summary = student.ids.empty() && is_listed(kSummaryRows, squeezed(name));
     if (is_summary || is_listed({"Student, Test", "Test Student"}, name)) return;
@@ -218,9 +229,10 @@ class ListReader {
       const auto [first, is_new] = holders_.try_emplace({heading, folded(id)}, line_, student.name);
       const auto& [line, name] = first->second;
       if (!is_new && name != student.name) {
-        throw InputError(fmt::format("{} has the {} {}, as {} on line {} has; correct one, or "
-                                     "delete that column", quote(student.name), quote(heading),
-                                     quote(id), quote(name), line));
+        throw InputError(
+            fmt::format("{} has the {} {}, as {} on line {} has; correct one, or "
+                        "delete that column",
+                        quote(student.name), quote(heading), quote(id), quote(name), line));
       }
       repeated = repeated || !is_new;
     }

@@ -16,7 +16,8 @@ std::string key_of_id(const std::string& heading, const std::string& id) {
 /// The same for `Lee, Ada` and `Ada Lee`, as two exports may have it.
 std::string key_of_name(const std::string& name) {
   const std::size_t comma = name.find(',');
-  return folded(seat_of(comma == std::string::npos ? name : name.substr(comma + 1) + ' ' + name.substr(0, comma)));
+  return folded(seat_of(
+      comma == std::string::npos ? name : name.substr(comma + 1) + ' ' + name.substr(0, comma)));
 }
 
 bool has_another_id(const ListedStudent& listed, const Json& student) {

@@ -30,7 +30,11 @@ std::string csv_of(const std::vector<std::vector<std::string>>& table) {
 
 MarkSheets::MarkSheets(Database& store, Students& students, const Activities& activities,
                        const fs::path& folder)
-    : store_(store), students_(students), activities_(activities), folder_(folder), files_(folder, "class") {
+    : store_(store),
+      students_(students),
+      activities_(activities),
+      folder_(folder),
+      files_(folder, "class") {
   // Before any list is read, while a sheet of release 0.1.0 still agrees with the store.
   write_all();
 }
@@ -39,7 +43,8 @@ MarkSheets::Table MarkSheets::table_of(const Activity& lesson) {
   Table table{{"student", "lesson", "runs", "last", "best"}};
   for (const Json& row : store_.rows(
            "SELECT seat, coalesce(runs, 0) AS runs, last, best FROM students LEFT JOIN marks "
-           "ON student = id AND activity = ? ORDER BY id", lesson.id)) {
+           "ON student = id AND activity = ? ORDER BY id",
+           lesson.id)) {
     table.push_back({row["seat"], lesson.name, row["runs"].dump(), mark_text(row["last"]),
                      mark_text(row["best"])});
   }
@@ -72,7 +77,8 @@ bool MarkSheets::may_replace(const std::string& name, const Table& table) {
 }
 
 void MarkSheets::write(const Activity& lesson) try {
-  if (store_.row("SELECT 1 FROM marks WHERE activity = ? AND student != 0", lesson.id).is_null()) return;
+  if (store_.row("SELECT 1 FROM marks WHERE activity = ? AND student != 0", lesson.id).is_null())
+    return;
   const Table table = table_of(lesson);
   const std::string usual = fmt::format("marks-{}.csv", lesson.name);
   std::string name = usual;
@@ -80,14 +86,17 @@ void MarkSheets::write(const Activity& lesson) try {
     name = fmt::format("marks-{}-{}.csv", lesson.name, number);
   }
   if (std::exchange(written_.try_emplace(lesson.id, usual).first->second, name) != name) {
-    fmt::print(stderr, "hamlet: the marks now go to {}, since a sheet that you have changed is left as it is\n",
-               printable((folder_ / name).string()));
+    fmt::print(
+        stderr,
+        "hamlet: the marks now go to {}, since a sheet that you have changed is left as it is\n",
+        printable((folder_ / name).string()));
   }
   const bool is_new = !fs::exists(folder_ / name);
   files_.write(name, [&](const OwnedFiles::Sink& sink) { sink(csv_of(table)); });
   if (is_new) fs::permissions(folder_ / name, fs::perms::owner_read | fs::perms::owner_write);
 } catch (const std::runtime_error& error) {
-  log::error("the marks of {} are in class.db, but not in their sheet: {}", lesson.name, error.what());
+  log::error("the marks of {} are in class.db, but not in their sheet: {}", lesson.name,
+             error.what());
 }
 
 void MarkSheets::write_all() {
@@ -114,7 +123,8 @@ std::string MarkSheets::gradebook() {
   }
   std::vector<const Activity*> lessons = activities_.all();
   std::erase_if(lessons, [&](const Activity* one) {
-    return one->kind != activity_kind::kLesson || (one->hidden && !marked_lessons.contains(one->id));
+    return one->kind != activity_kind::kLesson ||
+           (one->hidden && !marked_lessons.contains(one->id));
   });
   for (const Activity* lesson : lessons) {
     heading.insert(heading.end(), {lesson->name + " handed in", lesson->name + " best run"});

@@ -12,7 +12,8 @@ namespace hamlet::classroom {
 /// The marks, as tables for a spreadsheet.
 class MarkSheets {
  public:
-  MarkSheets(Database& store, Students& students, const Activities& activities, const fs::path& folder);
+  MarkSheets(Database& store, Students& students, const Activities& activities,
+             const fs::path& folder);
 
   /// Brings `marks-LESSON.csv` up to date, if the lesson has marks. The store has them all, so a
   /// failure is only logged.

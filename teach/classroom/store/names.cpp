@@ -16,9 +16,9 @@ namespace {
 
 std::string normalised(std::string_view text, int options) {
   utf8proc_uint8_t* bytes = nullptr;
-  const auto size = utf8proc_map(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
-      static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE | UTF8PROC_IGNORE));
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE | UTF8PROC_IGNORE));
   const std::shared_ptr<void> owner(bytes, std::free);
   // A browser puts U+FFFD where it could not read a file.
   if (size < 0 || text.find("\uFFFD") != std::string_view::npos) {
@@ -43,13 +43,15 @@ std::string clean_name(std::string_view typed) {
   });
   std::string name(trim(spaced));
   if (name.size() > kMostNameBytes) {
-    throw InputError(fmt::format("{} is longer than a name's {} bytes", quote(name), kMostNameBytes));
+    throw InputError(
+        fmt::format("{} is longer than a name's {} bytes", quote(name), kMostNameBytes));
   }
   if (name.find('@') != std::string::npos) {
     throw InputError(quote(name) + " looks like an address, which classmates would see; give a " +
                      "name, and put the address in a column headed Email");
   }
-  if (seat_of(name).empty()) throw InputError(quote(name) + " is no name: it has no letter or digit");
+  if (seat_of(name).empty())
+    throw InputError(quote(name) + " is no name: it has no letter or digit");
   return name;
 }
 

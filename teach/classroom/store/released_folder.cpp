@@ -50,13 +50,17 @@ void import_marks(Database& store, Id student, const fs::path& folder, const fs:
   const Json& extra = last.at("extra_data");
   const fs::path recording = file.parent_path() / marks.at("recording").get<std::string>();
   const Json replay{{"file", recording.string()}, {"seed", extra.at("seeds").at(0)}};
-  const Json result{{"score", last.at("score")},    {"points", extra.at("max_score")},
-                    {"passed", extra.at("passed")}, {"remark", remark},
-                    {"checks", checks},             {"replays", Json::array({replay})}};
+  const Json result{{"score", last.at("score")},
+                    {"points", extra.at("max_score")},
+                    {"passed", extra.at("passed")},
+                    {"remark", remark},
+                    {"checks", checks},
+                    {"replays", Json::array({replay})}};
   const auto written = std::chrono::file_clock::to_sys(fs::last_write_time(folder / file));
   const std::int64_t time = std::chrono::system_clock::to_time_t(written);
   const Id activity = store.insert(
-      "INSERT INTO activities (name, kind) VALUES (?, 'lesson') ON CONFLICT DO UPDATE SET kind = kind",
+      "INSERT INTO activities (name, kind) VALUES (?, 'lesson') ON CONFLICT DO UPDATE SET kind = "
+      "kind",
       file.stem().string());
   const Id run = store.insert(
       "INSERT INTO runs (student, activity, kind, started, is_done, score, remark, result) "
@@ -81,13 +85,14 @@ void import_released_folder(Database& store, const fs::path& folder) {
     const std::string name = absl::StrReplaceAll(seat, {{"_", " "}});
     if (students.contains(folded(seat))) return;
     students[folded(seat)] =
-        store.insert("INSERT INTO students (name, seat, listed_as, token) VALUES (?, ?, ?, ?)", name,
-                     seat, name, make_token(14));
+        store.insert("INSERT INTO students (name, seat, listed_as, token) VALUES (?, ?, ?, ?)",
+                     name, seat, name, make_token(14));
   };
   const TokenSheet sheet(folder / "tokens.csv");
   for (const TokenSheet::Row& row : sheet.rows()) {
     const std::string seat = seat_of(row.name);
-    if (!seat.empty() && !row.token.empty()) add(folders.contains(folded(row.name)) ? folders[folded(row.name)] : seat);
+    if (!seat.empty() && !row.token.empty())
+      add(folders.contains(folded(row.name)) ? folders[folded(row.name)] : seat);
   }
   for (const auto& [key, name] : folders) {
     add(name);

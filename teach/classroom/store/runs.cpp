@@ -11,7 +11,8 @@ Id Runs::open(const NewRun& run) {
   constexpr std::int64_t kDay = 24 * 3600;
   if (store_.row("SELECT count(*) AS n FROM runs WHERE student = ? AND started > ?", run.student,
                  now() - kDay)["n"] >= kMostADay) {
-    throw InputError(fmt::format("you have had {} runs in 24 hours, which is the limit", kMostADay));
+    throw InputError(
+        fmt::format("you have had {} runs in 24 hours, which is the limit", kMostADay));
   }
   return store_.insert(
       "INSERT INTO runs (student, activity, kind, started, seed, rival, language, code) "
@@ -24,20 +25,21 @@ void Runs::finish(Id id, const Json& result) {
     const Json run = find(id);
     if (run.is_null()) return;
     const std::string failure = result.value("failure", "");
-    if (!failure.empty()) log::error("run {} could not be played: {}", id, failure);
     // A hand-in that was in time must not be lost to a fault of the server's.
     if (!failure.empty() && run["kind"] == run_kind::kHandIn) throw StoreError(failure);
+    if (!failure.empty()) log::error("run {} could not be played: {}", id, failure);
     const bool is_marked = result.contains("score");
     store_.transaction([&] {
       store_.rows("UPDATE runs SET is_done = 1, score = ?, remark = ?, result = ? WHERE id = ?",
                   is_marked ? result["score"] : Json(),
-                  failure.empty() ? result.value("remark", "") : "it could not be played", result, id);
+                  failure.empty() ? result.value("remark", "") : "it could not be played", result,
+                  id);
       if (is_marked) count_mark(run, result);
     });
+    losses_.erase(id);
     if (is_marked) sheets_.write(*activities_.find(run["activity"]));
   } catch (const StoreError& error) {
-    log::error("run {} has no mark yet, and is played again at the next start: {}", id, error.what());
-    losses_[id] = error.what();
+    note_loss(id, error.what());
   }
   tell_of_end(id);
 }
@@ -45,29 +47,49 @@ void Runs::finish(Id id, const Json& result) {
 void Runs::count_mark(const Json& run, const Json& result) {
   const Json handed_in = run["kind"] == run_kind::kHandIn ? result["score"] : Json();
   store_.rows(
-      "INSERT INTO marks (student, activity, runs, last, best, handed_in, last_run, stuck_on, changed) "
+      "INSERT INTO marks (student, activity, runs, last, best, handed_in, last_run, stuck_on, "
+      "changed) "
       "VALUES (?1, ?2, 1, ?3, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET runs = runs + 1, "
       "last = ?3, best = max(best, ?3), handed_in = coalesce(max(handed_in, ?4), handed_in, ?4), "
       "last_run = ?5, stuck_on = ?6, changed = ?7, "
       "runs_since_best = CASE WHEN ?3 > best THEN 0 ELSE runs_since_best + 1 END",
-      run["student"], run["activity"], result["score"], handed_in, run["id"], result["remark"], now());
+      run["student"], run["activity"], result["score"], handed_in, run["id"], result["remark"],
+      now());
 }
 
 void Runs::discard(Id run) {
   try {
     if (!store_.rows("DELETE FROM runs WHERE id = ? AND NOT is_done RETURNING id", run).empty()) {
+      losses_.erase(run);
       std::error_code ignored;
       fs::remove_all(folder_ / folder_of(run), ignored);
     }
   } catch (const StoreError& error) {
-    losses_[run] = error.what();
+    note_loss(run, error.what());
   }
   tell_of_end(run);
 }
 
+void Runs::note_loss(Id run, const std::string& why) {
+  log::error("run {} has no mark yet: {}", run, why);
+  Loss& loss = losses_[run];
+  loss = {why, 2 * loss.wait, now() + loss.wait};
+}
+
+std::vector<Id> Runs::take_due_retries() {
+  std::vector<Id> due;
+  for (auto& [run, loss] : losses_) {
+    if (loss.why.empty() || loss.retry_at > now()) continue;
+    loss.why.clear();
+    due.push_back(run);
+  }
+  return due;
+}
+
 void Runs::when_over(Id run, std::function<void()> work) {
   constexpr std::size_t kMostWaiters = 8;
-  if (losses_.contains(run) || store_.row("SELECT 1 FROM runs WHERE id = ? AND NOT is_done", run).is_null()) {
+  if (!loss_of(run).empty() ||
+      store_.row("SELECT 1 FROM runs WHERE id = ? AND NOT is_done", run).is_null()) {
     return work();
   }
   auto& waiters = waiters_[run];

@@ -42,17 +42,26 @@ class Runs {
   Id open(const NewRun& run);
   /// Null if there is none.
   Json find(Id run) { return store_.row("SELECT * FROM runs WHERE id = ?", run); }
-  /// Takes a job's result. If it cannot be stored, the run stays open until the next start.
+  /// Takes a job's result. If it cannot be stored, the run stays open, to be played again.
   void finish(Id run, const Json& result);
   /// For one that is not finished. Its id is never used again.
   void discard(Id run);
 
   /// Why its result could not be stored, if that is so.
-  std::string loss_of(Id run) const { return losses_.contains(run) ? losses_.at(run) : ""; }
+  std::string loss_of(Id run) const { return losses_.contains(run) ? losses_.at(run).why : ""; }
+  /// Those whose result was lost, and whose next try is due. The wait doubles with each.
+  std::vector<Id> take_due_retries();
   /// Once it is finished, lost or discarded.
   void when_over(Id run, std::function<void()> work);
 
  private:
+  struct Loss {
+    std::string why;        ///< Empty while it is being played again.
+    std::int64_t wait = 5;  ///< In seconds.
+    std::int64_t retry_at = 0;
+  };
+
+  void note_loss(Id run, const std::string& why);
   void count_mark(const Json& run, const Json& result);
   void tell_of_end(Id run);
 
@@ -60,7 +69,7 @@ class Runs {
   const Activities& activities_;
   MarkSheets& sheets_;
   fs::path folder_;
-  std::map<Id, std::string> losses_;
+  std::map<Id, Loss> losses_;
   std::map<Id, std::vector<std::function<void()>>> waiters_;
 };
 

@@ -34,7 +34,8 @@ Json& add_label(Json& student) {
   const std::string name = student["name"];
   const std::string seat = student["seat"];
   const bool is_numbered = folded(seat).starts_with(folded(seat_of(name) + '_'));
-  student["label"] = is_numbered ? fmt::format("{} ({})", name, seat.substr(seat.rfind('_') + 1)) : name;
+  student["label"] =
+      is_numbered ? fmt::format("{} ({})", name, seat.substr(seat.rfind('_') + 1)) : name;
   return student;
 }
 
@@ -69,22 +70,26 @@ Enrolment Students::enrol(const std::vector<ListedStudent>& list, bool is_whole_
   change([&] {
     const Json known = all();
     const std::vector<const Json*> matches = match_list(list, known);
-    if (known.size() + static_cast<std::size_t>(std::ranges::count(matches, nullptr)) > kMostStudents) {
+    if (known.size() + static_cast<std::size_t>(std::ranges::count(matches, nullptr)) >
+        kMostStudents) {
       throw InputError(fmt::format("a class has at most {} students", kMostStudents));
     }
     if (is_whole_class) store_.rows("UPDATE students SET is_listed = 0");
     for (std::size_t i = 0; i < list.size(); ++i) {
       const ListedStudent& listed = list[i];
-      Json student = matches[i] != nullptr
-          ? *matches[i]
-          : find(store_.insert("INSERT INTO students (name, seat, listed_as, token) VALUES ('', '', '', ?)",
-                       make_token(kTokenLetters)));
+      Json student =
+          matches[i] != nullptr
+              ? *matches[i]
+              : find(store_.insert(
+                    "INSERT INTO students (name, seat, listed_as, token) VALUES ('', '', '', ?)",
+                    make_token(kTokenLetters)));
       // Only a change in the list undoes a name that was given on the page.
       if (student["listed_as"] != listed.name) set_name(student, listed.name);
       for (const auto& [heading, id] : listed.ids) student["ids"][heading] = id;
-      store_.rows("UPDATE students SET listed_as = ?, ids = ?, is_listed = 1, "
-                  "section = coalesce(nullif(?, ''), section) WHERE id = ?",
-                  listed.name, student["ids"], listed.section, student["id"]);
+      store_.rows(
+          "UPDATE students SET listed_as = ?, ids = ?, is_listed = 1, "
+          "section = coalesce(nullif(?, ''), section) WHERE id = ?",
+          listed.name, student["ids"], listed.section, student["id"]);
       const Json changed = find(student["id"]);
       if (matches[i] == nullptr) {
         changes.added.push_back(changed["label"]);
@@ -161,9 +166,10 @@ void Students::set_token(const Json& student, const std::string& token) {
 std::string Students::sign_in(const std::string& token) {
   std::string key = make_secret();
   store_.transaction([&] {
-    store_.rows("DELETE FROM sign_ins WHERE expires < ? OR key IN (SELECT key FROM sign_ins "
-                "WHERE token = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-                now(), token, kMostSignIns - 1);
+    store_.rows(
+        "DELETE FROM sign_ins WHERE expires < ? OR key IN (SELECT key FROM sign_ins "
+        "WHERE token = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+        now(), token, kMostSignIns - 1);
     store_.rows("INSERT INTO sign_ins VALUES (?, ?, ?)", key, token, now() + kSignInSeconds);
     store_.rows("UPDATE students SET seen = ? WHERE token = ?", now(), token);
   });

@@ -13,9 +13,10 @@ namespace hamlet::classroom {
 /// What a list has changed. All are names.
 struct Enrolment {
   std::vector<std::string> added;
-  std::vector<std::string> renamed;    ///< As "OLD to NEW".
-  std::vector<std::string> namesakes;  ///< Those who were added, and whom only their order tells apart.
-  std::vector<std::string> unlisted;   ///< In the class, but not on a list of the whole class.
+  std::vector<std::string> renamed;  ///< As "OLD to NEW".
+  std::vector<std::string>
+      namesakes;  ///< Those who were added, and whom only their order tells apart.
+  std::vector<std::string> unlisted;  ///< In the class, but not on a list of the whole class.
 };
 
 /// Who is in the class, and how they prove it. Every change reaches the store, `tokens.csv` and

@@ -41,7 +41,8 @@ TokenSheet::TokenSheet(std::filesystem::path path) : path_(std::move(path)) {
         rows_.push_back({row->line, cells[name_column_], cells[token_column_]});
         const char* const start = lines[row->line - 1].data();
         sources_.push_back({static_cast<std::size_t>(start - text_.data()),
-                            static_cast<std::size_t>(lines[reader.line() - 1].end() - start), cells});
+                            static_cast<std::size_t>(lines[reader.line() - 1].end() - start),
+                            cells});
       } else if (is_listed(cells, "name") && is_listed(cells, "token")) {
         for (std::size_t i = cells.size(); i-- > 0;) {
           if (equals_any_case(cells[i], "name")) name_column_ = i;
@@ -78,7 +79,8 @@ void TokenSheet::set(const Row* row, const std::string& name, const std::string&
 std::string TokenSheet::line_of(const std::vector<std::string>& cells) const {
   std::vector<std::string> written = cells;
   for (std::string& cell : written) {
-    if (cell.find_first_of(",;\"\t\n") == std::string::npos && cell.find_first_of("0123456789") != 0) {
+    if (cell.find_first_of(",;\"\t\n") == std::string::npos &&
+        cell.find_first_of("0123456789") != 0) {
       continue;
     }
     cell = '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
@@ -87,7 +89,8 @@ std::string TokenSheet::line_of(const std::vector<std::string>& cells) const {
 }
 
 void TokenSheet::save() {
-  if (size_of_file(path_) > 0 && added_.empty() && std::ranges::none_of(sources_, &Source::is_changed)) {
+  if (size_of_file(path_) > 0 && added_.empty() &&
+      std::ranges::none_of(sources_, &Source::is_changed)) {
     return;
   }
   std::string text(kByteOrderMark);

@@ -7,7 +7,8 @@ namespace hamlet::classroom {
 std::optional<User> Users::find(std::string_view secret) const {
   const std::scoped_lock lock(mutex_);
   auto found = holders_.find(std::string(secret));
-  if (found == holders_.end()) found = holders_.find(std::string(secret.substr(0, secret.rfind('/'))));
+  if (found == holders_.end())
+    found = holders_.find(std::string(secret.substr(0, secret.rfind('/'))));
   if (found == holders_.end() || found->second.expires.value_or(INT64_MAX) < now()) {
     return std::nullopt;
   }
@@ -35,7 +36,8 @@ std::optional<Error> ClassAccess::check(Role role, std::string_view token,
   const std::optional<User> user = users_.find(token);
   if (!user) return denial(role == Role::kAgent ? kUnknownToken : "sign in to the class first");
   if (user->removed) return denial(kRemoved);
-  if (role == Role::kAgent && user->rank != Rank::kStudent) return denial("a bot needs a student's token");
+  if (role == Role::kAgent && user->rank != Rank::kStudent)
+    return denial("a bot needs a student's token");
   if (user->rank == Rank::kTeacher) return std::nullopt;
   if (role == Role::kControl) return denial("only the teacher may do that");
   if (only_student_ && (user->rank != Rank::kStudent || user->id != *only_student_)) {

@@ -51,7 +51,8 @@ export class Draft {
   /** Saves what is unsaved, and takes all that is safe on the server off this machine. */
   static async clearAll(scope: string): Promise<void> {
     for (const key of Object.keys(localStorage).filter((one) => one.startsWith(prefixOf(scope)))) {
-      const draft = drafts.get(key) ?? new Draft(key, JSON.parse(localStorage.getItem(key)!) as Kept);
+      const draft =
+        drafts.get(key) ?? new Draft(key, JSON.parse(localStorage.getItem(key)!) as Kept);
       await draft.save();
       if (draft.isSaved) localStorage.removeItem(key);
     }

@@ -24,13 +24,15 @@ function inJavaScript(text: string): CodeError[] {
 
 /** As in "bot.cpp:3:9: error: ...". */
 function inCompilerForm(text: string): CodeError[] {
-  return [...text.matchAll(/\bbot\.(?:cpp|asl):(\d+)(?::\d+)?:? +(?!note|warning|required|In )(.+)/g)].map(
-    ([, line, message]) => ({ line: Number(line), message }),
-  );
+  return [
+    ...text.matchAll(/\bbot\.(?:cpp|asl):(\d+)(?::\d+)?:? +(?!note|warning|required|In )(.+)/g),
+  ].map(([, line, message]) => ({ line: Number(line), message }));
 }
 
 export function errorsIn(text: string, language: Language): CodeError[] {
-  return { py: inPython, js: inJavaScript, cpp: inCompilerForm, asl: inCompilerForm }[language](text);
+  return { py: inPython, js: inJavaScript, cpp: inCompilerForm, asl: inCompilerForm }[language](
+    text,
+  );
 }
 
 /** All that may name a line. A bot that played to the end has none, unless it is AgentSpeak. */

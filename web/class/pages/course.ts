@@ -5,9 +5,11 @@ import { link } from "../parts/widgets";
 import type { Page, Visit } from "./page";
 
 function progressOf({ mark, points, kind }: Activity): string {
-  if (kind !== "lesson") return kind === "ladder" ? "Your bot against the class's" : "All play together";
+  if (kind !== "lesson")
+    return kind === "ladder" ? "Your bot against the class's" : "All play together";
   if (!mark) return "Not started";
-  const handedIn = mark.handed_in === null ? "Not handed in" : `Handed in: ${mark.handed_in} of ${points}`;
+  const handedIn =
+    mark.handed_in === null ? "Not handed in" : `Handed in: ${mark.handed_in} of ${points}`;
   return `${handedIn} · best of ${count(mark.runs, "run")}: ${mark.best}`;
 }
 
@@ -20,12 +22,22 @@ export function coursePage({ room }: Visit): Page {
       { class: `${isDone ? "done" : ""} ${activity.id === room.featured ? "featured" : ""}` },
       h("h2", {}, activity.has_opened ? link(`#activity=${activity.id}`, title) : title),
       activity.has_opened && h("p", {}, progressOf(activity)),
-      h("p", { class: "hint" }, [activity.id === room.featured && "Today's", datesOf(activity)].filter(Boolean).join(" · ")),
+      h(
+        "p",
+        { class: "hint" },
+        [activity.id === room.featured && "Today's", datesOf(activity)].filter(Boolean).join(" · "),
+      ),
     );
   };
-  const nothing = room.activities.length === 0 && h("p", { class: "empty" }, "Nothing is open yet.");
+  const nothing =
+    room.activities.length === 0 && h("p", { class: "empty" }, "Nothing is open yet.");
   return {
     title: "Course",
-    element: h("main", { class: "sheet" }, nothing, h("ul", { class: "cards" }, ...room.activities.map(card))),
+    element: h(
+      "main",
+      { class: "sheet" },
+      nothing,
+      h("ul", { class: "cards" }, ...room.activities.map(card)),
+    ),
   };
 }

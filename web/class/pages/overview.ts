@@ -16,14 +16,20 @@ const KEY = [
 const STUCK_SECONDS = 2 * 3600;
 
 const keyOf = ({ student, activity }: Work): string => `${student} ${activity}`;
-const byWork = <T extends Work>(list: T[]): Map<string, T> => new Map(list.map((one) => [keyOf(one), one]));
+const byWork = <T extends Work>(list: T[]): Map<string, T> =>
+  new Map(list.map((one) => [keyOf(one), one]));
 
 function stateOf(mark: Mark, lesson: Activity): string {
   if (mark.handed_in === lesson.points) return "done";
   return mark.stuck_on ? "stuck" : "passing";
 }
 
-function cellOf(student: Student, lesson: Activity, mark: Mark | undefined, hasDraft: boolean): HTMLElement {
+function cellOf(
+  student: Student,
+  lesson: Activity,
+  mark: Mark | undefined,
+  hasDraft: boolean,
+): HTMLElement {
   const about = `${student.label}, ${titleOf(lesson)}: `;
   if (!mark) {
     const draft = hasDraft && link(`#activity=${lesson.id}&student=${student.id}`, "✎");
@@ -35,9 +41,14 @@ function cellOf(student: Student, lesson: Activity, mark: Mark | undefined, hasD
   const cell = link(
     `#run=${mark.last_run}`,
     String(state === "done" ? mark.handed_in : mark.last),
-    h("small", {}, state === "done" ? "✓" : mark.handed_in === null ? `${mark.runs}×` : `in: ${mark.handed_in}`),
+    h(
+      "small",
+      {},
+      state === "done" ? "✓" : mark.handed_in === null ? `${mark.runs}×` : `in: ${mark.handed_in}`,
+    ),
   );
-  cell.ariaLabel = cell.title = `${about}last ${mark.last}, best ${mark.best}, ${handedIn}, ${count(mark.runs, "run")}. ${mark.stuck_on}`;
+  cell.ariaLabel =
+    cell.title = `${about}last ${mark.last}, best ${mark.best}, ${handedIn}, ${count(mark.runs, "run")}. ${mark.stuck_on}`;
   return h("td", { class: state }, cell);
 }
 
@@ -58,25 +69,41 @@ class ClassTable {
     if (!(this.data = data)) return;
     const present = data.students.filter(({ removed }) => !removed);
     const sections = [...new Set(present.map(({ section }) => section))].filter(Boolean).sort();
-    setOptions(this.section, [["", "All sections"], ...sections.map((one): [string, string] => [one, one])]);
+    setOptions(this.section, [
+      ["", "All sections"],
+      ...sections.map((one): [string, string] => [one, one]),
+    ]);
     this.section.hidden = sections.length < 2;
     const students = present.filter(({ section }) => [section, ""].includes(this.section.value));
     const [marks, drafts] = [byWork(data.marks), byWork(data.drafts)];
-    const latest = new Map(data.marks.toSorted((a, b) => a.last_run - b.last_run).map((mark) => [mark.student, mark]));
+    const latest = new Map(
+      data.marks.toSorted((a, b) => a.last_run - b.last_run).map((mark) => [mark.student, mark]),
+    );
     const rowOf = (student: Student): HTMLElement => {
       const row = this.rows.get(student.id) ?? h("tr");
       this.rows.set(student.id, row);
       const now = this.nowOf(student, data, latest.get(student.id));
       const keys = this.lessons.map(({ id }) => keyOf({ student: student.id, activity: id }));
-      redrawKeepingFocus(row, [student.label, now, keys.map((key) => [marks.get(key), drafts.has(key)])], () => [
-        h("th", { scope: "row" }, student.label, h("small", { class: "hint" }, now)),
-        ...this.lessons.map((lesson, i) => cellOf(student, lesson, marks.get(keys[i]), drafts.has(keys[i]))),
-      ]);
+      redrawKeepingFocus(
+        row,
+        [student.label, now, keys.map((key) => [marks.get(key), drafts.has(key)])],
+        () => [
+          h("th", { scope: "row" }, student.label, h("small", { class: "hint" }, now)),
+          ...this.lessons.map((lesson, i) =>
+            cellOf(student, lesson, marks.get(keys[i]), drafts.has(keys[i])),
+          ),
+        ],
+      );
       return row;
     };
     show(this.body, ...students.map(rowOf));
-    const seen = students.filter((student) => student.seen !== null || latest.has(student.id)).length;
-    setText(this.summary, `${count(students.length, "student")}, of whom ${seen} ${seen === 1 ? "has" : "have"} come.`);
+    const seen = students.filter(
+      (student) => student.seen !== null || latest.has(student.id),
+    ).length;
+    setText(
+      this.summary,
+      `${count(students.length, "student")}, of whom ${seen} ${seen === 1 ? "has" : "have"} come.`,
+    );
     this.drawStuck(students, latest, data.now);
   }
 
@@ -95,20 +122,40 @@ class ClassTable {
     for (const student of students) {
       const mark = latest.get(student.id);
       const lesson = this.lessons.find(({ id }) => id === mark?.activity);
-      if (!mark || !lesson || stateOf(mark, lesson) !== "stuck" || now - mark.changed > STUCK_SECONDS) continue;
-      const cause = `${titleOf(lesson)}: ${mark.stuck_on}`;
-      const note = `${count(mark.runs_since_best + 1, "run")} at ${mark.best} or less, ${ago(now - mark.changed)}`;
-      groups.set(cause, [...(groups.get(cause) ?? []), [`#run=${mark.last_run}`, student.label, note]]);
+      if (
+        !mark ||
+        !lesson ||
+        stateOf(mark, lesson) !== "stuck" ||
+        now - mark.changed > STUCK_SECONDS
+      )
+        continue;
+      const cause = `Lesson ${numberOf(lesson) || lesson.name}: ${mark.stuck_on}`;
+      const tries =
+        mark.runs_since_best > 0
+          ? `, ${count(mark.runs_since_best, "run")} with no better mark`
+          : "";
+      const note = `· ${ago(now - mark.changed)}${tries}`;
+      groups.set(cause, [
+        ...(groups.get(cause) ?? []),
+        [`#run=${mark.last_run}`, student.label, note],
+      ]);
     }
     const sorted = [...groups].sort(([, a], [, b]) => b.length - a.length);
     redrawKeepingFocus(this.stuck, sorted, (): Child[] => [
-      sorted.length === 0 && h("li", { class: "hint" }, "Nobody's latest run has failed in the last two hours."),
+      sorted.length === 0 &&
+        h("li", { class: "hint" }, "Nobody's latest run has failed in the last two hours."),
       ...sorted.map(([cause, people]) =>
         h(
           "li",
           {},
-          h("p", {}, h("b", {}, `${people.length} `), cause),
-          h("ul", {}, ...people.map(([href, name, note]) => h("li", {}, link(href, name), h("small", { class: "hint" }, ` ${note}`)))),
+          h("p", {}, cause),
+          h(
+            "ul",
+            {},
+            ...people.map(([href, name, note]) =>
+              h("li", {}, link(href, name), h("small", { class: "hint" }, ` ${note}`)),
+            ),
+          ),
         ),
       ),
     ]);
@@ -119,21 +166,45 @@ export function overviewPage({ room, shown }: Visit): Page {
   const lessons = room.activities.filter(({ kind, hidden }) => kind === "lesson" && !hidden);
   const table = new ClassTable(lessons, room.activities);
   const [fault, exportFault] = [new FaultLine(), new FaultLine()];
-  const nobody = h("p", { class: "empty", hidden: true }, "There is nobody yet. ", link("#students", "Add your students."));
+  const nobody = h(
+    "p",
+    { class: "empty", hidden: true },
+    "There is nobody yet. ",
+    link("#students", "Add your students."),
+  );
   const update = async (): Promise<void> => {
     const data = await get<Overview>("overview");
     table.draw(data);
     nobody.hidden = data.students.length > 0;
-    if (data.sandbox_fault) throw new Error(`students can play only from their own machines, since ${data.sandbox_fault}`);
+    if (data.sandbox_fault)
+      throw new Error(
+        `students can play only from their own machines, since ${data.sandbox_fault}`,
+      );
   };
   void repeat(2000, shown, update, fault.set);
-  const exportMarks = async (): Promise<void> => download("gradebook.csv", await (await send("GET", "gradebook")).blob());
+  const exportMarks = async (): Promise<void> =>
+    download("gradebook.csv", await (await send("GET", "gradebook")).blob());
   const heading = (lesson: Activity): HTMLElement =>
-    h("th", { scope: "col" }, h("a", { href: `#activity=${lesson.id}`, title: titleOf(lesson) }, numberOf(lesson), h("small", {}, lesson.name.replace(/^\d+-/, ""))));
+    h(
+      "th",
+      { scope: "col" },
+      h(
+        "a",
+        { href: `#activity=${lesson.id}`, title: titleOf(lesson) },
+        numberOf(lesson),
+        h("small", {}, lesson.name.replace(/^\d+-/, "")),
+      ),
+    );
   const element = h(
     "main",
     { class: "sheet wide" },
-    h("div", { class: "row tools" }, table.summary, table.section, button("Export the gradebook", () => exportFault.attempt(exportMarks))),
+    h(
+      "div",
+      { class: "row tools" },
+      table.summary,
+      table.section,
+      button("Export the gradebook", () => exportFault.attempt(exportMarks)),
+    ),
     fault.element,
     exportFault.element,
     nobody,
@@ -143,10 +214,33 @@ export function overviewPage({ room, shown }: Visit): Page {
       h(
         "section",
         {},
-        scrolling("The class by lesson", h("table", { class: "grid marks" }, h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Student"), ...lessons.map(heading))), table.body)),
-        h("ul", { class: "row key" }, ...KEY.map(([look, sample, meaning]) => h("li", {}, h("span", { class: look }, sample), meaning))),
+        scrolling(
+          "The class by lesson",
+          h(
+            "table",
+            { class: "grid marks" },
+            h(
+              "thead",
+              {},
+              h("tr", {}, h("th", { scope: "col" }, "Student"), ...lessons.map(heading)),
+            ),
+            table.body,
+          ),
+        ),
+        h(
+          "ul",
+          { class: "row key" },
+          ...KEY.map(([look, sample, meaning]) =>
+            h("li", {}, h("span", { class: look }, sample), meaning),
+          ),
+        ),
       ),
-      h("section", { "aria-label": "Who is stuck" }, h("h2", {}, "Who is stuck on what"), table.stuck),
+      h(
+        "section",
+        { "aria-label": "Who is stuck" },
+        h("h2", {}, "Who is stuck on what"),
+        table.stuck,
+      ),
     ),
   );
   return { title: "Class", element };

@@ -16,19 +16,34 @@ async function linkForAnotherMachine(): Promise<Child> {
     "details",
     {},
     h("summary", {}, "For another machine"),
-    h("p", {}, "This link shows the shared worlds, with every mind, and the ladders. It controls nothing: ", h("code", {}, address)),
+    h(
+      "p",
+      {},
+      "This link shows the shared worlds, with every mind, and the ladders. It controls nothing: ",
+      h("code", {}, address),
+    ),
   );
 }
 
 export async function projectorPage({ room, asked, shown }: Visit): Promise<Page> {
-  const choices = room.activities.filter(({ kind, has_opened }) => kind !== "lesson" && has_opened).reverse();
+  const choices = room.activities
+    .filter(({ kind, has_opened }) => kind !== "lesson" && has_opened)
+    .reverse();
   const wanted = Number(asked.get("projector")) || room.featured;
   const activity = choices.find(({ id }) => id === wanted) ?? choices[0];
   if (!activity) {
-    return { title: "Projector", element: h("main", { class: "empty" }, "This shows a shared world or a ladder, and none is open.") };
+    return {
+      title: "Projector",
+      element: h(
+        "main",
+        { class: "empty" },
+        "This shows a shared world or a ladder, and none is open.",
+      ),
+    };
   }
   const [viewer, fault] = [new ViewerFrame(), new FaultLine()];
-  if (activity.kind === "world") followWorld(activity.id, viewer, shown, () => undefined, fault.set);
+  if (activity.kind === "world")
+    followWorld(activity.id, viewer, shown, () => undefined, fault.set);
   const element = h(
     "main",
     { class: "projector" },
@@ -36,7 +51,9 @@ export async function projectorPage({ room, asked, shown }: Visit): Promise<Page
       "div",
       { class: "row tools" },
       h("p", {}, "Join at ", h("b", {}, location.host + location.pathname.replace(/\/$/, ""))),
-      ...choices.filter((other) => other !== activity).map((other) => link(`#projector=${other.id}`, titleOf(other))),
+      ...choices
+        .filter((other) => other !== activity)
+        .map((other) => link(`#projector=${other.id}`, titleOf(other))),
       room.me.rank === "teacher" && (await linkForAnotherMachine()),
     ),
     fault.element,

@@ -10,21 +10,34 @@ import type { Page, Visit } from "./page";
 import { editWith } from "./workbench";
 
 export async function runPage({ room, asked, shown }: Visit): Promise<Page> {
-  const path = asked.has("match") ? `matches/${Number(asked.get("match"))}` : `runs/${Number(asked.get("run"))}`;
+  const path = asked.has("match")
+    ? `matches/${Number(asked.get("match"))}`
+    : `runs/${Number(asked.get("run"))}`;
   let run = await get<Run>(path);
   const student = run.student ?? room.me.id;
   const activity = await get<ActivityData>(`activities/${run.activity}?student=${student}`);
   const space = new Workspace(activity, student, shown);
   const language = run.language || "py";
-  const lacking = run.kind === "match" ? "Only its authors and the teacher see a bot's code." : "Its code stayed on the machine that it ran on.";
+  const lacking =
+    run.kind === "match"
+      ? "Only its authors and the teacher see a bot's code."
+      : "Its code stayed on the machine that it ran on.";
   space.editor.open(run.code, language);
   const isOwn = student === room.me.id;
   const name = `${RUN_NAMES[run.kind]} ${run.id}`;
   const element = space.build(
     [
-      h("p", {}, h("b", {}, isOwn ? name : `${run.author}: ${name}`), h("small", {}, ` ${dateOf(run.started)}`), !run.code && h("small", {}, ` · ${lacking}`)),
+      h(
+        "p",
+        {},
+        h("b", {}, isOwn ? name : `${run.author}: ${name}`),
+        h("small", {}, ` ${dateOf(run.started)}`),
+        !run.code && h("small", {}, ` · ${lacking}`),
+      ),
       run.code && button("Copy into my draft", () => editWith(activity.id, language, run.code)),
-      isOwn ? link(`#activity=${activity.id}`, "Back to my draft") : link(`#activity=${activity.id}&student=${student}`, "Their draft"),
+      isOwn
+        ? link(`#activity=${activity.id}`, "Back to my draft")
+        : link(`#activity=${activity.id}&student=${student}`, "Their draft"),
     ],
     () => language,
   );
@@ -42,12 +55,23 @@ export async function runPage({ room, asked, shown }: Visit): Promise<Page> {
 
 export async function studentsDraftPage({ asked, shown }: Visit): Promise<Page> {
   const student = Number(asked.get("student"));
-  const activity = await get<ActivityData>(`activities/${Number(asked.get("activity"))}?student=${student}`);
+  const activity = await get<ActivityData>(
+    `activities/${Number(asked.get("activity"))}?student=${student}`,
+  );
   const { language, draft, starter } = firstLanguage(activity.languages);
   const space = new Workspace(activity, student, shown);
   space.editor.open(draft?.code ?? starter, language);
-  const about = draft ? ` ${LANGUAGE_NAMES[language]}, saved ${dateOf(draft.saved)}` : " They have not changed the starter.";
-  const element = space.build([h("p", {}, h("b", {}, `${activity.student}: draft`), h("small", {}, about))], () => language);
+  const about = draft
+    ? ` ${LANGUAGE_NAMES[language]}, saved ${dateOf(draft.saved)}`
+    : " They have not changed the starter.";
+  const element = space.build(
+    [h("p", {}, h("b", {}, `${activity.student}: draft`), h("small", {}, about))],
+    () => language,
+  );
   space.result.say("A run in the list leads to its code, mark and replay.");
-  return { title: titleOf(activity), element, onShown: () => activity.kind !== "world" && space.select("Runs") };
+  return {
+    title: titleOf(activity),
+    element,
+    onShown: () => activity.kind !== "world" && space.select("Runs"),
+  };
 }

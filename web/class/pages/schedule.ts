@@ -24,9 +24,15 @@ function rowOf(activity: Activity): HTMLElement {
   const state = h("span", { role: "status" }, stateOf(activity));
   const fault = new FaultLine();
   const change = (body: object): void =>
-    fault.attempt(async () => setText(state, stateOf(await post<Activity>(`activities/${activity.id}`, body))));
+    fault.attempt(async () =>
+      setText(state, stateOf(await post<Activity>(`activities/${activity.id}`, body))),
+    );
   const time = (key: "opens" | "closes"): HTMLElement => {
-    const input = h("input", { type: "datetime-local", value: localTime(activity[key]), "aria-label": `${title} ${key}` });
+    const input = h("input", {
+      type: "datetime-local",
+      value: localTime(activity[key]),
+      "aria-label": `${title} ${key}`,
+    });
     // Not on each change, since a year that is half typed would close the lesson.
     let saved = input.value;
     const save = (): void => {
@@ -39,8 +45,15 @@ function rowOf(activity: Activity): HTMLElement {
     input.addEventListener("keydown", (event) => event.key === "Enter" && save());
     return h("td", {}, input);
   };
-  const listed = h("input", { type: "checkbox", checked: !activity.hidden, "aria-label": `${title} is listed`, onchange: () => change({ hidden: !listed.checked }) });
-  const seeds = activity.kind === "lesson" && h("details", {}, h("summary", {}, "Hidden seeds"), h("code", {}, activity.seeds!.join(",")));
+  const listed = h("input", {
+    type: "checkbox",
+    checked: !activity.hidden,
+    "aria-label": `${title} is listed`,
+    onchange: () => change({ hidden: !listed.checked }),
+  });
+  const seeds =
+    activity.kind === "lesson" &&
+    h("details", {}, h("summary", {}, "Hidden seeds"), h("code", {}, activity.seeds!.join(",")));
   return h(
     "tr",
     {},
@@ -64,7 +77,12 @@ export async function schedulePage({ room }: Visit): Promise<Page> {
     h("option", { value: "ladder" }, "A ladder"),
     h("option", { value: "world" }, "A shared world"),
   );
-  const source = h("input", { required: true, list: "worlds", "aria-label": "Folder or world", placeholder: "A folder on the server, or a built-in world" });
+  const source = h("input", {
+    required: true,
+    list: "worlds",
+    "aria-label": "Folder or world",
+    placeholder: "A folder on the server, or a built-in world",
+  });
   const add = async (): Promise<void> => {
     await post("activities", { kind: kind.value, source: source.value.trim() });
     source.value = "";
@@ -81,8 +99,20 @@ export async function schedulePage({ room }: Visit): Promise<Page> {
       h("datalist", { id: "worlds" }, ...worlds.map((value) => h("option", { value }))),
       fault.element,
     ),
-    h("p", { class: "hint" }, "With no dates, it is open. Once it has closed, students can read their work, and can neither run nor hand in. A title leads to the students' page, where you can try it."),
-    scrolling("Lessons", h("table", { class: "grid" }, headings("Title", "Listed", "Opens", "Closes", "Now", "Hand-ins"), body)),
+    h(
+      "p",
+      { class: "hint" },
+      "With no dates, it is open. Once it has closed, students can read their work, and can neither run nor hand in. A title leads to the students' page, where you can try it.",
+    ),
+    scrolling(
+      "Lessons",
+      h(
+        "table",
+        { class: "grid" },
+        headings("Title", "Listed", "Opens", "Closes", "Now", "Hand-ins"),
+        body,
+      ),
+    ),
   );
   return { title: "Lessons", element };
 }

@@ -6,7 +6,12 @@ import type { Page } from "./page";
 export function signInPage(why: string, then: () => void): Page {
   const fault = new FaultLine();
   fault.set(why);
-  const token = h("input", { required: true, autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
+  const token = h("input", {
+    required: true,
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
   const element = h(
     "main",
     { class: "sign-in" },

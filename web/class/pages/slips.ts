@@ -16,7 +16,16 @@ export async function slipsPage({ asked }: Visit): Promise<Page> {
       h("h2", {}, label),
       h("p", { class: "hint" }, [section, Object.values(ids)[0]].filter(Boolean).join(" · ")),
       h("p", {}, "Open ", h("code", {}, address)),
-      h("p", {}, "Token ", h("code", { class: "token" }, ...token.match(/.{1,4}/g)!.map((part) => h("span", {}, part)))),
+      h(
+        "p",
+        {},
+        "Token ",
+        h(
+          "code",
+          { class: "token" },
+          ...token.match(/.{1,4}/g)!.map((part) => h("span", {}, part)),
+        ),
+      ),
     );
   const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname);
   const element = h(
@@ -26,7 +35,12 @@ export async function slipsPage({ asked }: Visit): Promise<Page> {
       "div",
       { class: "row tools unprinted" },
       button("Print", () => print(), { class: "primary" }),
-      isLocal && h("p", { class: "fault" }, "This address works only on this machine. Start the class with --listen 0.0.0.0, and open the address that it prints."),
+      isLocal &&
+        h(
+          "p",
+          { class: "fault" },
+          "This address works only on this machine. Start the class with --listen 0.0.0.0, and open the address that it prints.",
+        ),
     ),
     h("ul", { class: "cards slips" }, ...slips.map(slipOf)),
   );

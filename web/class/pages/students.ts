@@ -16,9 +16,11 @@ interface Enrolment {
 function tellOf({ added, renamed, namesakes, known }: Enrolment): string {
   return [
     `Added ${count(added.length, "student")}.`,
-    known > 0 && `${known} ${known === 1 ? "was" : "were"} here already. To add a namesake, list the name twice, or give an id.`,
+    known > 0 &&
+      `${known} ${known === 1 ? "was" : "were"} here already. To add a namesake, list the name twice, or give an id.`,
     renamed.length > 0 && `Renamed ${renamed.join("; ")}.`,
-    namesakes.length > 0 && `Only their order tells these namesakes apart: ${namesakes.join("; ")}.`,
+    namesakes.length > 0 &&
+      `Only their order tells these namesakes apart: ${namesakes.join("; ")}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -37,7 +39,12 @@ function textOf(file: File): Promise<string> {
 function addForm(refresh: () => Promise<void>): HTMLElement {
   const fault = new FaultLine();
   const outcome = h("p", { role: "status" });
-  const names = h("textarea", { rows: 3, required: true, "aria-label": "Names", placeholder: "One name a line, or rows from a spreadsheet with their headings" });
+  const names = h("textarea", {
+    rows: 3,
+    required: true,
+    "aria-label": "Names",
+    placeholder: "One name a line, or rows from a spreadsheet with their headings",
+  });
   const add = async (list: string, file?: string): Promise<void> => {
     setText(outcome, "");
     setText(outcome, tellOf(await post<Enrolment>("students", { list, file })));
@@ -48,16 +55,31 @@ function addForm(refresh: () => Promise<void>): HTMLElement {
     const [file] = picker.files ?? [];
     const text = await textOf(file);
     picker.value = "";
-    if (/\.(xlsx?|ods|numbers)$/i.test(file.name)) throw new Error(`${file.name} is a workbook; save it as CSV UTF-8`);
+    if (/\.(xlsx?|ods|numbers)$/i.test(file.name))
+      throw new Error(`${file.name} is a workbook; save it as CSV UTF-8`);
     await add(text, file.name);
   };
-  const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt", onchange: () => fault.attempt(upload) });
+  const picker = h("input", {
+    type: "file",
+    accept: ".csv,.tsv,.txt",
+    onchange: () => fault.attempt(upload),
+  });
   return form(
     () => fault.attempt(() => add(names.value)),
     { class: "adding" },
     h("h2", {}, "Add students"),
     names,
-    h("div", { class: "row tools" }, h("button", { class: "primary" }, "Add"), h("label", {}, "or from a CSV of Canvas, Moodle, Google Classroom or a spreadsheet: ", picker)),
+    h(
+      "div",
+      { class: "row tools" },
+      h("button", { class: "primary" }, "Add"),
+      h(
+        "label",
+        {},
+        "or from a CSV of Canvas, Moodle, Google Classroom or a spreadsheet: ",
+        picker,
+      ),
+    ),
     fault.element,
     outcome,
   );
@@ -73,20 +95,35 @@ export async function studentsPage(): Promise<Page> {
   const rename = (student: Student): void => {
     const name = h("input", { required: true, value: student.name });
     const own = new FaultLine();
-    const submit = (): void => own.attempt(() => change(student, "rename", name.value).then(() => dialog.close()));
+    const submit = (): void =>
+      own.attempt(() => change(student, "rename", name.value).then(() => dialog.close()));
     const dialog = openDialog(
       "Rename",
-      form(submit, {}, h("p", {}, "Their token, code and marks stay."), h("label", { class: "field" }, "Name", name), own.element, h("button", { class: "primary wide" }, "Rename")),
+      form(
+        submit,
+        {},
+        h("p", {}, "Their token, code and marks stay."),
+        h("label", { class: "field" }, "Name", name),
+        own.element,
+        h("button", { class: "primary wide" }, "Rename"),
+      ),
     );
   };
   const renewToken = (student: Student): void => {
     const renew = (): void => {
       dialog.close();
-      fault.attempt(() => change(student, "new-token").then(() => (location.hash = `slips=${student.id}`)));
+      fault.attempt(() =>
+        change(student, "new-token").then(() => (location.hash = `slips=${student.id}`)),
+      );
     };
     const dialog = openDialog(
       "A new token",
-      form(renew, {}, h("p", {}, `This signs ${student.label} out everywhere, and their old slip stops working.`), h("button", { class: "primary wide" }, "Make a new token")),
+      form(
+        renew,
+        {},
+        h("p", {}, `This signs ${student.label} out everywhere, and their old slip stops working.`),
+        h("button", { class: "primary wide" }, "Make a new token"),
+      ),
     );
   };
   const rowOf = (student: Student): HTMLElement => {
@@ -94,11 +131,20 @@ export async function studentsPage(): Promise<Page> {
     const act = (text: string, work: () => void, title: string, key = text): HTMLElement =>
       button(text, work, { title, "data-key": `${id} ${key}`, "aria-label": `${text}: ${label}` });
     const order = (action: string) => (): void => fault.attempt(() => change(student, action));
-    const notes = [removed && "removed", muted && "muted", !student.is_listed && "not on the last list"];
+    const notes = [
+      removed && "removed",
+      muted && "muted",
+      !student.is_listed && "not on the last list",
+    ];
     return h(
       "tr",
       { class: removed && "removed" },
-      h("th", { scope: "row" }, label, h("small", { class: "hint" }, notes.filter(Boolean).join(", "))),
+      h(
+        "th",
+        { scope: "row" },
+        label,
+        h("small", { class: "hint" }, notes.filter(Boolean).join(", ")),
+      ),
       h("td", {}, [...Object.values(student.ids), student.section].filter(Boolean).join(" · ")),
       h(
         "td",
@@ -110,8 +156,18 @@ export async function studentsPage(): Promise<Page> {
           act("Rename", () => rename(student), "Their marks stay"),
           act("New token", () => renewToken(student), "For one that was lost or shared"),
           act("Reset", order("reset"), "End their bots, with no mark"),
-          act(muted ? "Unmute" : "Mute", order(muted ? "unmute" : "mute"), "In a shared world they can then only move", "mute"),
-          act(removed ? "Readmit" : "Remove", order(removed ? "readmit" : "remove"), "Keep them out. Their marks stay", "remove"),
+          act(
+            muted ? "Unmute" : "Mute",
+            order(muted ? "unmute" : "mute"),
+            "In a shared world they can then only move",
+            "mute",
+          ),
+          act(
+            removed ? "Readmit" : "Remove",
+            order(removed ? "readmit" : "remove"),
+            "Keep them out. Their marks stay",
+            "remove",
+          ),
         ),
       ),
     );
@@ -125,9 +181,17 @@ export async function studentsPage(): Promise<Page> {
     "main",
     { class: "sheet" },
     addForm(refresh),
-    h("div", { class: "row tools" }, h("h2", {}, "Students"), link("#slips", "Print all sign-in slips")),
+    h(
+      "div",
+      { class: "row tools" },
+      h("h2", {}, "Students"),
+      link("#slips", "Print all sign-in slips"),
+    ),
     fault.element,
-    scrolling("Students", h("table", { class: "grid" }, headings("Name", "From the list", "Actions"), body)),
+    scrolling(
+      "Students",
+      h("table", { class: "grid" }, headings("Name", "From the list", "Actions"), body),
+    ),
   );
   return { title: "Students", element };
 }

@@ -47,7 +47,9 @@ class Workbench {
     this.rival = h(
       "select",
       { "aria-label": "Rival" },
-      ...activity.references.map((value) => h("option", { value }, value.replace("reference/", "v "))),
+      ...activity.references.map((value) =>
+        h("option", { value }, value.replace("reference/", "v ")),
+      ),
       h("option", { value: "" }, "v itself"),
     );
     const actions = this.actions();
@@ -57,9 +59,15 @@ class Workbench {
     const tools: Child[] = [...actions, choice, restart, status];
     const hasKit = activity.kind !== "ladder" && room.me.rank === "student";
     const kit = ownMachine(activity, room.bot_port, () => this.pane.draft.save());
-    this.element = this.space.build(tools, () => this.pane.bot.language, ...(hasKit ? [{ name: "Own machine", content: kit }] : []));
-    if (!room.can_run) this.space.fault.set("this server cannot run bots, so play from your own machine");
-    else if (!mayPlay) this.space.fault.set(`${datesOf(activity)}. You can still read your code and your runs`);
+    this.element = this.space.build(
+      tools,
+      () => this.pane.bot.language,
+      ...(hasKit ? [{ name: "Own machine", content: kit }] : []),
+    );
+    if (!room.can_run)
+      this.space.fault.set("this server cannot run bots, so play from your own machine");
+    else if (!mayPlay)
+      this.space.fault.set(`${datesOf(activity)}. You can still read your code and your runs`);
 
     const onKey = (event: KeyboardEvent): void => {
       if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
@@ -76,9 +84,17 @@ class Workbench {
       this.pane.open(borrowed.language);
       this.pane.replace(borrowed.code);
     }
-    space.result.say(borrowed ? "That run's code is now your draft. Undo brings back what was here." : KEYS);
+    space.result.say(
+      borrowed ? "That run's code is now your draft. Undo brings back what was here." : KEYS,
+    );
     if (activity.kind === "world") {
-      followWorld(activity.id, space.viewer, visit.shown, (world) => this.showVisitor(world), space.fault.set);
+      followWorld(
+        activity.id,
+        space.viewer,
+        visit.shown,
+        (world) => this.showVisitor(world),
+        space.fault.set,
+      );
     } else {
       if (!borrowed) this.showLatest();
       // A run on the student's own machine may have ended meanwhile.
@@ -88,24 +104,43 @@ class Workbench {
   }
 
   private actions(): (HTMLButtonElement | HTMLSelectElement)[] {
-    const action = (label: string, title: string, work: () => Promise<unknown>, look = ""): HTMLButtonElement =>
+    const action = (
+      label: string,
+      title: string,
+      work: () => Promise<unknown>,
+      look = "",
+    ): HTMLButtonElement =>
       button(label, () => this.space.fault.attempt(work), { title, class: look });
     const visitor = `${this.path}/visitor`;
     switch (this.activity.kind) {
       case "lesson":
         return [
           action("Run", "Play it on a fresh seed (Ctrl+Enter)", () => this.run("run"), "primary"),
-          action("Hand in", "Have it marked on your teacher's hidden seeds. Your best hand-in counts.", () => this.run("hand-in")),
+          action(
+            "Hand in",
+            "Have it marked on your teacher's hidden seeds. Your best hand-in counts.",
+            () => this.run("hand-in"),
+          ),
         ];
       case "ladder":
         return [
-          action("Challenge", "Play one match (Ctrl+Enter)", () => this.run("challenge"), "primary"),
+          action(
+            "Challenge",
+            "Play one match (Ctrl+Enter)",
+            () => this.run("challenge"),
+            "primary",
+          ),
           this.rival,
-          action("Enter", "Put this bot on the ladder", () => this.enter()),
+          action("Enter the ladder", "In place of your last entry", () => this.enter()),
         ];
       default:
         return [
-          action("Send in", "Start this bot in the world (Ctrl+Enter)", () => post(visitor, this.pane.bot), "primary"),
+          action(
+            "Send in",
+            "Start this bot in the world (Ctrl+Enter)",
+            () => post(visitor, this.pane.bot),
+            "primary",
+          ),
           action("Call back", "Take your bot out", () => send("DELETE", visitor)),
         ];
     }
@@ -115,7 +150,11 @@ class Workbench {
     void this.pane.draft.save();
     this.space.editor.mark([]);
     const rival = kind === "challenge" ? this.rival.value : "";
-    await this.follow(await post<Run>(`${this.path}/runs`, { kind, seed, rival, ...this.pane.bot }));
+    await this.follow(
+      await post<Run>(`${this.path}/runs`, { kind, seed, rival, ...this.pane.bot }),
+    );
+    // On a phone it is below the editor.
+    this.space.result.element.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 
   private async enter(): Promise<void> {
@@ -127,7 +166,10 @@ class Workbench {
   private showLatest(): void {
     void this.space.runs
       .refresh()
-      .then(async (latest) => latest && latest.id > this.followed && this.follow(await get<Run>(`runs/${latest.id}`)))
+      .then(
+        async (latest) =>
+          latest && latest.id > this.followed && this.follow(await get<Run>(`runs/${latest.id}`)),
+      )
       .catch(() => undefined);
   }
 
@@ -155,16 +197,23 @@ class Workbench {
     const kind = run.kind === "own" ? "run" : run.kind;
     const again = (): void => fault.attempt(() => this.run(kind, seed));
     const title = "Play your present code in the same world as this run";
-    result.show(run, undefined, seed !== undefined && kind !== "hand-in" && button("Same seed again", again, { title }));
+    result.show(
+      run,
+      undefined,
+      seed !== undefined && kind !== "hand-in" && button("Same seed again", again, { title }),
+    );
     if (runs.element.offsetParent) runs.onShow();
   }
 
   private showVisitor({ visitor }: WorldData): void {
     const { result, editor } = this.space;
     redraw(result.element, visitor, () => {
-      const errors = visitor?.state === "failed" ? errorsIn(visitor.output, this.pane.bot.language) : [];
+      const errors =
+        visitor?.state === "failed" ? errorsIn(visitor.output, this.pane.bot.language) : [];
       editor.mark(errors);
-      queueMicrotask(() => (result.element.scrollTop = errors.length ? 0 : result.element.scrollHeight));
+      queueMicrotask(
+        () => (result.element.scrollTop = errors.length ? 0 : result.element.scrollHeight),
+      );
       return [
         h("p", { class: "hint", role: "status" }, visitor ? VISITOR_STATES[visitor.state] : KEYS),
         result.errorList(errors),

@@ -1,5 +1,11 @@
 import { button, h, openDialog, setText } from "../../common/dom";
-import { LANGUAGE_NAMES, type ActivityData, type Language, type LanguageData, type SavedDraft } from "../model/data";
+import {
+  LANGUAGE_NAMES,
+  type ActivityData,
+  type Language,
+  type LanguageData,
+  type SavedDraft,
+} from "../model/data";
 import { Draft } from "../model/draft";
 import type { Editor } from "./editor";
 
@@ -8,7 +14,8 @@ const LAST_LANGUAGE = "hamlet.language";
 /** The language of the latest draft, or else the student's usual one if the lesson starts in it. */
 export function firstLanguage(languages: LanguageData[]): LanguageData {
   const rank = ({ language, draft, has_starter }: LanguageData): number =>
-    draft?.saved ?? Number(has_starter) * 2 + Number(language === localStorage.getItem(LAST_LANGUAGE));
+    draft?.saved ??
+    Number(has_starter) * 2 + Number(language === localStorage.getItem(LAST_LANGUAGE));
   return languages.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
@@ -28,7 +35,9 @@ export class DraftPane {
     private readonly activity: ActivityData,
     shown: AbortSignal,
   ) {
-    const usable = activity.languages.filter((one) => one.can_run || one.draft || one.language === "py");
+    const usable = activity.languages.filter(
+      (one) => one.can_run || one.draft || one.language === "py",
+    );
     this.choice = h(
       "select",
       { "aria-label": "Language", onchange: () => this.open(this.choice.value as Language) },
@@ -71,7 +80,10 @@ export class DraftPane {
     const { code, isSaved, fault, conflict } = this.draft;
     this.editor.replace(code);
     const trouble = conflict ? "it has changed elsewhere" : fault;
-    setText(this.status, isSaved ? "Saved" : trouble ? `Kept only in this browser: ${trouble}` : "Saving…");
+    setText(
+      this.status,
+      isSaved ? "Saved" : trouble ? `Kept only in this browser: ${trouble}` : "Saving…",
+    );
     this.status.classList.toggle("fault", !isSaved && trouble !== "");
     if (!conflict) this.dialog?.close();
     else if (!this.dialog?.open) this.askWhich(conflict);
@@ -87,7 +99,12 @@ export class DraftPane {
       "Two versions",
       h("p", {}, "This bot was also changed on another machine, where it is now:"),
       h("pre", { tabindex: 0 }, other.code),
-      h("p", { class: "row" }, button("Take that one", keep(other.code)), button("Keep the one here", keep(this.draft.code))),
+      h(
+        "p",
+        { class: "row" },
+        button("Take that one", keep(other.code)),
+        button("Keep the one here", keep(this.draft.code)),
+      ),
     );
   }
 }

@@ -1,6 +1,17 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
-import { bracketMatching, defaultHighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
+import {
+  bracketMatching,
+  defaultHighlightStyle,
+  indentOnInput,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
@@ -21,6 +32,7 @@ export class Editor {
   open(code: string, language: Language, onChange?: (code: string) => void): void {
     const extensions = [
       lineNumbers(),
+      EditorView.lineWrapping,
       lintGutter(),
       history(),
       indentOnInput(),
@@ -60,10 +72,16 @@ export class Editor {
     const { state } = this.view;
     const diagnostics = errors.map(({ line, message }) => {
       const { from, to, text } = this.lineAt(line);
-      return { from: from + Math.max(text.search(/\S/), 0), to, message, severity: "error" as const };
+      return {
+        from: from + Math.max(text.search(/\S/), 0),
+        to,
+        message,
+        severity: "error" as const,
+      };
     });
     this.view.dispatch(setDiagnostics(state, diagnostics));
-    if (diagnostics.length > 0) this.view.dispatch({ effects: EditorView.scrollIntoView(diagnostics[0].from) });
+    if (diagnostics.length > 0)
+      this.view.dispatch({ effects: EditorView.scrollIntoView(diagnostics[0].from) });
   }
 
   goTo(line: number): void {

@@ -12,7 +12,13 @@ async function showEntry(id: number, fault: FaultLine): Promise<void> {
   const row = ({ id, played, sides }: EntryData["matches"][0]): HTMLElement => {
     const score = sides.map(({ points, forfeit }) => (forfeit ? "forfeit" : points)).join(" to ");
     const rivals = sides.slice(1).map((side) => side.player);
-    return h("li", {}, link(`#match=${id}`, `v ${rivals.join(", ")}`), h("b", {}, score), h("small", {}, dateOf(played)));
+    return h(
+      "li",
+      {},
+      link(`#match=${id}`, `v ${rivals.join(", ")}`),
+      h("b", {}, score),
+      h("small", {}, dateOf(played)),
+    );
   };
   const showEarlier = (): void => {
     dialog.close();
@@ -29,7 +35,11 @@ async function showEntry(id: number, fault: FaultLine): Promise<void> {
 
 function rowOf(entry: Standing, place: number, fault: FaultLine): HTMLElement {
   const { id, player, version, rating, deviation, won, drawn, lost } = entry;
-  const state = entry.is_out ? "out, after three forfeits" : entry.is_settled ? "" : "playing in";
+  const state = entry.is_out
+    ? "out, after three forfeits"
+    : entry.is_settled
+      ? ""
+      : "still being rated";
   const open = (): void => fault.attempt(() => showEntry(id, fault));
   return h(
     "tr",
@@ -39,9 +49,18 @@ function rowOf(entry: Standing, place: number, fault: FaultLine): HTMLElement {
       "th",
       { scope: "row" },
       button(player, open, { class: "as-link", "data-key": id }),
-      h("small", { class: "hint" }, [version > 1 && ` v${version}`, state && ` ${state}`].filter(Boolean).join(",")),
+      h(
+        "small",
+        { class: "hint" },
+        [version > 1 && ` v${version}`, state && ` ${state}`].filter(Boolean).join(","),
+      ),
     ),
-    h("td", { class: "number" }, h("b", {}, rating.toFixed(0)), ` ± ${(1.96 * deviation).toFixed(0)}`),
+    h(
+      "td",
+      { class: "number" },
+      h("b", {}, rating.toFixed(0)),
+      ` ± ${(1.96 * deviation).toFixed(0)}`,
+    ),
     h("td", { class: "number" }, `${won}–${drawn}–${lost}`),
   );
 }
@@ -50,12 +69,28 @@ function rowOf(entry: Standing, place: number, fault: FaultLine): HTMLElement {
 export function ladderTable(activity: number, shown: AbortSignal): HTMLElement {
   const [fault, entryFault] = [new FaultLine(), new FaultLine()];
   const body = h("tbody");
-  const table = h("table", { class: "grid ladder" }, headings("#", "Bot", "Rating", "Won–drawn–lost"), body);
+  const table = h(
+    "table",
+    { class: "grid ladder" },
+    headings("#", "Bot", "Rating", "Won–drawn–lost"),
+    body,
+  );
   const update = async (): Promise<void> => {
-    const { standings, failure } = await get<{ standings: Standing[]; failure: string }>(`activities/${activity}/ladder`);
-    redrawKeepingFocus(body, standings, () => standings.map((entry, i) => rowOf(entry, i + 1, entryFault)));
+    const { standings, failure } = await get<{ standings: Standing[]; failure: string }>(
+      `activities/${activity}/ladder`,
+    );
+    redrawKeepingFocus(body, standings, () =>
+      standings.map((entry, i) => rowOf(entry, i + 1, entryFault)),
+    );
     if (failure) throw new Error(`no matches are being played: ${failure}`);
   };
   void repeat(2000, shown, update, fault.set);
-  return h("div", {}, fault.element, entryFault.element, scrolling("Standings", table), h("p", { class: "hint" }, METHOD));
+  return h(
+    "div",
+    {},
+    fault.element,
+    entryFault.element,
+    scrolling("Standings", table),
+    h("p", { class: "hint" }, METHOD),
+  );
 }

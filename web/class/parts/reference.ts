@@ -52,7 +52,9 @@ export class Reference implements Links {
   private readonly choice = h(
     "select",
     { "aria-label": "Page of the manual", onchange: () => this.open(this.choice.value, "") },
-    ...[...PAGES].map(([value, text]) => h("option", { value }, /^# (.*)/.exec(text)?.[1] ?? value)),
+    ...[...PAGES].map(([value, text]) =>
+      h("option", { value }, /^# (.*)/.exec(text)?.[1] ?? value),
+    ),
   );
   private readonly note = h(
     "p",
@@ -60,7 +62,12 @@ export class Reference implements Links {
     "In JavaScript the names are in camel case, as in turn.goTo. Its own page has the rest.",
   );
   private readonly text = h("div");
-  readonly element = h("div", { class: "reference" }, h("div", { class: "row" }, this.choice, this.note), this.text);
+  readonly element = h(
+    "div",
+    { class: "reference" },
+    h("div", { class: "row" }, this.choice, this.note),
+    this.text,
+  );
   private language?: Language;
 
   /** `reveal` brings it to the front. */
@@ -87,6 +94,7 @@ export class Reference implements Links {
     const heading = this.text.querySelector(`[data-section="${CSS.escape(section)}"]`) ?? this.text;
     const panel = this.element.parentElement!;
     const below = this.choice.getBoundingClientRect().height + 24;
-    panel.scrollTop += heading.getBoundingClientRect().top - panel.getBoundingClientRect().top - below;
+    panel.scrollTop +=
+      heading.getBoundingClientRect().top - panel.getBoundingClientRect().top - below;
   }
 }

@@ -51,7 +51,7 @@ export class ResultView {
     const result = run.result ?? {};
     if (result.failure) {
       this.viewer.close();
-      const sequel = run.is_kept_for_later ? " It is kept, and marked when the server starts again." : "";
+      const sequel = run.is_kept_for_later ? " It is kept, and the server will try again." : "";
       const text = `The server could not play this: ${result.failure}.${sequel}`;
       return show(this.element, h("p", { class: "fault", role: "alert" }, text));
     }
@@ -76,13 +76,21 @@ export class ResultView {
 
   errorList(errors: CodeError[]): HTMLElement {
     const item = ({ line, message }: CodeError): HTMLElement =>
-      h("li", { class: "row" }, button(`Line ${line}`, () => this.editor.goTo(line)), h("code", {}, message));
+      h(
+        "li",
+        { class: "row" },
+        button(`Line ${line}`, () => this.editor.goTo(line)),
+        h("code", {}, message),
+      );
     return h("ul", { class: "errors" }, ...errors.map(item));
   }
 
   private watch(run: Run, replay: number, tick?: number): void {
     if (!run.result?.replays?.[replay]?.file) return this.viewer.close();
-    this.viewer.open(`replays/${run.kind === "match" ? "match" : "run"}/${run.id}/${replay}/`, tick);
+    this.viewer.open(
+      `replays/${run.kind === "match" ? "match" : "run"}/${run.id}/${replay}/`,
+      tick,
+    );
   }
 
   private jump(run: Run, replay: number, tick: number): void {
@@ -103,7 +111,11 @@ export class ResultView {
         h(
           "div",
           { class: "row" },
-          h("span", { class: "verdict", role: "img", "aria-label": passed ? "Passed" : "Failed" }, passed ? "✓" : "✗"),
+          h(
+            "span",
+            { class: "verdict", role: "img", "aria-label": passed ? "Passed" : "Failed" },
+            passed ? "✓" : "✗",
+          ),
           h("p", {}, name, points > 0 && h("small", {}, ` ${score}/${points}`)),
           hasMoment && button(`Show ${timeOf(tick!)}`, () => this.jump(run, replay, tick!)),
         ),
@@ -136,7 +148,10 @@ export class ResultView {
             {},
             file && tick > 0 && tick !== all[i - 1]?.[0]
               ? // The viewer's timeline has them for the keyboard.
-                button(timeOf(tick), () => this.jump(run, replay, tick), { title: `Go to tick ${tick}`, tabindex: -1 })
+                button(timeOf(tick), () => this.jump(run, replay, tick), {
+                  title: `Go to tick ${tick}`,
+                  tabindex: -1,
+                })
               : h("span"),
             h("span", {}, hasOneSeat ? text : `${seat}: ${text}`),
           ),

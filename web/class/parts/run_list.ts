@@ -22,7 +22,11 @@ function rowOf(run: RunSummary): HTMLElement {
 export class RunList {
   private readonly list = h("ol", { class: "runs" });
   private readonly fault = new FaultLine();
-  private readonly more = button("Show earlier runs", () => this.fault.attempt(() => this.extend()), { hidden: true });
+  private readonly more = button(
+    "Show earlier runs",
+    () => this.fault.attempt(() => this.extend()),
+    { hidden: true },
+  );
   readonly element = h("div", {}, this.fault.element, this.list, this.more);
   private runs: RunSummary[] = [];
 
@@ -41,9 +45,15 @@ export class RunList {
 
   private async extend(kept = this.runs): Promise<void> {
     const before = kept.length > 0 ? `&before=${kept.at(-1)!.id}` : "";
-    const page = await get<RunSummary[]>(`activities/${this.activity}/runs?student=${this.student}${before}`);
+    const page = await get<RunSummary[]>(
+      `activities/${this.activity}/runs?student=${this.student}${before}`,
+    );
     this.runs = [...kept, ...page];
     this.more.hidden = page.length < PAGE;
-    show(this.list, ...this.runs.map(rowOf), this.runs.length === 0 && h("li", { class: "empty" }, "No runs yet."));
+    show(
+      this.list,
+      ...this.runs.map(rowOf),
+      this.runs.length === 0 && h("li", { class: "empty" }, "No runs yet."),
+    );
   }
 }

@@ -7,12 +7,15 @@ import { indentUnit, LanguageSupport, StreamLanguage } from "@codemirror/languag
 import type { Extension } from "@codemirror/state";
 import type { Language } from "../model/data";
 
-const SENSES = "tick seconds me place moving agents items carried heard events percepts world memory random proposals report";
-const DEEDS = "sees go_to move follow stop turn_to pick_up drop give say say_to perform propose accept reject send";
+const SENSES =
+  "tick seconds me place moving agents items carried heard events percepts world memory random proposals report";
+const DEEDS =
+  "sees go_to move follow stop turn_to pick_up drop give say say_to perform propose accept reject send";
 
 function memberNames(language: Language): string[] {
   const names = `${SENSES} ${DEEDS}`.split(" ");
-  if (language === "cpp") return names.map((name) => ({ me: "self", percepts: "batch" })[name] ?? name);
+  if (language === "cpp")
+    return names.map((name) => ({ me: "self", percepts: "batch" })[name] ?? name);
   const all = [...names, "show", "act"];
   if (language === "py") return all;
   return all.map((name) => name.replace(/_(.)/, (_, letter: string) => letter.toUpperCase()));
@@ -47,7 +50,13 @@ const agentSpeak = StreamLanguage.define<{ inComment: boolean }>({
 });
 
 export function syntaxOf(language: Language): Extension {
-  const support = { py: python, js: javascript, cpp, asl: () => new LanguageSupport(agentSpeak) }[language]();
+  const support = { py: python, js: javascript, cpp, asl: () => new LanguageSupport(agentSpeak) }[
+    language
+  ]();
 
-  return [support, language === "asl" ? [] : support.language.data.of({ autocomplete: completeTurn(language) }), indentUnit.of(language === "py" ? "    " : "  ")];
+  return [
+    support,
+    language === "asl" ? [] : support.language.data.of({ autocomplete: completeTurn(language) }),
+    indentUnit.of(language === "py" ? "    " : "  "),
+  ];
 }

@@ -18,7 +18,11 @@ export class ViewerFrame {
       return inside.replace(inside.pathname + moment);
     }
     // A new frame, so that the browser's history gets no step.
-    this.frame = h("iframe", { title: "Viewer", src: address + moment, "data-token": currentKey() });
+    this.frame = h("iframe", {
+      title: "Viewer",
+      src: address + moment,
+      "data-token": currentKey(),
+    });
     this.address = address;
     show(this.element, this.frame);
   }

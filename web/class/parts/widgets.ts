@@ -7,7 +7,9 @@ export function redrawKeepingFocus(parent: Element, madeOf: unknown, build: () =
   const key = parent.contains(focused) ? focused?.dataset.key : undefined;
   redraw(parent, madeOf, build);
   if (key === undefined || parent.contains(focused)) return;
-  parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  parent
+    .querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)
+    ?.focus({ preventScroll: true });
 }
 
 export const link = (href: string, ...children: Child[]): HTMLAnchorElement =>
@@ -52,7 +54,8 @@ export class Tabs {
     list.addEventListener("keydown", ({ key, target }) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
       if (!step) return;
-      const next = (this.parts.findIndex(([tab]) => tab === target) + step + tabs.length) % tabs.length;
+      const next =
+        (this.parts.findIndex(([tab]) => tab === target) + step + tabs.length) % tabs.length;
       this.select(tabs[next].name);
       this.parts[next][0].focus();
     });

@@ -15,13 +15,15 @@ const INTRODUCTIONS = {
   lesson: "",
   ladder:
     "One copy of your program plays each seat of a team. **Challenge** plays one match, which only you " +
-    "and your teacher see. **Enter** puts your bot on the ladder, in place of your last.",
-  world: "The whole class plays here at once. **Send in** starts your bot, which stays until you call it back.",
+    "and your teacher see. **Enter the ladder** puts your bot there, in place of your last.",
+  world:
+    "The whole class plays here at once. **Send in** starts your bot, which stays until you call it back.",
 };
 
 function textOf(activity: ActivityData): string {
   const { kind, text, title, seats } = activity;
-  if (kind !== "lesson") return `# ${titleOf(activity)}\n\n${INTRODUCTIONS[kind]}\n\n${text || rulesOf(title)}`;
+  if (kind !== "lesson")
+    return `# ${titleOf(activity)}\n\n${INTRODUCTIONS[kind]}\n\n${text || rulesOf(title)}`;
   return `${text || `# ${titleOf(activity)}`}\n\n---\n\nIn this world your bot plays ${seats.join(", ")}.`;
 }
 
@@ -51,8 +53,15 @@ export class Workspace {
     if (datesOf(activity)) text.prepend(h("p", { class: "dates" }, datesOf(activity)));
     const tabs: (Tab | false)[] = [
       { name: activity.kind === "lesson" ? "Lesson" : "Rules", content: text },
-      activity.kind === "ladder" && { name: "Ladder", content: ladderTable(activity.id, this.shown) },
-      { name: "Reference", content: reference.element, onShow: () => reference.showFor(language()) },
+      activity.kind === "ladder" && {
+        name: "Ladder",
+        content: ladderTable(activity.id, this.shown),
+      },
+      {
+        name: "Reference",
+        content: reference.element,
+        onShow: () => reference.showFor(language()),
+      },
       activity.kind !== "world" && { name: "Runs", content: runs.element, onShow: runs.onShow },
     ];
     this.tabs = new Tabs([...tabs.filter((tab) => tab !== false), ...moreTabs]);
@@ -63,7 +72,14 @@ export class Workspace {
       this.fault.element,
       this.editor.element,
     );
-    return h("main", { class: "workspace" }, this.tabs.element, code, this.viewer.element, this.result.element);
+    return h(
+      "main",
+      { class: "workspace" },
+      this.tabs.element,
+      code,
+      this.viewer.element,
+      this.result.element,
+    );
   }
 
   select(tab: string): void {

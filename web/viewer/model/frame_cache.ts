@@ -123,7 +123,13 @@ export class FrameCache {
       segment.loaded.frames.push(frame);
       segment.loaded.end.apply(frame);
       const { end, spoken } = segment.loaded;
-      for (const entry of entriesOf(frame, end, this.vocabulary, spoken, this.printed.get(frame.tick)))
+      for (const entry of entriesOf(
+        frame,
+        end,
+        this.vocabulary,
+        spoken,
+        this.printed.get(frame.tick),
+      ))
         segment.entries.push(entry);
     }
     segment.marked = segment.entries.filter((entry) => markersOf(entry).length > 0);

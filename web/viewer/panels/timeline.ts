@@ -152,7 +152,10 @@ export class Timeline {
     const lane = Math.floor((offsetY - 2) / LANE);
     return this.viewer.cache
       .marked()
-      .filter((entry) => entry.tick >= from && entry.tick <= to && markersOf(entry).map(laneOf).includes(lane))
+      .filter(
+        (entry) =>
+          entry.tick >= from && entry.tick <= to && markersOf(entry).map(laneOf).includes(lane),
+      )
       .sort((a, b) => Math.abs(a.tick - at) - Math.abs(b.tick - at))[0];
   }
 
