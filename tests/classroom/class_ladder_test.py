@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from class_server import Refused, eventually, serve_class
+from class_server import Refused, serve_class
+from harness import await_true
 
 RULES = """return { act = function(world, agent, act)
   if act == "DIG" then agent:add_score(1) end
@@ -43,7 +44,8 @@ def enter(room, name, code, language="asl"):
 
 
 def standings(room):
-    return {one["player"]: one for one in room["Cy"].get(room.path("ladder-") + "/ladder")["standings"]}
+    ladder = room["Cy"].get(room.path("ladder-") + "/ladder")
+    return {one["player"]: one for one in ladder["standings"]}
 
 
 def settled(room):
@@ -55,7 +57,7 @@ def test_ratings_find_the_order_and_a_new_version_starts_uncertain(room):
     enter(room, "Ann", digger(1))
     first = enter(room, "Ben", digger(3))
     enter(room, "Cy", "syntax error", "py")
-    table = eventually(lambda: settled(room))
+    table = await_true(lambda: settled(room))
     assert [name for name in table if name != "Cy"] == ["Ben", "reference/lazy", "Ann"]
     assert (table["Cy"]["is_out"], table["Cy"]["matches"], table["Ben"]["lost"]) == (True, 3, 0)
     with pytest.raises(Refused, match="your entry already"):
@@ -71,7 +73,7 @@ def test_ratings_find_the_order_and_a_new_version_starts_uncertain(room):
 
 def test_all_may_watch_a_match_but_code_and_prints_are_their_authors(room):
     entry = enter(room, "Ann", digger(5))
-    match = eventually(lambda: room["Ben"].get(f"entries/{entry}")["matches"])[0]
+    match = await_true(lambda: room["Ben"].get(f"entries/{entry}")["matches"])[0]
     assert [(side["player"], side["points"]) for side in match["sides"]] == [
         ("Ann", 5), ("reference/lazy", 2)]
     for user, knows in ((room["Ann"], True), (room.teacher, True), (room["Ben"], False),
@@ -98,6 +100,6 @@ def test_a_world_with_no_teams_or_a_broken_rule_says_so(room):
     Path("dig/dig.lua").write_text(RULES.replace("agent:add_score(1)", "error('hidden')"))
     enter(room, "Ann", digger(1))
     path = room.path("ladder-") + "/ladder"
-    assert "hidden" in eventually(lambda: room.teacher.get(path)["failure"])
+    assert "hidden" in await_true(lambda: room.teacher.get(path)["failure"])
     assert "hidden" not in room["Ann"].get(path)["failure"]
     assert standings(room)["Ann"]["matches"] == 0

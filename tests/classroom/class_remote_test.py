@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from class_server import code_of, eventually, serve_class
-from harness import HAMLET, ROOT, run
+from class_server import code_of, serve_class
+from harness import HAMLET, ROOT, await_true, run
 
 import hamlet
 
@@ -80,7 +80,7 @@ def test_any_bot_names_its_lesson_or_plays_todays():
 
     with serve_class("--lesson=2") as room:
         assert connect(room, 2, "").returncode == connect(room, 4, "/paths").returncode == 0
-        eventually(lambda: [room.gradebook()[0][f"{name} best run"]
+        await_true(lambda: [room.gradebook()[0][f"{name} best run"]
                             for name in ("02-steer", "04-paths")] == ["10", "10"])
     with serve_class() as room:
         assert "say which lesson" in connect(room, 2, "").stderr

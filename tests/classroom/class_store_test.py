@@ -6,8 +6,8 @@ import stat
 from pathlib import Path
 
 import pytest
-from class_server import Refused, User, code_of, eventually, rows_in, serve_class
-from harness import HAMLET, run
+from class_server import Refused, User, code_of, rows_in, serve_class
+from harness import HAMLET, await_true, run
 
 
 def test_sigkill_loses_no_mark_no_draft_and_no_hand_in():
@@ -43,7 +43,7 @@ def test_a_full_disk_shows_no_mark_that_it_has_not_kept():
         assert room.gradebook() == before and before[1]["02-steer best run"] == "10"
         limit_files(resource.RLIM_INFINITY)
         ann.get(f"runs/{loop}", method="DELETE")
-        eventually(lambda: room.gradebook()[0]["02-steer handed in"] == "10")
+        await_true(lambda: room.gradebook()[0]["02-steer handed in"] == "10")
 
 
 def test_a_draft_is_never_written_over_unseen():

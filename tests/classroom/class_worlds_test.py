@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from class_server import eventually, serve_class
-from harness import HAMLET, run
+from class_server import serve_class
+from harness import HAMLET, await_true, run
 from web_port import Page, ask, rights_of
 
 
@@ -50,12 +50,12 @@ def test_it_starts_again_when_it_ends_and_a_bot_from_the_page_comes_back():
         room.teacher.post("activities", kind="world", source="short.toml")
         ann, path = room["Ann"], room.path("world-short")
         ann.post(path + "/visitor", language="asl", code='!go. +!go <- say("here"); .print("hi").')
-        eventually(lambda: "hi" in ann.get(path + "/world")["visitor"]["output"])
+        await_true(lambda: "hi" in ann.get(path + "/world")["visitor"]["output"])
         first = ann.get(path + "/world")["round"]
-        eventually(lambda: (now := ann.get(path + "/world"))["round"] > first
+        await_true(lambda: (now := ann.get(path + "/world"))["round"] > first
                    and now["visitor"]["state"] == "left")
         ann.post(path + "/visitor", language="py", code="import os\nprint(os.environ)\n1/0")
-        eventually(lambda: ann.get(path + "/world")["visitor"]["state"] == "failed")
+        await_true(lambda: ann.get(path + "/world")["visitor"]["state"] == "failed")
         output = ann.get(path + "/world")["visitor"]["output"]
         assert "ZeroDivisionError" in output and "HAMLET_URL" in output and ann.token not in output
         assert room["Ben"].get(path + "/world")["visitor"] is None

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from class_server import code_of, serve_class
 from harness import HAMLET, ROOT, await_true, descendants_of, is_running, run
 
 SOLUTION = ROOT / "lessons/01-connect/solution.py"
@@ -361,3 +362,17 @@ def test_gradescope_shows_a_student_nothing_of_the_seeds(teacher):
         assert any(test["output"] for test in results["tests"])
         for secret in ("7171", "7272", "told", "grades/"):
             assert secret not in json.dumps(results)
+
+
+@for_teachers("bubblewrap-root", "bubblewrap-user", "landlock-root", "landlock-user")
+def test_a_bot_from_the_class_page_reads_nothing_of_the_class(teacher):
+    with serve_class(**teacher.options()) as room:
+        assert room["Ben"].run(1, code_of(1, language="cpp"), language="cpp")["score"] == 10
+        paths = [str(path.resolve()) for path in (
+            Path("class/class.db"), Path("class/tokens.csv"), Path("names.txt"), SOLUTION,
+            Path(f"class/work/student-{room.slips['Ben']['id']}/bot.cpp"))]
+        assert all(Path(path).exists() for path in paths)
+        code = (f"for path in {paths}:\n    try:\n        print(open(path, 'rb').read(9))\n"
+                "    except OSError:\n        print('no')\n")
+        prints = room["Ann"].run(1, code)["result"]["replays"][0]["prints"]
+        assert [text for _, _, text in prints] == ["no"] * len(paths)

@@ -4,10 +4,9 @@ import contextlib
 import csv
 import json
 import subprocess
-import time
 from pathlib import Path
 
-from harness import HAMLET, PATIENCE, ROOT, Raw
+from harness import HAMLET, ROOT, Raw
 from web_port import ask
 
 
@@ -21,15 +20,6 @@ def rows_in(text):
 
 def code_of(lesson, role="solution", language="py"):
     return next(ROOT.glob(f"lessons/{lesson:02}-*/{role}.{language}")).read_text()
-
-
-def eventually(look):
-    """What it gives once that is true. A page has no other way to learn of these things."""
-    give_up = time.monotonic() + PATIENCE
-    while not (seen := look()):
-        assert time.monotonic() < give_up
-        time.sleep(0.05)
-    return seen
 
 
 class User:
@@ -101,13 +91,13 @@ class Class:
 
 
 @contextlib.contextmanager
-def serve_class(*arguments, names=("Ann", "Ben"), under=()):
-    """What it says on standard error goes to class.log."""
+def serve_class(*arguments, names=("Ann", "Ben"), under=(), **options):
+    """What it says on standard error goes to class.log. The options are Popen's."""
     if names:
         Path("names.txt").write_text("\ufeff" + "\r\n\r\n".join(names))
     command = [*under, HAMLET, "class", *(["names.txt"] if names else []), "--port=0", "--json"]
     with open("class.log", "w") as log, subprocess.Popen(
-            [*command, *arguments], stdout=subprocess.PIPE, stderr=log) as server:
+            [*command, *arguments], stdout=subprocess.PIPE, stderr=log, **options) as server:
         try:
             yield Class(server)
         finally:

@@ -7,9 +7,11 @@ import contextlib
 import json
 import signal
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from class_server import code_of, serve_class
 from harness import HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, await_true, run, serve
 from web_port import Page, Socket, ask, start_session
 
@@ -170,3 +172,28 @@ def test_a_signal_makes_a_busy_bot_leave_from_another_thread():
             complaints = bot.stderr.read()
         assert "Sanitizer" not in complaints, complaints
         await_log(server, "Ada left")
+
+
+def test_a_class_has_a_shared_world_remote_runs_and_workers_at_once(tmp_path, monkeypatch):
+    def visit():
+        for action in ("mute", "unmute", "reset"):
+            with room.join("Ann") as bot:
+                bot.until("SLF")
+                room.order("Ann", action)
+                bot.send("MESSAGE {Text hello}")
+
+    def play_remotely():
+        for _ in range(3):
+            with room.join("Ben", "{Session 1}") as bot:
+                bot.until("END")
+                bot.send("DONE")
+                bot.until("END")
+
+    def run_in_sandbox():
+        run = room["Cy"].run(1, code_of(1))
+        assert room["Cy"].text(f"replays/run/{run['id']}/0/session")
+
+    monkeypatch.chdir(tmp_path)
+    with serve_class("--shared=sandbox", names=["Ann", "Ben", "Cy"]) as room:
+        at_once(visit, play_remotely, run_in_sandbox)
+    assert "Sanitizer" not in Path("class.log").read_text()
