@@ -74,7 +74,7 @@ course::Submission contender_of(const Json& bot, const course::Game& game, const
   const fs::path own = folder / "work" / fmt::format("worker-{}", ::getpid());
   game.write_references(own);
   for (course::Submission& reference : game.references(own)) {
-    if (reference.name == bot["reference"]) return std::move(reference);
+    if (reference.name == bot["reference"].get<std::string>()) return std::move(reference);
   }
   throw std::runtime_error("the world no longer has " + quote(bot["reference"].get<std::string>()));
 }
@@ -84,7 +84,7 @@ Json play_ladder_match(const Json& job, const fs::path& folder, const sandbox::S
   const WorldSpec& world = game.world().spec;
   if (world.teams.size() != job["bots"].size())
     throw std::runtime_error("the world's teams have changed");
-  Json result{{"teams", Json::array()}, {"replays", Json::array()}, {"fault", ""}};
+  Json result{{"teams", Json::array()}, {"replays", Json::array()}};
   std::vector<course::Contender> contenders;
   for (const Team& team : world.teams) {
     Json& side = result["teams"].emplace_back(
@@ -98,7 +98,7 @@ Json play_ladder_match(const Json& job, const fs::path& folder, const sandbox::S
       result["fault"] = team.name + " does not build";
     }
   }
-  if (result["fault"] != "") return result;
+  if (result.contains("fault")) return result;
 
   const fs::path out = folder / job["out"].get<std::string>();
   make_folder(out);

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "base/jobs/worker_pool.h"
+#include "base/log.h"
 #include "base/worker_thread.h"
 #include "proto/protocol_error.h"
 #include "teach/classroom/play/job.h"
@@ -20,7 +21,13 @@ std::uint64_t practice_seed() { return course::fresh_seed() % kPracticeSeeds; }
 
 RemoteRuns::~RemoteRuns() {
   for (const auto& [id, run] : live_) end(run->student, "the class server was stopped");
-  while (!live_.empty()) finish(live_.begin()->first);
+  while (!live_.empty()) {
+    try {
+      finish(live_.begin()->first);
+    } catch (const std::exception& error) {
+      log::error("a run's mark is lost: {}", error.what());
+    }
+  }
 }
 
 RemoteRuns::RemoteRun* RemoteRuns::latest_of(Id student) const {

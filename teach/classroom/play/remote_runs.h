@@ -41,7 +41,7 @@ class RemoteRuns {
   };
 
   RemoteRun* latest_of(Id student) const;
-  void finish(Id run);
+  void finish(Id id);
 
   EventLoop& loop_;
   const Users& users_;

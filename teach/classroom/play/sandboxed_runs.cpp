@@ -89,14 +89,15 @@ void SandboxedRuns::queue(Id id) {
   // The seed chooses the side, so that a bot that can play only one is found out.
   const std::size_t teams = std::max<std::size_t>(activity.teams.size(), 1);
   const std::size_t own = run["seed"].get<std::size_t>() % teams;
+  const std::string rival = run["rival"];
   Json bots = Json::array();
   for (std::size_t team = 0; team < teams; ++team) {
-    bots.push_back(team == own || run["rival"] == "" ? bot : Json{{"reference", run["rival"]}});
+    bots.push_back(team == own || rival.empty() ? bot : Json{{"reference", rival}});
   }
   job.order.update({{"kind", "match"}, {"bots", bots}, {"seed", run["seed"]}});
-  job.on_result = [this, id, own, rival = run["rival"]](Json result) {
+  job.on_result = [this, id, own, rival](Json result) {
     if (result.contains("teams")) {
-      for (Json& team : result["teams"]) team["player"] = rival == "" ? Json("its copy") : rival;
+      for (Json& team : result["teams"]) team["player"] = rival.empty() ? "its copy" : rival;
       result["teams"][own].update({{"player", "your bot"}, {"is_own", true}});
       result["remark"] = outcome_for(result["teams"], own);
     }

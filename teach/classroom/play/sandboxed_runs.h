@@ -24,7 +24,7 @@ class SandboxedRuns {
   std::optional<std::size_t> place_of(Id run) const { return jobs_.place_of(Runs::folder_of(run)); }
 
  private:
-  void queue(Id run);
+  void queue(Id id);
 
   Database& store_;
   const Activities& activities_;

@@ -48,9 +48,10 @@ Json images_in(const std::string& text, const Activity& activity) {
     std::error_code ignored;
     if (type == types.end() || images.contains(name) ||
         !sandbox::is_within(path, activity.folder()) || !fs::is_regular_file(path, ignored) ||
-        (bytes += size_of_file(path)) > kMostImageBytes) {
+        bytes + size_of_file(path) > kMostImageBytes) {
       continue;
     }
+    bytes += size_of_file(path);
     images[name] = "data:image/" + type->second + ";base64," +
                    absl::Base64Escape(read_file(path, kMostImageBytes));
   }

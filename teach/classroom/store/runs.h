@@ -43,7 +43,7 @@ class Runs {
   /// Null if there is none.
   Json find(Id run) { return store_.row("SELECT * FROM runs WHERE id = ?", run); }
   /// Takes a job's result. If it cannot be stored, the run stays open, to be played again.
-  void finish(Id run, const Json& result);
+  void finish(Id id, const Json& result);
   /// For one that is not finished. Its id is never used again.
   void discard(Id run);
 

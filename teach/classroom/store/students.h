@@ -36,7 +36,7 @@ class Students {
 
   /// Adds those who are new, and takes nobody out.
   Enrolment enrol(const std::vector<ListedStudent>& list, bool is_whole_class);
-  void rename(Id id, const std::string& name);
+  void rename(Id id, const std::string& typed);
   void set_muted(Id id, bool muted);
   void set_removed(Id id, bool removed);
   /// The old one, and its sign-ins, then open nothing.
