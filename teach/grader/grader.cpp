@@ -52,16 +52,26 @@ std::string printed_by(const Trial& trial) {
 }
 
 /// For a row of the class's marks, where a seat's name would be taken for a student's.
-std::string remark_on_fault(const Trial& trial, std::string fault) {
+std::string remark_on_fault(const Trial& trial, const std::vector<Print>& prints,
+                            std::string fault) {
   constexpr std::size_t kMostBytes = 200;
   const Player& player = trial.players.at(0);
   if (trial.players.size() == 1 && fault.starts_with(player.seat + "'s program")) {
     fault.replace(0, player.seat.size() + 2, "the");
   }
-  const std::string tail = log_tail(trial.log_of(player));
-  if (tail.empty()) return fault;
-  const std::string last = tail.substr(tail.find('|', tail.rfind('\n')) + 2, kMostBytes);
-  return fault + "; it printed last: " + printable(last);
+  // An error's own line says more than the stack or the carets below it.
+  std::string telling;
+  bool is_error = false;
+  for (const Print& print : prints) {
+    const bool has_words =
+        std::ranges::any_of(lower(print.text), [](char c) { return c >= 'a' && c <= 'z'; });
+    const bool names_error = print.text.find("Error: ") != std::string::npos;
+    if (print.seat != player.seat || !has_words || (is_error && !names_error)) continue;
+    telling = trim(print.text);
+    is_error = names_error;
+  }
+  return telling.empty() ? fault
+                         : fault + "; it printed: " + printable(telling.substr(0, kMostBytes));
 }
 
 /// A trial's fault, with "your bot" for that seat, unless it is empty.
@@ -98,9 +108,10 @@ bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Tria
     const Verdict verdict{0, result.tick, "an answer to every tick", as_authors(fault, own_seat)};
     const std::string without_seed =
         result.anyone_connected
-            ? "It stopped, hung or exceeded a limit. To see why, run 'hamlet grade' yourself."
+            ? fmt::format("It stopped, hung or exceeded a limit. To see why, {}.",
+                          options.addresses_author ? "press Run" : "run 'hamlet grade' yourself")
             : fmt::format("{}. {}{}", verdict.happened, result.hint, printed_by(trial));
-    remark_on(grade, remark_on_fault(trial, fault));
+    remark_on(grade, remark_on_fault(trial, grade.runs[run].prints, fault));
     fail_to_run(grade,
                 {verdict.happened, account_of(trial, verdict, result.hint) + printed_by(trial),
                  without_seed, true, Miss{run, verdict, result.hint}});

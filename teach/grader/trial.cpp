@@ -116,9 +116,9 @@ void blame_ending(const lab::RunResult& run, const sandbox::Report& report, Tria
   const std::string& seat = run.failed_program->seat;
   result.fault = fmt::format("{}'s program {}{}", seat, describe_ending(report.wait_status),
                              run.summary.ticks == 0 ? " before the first tick" : "");
-  result.hint = report.wait_status == 0
-                    ? "It ended without playing. Does it call bot_main, or join at HAMLET_URL?"
-                    : "Its last words, if it had any, are below. Does it run by itself?";
+  result.hint = report.wait_status == 0 ? "It ended without playing. Does it call bot_main (in "
+                                          "JavaScript, botMain), or join at HAMLET_URL?"
+                                        : "Its last words, if it had any, are below.";
   result.culprits = {seat};
 }
 
@@ -180,6 +180,10 @@ TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
   }
   if (!ending.complete && result.fault.empty()) throw WorldError(ending.reason);
   if (result.tick == 0) result.tick = result.summary.ticks;
+  // The world runs on while a program that has left prints why.
+  for (Print& print : result.prints) {
+    if (is_listed(result.culprits, print.seat)) print.tick = std::min(print.tick, result.tick);
+  }
   return result;
 }
 

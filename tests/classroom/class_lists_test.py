@@ -25,6 +25,9 @@ LISTS = {
                   "1001,Müller,Zoë,2010-03-04,10B\n", ["Zoë Müller"]),
     "title": ("Students\nClass:;10B\n;;\nNAME;E-Mail;\nAda;a@b.example;\n;;\n", ["Ada"]),
     "pasted": ("#\tVorname\tName\n1\tZoë\tMüller\n2\tAda\tAdams\n", ["Zoë Müller", "Ada Adams"]),
+    "surname": ("Name,Surname,Email\nAda,King,a@b.example\nBen Ng,Ng,b@b.example\nTotal: 2,,\n",
+                ["Ada King", "Ben Ng"]),
+    "titled": ("Period 3 Computing\n\nAda\nBen\nLatecomers:\nCy\n", ["Ada", "Ben", "Cy"]),
     "full name": ("Full name\nAda Lee\n# left in May\nBen\n", ["Ada Lee", "Ben"]),
     "two columns": ("name,class\nAda,10B\n", ["Ada"]),
     "numbered": ("1. Ada\n2) Ben\n- Cy\nStudent 4\n", ["Ada", "Ben", "Cy", "Student 4"]),
@@ -95,6 +98,26 @@ def test_a_name_from_the_page_outlasts_the_old_list_and_latecomers_stay():
         assert room["Cy"].get("class")["me"]["name"] == "Cy"
     with serve_class(names=("Anm", "Ben")) as room:
         assert list(room.slips) == ["Ann", "Ben", "Cy"] and room["Ann"].token == token
+        assert Path("class.log").read_text() == ""
+        assert room.order("Cy", "rename", name="Ben") == {"has_namesake": True}
+        room.order("Cy", "rename", name="Ben", replaces=False)
+        assert list(room.slips) == ["Ann", "Ben", "Ben (2)"]
+
+
+def test_no_guess_gives_one_students_marks_to_another():
+    with serve_class(names=("Jo Smith", "Jo Smith", "Al Wu")) as room:
+        room.teacher.post("students", list="Name,ID\nPat One,1\nPat Two,2\n\"Wu, Al\",3")
+        before = room.slips
+        assert before["Al Wu"]["ids"] == {"ID": "3"}
+        for text, words in [("Name,ID\nQuinn Three,1", "the 'ID' '1', as 'Pat One' has"),
+                            ("Name,Email\nPat Two,p@b.example", "under their 'ID'"),
+                            ("Name,ID\nJo Smith,7", "more than one student is called")]:
+            with pytest.raises(Refused, match=words):
+                room.teacher.post("students", list=text)
+        assert room.teacher.post("students", list="Smith, Jo")["known"] == 1
+        assert room.slips == before
+        changes = room.teacher.post("students", list="Name,ID\nQuinn Three,1\nPat Two,2\nAl Wu,9")
+        assert (changes["renamed"], changes["added"]) == (["Pat One to Quinn Three"], ["Al Wu (2)"])
 
 
 def test_a_name_that_was_corrected_in_a_plain_list_is_joined_to_its_marks():
@@ -104,7 +127,7 @@ def test_a_name_that_was_corrected_in_a_plain_list_is_joined_to_its_marks():
     for names in (["Anm", "Ben", "Ann"], ["Ann", "Ben"]):
         with serve_class() as room:
             assert list(room.slips) == names
-            room.order(names[0], "rename", name="Ann")
+            room.order(names[0], "rename", name="Ann", replaces=True)
             assert room["Ann"].token == token
             assert [row["02-steer best run"] for row in room.gradebook()] == ["10", ""]
     assert Path("class/tokens.csv").read_text().count("Ann") == 1

@@ -56,6 +56,14 @@ def test_the_teacher_is_told_what_truly_went_wrong(room):
     assert stuck_on(code_of(2)) == ""
 
 
+@pytest.mark.parametrize("language", ["py", "js"])
+def test_a_crash_is_told_by_its_error_and_at_its_tick(room, language):
+    code = code_of(2, language=language).replace("turn.sees", "turn.seas")
+    run = room["Ann"].run(2, code, language=language)
+    assert re.search(r"it printed: \w+Error: .*seas", run["remark"])
+    assert max(tick for tick, _, _ in run["result"]["replays"][0]["prints"]) <= 2
+
+
 def test_feedback_speaks_of_your_bot_and_the_same_seed_repeats(room):
     first, again = (room["Ann"].run(2, code_of(2, "starter"), seed=7)["result"] for _ in range(2))
     assert first["checks"] == again["checks"] and first["checks"][1]["tick"] > 0

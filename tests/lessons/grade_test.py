@@ -48,7 +48,7 @@ def test_misbehaviour_earns_nothing(think, words):
 
 @pytest.mark.parametrize("command, hint", [
     ("true", "It ended without playing"),
-    ("false", "Does it run by itself?"),
+    ("false", "Its last words"),
     ("yes", "at most 16 MiB"),
     ("tail -f /dev/null", "Connect to HAMLET_URL"),
 ])

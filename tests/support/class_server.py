@@ -74,7 +74,7 @@ class Class:
     def order(self, name, action, /, **more):
         students = self.teacher.get("overview")["students"]
         student = next(one["id"] for one in students if one["label"] == name)
-        self.teacher.post(f"students/{student}", action=action, **more)
+        return self.teacher.post(f"students/{student}", action=action, **more)
 
     def gradebook(self):
         return rows_in(self.teacher.text("api/gradebook"))

@@ -159,6 +159,10 @@ void ClassSite::show_replay(const web::Request& request, const web::Responder& r
     respond(web::answer_or_refuse([&] {
       Json introduction = Json::parse(web::introduction_json(archive(), archive().recorded()));
       introduction.update(extras);
+      // Beside the page's own account of a bot's end, the sandbox's would only confuse.
+      Json& remark = introduction["recorded"]["remark"];
+      if (remark.get<std::string>().find(" (process ") != std::string::npos)
+        remark = "Cut short: a bot has stopped";
       return json_answer(introduction);
     }));
   });

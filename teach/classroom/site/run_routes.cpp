@@ -87,8 +87,8 @@ Json result_of_crash(const Activity& lesson, const std::string& output) {
   return {{"score", 0},
           {"points", lesson.points},
           {"passed", false},
-          {"remark", "the program ended before it joined" +
-                         (last.empty() ? "" : "; it printed last: " + last)},
+          {"remark",
+           "the program ended before it joined" + (last.empty() ? "" : "; it printed: " + last)},
           {"checks", Json::array({check})},
           {"replays", Json::array()}};
 }

@@ -55,7 +55,11 @@ Json change_student(const Call& call) {
   if (student.is_null()) throw web::HttpError(404, "there is no such student");
   const std::string action = call.text("action");
   if (action == "rename") {
-    room.students.rename(call.id, call.text("name"));
+    if (!call.body.contains("replaces") &&
+        !room.students.unused_namesake(call.id, call.text("name")).is_null()) {
+      return {{"has_namesake", true}};
+    }
+    room.students.rename(call.id, call.text("name"), call.body.value("replaces", false));
     room.sheets.write_all();
     // Under the old name, its bot could be neither muted nor sent away.
     if (room.students.find(call.id)["seat"] != student["seat"])

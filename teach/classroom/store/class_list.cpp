@@ -30,16 +30,29 @@ const std::map<Column, std::vector<std::string>> kHeadings{
      {"id", "studentid", "studentnumber", "studentno", "idnumber", "identifier", "userid", "sisid",
       "sisuserid", "sisloginid", "integrationid", "loginid", "login", "username", "email",
       "emailaddress", "studentemail", "matrikelnummer"}},
-    {Column::kSection, {"section", "class", "group", "groups", "klasse"}}};
+    {Column::kSection, {"section", "class", "group", "groups", "form", "period", "klasse"}}};
 
 /// What gradebooks put among their students, in the same spelling.
 const std::vector<std::string> kSummaryRows{"pointspossible", "points",  "date",
-                                            "classaverage",   "average", "overallaverage"};
+                                            "classaverage",   "average", "overallaverage",
+                                            "total",          "count"};
 
 std::string squeezed(std::string_view cell) {
   std::string text = lower(cell);
   std::erase_if(text, [](char c) { return std::strchr(" _-.,:()", c) != nullptr; });
   return text;
+}
+
+/// Also such as "Total: 28".
+bool is_summary(std::string_view name) {
+  const std::string text = squeezed(name);
+  return is_listed(kSummaryRows, text.substr(0, text.find_last_not_of("0123456789") + 1));
+}
+
+/// Whether the other name is among its words, and not the whole of it.
+bool includes(const std::string& name, const std::string& part) {
+  return name != part &&
+         ('_' + seat_of(name) + '_').find('_' + seat_of(part) + '_') != std::string::npos;
 }
 
 Column column_headed(std::string_view cell) {
@@ -145,8 +158,25 @@ class ListReader {
             "'Name,ID' or 'First name,Last name,Email' above them",
             quoted_cells(cells)));
       }
-      if (name.find_first_not_of(",;") != std::string::npos) add({clean_name(name)});
+      if (name.find_first_not_of(",;") == std::string::npos || is_summary(name)) continue;
+      if (!is_title(name)) add({clean_name(name)});
     }
+  }
+
+  /// Such as "Class list:", or a first line "Period 3" that stands apart from a block of names.
+  bool is_title(const std::string& text) const {
+    const auto is_blank = [&](std::size_t index) {
+      return index < lines_.size() && trim(lines_[index]).empty();
+    };
+    if (text.ends_with(':')) return true;
+    const bool is_above_block = is_blank(line_) && line_ + 2 < lines_.size() &&
+                                !is_blank(line_ + 1) && !is_blank(line_ + 2);
+    if (!students_.empty() || !is_above_block) return false;
+    const std::string words = seat_of(text);
+    return words.find_first_of("0123456789") != std::string::npos ||
+           std::ranges::any_of(split(words, '_'), [](std::string_view word) {
+             return is_listed({"class", "list", "group", "roster", "students", "names"}, word);
+           });
   }
 
   void check_heading() const {
@@ -205,16 +235,18 @@ class ListReader {
       if (columns_[i] == Column::kId) student.ids.emplace_back(heading_[i], cells[i]);
       parts.try_emplace(columns_[i], cells[i]);
     }
-    const std::string& first = parts[Column::kFirstName];
-    // Beside a first name, "Name" may be the whole name or the rest of it.
+    std::string first = parts[Column::kFirstName];
+    std::string last = parts[Column::kLastName];
+    // Beside one part of the name, "Name" may be the whole, or the other part.
     const std::string& whole = parts[Column::kName];
-    const std::string& last = has_both_names() || whole.empty() ? parts[Column::kLastName] : whole;
-    const bool repeats = !has_both_names() &&
-                         (' ' + last + ' ').find(' ' + first + ' ') != std::string::npos &&
-                         last != first;
-    const std::string name(trim(repeats ? last : first + ' ' + last));
-    const bool is_summary = student.ids.empty() && is_listed(kSummaryRows, squeezed(name));
-    if (is_summary || is_listed({"Student, Test", "Test Student"}, name)) return;
+    std::string& lacking = last.empty() ? last : first;
+    if (lacking.empty() && !has_both_names()) lacking = whole;
+    const std::string& other = &lacking == &last ? first : last;
+    std::string name(trim(first + ' ' + last));
+    if (name.empty() || (!has_both_names() && includes(whole, other))) name = whole;
+    if ((student.ids.empty() && is_summary(name)) ||
+        is_listed({"Student, Test", "Test Student"}, name))
+      return;
     if (name.empty() && student.ids.empty()) return;
     if (name.empty()) throw InputError("the name is empty, in the row " + quoted_cells(cells));
     student.name = clean_name(name);

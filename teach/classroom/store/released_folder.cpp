@@ -84,9 +84,9 @@ void import_released_folder(Database& store, const fs::path& folder) {
     // The first reading of the sheet then takes up their old token.
     const std::string name = absl::StrReplaceAll(seat, {{"_", " "}});
     if (students.contains(folded(seat))) return;
-    students[folded(seat)] =
-        store.insert("INSERT INTO students (name, seat, listed_as, token) VALUES (?, ?, ?, ?)",
-                     name, seat, name, make_token(14));
+    students[folded(seat)] = store.insert(
+        "INSERT INTO students (name, seat, listed_as, token, is_listed) VALUES (?, ?, ?, ?, 1)",
+        name, seat, name, make_token(14));
   };
   const TokenSheet sheet(folder / "tokens.csv");
   for (const TokenSheet::Row& row : sheet.rows()) {

@@ -13,6 +13,7 @@ namespace {
 constexpr int kStoreVersion = 1;
 
 /// docs/classroom.md describes the tables. Student 0 is the teacher, who has no row.
+/// `is_listed` is null for one who was never on the command's list.
 constexpr const char* kSchema = R"sql(
 CREATE TABLE students (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -22,7 +23,7 @@ CREATE TABLE students (
   ids JSON NOT NULL DEFAULT '{}',
   section TEXT NOT NULL DEFAULT '',
   token TEXT NOT NULL UNIQUE,
-  is_listed BOOLEAN NOT NULL DEFAULT 1,
+  is_listed BOOLEAN,
   muted BOOLEAN NOT NULL DEFAULT 0,
   removed BOOLEAN NOT NULL DEFAULT 0,
   seen INTEGER);

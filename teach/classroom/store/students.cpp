@@ -39,6 +39,14 @@ Json& add_label(Json& student) {
   return student;
 }
 
+/// Only a change in the list undoes a name that was given on the page.
+bool takes_name(const Json& student, const std::string& name) {
+  const std::string before = student["listed_as"];
+  const bool is_respelt = folded(seat_of(before)) == folded(seat_of(name));
+  return is_respelt ? student["name"] == student["listed_as"]
+                    : key_of_name(before) != key_of_name(name);
+}
+
 bool is_plain_token(std::string_view token) {
   const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
   return token.size() <= kMostTokenBytes && std::ranges::all_of(token, fits);
@@ -74,7 +82,7 @@ Enrolment Students::enrol(const std::vector<ListedStudent>& list, bool is_whole_
         kMostStudents) {
       throw InputError(fmt::format("a class has at most {} students", kMostStudents));
     }
-    if (is_whole_class) store_.rows("UPDATE students SET is_listed = 0");
+    if (is_whole_class) store_.rows("UPDATE students SET is_listed = 0 WHERE is_listed");
     for (std::size_t i = 0; i < list.size(); ++i) {
       const ListedStudent& listed = list[i];
       Json student =
@@ -83,13 +91,13 @@ Enrolment Students::enrol(const std::vector<ListedStudent>& list, bool is_whole_
               : find(store_.insert(
                     "INSERT INTO students (name, seat, listed_as, token) VALUES ('', '', '', ?)",
                     make_token(kTokenLetters)));
-      // Only a change in the list undoes a name that was given on the page.
-      if (student["listed_as"] != listed.name) set_name(student, listed.name);
+      if (takes_name(student, listed.name)) set_name(student, listed.name);
       for (const auto& [heading, id] : listed.ids) student["ids"][heading] = id;
       store_.rows(
-          "UPDATE students SET listed_as = ?, ids = ?, is_listed = 1, "
+          "UPDATE students SET listed_as = ?, ids = ?, is_listed = CASE WHEN ? THEN 1 ELSE "
+          "is_listed END, "
           "section = coalesce(nullif(?, ''), section) WHERE id = ?",
-          listed.name, student["ids"], listed.section, student["id"]);
+          listed.name, student["ids"], is_whole_class, listed.section, student["id"]);
       const Json changed = find(student["id"]);
       if (matches[i] == nullptr) {
         changes.added.push_back(changed["label"]);
@@ -123,24 +131,27 @@ void Students::set_name(const Json& student, const std::string& name) {
   store_.rows("UPDATE students SET name = ?, seat = ? WHERE id = ?", name, seat, student["id"]);
 }
 
-void Students::rename(Id id, const std::string& typed) {
-  const std::string name = clean_name(typed);
+Json Students::unused_namesake(Id id, const std::string& typed) {
+  return store_.row(
+      "SELECT * FROM students WHERE name = ? AND id != ? AND seen IS NULL "
+      "AND NOT EXISTS (SELECT 1 FROM runs WHERE student = students.id) "
+      "AND NOT EXISTS (SELECT 1 FROM drafts WHERE student = students.id) "
+      "AND NOT EXISTS (SELECT 1 FROM entries WHERE student = students.id)",
+      clean_name(typed), id);
+}
+
+void Students::rename(Id id, const std::string& typed, bool replaces_namesake) {
   change([&] {
-    const Json student = find(id);
-    // A name that was corrected in a list with no ids has made a second student, who never came.
-    const Json twin = store_.row(
-        "SELECT * FROM students WHERE name = ? AND id != ? AND seen IS NULL AND is_listed "
-        "AND NOT EXISTS (SELECT 1 FROM runs WHERE student = students.id) "
-        "AND NOT EXISTS (SELECT 1 FROM drafts WHERE student = students.id) "
-        "AND NOT EXISTS (SELECT 1 FROM entries WHERE student = students.id)",
-        name, id);
-    if (!twin.is_null() && student["is_listed"] == false) {
+    const Json twin = unused_namesake(id, typed);
+    if (replaces_namesake && !twin.is_null()) {
       store_.rows("DELETE FROM students WHERE id = ?", twin["id"]);
-      store_.rows("INSERT INTO revoked_tokens VALUES (?)", twin["token"]);
-      store_.rows("UPDATE students SET listed_as = ?, ids = ?, is_listed = 1 WHERE id = ?",
-                  twin["listed_as"], twin["ids"], id);
+      store_.rows("INSERT OR IGNORE INTO revoked_tokens VALUES (?)", twin["token"]);
+      store_.rows(
+          "UPDATE students SET listed_as = ?, ids = json_patch(ids, ?), is_listed = coalesce(?, "
+          "is_listed) WHERE id = ?",
+          twin["listed_as"], twin["ids"], twin["is_listed"], id);
     }
-    set_name(student, name);
+    set_name(find(id), clean_name(typed));
   });
 }
 

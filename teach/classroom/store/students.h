@@ -36,7 +36,10 @@ class Students {
 
   /// Adds those who are new, and takes nobody out.
   Enrolment enrol(const std::vector<ListedStudent>& list, bool is_whole_class);
-  void rename(Id id, const std::string& typed);
+  /// Another student of that name who has never come, as when a list with no ids has had a name
+  /// corrected. Null if there is none.
+  Json unused_namesake(Id id, const std::string& typed);
+  void rename(Id id, const std::string& typed, bool replaces_namesake);
   void set_muted(Id id, bool muted);
   void set_removed(Id id, bool removed);
   /// The old one, and its sign-ins, then open nothing.

@@ -163,7 +163,7 @@ export interface Student {
   label: string;
   ids: Record<string, string>;
   section: string;
-  is_listed: boolean;
+  is_listed: boolean | null;
   muted: boolean;
   removed: boolean;
   seen: number | null;

@@ -6,6 +6,12 @@ export interface CodeError {
   message: string;
 }
 
+/** For errors whose own words do not lead to the cause. */
+const ADVICE: [RegExp, string][] = [
+  [/^EOFError/, "A bot has no keyboard, so input() cannot work."],
+  [/abstract.*think/, "Your class needs a method that is spelt think."],
+];
+
 function inPython(text: string): CodeError[] {
   const start = Math.max(text.lastIndexOf("Traceback"), text.lastIndexOf("had not returned"), 0);
   const trace = text.slice(start);
@@ -13,7 +19,9 @@ function inPython(text: string): CodeError[] {
   const message = trace.startsWith("had not")
     ? "think() never returned from here."
     : /^[ |]*([\w.]+(?:Error|Exception|Exit|Iteration)\b.*)$/m.exec(trace)?.[1];
-  return line ? [{ line: Number(line), message: message ?? trace.trim().split("\n").at(-1)! }] : [];
+  const words = message ?? trace.trim().split("\n").at(-1)!;
+  const advice = ADVICE.find(([pattern]) => pattern.test(words))?.[1];
+  return line ? [{ line: Number(line), message: advice ? `${words}. ${advice}` : words }] : [];
 }
 
 function inJavaScript(text: string): CodeError[] {

@@ -1,6 +1,6 @@
-import type { Activity, RunKind } from "./data";
+import { LANGUAGE_NAMES, type Activity, type RunKind, type RunSummary } from "./data";
 
-export const RUN_NAMES: Record<RunKind, string> = {
+const RUN_NAMES: Record<RunKind, string> = {
   run: "Run",
   "hand-in": "Hand-in",
   challenge: "Challenge",
@@ -8,11 +8,15 @@ export const RUN_NAMES: Record<RunKind, string> = {
   match: "Match",
 };
 
+export const nameOf = ({ kind, id, language }: RunSummary): string =>
+  `${RUN_NAMES[kind]} #${id}${language && `, ${LANGUAGE_NAMES[language]}`}`;
+
 export const count = (number: number, noun: string): string =>
   `${number} ${noun}${number === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
 
+/** A file's name at its start keeps its letter case. */
 export const sentence = (text: string): string =>
-  text && `${text[0].toUpperCase()}${text.slice(1)}${/[.!?]$/.test(text) ? "" : "."}`;
+  text.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase()).replace(/[^.!?]$/, "$&.");
 
 export const dateOf = (seconds: number): string =>
   new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -15,6 +15,8 @@ const KEY = [
 /** Someone whose last run failed longer ago than this has gone home. */
 const STUCK_SECONDS = 2 * 3600;
 
+const BY_NAME = new Intl.Collator([], { numeric: true });
+
 const keyOf = ({ student, activity }: Work): string => `${student} ${activity}`;
 const byWork = <T extends Work>(list: T[]): Map<string, T> =>
   new Map(list.map((one) => [keyOf(one), one]));
@@ -67,7 +69,9 @@ class ClassTable {
 
   draw(data = this.data): void {
     if (!(this.data = data)) return;
-    const present = data.students.filter(({ removed }) => !removed);
+    const present = data.students
+      .filter(({ removed }) => !removed)
+      .sort((a, b) => BY_NAME.compare(a.label, b.label));
     const sections = [...new Set(present.map(({ section }) => section))].filter(Boolean).sort();
     setOptions(this.section, [
       ["", "All sections"],
@@ -104,7 +108,7 @@ class ClassTable {
       this.summary,
       `${count(students.length, "student")}, of whom ${seen} ${seen === 1 ? "has" : "have"} come.`,
     );
-    this.drawStuck(students, latest, data.now);
+    this.drawStuck(students, data);
   }
 
   private nowOf(student: Student, { running, drafts, now }: Overview, mark?: Mark): string {
@@ -116,19 +120,14 @@ class ClassTable {
     return last > 0 ? ago(now - last) : "has not come";
   }
 
-  /** By what went wrong in each one's latest run, the commonest first. */
-  private drawStuck(students: Student[], latest: Map<number, Mark>, now: number): void {
+  /** By what went wrong in each one's latest run of a lesson, the commonest first. */
+  private drawStuck(students: Student[], { marks, now }: Overview): void {
     const groups = new Map<string, [href: string, name: string, note: string][]>();
-    for (const student of students) {
-      const mark = latest.get(student.id);
-      const lesson = this.lessons.find(({ id }) => id === mark?.activity);
-      if (
-        !mark ||
-        !lesson ||
-        stateOf(mark, lesson) !== "stuck" ||
-        now - mark.changed > STUCK_SECONDS
-      )
-        continue;
+    const byId = new Map(students.map((student) => [student.id, student]));
+    for (const mark of marks.filter(({ changed }) => now - changed <= STUCK_SECONDS)) {
+      const student = byId.get(mark.student);
+      const lesson = this.lessons.find(({ id }) => id === mark.activity);
+      if (!student || !lesson || stateOf(mark, lesson) !== "stuck") continue;
       const cause = `Lesson ${numberOf(lesson) || lesson.name}: ${mark.stuck_on}`;
       const tries =
         mark.runs_since_best > 0
@@ -143,7 +142,7 @@ class ClassTable {
     const sorted = [...groups].sort(([, a], [, b]) => b.length - a.length);
     redrawKeepingFocus(this.stuck, sorted, (): Child[] => [
       sorted.length === 0 &&
-        h("li", { class: "hint" }, "Nobody's latest run has failed in the last two hours."),
+        h("li", { class: "hint" }, "Nobody has failed an unfinished lesson in the last two hours."),
       ...sorted.map(([cause, people]) =>
         h(
           "li",

@@ -5,7 +5,7 @@ import type { Overview } from "../model/data";
 import { titleOf } from "../model/words";
 import { ladderTable } from "../parts/ladder_table";
 import { ViewerFrame } from "../parts/viewer_frame";
-import { FaultLine, link } from "../parts/widgets";
+import { FaultLine, link, localAddressWarning } from "../parts/widgets";
 import { followWorld } from "../parts/world_view";
 import type { Page, Visit } from "./page";
 
@@ -51,6 +51,7 @@ export async function projectorPage({ room, asked, shown }: Visit): Promise<Page
       "div",
       { class: "row tools" },
       h("p", {}, "Join at ", h("b", {}, location.host + location.pathname.replace(/\/$/, ""))),
+      localAddressWarning(),
       ...choices
         .filter((other) => other !== activity)
         .map((other) => link(`#projector=${other.id}`, titleOf(other))),

@@ -2,7 +2,7 @@
 import { button, h } from "../../common/dom";
 import { get } from "../model/api";
 import { LANGUAGE_NAMES, type ActivityData, type Run } from "../model/data";
-import { dateOf, RUN_NAMES, titleOf } from "../model/words";
+import { dateOf, nameOf, titleOf } from "../model/words";
 import { firstLanguage } from "../parts/draft_pane";
 import { link } from "../parts/widgets";
 import { Workspace } from "../parts/workspace";
@@ -24,7 +24,7 @@ export async function runPage({ room, asked, shown }: Visit): Promise<Page> {
       : "Its code stayed on the machine that it ran on.";
   space.editor.open(run.code, language);
   const isOwn = student === room.me.id;
-  const name = `${RUN_NAMES[run.kind]} ${run.id}`;
+  const name = nameOf(run);
   const element = space.build(
     [
       h(

@@ -83,8 +83,14 @@ export async function schedulePage({ room }: Visit): Promise<Page> {
     "aria-label": "Folder or world",
     placeholder: "A folder on the server, or a built-in world",
   });
+  const outcome = h("p", { role: "status" });
   const add = async (): Promise<void> => {
-    await post("activities", { kind: kind.value, source: source.value.trim() });
+    setText(outcome, "");
+    const added = await post<Activity>("activities", {
+      kind: kind.value,
+      source: source.value.trim(),
+    });
+    setText(outcome, `“${titleOf(added)}” is in the table below. ${stateOf(added)}.`);
     source.value = "";
     show(body, ...(await get<ClassData>("class")).activities.map(rowOf));
   };
@@ -98,6 +104,7 @@ export async function schedulePage({ room }: Visit): Promise<Page> {
       h("div", { class: "row tools" }, kind, source, h("button", { class: "primary" }, "Add")),
       h("datalist", { id: "worlds" }, ...worlds.map((value) => h("option", { value }))),
       fault.element,
+      outcome,
     ),
     h(
       "p",

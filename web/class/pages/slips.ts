@@ -1,6 +1,7 @@
 import { button, h } from "../../common/dom";
 import { get } from "../model/api";
 import type { Student } from "../model/data";
+import { localAddressWarning } from "../parts/widgets";
 import type { Page, Visit } from "./page";
 
 type Slip = Pick<Student, "id" | "label" | "ids" | "section"> & { token: string };
@@ -27,7 +28,6 @@ export async function slipsPage({ asked }: Visit): Promise<Page> {
         ),
       ),
     );
-  const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname);
   const element = h(
     "main",
     { class: "sheet" },
@@ -35,12 +35,7 @@ export async function slipsPage({ asked }: Visit): Promise<Page> {
       "div",
       { class: "row tools unprinted" },
       button("Print", () => print(), { class: "primary" }),
-      isLocal &&
-        h(
-          "p",
-          { class: "fault" },
-          "This address works only on this machine. Start the class with --listen 0.0.0.0, and open the address that it prints.",
-        ),
+      localAddressWarning(),
     ),
     h("ul", { class: "cards slips" }, ...slips.map(slipOf)),
   );

@@ -16,8 +16,8 @@ interface Enrolment {
 function tellOf({ added, renamed, namesakes, known }: Enrolment): string {
   return [
     `Added ${count(added.length, "student")}.`,
-    known > 0 &&
-      `${known} ${known === 1 ? "was" : "were"} here already. To add a namesake, list the name twice, or give an id.`,
+    known > 0 && `${known} ${known === 1 ? "was" : "were"} here already.`,
+    known === 1 && added.length + renamed.length === 0 && "To add a namesake, list the name twice.",
     renamed.length > 0 && `Renamed ${renamed.join("; ")}.`,
     namesakes.length > 0 &&
       `Only their order tells these namesakes apart: ${namesakes.join("; ")}.`,
@@ -88,23 +88,38 @@ function addForm(refresh: () => Promise<void>): HTMLElement {
 export async function studentsPage(): Promise<Page> {
   const fault = new FaultLine();
   const body = h("tbody");
-  const change = async ({ id }: Student, action: string, name?: string): Promise<void> => {
-    await post(`students/${id}`, { action, name });
+  const change = async ({ id }: Student, action: string): Promise<void> => {
+    await post(`students/${id}`, { action });
     await refresh();
   };
   const rename = (student: Student): void => {
     const name = h("input", { required: true, value: student.name });
     const own = new FaultLine();
-    const submit = (): void =>
-      own.attempt(() => change(student, "rename", name.value).then(() => dialog.close()));
+    const send = (replaces?: boolean) => (): void =>
+      own.attempt(async () => {
+        const body = { action: "rename", name: name.value, replaces };
+        const answer = await post<{ has_namesake?: true }>(`students/${student.id}`, body);
+        question.hidden = !answer.has_namesake;
+        if (answer.has_namesake) return;
+        dialog.close();
+        await refresh();
+      });
+    const question = h(
+      "div",
+      { class: "row tools", role: "alert", hidden: true },
+      h("p", {}, "The class has another of that name, who has never come."),
+      button("Same person: drop the other", send(true)),
+      button("Keep both", send(false)),
+    );
     const dialog = openDialog(
       "Rename",
       form(
-        submit,
+        send(),
         {},
         h("p", {}, "Their token, code and marks stay."),
         h("label", { class: "field" }, "Name", name),
         own.element,
+        question,
         h("button", { class: "primary wide" }, "Rename"),
       ),
     );
@@ -134,7 +149,7 @@ export async function studentsPage(): Promise<Page> {
     const notes = [
       removed && "removed",
       muted && "muted",
-      !student.is_listed && "not on the last list",
+      student.is_listed === false && "not on the last list",
     ];
     return h(
       "tr",
@@ -190,7 +205,7 @@ export async function studentsPage(): Promise<Page> {
     fault.element,
     scrolling(
       "Students",
-      h("table", { class: "grid" }, headings("Name", "From the list", "Actions"), body),
+      h("table", { class: "grid students" }, headings("Name", "From the list", "Actions"), body),
     ),
   );
   return { title: "Students", element };

@@ -146,19 +146,26 @@ class Workbench {
     }
   }
 
-  private async run(kind: RunKind, seed?: number): Promise<void> {
+  private async run(kind: RunKind, seed?: number, bot = this.pane.bot): Promise<Run | void> {
     void this.pane.draft.save();
     this.space.editor.mark([]);
     const rival = kind === "challenge" ? this.rival.value : "";
-    await this.follow(
-      await post<Run>(`${this.path}/runs`, { kind, seed, rival, ...this.pane.bot }),
+    const run = await this.follow(
+      await post<Run>(`${this.path}/runs`, { kind, seed, rival, ...bot }),
     );
     // On a phone it is below the editor.
     this.space.result.element.firstElementChild?.scrollIntoView({ block: "nearest" });
+    return run;
   }
 
+  /** After a trial match, so that a bot that crashes does not replace one that plays. */
   private async enter(): Promise<void> {
-    await post(`${this.path}/entries`, this.pane.bot);
+    const { bot } = this.pane;
+    const trial = await this.run("challenge", undefined, bot);
+    if (!trial || trial.result?.teams?.find((team) => team.is_own)?.forfeit !== false) {
+      throw new Error("your bot was not entered, since it did not finish a trial match");
+    }
+    await post(`${this.path}/entries`, bot);
     this.space.result.say("Your bot is on the ladder. It plays whenever the server has time.");
     this.space.select("Ladder");
   }
@@ -173,7 +180,7 @@ class Workbench {
       .catch(() => undefined);
   }
 
-  private async follow(first: Run): Promise<void> {
+  private async follow(first: Run): Promise<Run | void> {
     const { result, fault, runs } = this.space;
     if (first.id <= this.followed) return;
     this.followed = first.id;
@@ -203,6 +210,7 @@ class Workbench {
       seed !== undefined && kind !== "hand-in" && button("Same seed again", again, { title }),
     );
     if (runs.element.offsetParent) runs.onShow();
+    return run;
   }
 
   private showVisitor({ visitor }: WorldData): void {

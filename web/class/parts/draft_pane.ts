@@ -38,10 +38,17 @@ export class DraftPane {
     const usable = activity.languages.filter(
       (one) => one.can_run || one.draft || one.language === "py",
     );
+    const hasStarters = usable.some((one) => one.has_starter);
     this.choice = h(
       "select",
       { "aria-label": "Language", onchange: () => this.open(this.choice.value as Language) },
-      ...usable.map(({ language }) => h("option", { value: language }, LANGUAGE_NAMES[language])),
+      ...usable.map(({ language, has_starter }) =>
+        h(
+          "option",
+          { value: language },
+          LANGUAGE_NAMES[language] + (hasStarters && !has_starter ? " (no starter)" : ""),
+        ),
+      ),
     );
     this.open(firstLanguage(usable).language);
     shown.addEventListener("abort", () => this.leave());

@@ -36,7 +36,7 @@ async function showEntry(id: number, fault: FaultLine): Promise<void> {
 function rowOf(entry: Standing, place: number, fault: FaultLine): HTMLElement {
   const { id, player, version, rating, deviation, won, drawn, lost } = entry;
   const state = entry.is_out
-    ? "out, after three forfeits"
+    ? "out after three forfeits; its matches say why"
     : entry.is_settled
       ? ""
       : "still being rated";

@@ -4,7 +4,7 @@ import { clock } from "../../common/time";
 import { TICKS_PER_SECOND } from "../../viewer/model/data";
 import type { Check, Result, Run, TeamResult } from "../model/data";
 import { errorsOf, type CodeError } from "../model/errors";
-import { RUN_NAMES, sentence } from "../model/words";
+import { nameOf, sentence } from "../model/words";
 import type { Editor } from "./editor";
 import type { ViewerFrame } from "./viewer_frame";
 import { link } from "./widgets";
@@ -30,7 +30,7 @@ function headline(run: Run, { score, points, passed }: Result): HTMLElement {
     "p",
     { class: `headline ${passed ? "passed" : ""}` },
     h("b", { role: "status" }, text),
-    link(addressOf(run), `${RUN_NAMES[run.kind]} ${run.id}`),
+    link(addressOf(run), nameOf(run)),
   );
 }
 

@@ -1,7 +1,7 @@
 import { button, h, show } from "../../common/dom";
 import { get } from "../model/api";
 import type { RunSummary } from "../model/data";
-import { dateOf, RUN_NAMES } from "../model/words";
+import { dateOf, nameOf } from "../model/words";
 import { addressOf } from "./result_view";
 import { FaultLine, link } from "./widgets";
 
@@ -11,7 +11,7 @@ function rowOf(run: RunSummary): HTMLElement {
   return h(
     "li",
     {},
-    link(addressOf(run), `${RUN_NAMES[run.kind]} ${run.id}`),
+    link(addressOf(run), nameOf(run)),
     h("b", {}, run.is_done ? String(run.score ?? "") : "…"),
     h("small", {}, dateOf(run.started)),
     run.remark && h("p", { class: "hint" }, run.remark),

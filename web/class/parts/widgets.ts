@@ -22,6 +22,14 @@ export const headings = (...names: string[]): HTMLElement =>
 export const scrolling = (label: string, table: HTMLElement): HTMLElement =>
   h("div", { class: "scrolling", role: "region", "aria-label": label, tabindex: 0 }, table);
 
+export const localAddressWarning = (): Child =>
+  /^(localhost|127\.|\[::1\])/.test(location.hostname) &&
+  h(
+    "p",
+    { class: "fault" },
+    "This address works only on this machine. Start the class with --listen 0.0.0.0, and open the address that it prints.",
+  );
+
 /** Where a page says what went wrong. */
 export class FaultLine {
   readonly element = h("p", { class: "fault", role: "alert" });

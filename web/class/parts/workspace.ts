@@ -17,7 +17,7 @@ const INTRODUCTIONS = {
     "One copy of your program plays each seat of a team. **Challenge** plays one match, which only you " +
     "and your teacher see. **Enter the ladder** puts your bot there, in place of your last.",
   world:
-    "The whole class plays here at once. **Send in** starts your bot, which stays until you call it back.",
+    "The whole class plays here at once. **Send in** starts your bot, which stays until you call it back or the server stops.",
 };
 
 function textOf(activity: ActivityData): string {

@@ -275,7 +275,7 @@ export class Stage {
     const team = viewer.teamOf(figure);
     const nameTellsTeam = team && figure.name.toLowerCase().startsWith(team.name.toLowerCase());
     const words = [
-      viewer.entryOf(figure),
+      viewer.entryOf(figure) !== figure.name && viewer.entryOf(figure),
       shortened(figure.name, 20),
       team && !nameTellsTeam && spaced(shortened(team.name, 12)),
       isPlayer && "you",
