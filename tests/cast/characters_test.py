@@ -70,7 +70,8 @@ def test_the_manuals_bruno_has_twenty_lines_and_all_three_parts(tmp_path):
     exec(source.replace("hamlet.bot_main(bruno)", ""), names)
     rows = perform(names["bruno"], tmp_path)
     assert "courting" in str(of_type(rows, "state"))
-    assert "action_compliment" in {row["name"] for row in of_type(rows, "appraisal")}
+    assert "ACTION COMPLIMENT" in str(of_type(rows, "say"))
+    assert "action_compliment_by" in {row["name"] for row in of_type(rows, "appraisal")}
     assert "court" in str(of_type(rows, "note"))
     assert names["bruno"].feeling("Anne") > 1.1
 

@@ -56,7 +56,7 @@ def test_a_mind_goes_on_meeting_people_in_a_cast_larger_than_its_memory(tmp_path
     (tmp_path / "map.txt").write_text("." * 900 + "\n")
     (tmp_path / "world.toml").write_text("""
         map = "map.txt"
-        ticks = 200
+        ticks = 380
         senses = { sight = 6 }
         places = { end = { at = [899, 0] } }
         cast.Runner = { mind = "fsm", start = [0, 0], speed = 2000 }

@@ -66,6 +66,14 @@ def test_each_move_is_one_cell_and_walls_stop_it():
         hamlet.Cell(*at).centre for at in cells]
 
 
+def test_the_planes_and_the_steps_follow_a_door():
+    env = start(settings={"guests.start": [2, 4], "doors.gate.at": [4, 4]})
+    assert planes(env)["wall"][4, 6] == 1
+    take(env, "east")
+    assert planes(env)["wall"][4, 5] == 0
+    assert take(env, "east")[0].info["batch"].me.location.cell == (4, 4, 0)
+
+
 def test_the_reward_is_the_change_of_score_and_time_truncates():
     env = start(settings=FETCH, max_steps=7)
     outcomes = take(env, "east", "east", "east", "pick_up")
