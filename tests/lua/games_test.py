@@ -76,17 +76,34 @@ def test_an_error_ends_the_run_and_leaves_a_whole_recording(way):
 
 def test_agents_are_not_told_what_the_error_was():
     with serve("--set=rules.dig.breaks_at=2", "--speed=max", world="worlds/dig") as server:
-        with Raw(server.ports["bot"]) as agent:
-            agent.send("INIT {Protocol 1} {FreeRunning True}")
+        with Raw(server.ports["bot"]) as agent, Raw(server.ports["bot"]) as mate:
+            agent.send("INIT {Name Moles1} {Protocol 1} {FreeRunning True}")
+            mate.send("INIT {Name Moles2} {Protocol 1} {FreeRunning True}")
             assert agent.until("FIN") == {"Reason": "the world's rules have an error"}
 
 
 def test_check_plays_a_few_ticks_with_a_stranger_who_tries_things():
     assert "No faults" in output("check", "worlds/dig")
-    assert "dig.lua:7: boom" in output("check", "worlds/dig", "--set=rules.dig.breaks_at=9", status=2)
+    said = output("check", "worlds/dig", "--set=rules.dig.breaks_at=9", status=2)
+    assert "dig.lua:7: boom" in said
     Path("worlds/dig/dig.lua").write_text(
         "return { act = function(_, _, _, target)\n print(target.name) end }")
     assert "dig.lua:2: attempt to index a nil value" in output("check", "worlds/dig", status=2)
+
+
+@pytest.mark.parametrize("slip, occasion", [
+    ("print(target.name)", "with no target"),
+    ("if target and agent:reaches(target) and target.team ~= agent.team then error('boom') end",
+     "on each other"),
+])
+def test_check_tries_each_act_that_a_script_names(slip, occasion):
+    output("new", "gems", "--game")
+    Path("gems/rules.lua").write_text(
+        "return { act = function(world, agent, act, target)\n"
+        "  if act == 'BOW' then world:finish() end\n"
+        f"  if act == 'TACKLE' and agent.team then {slip} end end }}")
+    said = output("check", "gems", status=2)
+    assert "rules.lua:3: " in said and f"tried the act TACKLE {occasion}" in said
 
 
 def test_an_error_ends_no_other_session_of_a_host():
