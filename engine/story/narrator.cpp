@@ -69,6 +69,17 @@ bool Narrator::is_news(std::string what, std::vector<std::string> names) {
   return recent_.insert_or_assign(std::move(names), now_).second;
 }
 
+/// A bot may give one order in every tick, and rules may add many items at once.
+bool Narrator::is_echo(const Event& event, const std::string& text) {
+  namespace kind = event_kind;
+  if (event.kind != kind::kArrived && event.kind != kind::kFailed && event.kind != kind::kAppear &&
+      event.kind != kind::kVanish) {
+    return false;
+  }
+  const auto [last, is_first] = recent_.try_emplace({text}, now_);
+  return std::exchange(last->second, now_) >= now_ - 1 && !is_first;
+}
+
 std::string Narrator::arrival(const Event& event, bool& minor) const {
   if (event.detail.empty()) return {};
   const Person* person = find(event.actor);
@@ -233,6 +244,7 @@ std::vector<Sentence> Narrator::tell(const Frame& frame) {
     const Event& event = frame.results.events[i];
     Sentence sentence{.who = event.actor, .whom = {event.target}};
     sentence.text = text_for(event, sentence.minor);
+    if (is_echo(event, sentence.text)) continue;
     add(std::move(sentence), Sentence::Source::kEvent, i);
   }
   for (std::size_t i = 0; i < frame.results.speech.size(); ++i) {

@@ -55,6 +55,8 @@ class Narrator {
   std::string where(const std::string& name) const;
   /// False if the same has passed among the same agents, in any order, within the last half minute.
   bool is_news(std::string what, std::vector<std::string> names);
+  /// True if the same was said of this tick or the last, and is not worth saying again.
+  bool is_echo(const Event& event, const std::string& text);
 
   std::string text_for(const Event& event, bool& minor);
   std::string arrival(const Event& event, bool& minor) const;

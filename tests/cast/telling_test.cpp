@@ -94,6 +94,21 @@ TEST(Telling, AWorldWithNoStyleGetsEveryLine) {
 )");
 }
 
+TEST(Telling, SaysOnceWhatComesInEveryTickButCountsEachPoint) {
+  Telling sandbox("sandbox");
+  const Event arrival{.kind = "arrived", .actor = "Anne", .detail = "hall"};
+  for (const double seconds : {1.0, 1.25, 1.5, 3.0}) sandbox.at(seconds).results.events = {arrival};
+  const Event appears{.kind = "appear", .item = Item{.kind = "gem"}};
+  const Event scored{.kind = "scored", .actor = "Anne", .detail = "gem"};
+  sandbox.at(4).results.events = {appears, appears, scored, scored};
+  EXPECT_EQ(sandbox.text(), R"(  0:01  Anne reaches hall
+  0:03  Anne reaches hall
+  0:04  The gem appears
+  0:04  Anne scores for the gem
+  0:04  Anne scores for the gem
+)");
+}
+
 TEST(Narrator, BeginsInTheMiddleAndMarksWhatAShortStoryLeavesOut) {
   const LoadedWorld town = load_world(WorldSource::open("town"));
   Narrator narrator(town.story, town.spec.places);
