@@ -28,7 +28,7 @@ def test_bot(bot):
         assert result.returncode == 1 and grade["score"] < 7, result.stdout
 
 
-@pytest.mark.parametrize("lesson", range(1, 11))
+@pytest.mark.parametrize("lesson", range(1, 12))
 def test_an_idle_bot_earns_nothing(lesson):
     Path("idle.asl").write_text("idle.\n")
     result = run(HAMLET, "grade", lesson, "--json", "--seeds=1", "--", "idle.asl")
@@ -38,16 +38,16 @@ def test_an_idle_bot_earns_nothing(lesson):
 
 def test_the_listed_commands_run_from_anywhere():
     lessons = [json.loads(line) for line in run(HAMLET, "lessons", "--json").stdout.splitlines()]
-    assert len(lessons) == 10
+    assert len(lessons) == 11
     assert run(HAMLET, "grade", lessons[0]["name"], "--", *lessons[0]["solution"]).returncode == 0
 
 
 def test_a_handout_has_no_solutions_and_takes_new_lessons(monkeypatch):
     assert run(HAMLET, "lessons", "--handout", "course").returncode == 0
     assert not list(Path("course").rglob("solution*"))
-    Path("course/11-wave").mkdir()
-    Path("course/11-wave/world.toml").write_text("size = 5\nticks = 8\n")
-    toml = Path("course/11-wave/lesson.toml")
+    Path("course/12-wave").mkdir()
+    Path("course/12-wave/world.toml").write_text("size = 5\nticks = 8\n")
+    toml = Path("course/12-wave/lesson.toml")
     toml.write_text('title = "Wave"\n[[checks]]\nname = "waves"\npoints = 2\nhint = "Act."\n'
                     'expect = { kind = "act", text = "wave" }\n')
     Path("wave.asl").write_text("!go. +!go <- act(wave).\n")

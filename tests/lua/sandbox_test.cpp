@@ -30,8 +30,8 @@ TEST(Sandbox, NothingEscapesTheBudgets) {
            "string.gsub(('('):rep(900000), '%b()', '')",
            "string.find(('a'):rep(1e6), ('a'):rep(5e5) .. 'b', 1, true)",
            "string.find(']['.. ('a'):rep(40), '[]%b]%[' .. ('a*'):rep(40) .. 'b')",
-           "local t = {} for _ = 1, 1900 do t = setmetatable({}, {__index = t}) end table.move(t, "
-           "1, 4e6, 1, {})",
+           ("local t = {} for _ = 1, 1900 do t = setmetatable({}, {__index = t}) end "
+            "table.move(t, 1, 4e6, 1, {})"),
            "string.rep('', 1e18)",
            "string.rep('x', 1e12)",
            "local s = 'x' while true do s = s .. s end",

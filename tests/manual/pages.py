@@ -41,7 +41,7 @@ class Page:
         language, _, word = found["info"].partition(" ")
         text = re.sub(f"(?m)^{found['indent']}", "", found["text"])
         named = (re.fullmatch(f"({FILE_NAME})", word)
-                 or re.match(f"(?:#|//|;) ({FILE_NAME})\n", text))
+                 or re.match(f"(?:#|//|;|--) ({FILE_NAME})\n", text))
         return Block(f"{self.name}:{line}", language, named and named[1],
                      word if word.isalpha() else None, found["excuse"] or SHOWN_ONLY.get(language),
                      text)

@@ -11,7 +11,8 @@ const TICKS = 8;
 function exportWorld(side, changes) {
   const name = `${side}-${changes}`;
   const write = (file, text) => writeFileSync(join(folder, name, file), text);
-  const row = (y) => Array.from({ length: side }, (_, x) => (x % 16 && y % 16 ? "." : "#")).join("");
+  const row = (y) =>
+    Array.from({ length: side }, (_, x) => (x % 16 && y % 16 ? "." : "#")).join("");
   mkdirSync(join(folder, name));
   write("map.txt", Array.from({ length: side }, (_, y) => row(y)).join("\n"));
   write("world.toml", 'map = "map.txt"\nrules.turn.script = "turn.lua"\n');

@@ -221,7 +221,7 @@ TEST(TiledWarnings, NameBareShapesAndTheTilesOfATilesetOfWalls) {
                          layer("walls", "1,0,0,0,0,0") + layer("a", "0,1,0,0,0,0") +
                          layer("b", "0,0,2,0,0,0") + R"(
       <objectgroup name="c"><object><polyline points="0,0 20,0"/></object></objectgroup>
-      <objectgroup name="d"><object type="door" width="5" height="5"/><object/></objectgroup>)"));
+      <objectgroup name="d"><object type="sign" width="5" height="5"/><object/></objectgroup>)"));
   EXPECT_EQ(map.rows(), "#.. ...");
   EXPECT_THAT(map.source.warnings(),
               ElementsAre(StartsWith("w/m:2: tiles on the layer 'a' look solid, by 'wall'"),
