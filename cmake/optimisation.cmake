@@ -8,6 +8,8 @@ set(barely_optimised cli course health sandbox sandbox_request submissions tourn
 set(fully_optimised
     affect appraisal asl attention base bdi bot cast client coping dialects fsm gamebots
     grpc_gateway messages net proto protobuf record server services session story world)
+# A learner's every step runs through these.
+set(innermost engine learning session world)
 
 # Of all the copies of an inline function, a linker keeps the first that it meets, and it meets a
 # library after those that use it. So the program lists the faster objects itself, ahead of all.
@@ -15,6 +17,16 @@ foreach(name ${fully_optimised} ${lightly_optimised})
   target_sources(hamlet PRIVATE $<TARGET_OBJECTS:hamlet_${name}>)
 endforeach()
 
+# The same for the native library, where a learner's tick takes a microsecond.
+foreach(name ${innermost} base proto)
+  target_sources(hamlet_native PRIVATE $<TARGET_OBJECTS:hamlet_${name}>)
+endforeach()
+
+# GCC stops inlining once a file has grown by 40%, which leaves calls to the smallest functions.
+foreach(name ${innermost})
+  target_compile_options(hamlet_${name} PRIVATE $<$<CONFIG:Release>:-O3>
+    $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=inline-unit-growth=150>)
+endforeach()
 foreach(name ${lightly_optimised})
   target_compile_options(hamlet_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -15,8 +15,6 @@ endif()
 hamlet_library(learning
   SOURCES learning/coding.cpp learning/environment.cpp learning/vector_environment.cpp
   PUBLIC hamlet::built_in_cast Threads::Threads)
-# So that planes are filled several cells at a time.
-target_compile_options(hamlet_learning PRIVATE $<$<CONFIG:Release>:-O3>)
 
 hamlet_library(run
   SOURCES

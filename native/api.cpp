@@ -81,11 +81,12 @@ std::string_view text_argument(const char* text) { return &required(text); }
 nlohmann::json json_argument(const char* text) {
   // Copying and writing JSON are recursive.
   constexpr int kMostDepth = 200;
-  return nlohmann::json::parse(
-      text_argument(text), [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-        if (depth > kMostDepth) throw InputError("an argument is nested more than 200 deep");
-        return true;
-      });
+  return nlohmann::json::parse(text_argument(text),
+                               [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+                                 if (depth > kMostDepth)
+                                   throw InputError("an argument is nested more than 200 deep");
+                                 return true;
+                               });
 }
 
 void text_result(std::string text, const char** result) {

@@ -9,11 +9,12 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <typeinfo>
 #include <utility>
+
+#include <nlohmann/json.hpp>
 
 #include "hamlet/proto/input_error.h"
 

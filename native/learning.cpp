@@ -49,6 +49,9 @@ std::shared_ptr<const learning::Task> task_from(const char* text) {
   if (const auto& steps = given.at("max_steps"); !steps.is_null()) {
     task.ticks = 1 + steps_from_json(steps) * task.ticks_per_step;
   }
+  if (const auto& steps = given.at("max_episode_steps"); !steps.is_null()) {
+    task.cut_at = 1 + steps_from_json(steps) * task.ticks_per_step;
+  }
   if (const auto& folder = given.at("record"); !folder.is_null()) task.record = folder;
   return std::make_shared<const learning::Task>(std::move(task));
 }
@@ -131,7 +134,7 @@ struct CommandAsJson {
 };
 
 learning::Arrays results_argument(const VectorEnvironment& all, float* observations,
-                                   std::size_t floats, Outcome* outcomes, std::size_t count) {
+                                  std::size_t floats, Outcome* outcomes, std::size_t count) {
   return {array_argument(observations, floats, all.size() * all.observation_size()),
           array_argument(outcomes, count, all.size())};
 }

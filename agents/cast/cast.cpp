@@ -59,7 +59,7 @@ constexpr std::array kFaculties{
     KnownFaculty{"coping", read_coping_faculty}, KnownFaculty{"simplex", read_simplex_faculty}};
 
 Role read_scripted(const Section& section, const Faculty& faculty,
-                        const appraisal::Settings& appraisal, WorldSource& source) {
+                   const appraisal::Settings& appraisal, WorldSource& source) {
   Role character{.name = section.name()};
   try {
     asl::Script script = asl::read_script(section.text("mind"), section, source);

@@ -88,7 +88,8 @@ void Character::take_in() {
 void Character::add_state(const std::string& name, std::function<void(Turn&)> tick) {
   std::vector<std::string>& states = parts_->states;
   if (const auto error = check_name(name)) throw InputError(error->text);
-  if (parts_->started) throw std::logic_error("add the state " + quote(name) + " before the first turn");
+  if (parts_->started)
+    throw std::logic_error("add the state " + quote(name) + " before the first turn");
   if (is_listed(states, name)) throw InputError("there is a state " + quote(name) + " already");
   parts_->machine.add(states.size(), {.name = name, .tick = [this, body = std::move(tick)] {
                                         body(turn());

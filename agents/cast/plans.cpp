@@ -28,10 +28,10 @@ Plans::Plans(Character& character, Self& self) : character_(character) {
   using bdi::Call;
   agent().define_function(".feeling", 1,
                           [&character](Call& call) { return character.feeling(call.text(0)); });
-  agent().define_function(".emotion", 1, failing_the_plan([&character](Call& call) {
-                            return character.affect().intensity(
-                                affect::parse_emotion(call.text(0)));
-                          }));
+  agent().define_function(
+      ".emotion", 1, failing_the_plan([&character](Call& call) {
+        return character.affect().intensity(affect::parse_emotion(call.text(0)));
+      }));
   agent().define(".mood", 3, [&character](Call& call) {
     const affect::Pad mood = character.affect().mood();
     return call.unify(0, bdi::Term::number(mood.pleasure)) &&

@@ -1,7 +1,9 @@
 #include "hamlet/engine/engine.h"
 
+#include <iterator>
 #include <map>
 #include <stdexcept>
+#include <utility>
 #include <variant>
 
 #include <fmt/core.h>
@@ -16,15 +18,48 @@
 namespace hamlet {
 namespace {
 
+template <class Element>
+void prepend(std::vector<Element>& earlier, std::vector<Element>& list) {
+  list.insert(list.begin(), std::move_iterator(earlier.begin()), std::move_iterator(earlier.end()));
+}
+
+/// Trades the lists, so that both keep their memory. std::swap would take five times as long.
+void take_batch(Batch& from, Batch& to) {
+  auto& [tick, last, missed, self, place, moving, carried, agents, items, speech, events,
+         percepts] = from;
+  to.tick = tick;
+  to.last = last;
+  to.missed = missed;
+  to.self = self;
+  if (to.place != place) to.place = place;
+  to.moving = moving;
+  to.carried.swap(carried);
+  to.agents.swap(agents);
+  to.items.swap(items);
+  to.speech.swap(speech);
+  to.events.swap(events);
+  to.percepts.swap(percepts);
+}
+
 /// Keeps what the session sends, for the engine's owner to ask for.
 struct SteeredSeat final : Link {
   void send(const Welcome&) override {}
-  void send(Batch& next) override { std::swap(batch, next); }
+  void send(Batch& next) override {
+    if (std::exchange(has_batch_of_step, true)) {
+      prepend(batch.speech, next.speech);
+      prepend(batch.events, next.events);
+    }
+    take_batch(next, batch);
+  }
+  bool wants_only_news() const override { return step_goes_on; }
   void send(const Error& error) override { refusal = error.text; }
   void close(const Farewell&) override {}
 
   Batch batch;
   std::string refusal;
+  // In a step of several ticks.
+  bool has_batch_of_step = false;
+  bool step_goes_on = false;
 };
 
 using Occupant = std::variant<BotSeat, SteeredSeat>;
@@ -42,7 +77,8 @@ SessionOptions checked_options(const WorldSpec& spec, const EngineOptions& optio
     if (rate >= 0 && rate <= 1) continue;
     throw InputError(fmt::format("a rate of loss must be from 0 to 1, not {}", rate));
   }
-  return {.seed = options.seed, .ticks = ticks, .loss = options.loss};
+  return {
+      .seed = options.seed, .ticks = ticks, .loss = options.loss, .keeps_hash = options.keeps_hash};
 }
 
 }  // namespace
@@ -90,6 +126,11 @@ struct Engine::State {
   void require_open(std::string_view call) const {
     if (!ending) return;
     throw std::logic_error(fmt::format("{}(): the session is over: {}", call, ending->reason));
+  }
+
+  void require_hash(std::string_view call) const {
+    if (session.options().keeps_hash) return;
+    throw std::logic_error(fmt::format("{}(): the engine was made with keeps_hash = false", call));
   }
 
   /// `join` gives the occupant its seat, whose number is not known until then.
@@ -183,10 +224,19 @@ void Engine::send(AgentId agent, Command command) {
   if (queued.size() == before) throw InputError(seat.refusal);
 }
 
-bool Engine::step() {
+bool Engine::step(Tick ticks) {
   state_->require_open("step");
+  if (ticks < 1) throw InputError(fmt::format("step(): ticks must be 1 or more, not {}", ticks));
   Session& session = state_->session;
-  session.advance();
+  for (Tick tick = 1; tick <= ticks && !session.at_last_tick(); ++tick) {
+    for (auto& [agent, occupant] : state_->occupants) {
+      auto* seat = std::get_if<SteeredSeat>(&occupant);
+      if (seat == nullptr) continue;
+      if (tick == 1) seat->has_batch_of_step = false;
+      seat->step_goes_on = tick < ticks;
+    }
+    session.advance();
+  }
   if (!session.at_last_tick()) return true;
   const Ending ending = session.ending();
   state_->end(ending.complete, ending.reason);
@@ -223,6 +273,7 @@ void Engine::restore(const Snapshot& snapshot) {
 void Engine::record(const std::string& path, bool overwrite) {
   State& state = *state_;
   state.require_open("record");
+  state.require_hash("record");
   if (tick() > 0 || state.recorder) {
     throw std::logic_error("record(): call it once, before the first step");
   }
@@ -241,7 +292,10 @@ void Engine::record(const std::string& path, bool overwrite) {
 
 Tick Engine::tick() const { return state_->session.tick(); }
 
-std::uint64_t Engine::hash() const { return state_->session.state().hash; }
+std::uint64_t Engine::hash() const {
+  state_->require_hash("hash");
+  return state_->session.state().hash;
+}
 
 std::vector<Body> Engine::bodies() const {
   std::vector<Body> bodies;

@@ -25,6 +25,7 @@ std::int64_t PlaceIndex::bucket_of(std::int32_t coordinate) const {
 }
 
 std::span<const std::size_t> PlaceIndex::candidates(Vec3 location) const {
+  if (buckets_a_side_ == 1) return buckets_.front();
   const Cell cell = cell_of(location);
   const std::int64_t bucket = bucket_of(cell.y) * buckets_a_side_ + bucket_of(cell.x);
   return buckets_[static_cast<std::size_t>(bucket)];

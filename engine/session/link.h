@@ -14,6 +14,9 @@ class Link {
   /// The link may change the batch.
   virtual void send(Batch& batch) = 0;
   virtual void send(const Error& error) = 0;
+  /// If so, it reads only a batch's speech and events, and the session may leave out a batch that
+  /// has none. The world's last batch is always whole.
+  virtual bool wants_only_news() const { return false; }
   /// The session has let go of the link, and will not call it again.
   virtual void close(const Farewell& farewell) = 0;
 };

@@ -27,9 +27,31 @@ std::vector<std::string> reserved_names(const WorldSpec& spec, const SessionOpti
   return names;
 }
 
+SimulationState first_state(const WorldSpec& spec, const SessionOptions& options) {
+  if (options.resumes) return {options.resumes->world, options.resumes->network};
+  SimulationState state{initial_state(spec, options.seed)};
+  state.world.keeps_hash = options.keeps_hash;
+  return state;
+}
+
 template <class Element>
 void append(std::vector<Element>& to, std::vector<Element>& from) {
   std::ranges::move(from, std::back_inserter(to));
+}
+
+/// As an assignment, but quicker, since most parts are empty in most ticks.
+void copy_results(const Results& from, Results& to) {
+  const auto copy = [](const auto& source, auto& target) {
+    if (!source.empty() || !target.empty()) target = source;
+  };
+  const auto& [speech, events, poses, hash, scores, display, cells] = from;
+  copy(speech, to.speech);
+  copy(events, to.events);
+  copy(poses, to.poses);
+  to.hash = hash;
+  copy(scores, to.scores);
+  copy(display, to.display);
+  copy(cells, to.cells);
 }
 
 /// Once a tick, so that a flood earns no flood of errors.
@@ -61,10 +83,7 @@ bool shows_too_much(const Outbox& outbox, const Command& command) {
 Session::Session(const WorldSpec& spec, SessionOptions options)
     : spec_(spec),
       options_(std::move(options)),
-      simulation_(spec, options_.loss,
-                  options_.resumes
-                      ? SimulationState{options_.resumes->world, options_.resumes->network}
-                      : SimulationState{initial_state(spec, options_.seed)}),
+      simulation_(spec, options_.loss, first_state(spec, options_)),
       director_(spec, options_.seed,
                 options_.resumes ? options_.resumes->director : DirectorState()),
       seats_(reserved_names(spec, options_), spec.seats) {
@@ -311,7 +330,11 @@ void Session::close_frame() {
   for (FrameSink* sink : sinks_) sink->take(frame_);
   director_.direct(frame_, state(), interventions_);
   frame_.tick = 0;
-  frame_.inputs = {};
+  auto& [arrivals, orders, departures, interventions] = frame_.inputs;
+  arrivals.clear();  // Not replaced, so that they keep their memory.
+  orders.clear();
+  departures.clear();
+  interventions.clear();
   frame_.losses.clear();
   frame_.delays.clear();
   frame_.reports.clear();
@@ -402,15 +425,18 @@ void Session::advance() {
   close_frame();
   for (Seat& seat : seats_) gather_inputs(seat);
   someone_departs_ = false;
-  frame_.inputs.interventions = std::exchange(interventions_, {});
+  frame_.inputs.interventions.swap(interventions_);
   if (options_.resumes && options_.resumes->script) options_.resumes->script(frame_.inputs);
-  frame_.results = simulation_.step(frame_.inputs);
+  copy_results(simulation_.step(frame_.inputs), frame_.results);
   frame_.tick = tick();
   const auto reception_of = [&](const Body& body) -> std::optional<Simulation::Reception> {
     // A recording that is served again has bodies with no seat.
     if (!seats_.has(body.id) || !seats_[body.id].in_world) return std::nullopt;
     const Seat& seat = seats_[body.id];
-    return Simulation::Reception{seat.seed, keeps_up(seat) && seat.join.applies_loss};
+    const bool only_news = seat.link != nullptr && seat.link->wants_only_news() && !at_last_tick();
+    if (only_news && seat.untold_cells.empty() && !simulation_.has_news(body.id))
+      return std::nullopt;
+    return Simulation::Reception{seat.seed, keeps_up(seat) && seat.join.applies_loss, only_news};
   };
   simulation_.hand_out(frame_, reception_of, [&](Batch& batch) {
     Seat& seat = seats_[batch.self.id];

@@ -22,6 +22,7 @@ struct SessionOptions {
   std::uint64_t seed = 1;
   Tick ticks = 0;  ///< 0 is no time limit.
   LossRates loss;
+  bool keeps_hash = true;
   std::vector<std::string> without;  ///< Cast members who stay away.
   std::vector<std::string> invited;  ///< Guests with seats of their own, after the cast's.
   /// How long the seat of a resumable agent is held after a drop.

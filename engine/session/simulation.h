@@ -27,6 +27,7 @@ class Simulation {
   struct Reception {
     std::uint64_t seed = 0;     ///< The agent's own.
     bool applies_loss = false;  ///< Plain loss is left to the agent.
+    bool only_news = false;     ///< As for World::perceive.
   };
 
   /// The spec must outlive it. Throws InputError as World does.
@@ -44,8 +45,8 @@ class Simulation {
       if (!actor.present()) continue;
       const std::optional<Reception> reception = reception_of(actor.body);
       if (!reception) continue;
-      world_.perceive(actor.body.id, batch_);
-      if (!reception->applies_loss || !network_.is_plain()) {
+      world_.perceive(actor.body.id, batch_, reception->only_news);
+      if (!network_.is_plain() || (!reception->applies_loss && !batch_.speech.empty())) {
         network_.deliver(batch_, reception->seed, frame);
       }
       take(batch_);
@@ -54,6 +55,8 @@ class Simulation {
   /// After a step on a frame's inputs, hands out the batches that its agents had.
   void hand_out_again(const Frame& frame, const std::function<void(Batch&)>& take);
 
+  /// False only if the agent's batch of this step has no speech and no event, and may be left out.
+  bool has_news(AgentId agent) const { return !network_.is_plain() || world_.has_news(agent); }
   const WorldState& state() const { return world_.state(); }
   /// As it is now. The reference lasts until the next step.
   const Grid& map() const { return world_.map(); }

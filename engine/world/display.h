@@ -37,6 +37,10 @@ struct DisplayChanges {
   std::string ending;
 
   bool operator==(const DisplayChanges&) const = default;
+
+  bool empty() const {
+    return fields.empty() && marks.empty() && figures.empty() && ending.empty();
+  }
 };
 
 /// What rule modules show to viewers and to the outcome. Agents perceive none of it.

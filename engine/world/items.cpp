@@ -64,6 +64,7 @@ void Items::obey(Actor& actor, const Give& give) {
 }
 
 void Items::settle() {
+  if (claims_.empty() && transfers_.empty()) return;
   std::ranges::stable_sort(claims_, {}, [&](Claim claim) { return state_.lot(claim.agent); });
   for (const Claim claim : claims_) {
     const Actor& actor = state_.actor(claim.agent);

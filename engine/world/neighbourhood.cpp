@@ -21,6 +21,12 @@ void put_in_order(std::array<std::int32_t, kFew>& ids, std::size_t count,
 
 }  // namespace
 
+void Neighbourhood::arrange() {
+  if (entries_.size() <= kFew) return;
+  for (Entry& entry : entries_) entry.key = key(entry.location.y / band_, entry.location.x);
+  std::ranges::sort(entries_, {}, &Entry::key);
+}
+
 // In searching, filtering and ordering, a branch would be a toss-up, so there are few.
 std::array<const Neighbourhood::Entry*, 3> Neighbourhood::firsts_from(std::int32_t middle,
                                                                       std::int32_t x) const {
@@ -39,7 +45,12 @@ std::array<const Neighbourhood::Entry*, 3> Neighbourhood::firsts_from(std::int32
 
 void Neighbourhood::find(Vec3 centre, std::vector<std::int32_t>& found) const {
   found.clear();
-  if (entries_.empty()) return;
+  if (entries_.size() <= kFew) {
+    for (const Entry& entry : entries_) {
+      if (within(centre, entry.location, radius_)) found.push_back(entry.id);
+    }
+    return;
+  }
   const std::int32_t middle = centre.y / band_;
   const auto starts = firsts_from(middle, centre.x - radius_);
   const Entry* const end = entries_.data() + entries_.size();

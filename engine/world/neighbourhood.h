@@ -16,17 +16,16 @@ class Neighbourhood {
       : radius_(radius), band_(std::max(radius, kCellSize)) {}
 
   void clear() { entries_.clear(); }
-  void add(std::int32_t id, Vec3 location) {
-    entries_.push_back({key(location.y / band_, location.x), location, id});
-  }
+  /// In ascending order of id.
+  void add(std::int32_t id, Vec3 location) { entries_.push_back({0, location, id}); }
   /// Call it after the last add.
-  void arrange() { std::ranges::sort(entries_, {}, &Entry::key); }
+  void arrange();
 
   /// Replaces `found` with the ids in range, in ascending order.
   void find(Vec3 centre, std::vector<std::int32_t>& found) const;
 
  private:
-  /// Sorted by horizontal band, then along it.
+  /// Unless there are few, they are sorted by horizontal band, then along it.
   struct Entry {
     std::int64_t key;
     Vec3 location;

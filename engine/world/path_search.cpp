@@ -37,8 +37,12 @@ bool PathSearch::Candidate::operator<(const Candidate& other) const {
   return std::tie(other.estimate, cost, other.node) < std::tie(estimate, other.cost, node);
 }
 
-PathSearch::PathSearch(const Grid& map)
-    : original_(map), pages_(map.cells.size() / kPageNodes + 1) {}
+PathSearch::PathSearch(const Grid& map) : grid_(map), pages_(map.cells.size() / kPageNodes + 1) {}
+
+void PathSearch::start(Cell from, Cell to, Travel travel) {
+  if (!original_) original_.emplace(grid_);
+  start(*original_, from, to, travel);
+}
 
 void PathSearch::start(const SearchMap& map, Cell from, Cell to, Travel travel) {
   map_ = &map;

@@ -16,11 +16,11 @@ class PathSearch {
  public:
   explicit PathSearch(const Grid& map);
 
-  void start(Cell from, Cell to, Travel travel) { start(original_, from, to, travel); }
+  void start(Cell from, Cell to, Travel travel);
   /// On a changed form of the map, which must stay as it is until the search is done.
   void start(const SearchMap& map, Cell from, Cell to, Travel travel);
   /// That of the latest search.
-  const Grid& map() const { return map_->grid(); }
+  const Grid& map() const { return map_ != nullptr ? map_->grid() : grid_; }
   /// Searches until it is done or the budget is spent, and returns whether it is done. The last
   /// expansion may overdraw the budget.
   bool advance(std::int64_t& budget);
@@ -60,8 +60,9 @@ class PathSearch {
   void expand_steps(Cell cell, const Candidate& best);
   void expand_jumps(Cell cell, const Candidate& best);
 
-  SearchMap original_;
-  const SearchMap* map_ = &original_;
+  const Grid& grid_;
+  std::optional<SearchMap> original_;  ///< Made for the first search, which may never come.
+  const SearchMap* map_ = nullptr;
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<Candidate> open_;
   std::uint32_t search_ = 0;

@@ -1,6 +1,7 @@
 #include "engine/world/perception.h"
 
 #include <cstdlib>
+#include <utility>
 
 #include "base/prefetch.h"
 #include "engine/world/known_map.h"
@@ -25,13 +26,14 @@ void refill(std::vector<Element>& list, const Keys& keys, Lookup lookup) {
 Perception::Perception(StepContext& context)
     : context_(context),
       state_(context.state),
+      places_(context.spec.places),
       in_sight_(context.spec.senses.sight),
       in_earshot_(context.spec.senses.hearing_range),
-      items_(context.spec.senses.sight) {
-  index_positions();
-}
+      items_(context.spec.senses.sight),
+      inboxes_(state_.actors.size()) {}
 
 void Perception::index_positions() {
+  if (std::exchange(is_indexed_, true)) return;
   const Senses& senses = context_.spec.senses;
   const bool has_own_earshot =
       senses.hearing == Hearing::kRange && senses.hearing_range != senses.sight;
@@ -45,10 +47,18 @@ void Perception::index_positions() {
     if (thing.holder == 0) items_.add(thing.item.id, thing.item.location);
   }
   for (Neighbourhood* index : {&in_sight_, &in_earshot_, &items_}) index->arrange();
-  inboxes_.resize(state_.actors.size());
+}
+
+std::string_view Perception::place_at(Vec3 location) const {
+  for (const std::size_t index : places_.candidates(location)) {
+    const Place& place = context_.spec.places[index];
+    if (place.contains(location)) return place.name;
+  }
+  return {};
 }
 
 void Perception::find_onlookers(Vec3 spot, AgentId except) {
+  index_positions();
   in_sight_.find(spot, found_);
   std::erase_if(found_, [&](AgentId id) {
     return id == except || !context_.sight.sees(state_.actor(id).body, spot);
@@ -70,6 +80,7 @@ void Perception::find_listeners(const Actor& speaker) {
       find_onlookers(mouth, speaker.body.id);
       return;
     case Hearing::kRange:
+      index_positions();
       (senses.hearing_range == senses.sight ? in_sight_ : in_earshot_).find(mouth, found_);
       if (senses.muffling == 0) break;
       std::erase_if(found_, [&](AgentId id) {
@@ -98,8 +109,9 @@ void Perception::spread_event(std::size_t index) {
   found_.clear();
   if (reach.kind == EventReach::Kind::kEveryone) find_everyone();
   if (reach.kind == EventReach::Kind::kWatchers) find_onlookers(reach.spot, 0);
-  const Actor* target =
-      reach.kind == EventReach::Kind::kActor ? nullptr : state_.find(event.target);
+  const Actor* target = reach.kind == EventReach::Kind::kActor || event.target.empty()
+                            ? nullptr
+                            : state_.find(event.target);
   for (const Actor* party : {actor, target}) {
     if (party != nullptr && std::ranges::count(found_, party->body.id) == 0) {
       found_.push_back(party->body.id);
@@ -109,7 +121,8 @@ void Perception::spread_event(std::size_t index) {
 }
 
 void Perception::spread() {
-  index_positions();
+  is_indexed_ = false;
+  inboxes_.resize(state_.actors.size());
   for (Inbox& box : inboxes_) {
     box.speech.clear();
     box.events.clear();
@@ -123,35 +136,16 @@ void Perception::spread() {
   for (std::size_t i = 0; i < results.events.size(); ++i) spread_event(i);
 }
 
-void Perception::perceive(AgentId agent, Batch& batch) {
-  const Actor& actor = state_.actor(agent);
-  const Body& self = actor.body;
+bool Perception::has_news(AgentId agent) const {
+  const Inbox& box = inboxes_[static_cast<std::size_t>(agent - 1)];
+  return !box.speech.empty() || !box.events.empty() || context_.learned.contains(agent);
+}
+
+void Perception::take_news(AgentId agent, Batch& batch) {
   const Results& results = context_.results;
-  const auto item = [&](ItemId id) -> const Item& { return state_.item(id).item; };
-
   batch.tick = state_.tick;
-  batch.self = self;
-  const Place* place = context_.spec.place_at(self.location);
-  batch.place = place != nullptr ? std::string_view(place->name) : "";
-  batch.moving = actor.motion.mode != Motion::Mode::kStill;
+  batch.self = state_.actor(agent).body;
   batch.percepts.clear();
-  if (actor.travel == Travel::kFlying) batch.percepts.push_back({"flies", true});
-  refill(batch.carried, actor.carried, item);
-  for (Item& carried : batch.carried) carried.location = self.location;
-
-  in_sight_.find(self.location, found_);
-  for (const AgentId id : found_) prefetch(&state_.actor(id).body, sizeof(Body));
-  // Those who left in this tick are still indexed, so that their leaving could be seen.
-  std::erase_if(found_, [&](AgentId id) {
-    const Actor& other = state_.actor(id);
-    return id == agent || !other.present() || !context_.sight.sees(self, other.body.location);
-  });
-  refill(batch.agents, found_, [&](AgentId id) -> const Body& { return state_.actor(id).body; });
-
-  items_.find(self.location, found_);
-  std::erase_if(found_, [&](ItemId id) { return !context_.sight.sees(self, item(id).location); });
-  refill(batch.items, found_, item);
-
   refill(batch.speech, inbox(agent).speech,
          [&](std::size_t i) -> const Speech& { return results.speech[i].speech; });
   refill(batch.events, inbox(agent).events,
@@ -161,6 +155,34 @@ void Perception::perceive(AgentId agent, Batch& batch) {
       batch.events.push_back(cell_event(context_.map(), change));
     }
   }
+}
+
+void Perception::look(AgentId agent, Batch& batch) {
+  index_positions();
+  const Actor& actor = state_.actor(agent);
+  const Body& self = actor.body;
+  const auto item = [&](ItemId id) -> const Item& { return state_.item(id).item; };
+
+  if (const std::string_view place = place_at(self.location); place != batch.place) {
+    batch.place = place;
+  }
+  batch.moving = actor.motion.mode != Motion::Mode::kStill;
+  if (actor.travel == Travel::kFlying) batch.percepts.push_back({"flies", true});
+  refill(batch.carried, actor.carried, item);
+  for (Item& carried : batch.carried) carried.location = self.location;
+
+  in_sight_.find(self.location, found_);
+  for (const AgentId id : found_) prefetch(&state_.actor(id).body, sizeof(Body));
+  // Those who left in this tick may be indexed, so that their leaving could be seen.
+  std::erase_if(found_, [&](AgentId id) {
+    const Actor& other = state_.actor(id);
+    return id == agent || !other.present() || !context_.sight.sees(self, other.body.location);
+  });
+  refill(batch.agents, found_, [&](AgentId id) -> const Body& { return state_.actor(id).body; });
+
+  items_.find(self.location, found_);
+  std::erase_if(found_, [&](ItemId id) { return !context_.sight.sees(self, item(id).location); });
+  refill(batch.items, found_, item);
 }
 
 }  // namespace hamlet

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "engine/loader/place_index.h"
 #include "engine/world/neighbourhood.h"
 #include "engine/world/step_context.h"
 
@@ -15,8 +16,13 @@ class Perception {
 
   /// Deals out the tick's speech and events, and fills in who heard each utterance.
   void spread();
-  /// Overwrites the world's part of the batch, reusing its memory.
-  void perceive(AgentId agent, Batch& batch);
+  /// Whether the tick has any speech or event for the agent.
+  bool has_news(AgentId agent) const;
+  // Together they overwrite the world's part of the batch, reusing its memory.
+  /// Its own body, and the speech and events.
+  void take_news(AgentId agent, Batch& batch);
+  /// Where it is, and what it carries and sees.
+  void look(AgentId agent, Batch& batch);
 
  private:
   /// Indices into the tick's results.
@@ -26,7 +32,9 @@ class Perception {
   };
 
   Inbox& inbox(AgentId agent) { return inboxes_[static_cast<std::size_t>(agent - 1)]; }
+  /// Once a tick, and only if someone looks or listens.
   void index_positions();
+  std::string_view place_at(Vec3 location) const;
   /// Leaves in found_ those who see the spot, but for one.
   void find_onlookers(Vec3 spot, AgentId except);
   void find_everyone();
@@ -35,6 +43,8 @@ class Perception {
 
   StepContext& context_;
   const WorldState& state_;
+  PlaceIndex places_;
+  bool is_indexed_ = false;
   Neighbourhood in_sight_;
   Neighbourhood in_earshot_;
   Neighbourhood items_;

@@ -13,8 +13,9 @@ std::vector<Actor*> Referee::actors() {
   for (Actor& actor : state_.actors) {
     if (actor.present()) present.push_back(&actor);
   }
-  std::ranges::stable_sort(present, {},
-                           [&](const Actor* actor) { return state_.lot(actor->body.id); });
+  std::ranges::sort(present, {}, [&](const Actor* actor) {
+    return std::pair(state_.lot(actor->body.id), actor->body.id);
+  });
   return present;
 }
 

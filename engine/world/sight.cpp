@@ -60,15 +60,39 @@ bool can_cross_all(const char* cell, const std::array<Axis, 3>& axes, unsigned b
   return false;
 }
 
+/// The same walk for a ray that stays on its layer, as nearly all do.
+bool is_clear_on_layer(const char* cell, const char* last, const Axis& x, const Axis& y) {
+  // Below 0, the next border is one between rows; at 0, it is a corner.
+  std::int64_t lead = y.to_border * x.length - x.to_border * y.length;
+  const std::int64_t after_x = -2 * kCellSize * y.length;
+  const std::int64_t after_y = 2 * kCellSize * x.length;
+  while (cell != last) {
+    if (lead == 0) {
+      if (cell[x.stride] == kWall && cell[y.stride] == kWall) return false;
+      cell += x.stride + y.stride;
+      lead = after_x + after_y;
+    } else {
+      cell += lead > 0 ? x.stride : y.stride;
+      lead += lead > 0 ? after_x : after_y;
+    }
+    if (*cell == kWall) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 // The voxel traversal of Amanatides and Woo (1987), in integers.
 bool has_line_of_sight(const Grid& map, Vec3 from, Vec3 to) {
   if (std::tie(to.x, to.y, to.z) < std::tie(from.x, from.y, from.z)) std::swap(from, to);
-  std::array<Axis, 3> axes{Axis(from.x, to.x, 1), Axis(from.y, to.y, map.size.x),
-                           Axis(from.z, to.z, map.size.x * map.size.y)};
-  const char* cell = &map.cells[map.index_of(cell_of(from))];
-  const char* const last = &map.cells[map.index_of(cell_of(to))];
+  const Axis x(from.x, to.x, 1);
+  const Axis y(from.y, to.y, map.size.x);
+  const Cell start = cell_of(from);
+  const Cell end = cell_of(to);
+  const char* cell = &map.cells[map.index_of(start)];
+  const char* const last = &map.cells[map.index_of(end)];
+  if (start.z == end.z) return is_clear_on_layer(cell, last, x, y);
+  std::array<Axis, 3> axes{x, y, Axis(from.z, to.z, map.size.x * map.size.y)};
   while (cell != last) {
     const unsigned borders = nearest_borders(axes);
     if (!can_cross_all(cell, axes, borders)) return false;

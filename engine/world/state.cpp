@@ -6,6 +6,10 @@
 namespace hamlet {
 
 const Actor* WorldState::find(std::string_view name) const {
+  // Quicker than the index for the one agent that a learner often is.
+  if (by_name.size() == 1 && actor(by_name.begin()->second).body.name == name) {
+    return &actor(by_name.begin()->second);
+  }
   const auto found = by_name.find(lower(name));
   return found == by_name.end() ? nullptr : &actor(found->second);
 }

@@ -82,6 +82,7 @@ struct WorldState {
   std::uint64_t seed = 0;
   Tick tick = 0;
   std::uint64_t hash = 0;
+  bool keeps_hash = true;
   std::vector<Actor> actors;               ///< By seat.
   std::map<std::string, AgentId> by_name;  ///< In lower case.
   std::vector<ItemState> items;            ///< By id.

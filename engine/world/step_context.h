@@ -42,8 +42,10 @@ struct StepContext {
 
   /// Records an event, and returns it for the caller to fill in.
   Event& happen(std::string_view kind, const Actor& actor) {
-    results.events.push_back({.kind = std::string(kind), .actor = actor.body.name});
-    return results.events.back();
+    Event& event = results.events.emplace_back();
+    event.kind.append(kind);
+    event.actor.append(actor.body.name);
+    return event;
   }
 
   /// The cause must tell the actor nothing that it cannot perceive.

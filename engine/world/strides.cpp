@@ -59,6 +59,7 @@ Vec3 slide(const Grid& map, Vec3 from, Vec3 step, Travel travel) {
       std::max({std::abs(step.x), std::abs(step.y), std::abs(step.z)}) / kCellSize + 1;
   for (std::int32_t piece = 0; piece < pieces; ++piece) {
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      if (step.*axis == 0) continue;
       const Cell here = cell_of(from);
       const std::int32_t border = from.*axis / kCellSize * kCellSize;
       from.*axis += step.*axis * (piece + 1) / pieces - step.*axis * piece / pieces;

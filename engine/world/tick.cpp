@@ -51,8 +51,7 @@ struct Hasher {
 std::uint64_t extend_hash(std::uint64_t hash, const Results& results) {
   Hasher hasher{hash};
   hasher.add_all(results.poses, results.speech, results.events);
-  if (const DisplayChanges& shown = results.display;
-      !results.scores.empty() || shown != DisplayChanges{}) {
+  if (const DisplayChanges& shown = results.display; !results.scores.empty() || !shown.empty()) {
     hasher.add_all(results.scores, shown.fields, shown.marks, shown.figures, shown.ending);
   }
   if (!results.cells.empty()) hasher.add(results.cells);

@@ -209,6 +209,7 @@ void World::act(const Actor& actor, const Act& act) {
 }
 
 void World::settle_acts() {
+  if (pending_acts_.empty()) return;
   std::ranges::stable_sort(pending_acts_, {},
                            [&](const PendingAct& pending) { return state().lot(pending.agent); });
   std::vector<Event>& events = context_.results.events;
@@ -283,13 +284,14 @@ void World::step_modules() {
     const Actor& actor = state.actors[seat];
     const Score score{actor.body.id, actor.score};
     if (score != scores_before_[seat]) results.scores.push_back(score);
-    state.hash = extend_hash(state.hash, actor.notes);
+    if (state.keeps_hash) state.hash = extend_hash(state.hash, actor.notes);
   }
-  state.hash = extend_hash(state.hash, state.notes);
+  if (state.keeps_hash) state.hash = extend_hash(state.hash, state.notes);
 }
 
-void World::perceive(AgentId agent, Batch& batch) {
-  perception_.perceive(agent, batch);
+void World::perceive(AgentId agent, Batch& batch, bool only_news) {
+  perception_.take_news(agent, batch);
+  if (!only_news) perception_.look(agent, batch);
   for (const auto& module : modules_) module->perceive(referee_, state().actor(agent), batch);
 }
 
@@ -327,8 +329,10 @@ const Results& World::step(const Inputs& inputs) {
     items_.release(state.actor(agent));
     context_.happen(event_kind::kLeave, state.actor(agent));
   }
-  results.display = state.display.changes_since(displayed_);
-  displayed_.apply(results.display, context_.spec.map->cells.size());
+  if (!results.display.empty() || state.display != displayed_) {
+    results.display = state.display.changes_since(displayed_);
+    displayed_.apply(results.display, context_.spec.map->cells.size());
+  }
   note_poses();
   movement_.notice_changes();
   perception_.spread();
@@ -337,7 +341,7 @@ const Results& World::step(const Inputs& inputs) {
     state.actor(agent) = {};
     movement_.forget(agent);
   }
-  results.hash = state.hash = extend_hash(state.hash, results);
+  if (state.keeps_hash) results.hash = state.hash = extend_hash(state.hash, results);
   if (std::ranges::none_of(modules_, &RuleModule::keeps_score)) {
     // Only now, since the hash of every world with modules covers a newcomer's score.
     for (const Arrival& arrival : inputs.arrivals)

@@ -34,8 +34,11 @@ class World {
   /// The results are valid until the next step.
   const Results& step(const Inputs& inputs);
 
+  /// Whether the last step has any speech or event for an agent who is present.
+  bool has_news(AgentId agent) const { return perception_.has_news(agent); }
   /// What an agent who is present perceives of the last step. Reuses the batch's memory.
-  void perceive(AgentId agent, Batch& batch);
+  /// With `only_news`, just its tick, body, speech and events can be relied on.
+  void perceive(AgentId agent, Batch& batch, bool only_news = false);
 
   const WorldState& state() const { return context_.state; }
   /// As it is now. The reference lasts until the next step.

@@ -1,6 +1,7 @@
 #include "lab/learning/coding.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -47,6 +48,8 @@ float level_of(const Attributes& attributes, const Plane& plane, const Batch& ba
       found->value);
 }
 
+bool is_plain(char kind) { return kind == kFloor || kind == kWall; }
+
 /// Fills the planes of one observation, which start as 0.
 class Painter {
  public:
@@ -56,13 +59,19 @@ class Painter {
         here_(cell_of(batch_.self.location)),
         corner_(here_ + Cell{-radius, -radius, 0}),
         side_(2 * radius + 1) {
-    thread_local std::string window;
-    window.assign(static_cast<std::size_t>(side_ * side_), kWall);
+    thread_local std::string kept;
+    const auto cells = static_cast<std::size_t>(side_) * static_cast<std::size_t>(side_);
+    if (kept.size() < cells) kept.resize(cells);
+    const std::span window(kept.data(), cells);
+    std::ranges::fill(window, kWall);
     const Grid& map = known.map;
     for_each_row({}, map.size + Cell{-1, -1, -1}, [&](Cell first, std::int32_t length) {
       std::copy_n(&map.cells[map.index_of(first)], length, &window[index_of(first)]);
     });
     terrain_ = window;
+    unsigned char others = 0;
+    for (const char kind : window) others |= static_cast<unsigned char>(!is_plain(kind));
+    is_all_plain_ = others == 0;
   }
 
   void paint(const Plane& plane, std::span<float> out) const {
@@ -71,11 +80,12 @@ class Painter {
       case kWall:
         return paint_terrain(out, [](char kind) { return kind == hamlet::kWall; });
       case kAir:
+        if (is_all_plain_) return;
         return paint_terrain(out, [](char kind) { return kind == hamlet::kAir; });
       case kClimb:
-        return paint_terrain(out, [](char kind) {
-          return (kind != kFloor) & (kind != hamlet::kWall) & (kind != hamlet::kAir);
-        });
+        if (is_all_plain_) return;
+        return paint_terrain(out,
+                             [](char kind) { return !is_plain(kind) && kind != hamlet::kAir; });
       case kAgent:
       case kTeammate:
       case kOpponent:
@@ -135,8 +145,11 @@ class Painter {
 
   template <class Test>
   void paint_terrain(std::span<float> out, Test test) const {
-    std::ranges::transform(terrain_, out.begin(),
-                           [&](char kind) { return static_cast<float>(test(kind)); });
+    // By way of a whole number, or the compiler would take one cell at a time.
+    std::ranges::transform(terrain_, out.begin(), [&](char kind) {
+      return std::bit_cast<float>(-static_cast<std::int32_t>(test(kind)) &
+                                  std::bit_cast<std::int32_t>(1.0F));
+    });
   }
 
   bool is_meant(const Item& item, const Plane& plane) const {
@@ -174,7 +187,8 @@ class Painter {
   Cell here_;
   Cell corner_;
   std::int32_t side_;
-  std::string_view terrain_;
+  std::span<const char> terrain_;
+  bool is_all_plain_ = true;
 };
 
 Command step_by(Cell step, const Knowledge& known) {

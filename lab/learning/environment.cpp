@@ -20,7 +20,8 @@ void Environment::reset(std::optional<std::uint64_t> seed) {
   if (!seed) seed = mix(mix(progress_.first_seed, "episode"), progress_.episodes) & kGreatestSeed;
 
   const Task& task = *task_;
-  Engine engine(task.cast.world(), {.seed = *seed, .ticks = task.ticks});
+  Engine engine(task.cast.world(),
+                {.seed = *seed, .ticks = task.ticks, .keeps_hash = task.record.has_value()});
   std::vector<std::string> absent = task.without;
   const std::vector<std::string> cast = task.cast.world().cast_names();
   progress_.learners.clear();
@@ -35,12 +36,11 @@ void Environment::reset(std::optional<std::uint64_t> seed) {
   engine_ = std::move(engine);
   try {
     if (task.record) start_recording(*seed);
-    play_tick();
+    play(1);
   } catch (...) {
     engine_.reset();
     throw;
   }
-  judge();
   for (Learner& learner : progress_.learners) learner.outcome.reward = 0;
 }
 
@@ -75,7 +75,7 @@ const Environment::Learner& Environment::at(std::size_t learner) const {
 }
 
 Knowledge Environment::knowledge(const Learner& learner) const {
-  return {*learner.welcome.map, learner.welcome.places, engine_->batch(learner.agent)};
+  return {*learner.welcome.map, learner.welcome.places, *learner.batch};
 }
 
 void Environment::send(std::size_t learner, Command command) {
@@ -87,65 +87,46 @@ void Environment::act(std::size_t learner, std::int64_t action) {
   send(learner, task_->coding.command(action, knowledge(at(learner))));
 }
 
-void Environment::play_tick() {
-  engine_->step();
-  for (Learner& learner : progress_.learners) {
-    for (const Event& event : engine_->batch(learner.agent).events) {
-      const std::optional<CellNews> news = cell_news_in(event, *learner.welcome.map);
-      if (!news) continue;
-      // Unless its own two pointers are all, the map is the world's or a saved state's too.
-      if (learner.changed_map.use_count() != 2) {
-        learner.welcome.map = learner.changed_map = std::make_shared<Grid>(*learner.welcome.map);
-      }
-      learner.changed_map->cells[learner.changed_map->index_of(news->cell)] = news->kind;
+void Environment::follow_map(Learner& learner) {
+  for (const Event& event : learner.batch->events) {
+    const std::optional<CellNews> news = cell_news_in(event, *learner.welcome.map);
+    if (!news) continue;
+    // Unless its own two pointers are all, the map is the world's or a saved state's too.
+    if (learner.changed_map.use_count() != 2) {
+      learner.welcome.map = learner.changed_map = std::make_shared<Grid>(*learner.welcome.map);
     }
+    learner.changed_map->cells[learner.changed_map->index_of(news->cell)] = news->kind;
+  }
+}
+
+void Environment::judge(Learner& learner) const {
+  Outcome& outcome = learner.outcome;
+  const bool is_over = engine_->is_over();
+  const bool timed_out = is_over && engine_->timed_out();
+  const std::int64_t score = engine_->score(learner.agent);
+  const bool is_dead = text_attribute(learner.batch->self.shown, "condition") == "dead";
+  outcome.reward = score - std::exchange(outcome.score, score);
+  outcome.tick = learner.batch->tick;
+  outcome.terminated = is_dead || (is_over && !timed_out) ? 1 : 0;
+  outcome.truncated = timed_out || (task_->cut_at && outcome.tick >= *task_->cut_at) ? 1 : 0;
+}
+
+void Environment::play(Tick ticks) {
+  if (!engine_->is_over()) engine_->step(ticks);
+  for (Learner& learner : progress_.learners) {
+    learner.batch = &engine_->batch(learner.agent);
+    follow_map(learner);
+    judge(learner);
   }
 }
 
 void Environment::step() {
   require_episode();
-  for (Tick tick = 0; tick < task_->ticks_per_step && !engine_->is_over(); ++tick) {
-    for (Learner& learner : progress_.learners) {
-      std::vector<Speech>& speech = learner.earlier_speech;
-      std::vector<Event>& events = learner.earlier_events;
-      if (tick == 0) {
-        speech.clear();
-        events.clear();
-      } else {
-        const Batch& batch = engine_->batch(learner.agent);
-        speech.insert(speech.end(), batch.speech.begin(), batch.speech.end());
-        events.insert(events.end(), batch.events.begin(), batch.events.end());
-      }
-    }
-    play_tick();
-  }
-  judge();
-}
-
-void Environment::judge() {
-  const bool timed_out = engine_->timed_out();
-  for (Learner& learner : progress_.learners) {
-    Outcome& outcome = learner.outcome;
-    const Batch& batch = engine_->batch(learner.agent);
-    const std::int64_t score = engine_->score(learner.agent);
-    const bool is_dead = text_attribute(batch.self.shown, "condition") == "dead";
-    outcome.reward = score - std::exchange(outcome.score, score);
-    outcome.tick = batch.tick;
-    outcome.terminated = is_dead || (engine_->is_over() && !timed_out) ? 1 : 0;
-    outcome.truncated = timed_out ? 1 : 0;
-  }
+  play(task_->ticks_per_step);
 }
 
 void Environment::observe(std::size_t learner, std::span<float> out) const {
   task_->coding.observe(knowledge(at(learner)), out);
-}
-
-Batch Environment::batch(std::size_t learner) const {
-  const Learner& one = at(learner);
-  Batch batch = engine_->batch(one.agent);
-  batch.speech.insert(batch.speech.begin(), one.earlier_speech.begin(), one.earlier_speech.end());
-  batch.events.insert(batch.events.begin(), one.earlier_events.begin(), one.earlier_events.end());
-  return batch;
 }
 
 Environment::Saved Environment::save() const {
@@ -165,6 +146,7 @@ void Environment::restore(const Saved& saved) {
   engine_.emplace(saved.engine);
   task_ = saved.task;
   progress_ = saved.progress;
+  for (Learner& learner : progress_.learners) learner.batch = &engine_->batch(learner.agent);
 }
 
 }  // namespace hamlet::learning

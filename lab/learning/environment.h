@@ -18,6 +18,7 @@ struct Task {
   std::vector<std::string> learners;
   std::vector<std::string> without;  ///< Cast members who stay away.
   std::optional<Tick> ticks;         ///< Replaces the world's own time limit.
+  std::optional<Tick> cut_at;        ///< Truncates an episode there, as Gymnasium's TimeLimit.
   Tick ticks_per_step = 2;
   std::optional<std::string> record;  ///< A folder that gets a recording of each episode.
 };
@@ -36,11 +37,9 @@ struct Outcome {
 class Environment {
   struct Learner {
     AgentId agent = 0;
-    Welcome welcome;  ///< Its map is as the agent knows it.
+    const Batch* batch = nullptr;  ///< The engine's.
+    Welcome welcome;               ///< Its map is as the agent knows it.
     std::shared_ptr<Grid> changed_map;
-    // Of the step's ticks before its last.
-    std::vector<Speech> earlier_speech;
-    std::vector<Event> earlier_events;
     Outcome outcome;
   };
 
@@ -79,7 +78,7 @@ class Environment {
   const Outcome& outcome(std::size_t learner) const { return at(learner).outcome; }
   const Welcome& welcome(std::size_t learner) const { return at(learner).welcome; }
   /// With the speech and the events of every tick of the step.
-  Batch batch(std::size_t learner) const;
+  const Batch& batch(std::size_t learner) const { return *at(learner).batch; }
 
   Saved save() const;
   /// Goes on with the task that was saved.
@@ -90,8 +89,9 @@ class Environment {
   const Learner& at(std::size_t learner) const;
   Knowledge knowledge(const Learner& learner) const;
   void start_recording(std::uint64_t seed);
-  void play_tick();
-  void judge();
+  void play(Tick ticks);
+  static void follow_map(Learner& learner);
+  void judge(Learner& learner) const;
 
   std::shared_ptr<const Task> task_;
   std::optional<Engine> engine_;

@@ -9,7 +9,8 @@ namespace hamlet::learning {
 namespace {
 
 std::size_t checked_count(std::size_t count, std::size_t most, std::string_view what) {
-  if (count < 1 || count > most) throw InputError(fmt::format("{} must be from 1 to {}", what, most));
+  if (count < 1 || count > most)
+    throw InputError(fmt::format("{} must be from 1 to {}", what, most));
   return count;
 }
 

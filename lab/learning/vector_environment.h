@@ -1,11 +1,11 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <barrier>
 #include <exception>
 #include <functional>
 #include <thread>
+
+#include <unistd.h>
 
 #include "lab/learning/environment.h"
 

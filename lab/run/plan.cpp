@@ -54,7 +54,10 @@ bool RunPlan::has_remote_seats() const {
 }
 
 SessionOptions session_options(const WorldSpec& world, const RunPlan& plan) {
-  SessionOptions options{plan.seed, plan.ticks.value_or(world.ticks), plan.loss, plan.without};
+  SessionOptions options{.seed = plan.seed,
+                         .ticks = plan.ticks.value_or(world.ticks),
+                         .loss = plan.loss,
+                         .without = plan.without};
   // A program of our own that drops is dead, and a time on the wall would unsettle the history.
   if (plan.grace || (!plan.has_remote_seats() && !plan.watched)) {
     options.grace = plan.grace.value_or(std::chrono::milliseconds(0));

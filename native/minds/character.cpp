@@ -125,7 +125,8 @@ class Seat final : public Bot {
       proposals.open({each.at(0), each.at(1), each.at(2)});
     }
     // An act with no name holds the place of each command that Python has sent.
-    for (const std::size_t sent = shared.at("commands"); commands_taken_ < sent; ++commands_taken_) {
+    for (const std::size_t sent = shared.at("commands"); commands_taken_ < sent;
+         ++commands_taken_) {
       turn_->send(Act{});
     }
   }

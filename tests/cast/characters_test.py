@@ -212,7 +212,8 @@ def test_a_mistake_in_an_override_comes_back_as_its_exception(method, body, erro
             turn("Hello")
 
 
-def test_the_grader_finds_the_native_library(tmp_path):
+def test_the_grader_finds_the_native_library(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "bot.py").write_text(
         "import hamlet, hamlet.minds\nbot = hamlet.minds.Character()\n"
         f"bot.plans.load({(ROOT / 'lessons/08-plans/solution.asl').read_text()!r})\n"

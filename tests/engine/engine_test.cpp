@@ -88,6 +88,51 @@ TEST(Engine, ASteeredAgentActsPerceivesAndScores) {
   EXPECT_FALSE(engine.timed_out());
 }
 
+void expect_long_steps_to_join_short_ones(const WorldDefinition& world) {
+  Engine by_one = chattering(world);
+  Engine by_seven = chattering(world);
+  const AgentId cy = by_one.join("Cy");
+  by_seven.join("Cy");
+  std::size_t heard = 0;
+  for (Random random(1); !by_one.is_over();) {
+    const GoTo go{random.pick(by_one.welcome(cy).places).name};
+    by_one.send(cy, go);
+    by_seven.send(cy, go);
+    Batch joined;
+    for (int tick = 0; tick < 7 && !by_one.is_over(); ++tick) {
+      by_one.step();
+      Batch next = by_one.batch(cy);
+      next.speech.insert(next.speech.begin(), joined.speech.begin(), joined.speech.end());
+      next.events.insert(next.events.begin(), joined.events.begin(), joined.events.end());
+      joined = next;
+    }
+    ASSERT_EQ(by_seven.step(7), !by_one.is_over());
+    ASSERT_TRUE(by_seven.batch(cy) == joined) << "at tick " << joined.tick;
+    heard += joined.speech.size();
+  }
+  EXPECT_GT(heard, 0U);
+  EXPECT_EQ(by_seven.hash(), by_one.hash());
+}
+
+TEST(Engine, AStepOfSeveralTicksGivesTheLastBatchWithAllSpeechAndEvents) {
+  expect_long_steps_to_join_short_ones(WorldDefinition("sandbox", {"doors.gate.at=[12,4]"}));
+  expect_long_steps_to_join_short_ones(WorldDefinition("sandbox", {"network.delay=1"}));
+  Engine engine(WorldDefinition("sandbox"));
+  EXPECT_THAT([&] { engine.step(0); }, refused("1 or more"));
+}
+
+TEST(Engine, WithoutAHashItPlaysAlikeAndRefusesToRecord) {
+  Engine engine(WorldDefinition("sandbox"), {.keeps_hash = false});
+  EXPECT_THAT([&] { engine.record("unused.hamlet"); }, mistimed("keeps_hash"));
+  EXPECT_THAT([&] { return Engine(engine.save()).hash(); }, mistimed("keeps_hash"));
+  Engine usual(WorldDefinition("sandbox"));
+  for (Engine* each : {&engine, &usual}) {
+    each->send(each->join("Ada"), GoTo{"vault"});
+    each->step(20);
+  }
+  EXPECT_TRUE(engine.bodies() == usual.bodies());
+}
+
 class Restoring : public ::testing::TestWithParam<std::vector<std::string>> {};
 
 TEST_P(Restoring, EveryMomentLeadsToTheSameEnd) {

@@ -73,6 +73,14 @@ def test_the_vector_gives_what_gymnasiums_own_does(mode, threads):
     assert endings.min() > 5
 
 
+@pytest.mark.parametrize("limit, ends_at", [(4, 4), (50, 6)])
+def test_a_vector_takes_gymnasiums_time_limit(limit, ends_at):
+    for mode in ("vector_entry_point", "sync"):
+        envs = gymnasium.make_vec(ID, 2, mode, max_episode_steps=limit, max_steps=6)
+        envs.reset(seed=1)
+        assert [envs.step([0, 0])[3].all() for _ in range(7)].index(True) + 1 == ends_at
+
+
 def test_threads_play_scripts_and_minds_as_one_thread_does():
     def history(threads):
         envs = gymnasium.make_vec(ID, 4, world="mines", name="Red1", max_steps=40, threads=threads)

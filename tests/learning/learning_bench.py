@@ -58,16 +58,14 @@ def griddly():
     GymWrapperFactory().build_gym_from_yaml("Doggo", "Single-Player/Mini-Grid/minigrid-doggo.yaml",
                                             player_observer_type=gd.ObserverType.VECTOR)
     env = gym.make("GDY-Doggo-v0", disable_env_checker=True).unwrapped
-    reset = env.reset
-    env.reset = lambda seed=None: reset()
-    reset()
+    env.reset()
     actions = itertools.cycle([env.action_space.sample() for _ in range(9973)])
 
     def step():
         if env.step(next(actions))[2]:
-            reset()
+            env.reset()
 
-    return lambda: (rate(step), rate(reset))
+    return lambda: (rate(step), rate(env.reset))
 
 
 def main():

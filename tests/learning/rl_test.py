@@ -180,7 +180,8 @@ def test_the_planes_show_the_map_as_that_agent_knows_it():
         known.append(door_is_wall(0))
         assert not door_is_wall(1)
     assert 1 in known and known[-1] == 0
-    assert planes(env)["percept.open.north"].all() and not planes(env, 1)["percept.open.north"].any()
+    assert planes(env)["percept.open.north"].all()
+    assert not planes(env, 1)["percept.open.north"].any()
 
 
 def test_each_team_sees_gather_from_its_own_side():
@@ -196,6 +197,14 @@ def test_gather_can_be_won_with_its_own_actions():
     env = start(["Red1"], world="gather", coding=None, without=TEAMS[1:])
     plan = ["east"] * 4 + ["approach.berry"] * 10 + ["pick_up.berry"] + ["go_to.{team}"] * 15
     assert sum(one.reward for one in take(env, *plan * 10)) > 0
+
+
+def test_a_new_game_can_be_won_with_its_own_actions(tmp_path):
+    run(HAMLET, "new", tmp_path / "gems", "--game", check=True)
+    env = start(["Blue1"], world=tmp_path / "gems", coding=None, without=["Red1"])
+    plan = ["west"] * 4 + ["approach"] * 8 + ["pick_up"] + ["go_to.{team}_home"] * 12
+    assert sum(one.reward for one in take(env, *plan * 3)) > 0
+    assert planes(env)["place.{team}_home"][5, 5] == 1
 
 
 def test_planes_of_attributes_and_of_cells():
@@ -217,7 +226,8 @@ def test_planes_of_attributes_and_of_cells():
 
 def test_actions_choose_the_nearest():
     coding = GridCoding(actions=["pick_up", "pick_up.key", "approach.key", "approach.gem", "give",
-                                 "drop.gem", "act_on.PUSH", "act.WAVE", "say.hi all", "go_to.{team}"])
+                                 "drop.gem", "act_on.PUSH", "act.WAVE", "say.hi all",
+                                 "go_to.{team}"])
     near, far = hamlet.Vec3(10, 0, 0), hamlet.Vec3(900, 0, 0)
     batch = hamlet.Batch(
         items=[hamlet.Item(1, "key", far), hamlet.Item(2, "ball", near)], percepts={"team": "red"},

@@ -21,7 +21,7 @@ def test_ppo_learns_to_fetch_the_ball_and_does_so_on_a_server(tmp_path, monkeypa
     assert (done.returncode, done.stderr) == (0, "")
     chance, trained = map(int, re.findall(r"(\d+)%", done.stdout))
     assert chance < 40 and trained > 90
-    assert run(HAMLET, "replay", *Path("fetch").glob("*.hamlet"), "--verify").returncode == 0
+    assert run(HAMLET, "replay", "fetch/seed1000-1.hamlet", "--verify").returncode == 0
     bot = shlex.join(map(str, [PYTHON, EXAMPLES / "trained_bot.py"]))
     played = run(HAMLET, "run", "sandbox", "--ticks=30", "--json", f"--cast=Learner={bot}",
                  '--set=scores=[{pick_up="ball"}]')

@@ -60,7 +60,7 @@ class Person {
     const Step step = ticking_ == state ? std::exchange(usual_step_, nullptr) : nullptr;
     if (step == nullptr) {
       throw std::logic_error(std::string(state_name(state)) +
-                       "() may be called only from its own override, and once a tick");
+                             "() may be called only from its own override, and once a tick");
     }
     acted_as_usual_ = true;
     if (std::exchange(legs_are_lent_, false)) legs_.take_over();
@@ -467,7 +467,9 @@ void Townsperson::agent_alone(Turn& /*turn*/) { person_->act_as_usual(cast::Stat
 void Townsperson::approach_boys(Turn& /*turn*/) { person_->act_as_usual(cast::State::kApproach); }
 void Townsperson::wait(Turn& /*turn*/) { person_->act_as_usual(cast::State::kWait); }
 void Townsperson::with_somebody(Turn& /*turn*/) { person_->act_as_usual(cast::State::kWith); }
-void Townsperson::going_somewhere_with(Turn& /*turn*/) { person_->act_as_usual(cast::State::kLead); }
+void Townsperson::going_somewhere_with(Turn& /*turn*/) {
+  person_->act_as_usual(cast::State::kLead);
+}
 void Townsperson::follow_agent_with(Turn& /*turn*/) { person_->act_as_usual(cast::State::kFollow); }
 void Townsperson::interrupted(Turn& /*turn*/) { person_->act_as_usual(cast::State::kInterrupted); }
 

@@ -58,12 +58,12 @@ const Role* Rules::find_character(std::string_view name) const {
 
 Role read_character(const Section& section, const WorldSpec& world, const Rules& rules) {
   Role character{.name = section.name(),
-                      .personality = read_personality(section.section("personality")),
-                      .goals = read_own_goals(section.section("goals"), rules.goals),
-                      .manners = read_manners(section.section("manners"), rules.manners),
-                      .phrases = read_phrases(section.section("phrases"), rules.phrases),
-                      .relations = read_relations(section, world, rules),
-                      .actions = read_rows(section, "actions", rules.actions)};
+                 .personality = read_personality(section.section("personality")),
+                 .goals = read_own_goals(section.section("goals"), rules.goals),
+                 .manners = read_manners(section.section("manners"), rules.manners),
+                 .phrases = read_phrases(section.section("phrases"), rules.phrases),
+                 .relations = read_relations(section, world, rules),
+                 .actions = read_rows(section, "actions", rules.actions)};
   character.haunts =
       section.has("haunts") ? read_place_names(section, "haunts", world) : world.places;
   return character;

@@ -1,5 +1,5 @@
 """Trains a policy to fetch the sandbox's ball. The folder `fetch` gets the policy, its learning
-curve and a recording. It needs: pip install stable-baselines3 matplotlib"""
+curve and five recordings. It needs: pip install stable-baselines3 matplotlib"""
 
 from pathlib import Path
 from typing import Any, Callable
@@ -12,7 +12,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
 FOLDER = Path("fetch")
-STEPS = 40_000
+STEPS = 20_000
 
 
 def make_env(**options: Any) -> Any:
@@ -36,7 +36,8 @@ def share_fetched(env: Any, policy: Callable[[Any], Any], episodes: int) -> floa
 
 
 def draw_curve(monitors: list[Any], chance: float) -> None:
-    ends = np.concatenate([np.cumsum(one.get_episode_lengths()) for one in monitors]) * len(monitors)
+    ends = np.concatenate([np.cumsum(one.get_episode_lengths()) for one in monitors])
+    ends *= len(monitors)  # They step side by side.
     rewards = np.concatenate([one.get_episode_rewards() for one in monitors])
     counts, edges = np.histogram(ends, 20)
     plt.figure(figsize=(6, 3), layout="tight")
@@ -63,7 +64,7 @@ def main() -> None:
     chance = share_fetched(env, lambda _: env.action_space.sample(), 500)
     print(f"Random actions fetch the ball in {chance:.0%} of episodes, "
           f"and the policy in {share_fetched(env, trained, 500):.0%}.")
-    share_fetched(make_env(record=FOLDER), trained, 1)
+    share_fetched(make_env(record=FOLDER), trained, 5)
     draw_curve(envs.envs, chance)
 
 

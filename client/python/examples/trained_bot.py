@@ -7,5 +7,5 @@ from hamlet.rl.bot import PolicyBot
 from hamlet.rl.coding import GridCoding
 
 model = PPO.load("fetch/policy.zip", device="cpu")
-hamlet.bot_main(PolicyBot(lambda planes: model.predict(planes.ravel(), deterministic=True)[0],
+hamlet.bot_main(PolicyBot(lambda planes: int(model.predict(planes.ravel(), deterministic=True)[0]),
                           GridCoding.of("sandbox")))

@@ -46,11 +46,13 @@ class Setup:
     def own_coding(self) -> GridCoding:
         return GridCoding.of(self.world, self.settings)
 
-    def task(self, learners: Sequence[str], coding: GridCoding) -> bytes:
+    def task(self, learners: Sequence[str], coding: GridCoding,
+             max_episode_steps: int | None = None) -> bytes:
         """As the native library takes it."""
         return native.document(library.plain({
             **vars(self), "settings": library.overrides(self.settings),
             "without": list(self.without), "learners": list(learners),
+            "max_episode_steps": max_episode_steps,
             "coding": {"radius": coding.radius, "planes": coding.planes,
                        "actions": coding.actions}}))
 
@@ -159,7 +161,8 @@ class Environment:
         return twin
 
     def _send_commands(self, actions: Sequence[int | None]) -> None:
-        chosen = [[] if action is None else self.coding.commands(action, welcome, last.info["batch"])
+        chosen = [[] if action is None
+                  else self.coding.commands(action, welcome, last.info["batch"])
                   for action, welcome, last in zip(actions, self._welcomes, self.outcomes)]
         for learner, commands in enumerate(chosen):
             lines = encode(Reply(commands=list(commands)))

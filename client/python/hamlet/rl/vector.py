@@ -26,21 +26,24 @@ _MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP, AutoresetMode.DISABL
 
 
 def _info(outcomes: npt.NDArray[Any], mask: Flags) -> dict[str, Any]:
-    info = {"seed": outcomes["seed"] * mask, "tick": outcomes["tick"] * mask,
-            "score": (outcomes["score"] * mask).astype(np.float64)}
-    return {**info, **{f"_{key}": mask.copy() for key in info}}
+    if not mask.all():
+        outcomes = np.where(mask, outcomes, np.zeros_like(outcomes))
+    return {"seed": outcomes["seed"].copy(), "tick": outcomes["tick"].copy(),
+            "score": outcomes["score"].astype(np.float64),
+            "_seed": mask.copy(), "_tick": mask.copy(), "_score": mask.copy()}
 
 
 class HamletVectorEnv(gymnasium.vector.VectorEnv):
     """`num_envs` of HamletEnv, with the same options. `threads` share them out: by default, one
-    for each core that this process may use."""
+    for each core that this process may use. `max_episode_steps` is as for gymnasium.make()."""
 
     metadata: dict[str, Any] = {**HamletEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(self, num_envs: int = 1, world: str = "sandbox", name: str = "Learner",
                  coding: GridCoding | None = None, render_mode: str | None = None,
                  autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-                 threads: int | None = None, **options: Any) -> None:
+                 threads: int | None = None, max_episode_steps: int | None = None,
+                 **options: Any) -> None:
         self.setup = Setup(world, **options)
         self.coding = coding or self.setup.own_coding()
         if not runs_natively(self.coding):
@@ -52,13 +55,14 @@ class HamletVectorEnv(gymnasium.vector.VectorEnv):
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         threads = len(os.sched_getaffinity(0)) if threads is None else threads
         self._native = native.Object(library.vector_new(
-            self.setup.task([name], self.coding), min(self.num_envs, 2**31),
+            self.setup.task([name], self.coding, max_episode_steps), min(self.num_envs, 2**31),
             _MODES.index(self.autoreset_mode), min(threads, 2**31)))
         self.single_observation_space, self.single_action_space = make_spaces(self.coding)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)
         self._final_views, self._final_outcomes = self._new_arrays()
+        self._finals = self._final_views.ctypes.data, self._final_outcomes.ctypes.data
         self._views: Observation | None = None
 
     def reset(self, *, seed: int | Sequence[int | None] | None = None,
@@ -89,8 +93,7 @@ class HamletVectorEnv(gymnasium.vector.VectorEnv):
         chosen = np.ascontiguousarray(chosen, np.int64)
         views, outcomes = self._new_arrays()
         library.vector_step(self._native, chosen.ctypes.data, views.ctypes.data, views.size,
-                            outcomes.ctypes.data, outcomes.size,
-                            self._final_views.ctypes.data, self._final_outcomes.ctypes.data)
+                            outcomes.ctypes.data, outcomes.size, *self._finals)
         self._views = views
         terminated, truncated = outcomes["terminated"] != 0, outcomes["truncated"] != 0
         info = _info(outcomes, self._everyone)

@@ -16,6 +16,7 @@ struct EngineOptions {
   std::uint64_t seed = 1;
   std::optional<Tick> ticks;  ///< Replaces the world's own time limit. 0 is none.
   LossRates loss;
+  bool keeps_hash = true;  ///< Without it, ticks are quicker, but hash() and record() throw.
 };
 
 /// A bot whose own members matter to its story, as the built-in minds' do. While one is seated,
@@ -65,7 +66,10 @@ class Engine {
   /// Plays one tick: the commands take effect, and each bot thinks, in order of seat. Returns
   /// whether there is a next one. After a bot has thrown, only restore() gives a sound history.
   /// An error in a world's script ends the session, closes its recording, and throws InputError.
-  bool step();
+  ///
+  /// Given more ticks, it plays so many, or to the end. batch() is then the last one's, with the
+  /// speech and the events of them all, which is quicker than a batch for each.
+  bool step(Tick ticks = 1);
   /// Steps until the time limit or the world's rules end it.
   void run();
   /// Ends it now, unless it is over already.
