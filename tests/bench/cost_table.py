@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-NAMES = {"text": "text", "websocket": "WebSocket", "grpc": "gRPC"}
+NAMES = {"text": "text", "grpc": "gRPC"}
 COLOURS = {"text": "#0b62a4", "grpc": "#b8500a"}
 HEAD = "| Transport | Agents | µs of CPU for an agent's tick | Floor | Ratio | Peak memory |\n"
 WIDTH, HEIGHT = 720, 400
@@ -23,7 +23,7 @@ LEFT, RIGHT, TOP, BOTTOM = 56, 620, 64, 344
 def measure():
     subprocess.run([ROOT / "dev", "build", "hamlet", "crowd_bench"], check=True)
     with tempfile.NamedTemporaryFile("r") as output:
-        subprocess.run([ROOT / "build/bin/crowd_bench", "--benchmark_filter=^cost/",
+        subprocess.run([ROOT / "build/bin/crowd_bench", "--benchmark_filter=^cost/(text|grpc)/",
                         "--benchmark_repetitions=11", f"--benchmark_out={output.name}"], check=True)
         return output.read()
 
@@ -35,7 +35,8 @@ def medians(output):
             sys.exit(f"{run['name']}: {run['error_message']}")
         _, run["transport"], agents, *_ = run["name"].split("/")
         run["agents"] = int(agents)
-    return [run for run in runs if run.get("aggregate_name") == "median"]
+    return [run for run in runs if run.get("aggregate_name") == "median"
+            and run["transport"] in NAMES]
 
 
 def table(rows):
@@ -49,7 +50,7 @@ def label(x, y, text, anchor="start", style='fill="#444"'):
 
 
 def plot(rows):
-    rows = [row for row in rows if row["agents"] >= 100 and row["transport"] in COLOURS]
+    rows = [row for row in rows if row["agents"] >= 100]
     step = 10 if max(row["us"] for row in rows) > 40 else 5
     top = step * math.ceil(max(max(row["us"], row["floor_us"]) for row in rows) / step)
 
