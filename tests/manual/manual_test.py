@@ -8,14 +8,15 @@ For one page: pytest tests/manual/manual_test.py -k bots
             any text, and a line that starts with > is typed into netcat.
   toml      Is loaded over a world: ```toml town. ```toml lesson is lesson 1's lesson.toml.
   prolog    Plays as a guest, or as a mind of a world: ```prolog quest.
+  lua       Is checked as rules of the sandbox.
   python    Is run; a bot plays in the town.
   cpp       Is built against the public API and run. With no main, it is the body of one.
             A comment after std::puts is what it must print.
 
 A block that names a file, as ```csv day.csv or in a first line of comment, is written to the folder
-at the start, and a command must use it. Any other block is marked output, pseudocode, ebnf or
-diagram, or has <!-- not run: REASON --> above it. terminal.py lists the commands that are not run,
-with the reasons.
+at the start, or in its turn if `hamlet new` makes its folder, and a command must use it. Any other
+block is marked output, pseudocode, ebnf or diagram, or has <!-- not run: REASON --> above it.
+terminal.py lists the commands that are not run, with the reasons.
 """
 
 import functools

@@ -126,7 +126,13 @@ def run_cpp(terminal, block, program):
     terminal.run("./snippet", printed_by(block))
 
 
-RUNNERS = {"toml": run_toml, "prolog": run_agentspeak, "python": run_python}
+def run_lua(terminal, block):
+    folder = copy_of_world(terminal, ROOT / "worlds/sandbox")
+    (folder / "snippet.lua").write_text(block.text)
+    terminal.run(f"hamlet check {folder} --set rules.snippet.script=snippet.lua")
+
+
+RUNNERS = {"toml": run_toml, "lua": run_lua, "prolog": run_agentspeak, "python": run_python}
 
 
 def is_used(block, page):
@@ -137,6 +143,10 @@ def is_used(block, page):
                and (is_commands(other) or "/" not in block.file))
 
 
+def waits_for_its_folder(block, page):
+    return f"hamlet new {block.file.split('/')[0]} " in page.text
+
+
 def bring(terminal, page):
     commands = "".join(block.text for block in page.blocks if is_commands(block))
     if "pip install" in commands or "bots.md#python" in page.prose:
@@ -145,7 +155,7 @@ def bring(terminal, page):
         if re.search(rf"(?<![\w/]){re.escape(name)}", commands):
             (shutil.copytree if source.is_dir() else shutil.copy)(source, terminal.folder / name)
     for block in page.blocks:
-        if block.file and not block.excuse:
+        if block.file and not block.excuse and not waits_for_its_folder(block, page):
             terminal.write(block.file, block.text)
 
 
@@ -163,6 +173,8 @@ def run_page(terminal, page, cpp_program):
             run_cpp(terminal, block, cpp_program())
         elif block.file:
             assert is_used(block, page), f"{block.where}: no command uses {block.file}"
+            if waits_for_its_folder(block, page):
+                terminal.write(block.file, block.text)
         else:
             assert block.language in RUNNERS, \
                 f"{block.where}: name the block's file, or write <!-- not run: REASON --> above it"
