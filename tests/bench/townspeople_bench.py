@@ -20,7 +20,7 @@ SENSES, _, LAYOUT = (TOWN / "streets.toml").read_text().partition("[places]")
 PLACES, _, ITEMS = LAYOUT.partition("\n\n")
 PEOPLE = "Bruno|Anne|Clementine|Emohawk"
 PLACE_NAMES = "|".join(re.findall(r"^\w+", PLACES, re.MULTILINE))
-TICKS, SECONDS = 2400, 600
+TICKS_A_SECOND = 4
 
 
 def tiled_map(towns: int, columns: int) -> str:
@@ -83,15 +83,16 @@ def play(world: Path, ticks: int, transport: str) -> tuple[float, float, float, 
             json.loads(output)["hash"])
 
 
-def measure(layout: str, size: int, transport: str) -> None:
+def measure(layout: str, size: int, transport: str, ticks: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         world = Path(folder, "town")
         write_world(world, layout, size)
-        start, half = (play(world, ticks, transport)[0] for ticks in (1, TICKS // 2))
-        whole, wall, memory, run_hash = play(world, TICKS, transport)
-    micros = 1e6 / (size * TICKS / 2)
+        start, half = (play(world, part, transport)[0] for part in (1, ticks // 2))
+        whole, wall, memory, run_hash = play(world, ticks, transport)
+    micros = 1e6 / (size * ticks / 2)
+    speed = ticks / TICKS_A_SECOND / whole
     print(f"{layout:8} {size:5} {transport:7} {start:8.2f} {(half - start) * micros:9.1f}"
-          f" {(whole - half) * micros:9.1f} {whole:7.1f} {SECONDS / whole:8.1f} {wall:7.1f}"
+          f" {(whole - half) * micros:9.1f} {whole:7.1f} {speed:8.1f} {wall:7.1f}"
           f" {memory:6.0f}  {run_hash}", flush=True)
 
 
@@ -100,6 +101,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="LAYOUT:SIZE:TRANSPORT", default=[
         "tiled:48:inproc", "tiled:200:inproc", "tiled:1000:inproc", "roaming:1000:inproc",
         "packed:48:inproc", "packed:200:inproc", "tiled:1000:text"])
+    parser.add_argument("--ticks", type=int, default=2400)
     parser.add_argument("--write", type=Path, metavar="FOLDER", help="only write the worlds there")
     arguments = parser.parse_args()
     if not arguments.write:
@@ -109,7 +111,7 @@ def main() -> None:
         if arguments.write:
             write_world(arguments.write / f"{layout}{size}", layout, int(size))
         else:
-            measure(layout, int(size), transport)
+            measure(layout, int(size), transport, arguments.ticks)
 
 
 if __name__ == "__main__":

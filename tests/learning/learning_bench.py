@@ -1,5 +1,6 @@
 """Steps and resets in a second of CPU time, on one thread, beside MiniGrid and, if it is installed,
-Griddly. Actions are random, and a step's time includes the resets after episodes."""
+Griddly. Actions are random, and a step's time includes the resets after episodes. The row for
+all cores is by the wall clock."""
 
 import importlib.util
 import itertools
@@ -17,9 +18,9 @@ ROUNDS = 9
 SECONDS = 0.2
 
 
-def rate(work):
-    start, calls = time.process_time(), 0
-    while (spent := time.process_time() - start) < SECONDS:
+def rate(work, clock=time.process_time):
+    start, calls = clock(), 0
+    while (spent := clock() - start) < SECONDS:
         for _ in range(20):
             work()
         calls += 20
@@ -37,12 +38,14 @@ def single(env):
     return lambda: (rate(step), rate(env.reset))
 
 
-def vector(size, **options):
-    envs = gymnasium.make_vec(HAMLET, size, threads=1, **options)
+def vector(size, threads=1, **options):
+    envs = gymnasium.make_vec(HAMLET, size, threads=threads, **options)
+    clock = time.process_time if threads == 1 else time.perf_counter
     actions = itertools.cycle(
         np.random.default_rng(1).integers(envs.single_action_space.n, size=(997, size)))
     envs.reset(seed=1)
-    return lambda: (size * rate(lambda: envs.step(next(actions))), size * rate(envs.reset))
+    return lambda: (size * rate(lambda: envs.step(next(actions)), clock),
+                    size * rate(envs.reset, clock))
 
 
 def copies(**options):
@@ -72,6 +75,7 @@ def main():
     cases = {"MiniGrid DoorKey-8x8": single(gymnasium.make("minigrid:MiniGrid-DoorKey-8x8-v0")),
              "sandbox": single(gymnasium.make(HAMLET, **SANDBOX)),
              "sandbox, vector of 256": vector(256, **SANDBOX),
+             "the same on all cores": vector(256, threads=None, **SANDBOX),
              "gather alone, vector of 16": vector(16, world="gather", **ALONE),
              "gather with its cast": single(gymnasium.make(HAMLET, world="gather", name="Red1"))}
     if importlib.util.find_spec("griddly"):
