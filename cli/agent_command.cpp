@@ -21,6 +21,7 @@ int play_roles(const AgentArguments& arguments) {
   const lab::LoadedWorld loaded = arguments.world.load();
   std::vector<std::unique_ptr<Bot>> minds;
   std::vector<NamedBot> bots;
+  bots.reserve(arguments.names.size());
   for (const std::string& name : arguments.names) {
     bots.push_back({name, minds.emplace_back(loaded.cast.make_bot(name)).get()});
   }
