@@ -59,6 +59,7 @@ Parsed parse_name(std::string_view name, const auto& words, std::string_view wha
   const auto word = std::ranges::find(words, name.substr(0, dot), &Word::text);
   if (word == words.end()) {
     std::vector<std::string> known;
+    known.reserve(words.size());
     for (const Word& each : words) known.emplace_back(each.text);
     throw InputError(fmt::format("the {} {} starts with none of [{}]{}", what, quote(name),
                                  join(known, ", "), did_you_mean(name.substr(0, dot), known)));

@@ -45,7 +45,7 @@ struct Mind {
 
 /// Makes a Method of a function that returns nothing.
 template <class Body>
-Mind::Method procedure(Body body) {
+Mind::Method procedure(const Body& body) {
   return [body](const Json& arguments) {
     body(arguments);
     return Json();
