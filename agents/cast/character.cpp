@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "agents/cast/part.h"
 #include "agents/cast/plans.h"
+#include "agents/cast/town/part.h"
 #include "agents/cast/town/perception.h"
 #include "agents/cast/town/reading.h"
 #include "hamlet/agents/fsm/machine.h"

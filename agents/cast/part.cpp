@@ -1,4 +1,4 @@
-#include "agents/cast/part.h"
+#include "agents/cast/town/part.h"
 
 #include "agents/cast/cast.h"
 #include "engine/loader/own_keys.h"

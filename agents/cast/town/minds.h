@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "agents/cast/part.h"
+#include "agents/cast/town/part.h"
 
 namespace hamlet::cast {
 

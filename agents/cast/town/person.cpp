@@ -3,10 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "agents/cast/part.h"
 #include "agents/cast/town/conversation.h"
 #include "agents/cast/town/diary.h"
 #include "agents/cast/town/legs.h"
+#include "agents/cast/town/part.h"
 #include "agents/cast/town/reports.h"
 
 namespace hamlet::cast {
