@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import { launchBrowser, launchFirefox, openPage } from "../support/browser.mjs";
+import { behindProxy, trusting } from "../web/proxy.mjs";
 import { editorOf, lessonFile, paste, serveClass } from "./class_page.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -198,4 +199,21 @@ test("errors in each language are shown at their line", async (t) => {
     assert.match(await error.textContent(), words);
     assert.ok((await overflowOf(page)) <= 0);
   }
+});
+
+test("a run and a shared world show behind a proxy, under a sub-path", async (t) => {
+  const browser = await launchBrowser();
+  const room = await serveClass(t, ["Ann"], "--lesson=2", "--shared=town");
+  const proxy = await behindProxy(t, new URL(room.address).port);
+  const page = await openPage(t, browser, `${proxy.url}#token=${room.tokens[0]}`, trusting);
+  t.after(() => browser.close());
+  await press(page, "Run");
+  await viewerOf(page)
+    .getByRole("button", { name: /^Guide/ })
+    .waitFor();
+  await page.getByRole("link", { name: "Course" }).click();
+  await page.getByRole("link", { name: "Shared world: town" }).click();
+  await viewerOf(page)
+    .getByRole("button", { name: /^Bruno/ })
+    .waitFor();
 });
