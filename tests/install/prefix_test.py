@@ -134,4 +134,5 @@ def test_each_bundled_package_is_credited_and_has_its_licence(prefix):
     credits = (folder / "CREDITS.md").read_text()
     names = re.findall(r"(?m)^==== (\S+)", (folder / "npm-licences.txt").read_text())
     assert {"three", "d3-scale", "internmap"} <= set(names)
-    assert [name for name in names if f"`{re.sub('^d3-.*', 'd3-*', name)}`" not in credits] == []
+    families = {re.sub("^(d3-|@codemirror/|@lezer/).*", r"\1*", name) for name in names}
+    assert [name for name in families if f"`{name}`" not in credits] == []
