@@ -93,7 +93,7 @@ int play_and_tell(const lab::LoadedWorld& loaded, lab::RunPlan plan, bool json,
   if (!expects_guests && !endless) log::set_level(log::Level::kWarning);
   for (const lab::Handover& handover : handovers) log::warning("{}", handover.text());
 
-  lab::Storyteller storyteller(loaded.story, loaded.spec.places, stdout);
+  lab::Storyteller storyteller(loaded.story, loaded.spec.places, plan.seed, plan.past, stdout);
   lab::RunWatchers watchers;
   if (plan.starts_cast && !json) {
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
@@ -105,7 +105,9 @@ int play_and_tell(const lab::LoadedWorld& loaded, lab::RunPlan plan, bool json,
     if (!expects_guests) return;
     tell({server.ports(), server.access(), plan.server.listen, plan.watched}, json);
   };
-  return conclude(lab::play(loaded, plan, watchers), json, handovers);
+  const lab::RunResult result = lab::play(loaded, plan, watchers);
+  storyteller.finish();
+  return conclude(result, json, handovers);
 }
 
 void add_run_command(CommandLine& line) {

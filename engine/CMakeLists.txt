@@ -129,7 +129,13 @@ hamlet_library(session
   PRIVATE OpenSSL::Crypto)
 
 hamlet_library(story
-  SOURCES story/narrator.cpp story/retelling.cpp story/style.cpp story/wording.cpp
+  SOURCES
+    story/editor.cpp
+    story/narrator.cpp
+    story/phrase.cpp
+    story/retelling.cpp
+    story/style.cpp
+    story/wording.cpp
   PUBLIC hamlet::world)
 
 hamlet_library(record

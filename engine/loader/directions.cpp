@@ -55,7 +55,9 @@ Trigger read_trigger(const Section& section, const WorldSpec& world,
   }
   const TextPattern by = agent.empty() ? TextPattern::anything() : TextPattern::exactly(agent);
   if (section.has("event")) {
-    return condition::Happened{{.kind = TextPattern::exactly(section.text("event")), .by = by}};
+    MomentPattern event{.kind = TextPattern::exactly(section.text("event")), .by = by};
+    if (section.has("item")) event.text = TextPattern::exactly(section.text("item"));
+    return condition::Happened{std::move(event)};
   }
   for (std::size_t kind = 0; kind < kSpeechKeys.size(); ++kind) {
     if (!section.has(kSpeechKeys[kind])) continue;

@@ -70,7 +70,7 @@ ReplayResult replay(const std::string& path, const ReplayOptions& options) {
   const EmbeddedWorld embedded = read_embedded_world(header);
   Tally tally(header.world, header.seed,
               embedded.spec ? embedded.spec->outcomes : std::vector<OutcomeSpec>());
-  Storyteller storyteller(embedded.story, header.places, options.story);
+  Storyteller storyteller(embedded.story, header.places, header.seed, header.past, options.story);
 
   std::optional<Verifier> verifier;
   if (options.verify) verifier.emplace(header);
@@ -82,6 +82,7 @@ ReplayResult replay(const std::string& path, const ReplayOptions& options) {
     mark_fork(header, frame.tick, options.story);
     storyteller.take(frame);
   }
+  storyteller.finish();
   ReplayResult result;
   if (verifier) result.difference = verifier->difference();
   result.damage = recording.damage();

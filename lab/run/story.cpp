@@ -39,6 +39,20 @@ std::string feelings_text(const Summary& summary) {
   return text.empty() ? text : "\nFinal feelings\n" + text;
 }
 
+std::string model_text(const std::string& name, const AgentSummary& agent) {
+  if (!agent.model.contains("calls")) return {};
+  const auto count = [&](const char* what) {
+    const auto found = agent.model.find(what);
+    return found == agent.model.end() ? 0 : found->second;
+  };
+  return printable(fmt::format(
+             "{}'s model: calls {}, usable answers {}, fallbacks {}{}, tokens {} in and {} out",
+             name, count("calls"), count("answers"), count("fallbacks"),
+             agent.model_failure.empty() ? "" : " (the last: " + agent.model_failure + ')',
+             count("prompt_tokens"), count("answer_tokens"))) +
+         '\n';
+}
+
 }  // namespace
 
 std::string clock_time(Tick tick) {
@@ -67,13 +81,20 @@ void Storyteller::take(const Frame& frame) {
     std::fputc('\n', out_);
   }
   for (const Sentence& sentence : narrator_.tell(frame)) {
-    if (sentence.minor) continue;
-    if (!style_.small_talk && last_told_ > 0 && frame.tick - last_told_ > kParagraphGap) {
+    if (!sentence.minor) editor_.add(sentence, lost_note(frame, sentence));
+  }
+  // No sentence reaches across the line that marks a fork.
+  const bool forks = std::ranges::count(past_, frame.tick, &Era::last_tick) > 0;
+  print(forks ? editor_.take_all() : editor_.take_due(frame.tick));
+}
+
+void Storyteller::print(const std::vector<StoryLine>& lines) {
+  for (const auto& [tick, text] : lines) {
+    if (!style_.small_talk && last_told_ > 0 && tick - last_told_ > kParagraphGap) {
       std::fputc('\n', out_);
     }
-    last_told_ = frame.tick;
-    const std::string line = printable(sentence.text + lost_note(frame, sentence));
-    std::fputs(fmt::format("{:>6}  {}\n", clock_time(frame.tick), line).c_str(), out_);
+    last_told_ = tick;
+    std::fputs(fmt::format("{:>6}  {}\n", clock_time(tick), printable(text)).c_str(), out_);
   }
 }
 
@@ -91,6 +112,7 @@ std::string summary_text(const Summary& summary) {
   }
   text += "\nMessages: " + join(counts, ", ") + '\n';
   for (const auto& [name, agent] : summary.agents) {
+    text += model_text(name, agent);
     if (agent.missed_ticks == 0) continue;
     text += fmt::format("{} missed {} of the deadlines.\n", printable(name), agent.missed_ticks);
   }

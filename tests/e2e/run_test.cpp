@@ -46,8 +46,9 @@ TEST(Run, TellsTheTownsStoryAndLeavesARecordingThatRetellsIt) {
   const Finished told = run.finish();
   ASSERT_EQ(told.status, 0) << told.err;
   EXPECT_EQ(told.err, "");
-  EXPECT_THAT(told.out, AllOf(HasSubstr("Bruno compliments"), HasSubstr("Final feelings"),
-                              HasSubstr("10:00"), HasSubstr("town-seed1.hamlet")));
+  EXPECT_THAT(told.out, AllOf(HasSubstr("The film is over"), HasSubstr("  0:00  "),
+                              HasSubstr("Final feelings"), HasSubstr("10:00"),
+                              HasSubstr("town-seed1.hamlet")));
   const Finished retold = run_hamlet({"replay", run.folder().path("town-seed1.hamlet")});
   EXPECT_EQ(retold.out, told.out.substr(0, told.out.find("Recorded in")));
 }

@@ -21,16 +21,19 @@ def told_in(segments):
 
 
 def test_a_live_page_has_the_terminals_sentences_in_every_segment():
-    town = ("run", "town", "--transport=inproc", "--ticks=720")
+    # The terminal varies and joins its sentences, so both are given one way to tell talk.
+    town = ("run", "town", "--transport=inproc", "--ticks=720",
+            """--set=story.lines.talk='{who} tells {whom}{where}: "{speech}"'""")
     with hamlet.LocalServer(*town, "--watch", "--speed=0.01") as server, Page(server) as page:
         page.do("SPEED {Value 100}")
         page.status(lambda status: status["last"] >= 480)
         page.do("PAUSE")
         told = told_in(json.loads(ask(server, f"/segment?tick={tick}")[1]) for tick in (1, 241))
     lines = re.findall(r"^ +([01]):\d\d  (.*?)(?:  \[never.*)?$", run(HAMLET, *town).stdout, re.M)
-    spoken = [(minute, text) for minute, text in lines if re.search(r': "| asks | says ', text)]
+    spoken = [(minute, text) for minute, text in lines if ': "' in text]
     assert {minute for minute, _ in spoken} == {"0", "1"}
     assert [text for _, text in spoken if text not in told] == []
+    assert any(re.fullmatch(r"\w+ says yes to \w+", text) for text in told)
 
 
 def looks_of(world):
