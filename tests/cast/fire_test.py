@@ -51,6 +51,24 @@ def test_the_focus_decides_how_much_is_weighed(tmp_path, focused):
     assert run(HAMLET, "replay", recording, "--verify").returncode == 0
 
 
+def test_weighing_takes_the_worlds_time_in_proportion():
+    def steps(cost):
+        settings = ("rules.fire.outbreaks=0", "focus.enabled=false", f"focus.weighing_ms={cost}")
+        outcome = play("fire", *settings)["outcome"]
+        assert outcome["escaped"] == 15
+        return outcome["steps"]
+
+    assert steps(0) < steps(25) < steps(100)
+
+
+def test_the_focus_saves_lives_when_weighing_takes_time():
+    def survivors(focused):
+        settings = ("focus.weighing_ms=1", f"focus.enabled={focused}")
+        return sum(play("fire", *settings, seed=seed)["outcome"]["alive"] for seed in range(1, 11))
+
+    assert survivors("true") > survivors("false")
+
+
 def test_a_batch_counts_the_elements_weighed(tmp_path):
     result = run(HAMLET, "batch", "fire", "--runs=1", "--vary=focus.enabled=true,false",
                  "--no-recordings", "--out", tmp_path / "study")
@@ -89,6 +107,7 @@ def test_one_seed_gives_one_fire_on_every_transport():
 
 @pytest.mark.parametrize("setting, cause", [
     ("focus.k=2", "focus.k"),
+    ("focus.weighing_ms=-1", "focus.weighing_ms"),
     ("focus.interests={danger=0,exits=0}", "at least one interest"),
     ("rules.fire.exits=west_exti", "did you mean 'west_exit'"),
     ("rules.fire.exits=[]", "name at least one place"),

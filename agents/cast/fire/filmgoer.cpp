@@ -22,6 +22,7 @@ struct Filmgoers {
   fire::Cinema cinema;
   fire::Costs costs;
   bool focused = true;
+  double weighing_ms = 0;  ///< The world time that each element takes to weigh.
   attention::FocusSettings focus;
   affect::SimplexSettings temper;
 };
@@ -43,13 +44,21 @@ class Filmgoer final : public asl::AslBot {
     if (is_out()) {
       impression_ = {};
       attended_ = {};
+      is_weighing_ = false;
       percepts.push_back(Term::atom("out"));
       return;
     }
     // A step that is under way is not thought over again.
-    if (!turn().moving()) look_around();
+    if (!turn().moving() && !is_weighing_) look_around();
+    // Time is paid in whole ticks, and what is left over is owed at the next look.
+    is_weighing_ = owed_ms_ >= kTickMilliseconds;
+    if (is_weighing_) owed_ms_ -= kTickMilliseconds;
     if (impression_.alarm) percepts.push_back(Term::atom("alarm"));
     if (impression_.pain > 0) percepts.push_back(Term::atom("danger"));
+  }
+
+  void reason() override {
+    if (!is_weighing_) AslBot::reason();
   }
 
   void report() override {
@@ -74,6 +83,7 @@ class Filmgoer final : public asl::AslBot {
     perceived_ += std::ssize(attended_);
     if (audience_->focused) attended_ = focus_.attend(attended_, heart_.mood());
     weighed_ += std::ssize(attended_);
+    owed_ms_ += audience_->weighing_ms * static_cast<double>(attended_.size());
     impression_ = judgement_.take_in(sensing_, attended_);
 
     constexpr float kThreatOfAnAlarm = 0.3F;
@@ -124,6 +134,8 @@ class Filmgoer final : public asl::AslBot {
   fire::Impression impression_;
   std::int64_t perceived_ = 0;
   std::int64_t weighed_ = 0;
+  double owed_ms_ = 0;
+  bool is_weighing_ = false;  ///< It stands still in this tick, and takes in nothing new.
 };
 
 std::vector<double> read_interests(const Section& section, const std::vector<double>& usual) {
@@ -188,6 +200,7 @@ Faculty read_attention_faculty(const Section& root, const WorldSpec& world) {
       Filmgoers{.cinema = read_cinema(root, world),
                 .costs = read_costs(root.section("costs")),
                 .focused = section.flag("enabled", true),
+                .weighing_ms = section.number("weighing_ms", 0, 1000, 0),
                 .focus = read_focus(section),
                 .temper = {.goals = {{"life"}, {"comfort"}},
                            .brooding = section.number("brooding", 0, 0.9, 0.5),
