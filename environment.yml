@@ -18,6 +18,7 @@ dependencies:
   - cli11
   - fmt
   - libabseil
+  - libcurl
   - libgrpc
   - libprotobuf
   - libseccomp

@@ -96,6 +96,16 @@ hamlet_library(asl
     asl/senses.cpp
   PUBLIC hamlet::appraisal hamlet::bot hamlet::worlds)
 
+hamlet_library(model
+  SOURCES
+    cast/model/answers.cpp
+    cast/model/endpoint.cpp
+    cast/model/language_model.cpp
+    cast/model/options.cpp
+    cast/model/recorded_calls.cpp
+  PUBLIC hamlet::bot
+  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json Threads::Threads)
+
 hamlet_library(cast
   SOURCES
     cast/affect/report.cpp
@@ -106,6 +116,8 @@ hamlet_library(cast
     cast/fire/filmgoer.cpp
     cast/fire/judgement.cpp
     cast/fire/sensing.cpp
+    cast/model/turn_text.cpp
+    cast/model_mind.cpp
     cast/part.cpp
     cast/plans.cpp
     cast/school/pupil.cpp
@@ -115,15 +127,18 @@ hamlet_library(cast
     cast/town/conversation.cpp
     cast/town/creature.cpp
     cast/town/cues.cpp
+    cast/town/doubts.cpp
     cast/town/heart.cpp
+    cast/town/language.cpp
     cast/town/legs.cpp
     cast/town/perception.cpp
     cast/town/person.cpp
     cast/town/read_affect.cpp
     cast/town/read_character.cpp
     cast/town/read_rules.cpp
+    cast/town/read_talk.cpp
     cast/town/self.cpp
-  PUBLIC hamlet::affect hamlet::bdi hamlet::bot hamlet::worlds
+  PUBLIC hamlet::affect hamlet::bdi hamlet::bot hamlet::model hamlet::worlds
   PRIVATE hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)
 
 # This lets a filmgoer take the square roots for all its directions at once.

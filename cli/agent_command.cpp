@@ -1,10 +1,12 @@
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 #include "client/run_bots.h"
+#include "hamlet/agents/cast/language_model.h"
 #include "hamlet/client/connection.h"
 #include "server/host/host.h"
 
@@ -15,14 +17,22 @@ struct AgentArguments {
   WorldArguments world;
   std::vector<std::string> names;
   RunOptions run;
+  bool no_model_check = false;
 };
 
 int play_roles(const AgentArguments& arguments) {
   const lab::LoadedWorld loaded = arguments.world.load();
   std::vector<std::unique_ptr<Bot>> minds;
   std::vector<NamedBot> bots;
+  std::optional<ModelOptions> model;
   for (const std::string& name : arguments.names) {
-    bots.push_back({name, minds.emplace_back(loaded.cast.make_bot(name)).get()});
+    if (!model && loaded.cast.asks_a_model(name)) {
+      model = ModelOptions::from_environment();
+      model->checked = model->checked || arguments.no_model_check;
+      model->check();
+    }
+    minds.push_back(loaded.cast.make_bot(name, model ? &*model : nullptr));
+    bots.push_back({name, minds.back().get()});
   }
   raise_open_file_limit(static_cast<int>(bots.size()));
   try {
@@ -50,6 +60,9 @@ void add_agent_command(CommandLine& line) {
                      RunOptions().url + ')');
   add_own_loss_option(command, arguments->run.driver.loss);
   add_credential_options(command, arguments->run.token, arguments->run.ca_file);
+  add_model_options(command);
+  command.flag("--no-model-check", arguments->no_model_check,
+               "Do not try the language model before joining");
   add_unused_seed_option(command, "the server gives each agent its seed");
   command.examples({"hamlet agent Bruno --world town --connect grpc://127.0.0.1:3003",
                     "hamlet agent Anne Clementine Emohawk --world town"});

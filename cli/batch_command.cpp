@@ -12,6 +12,7 @@
 #include "lab/batch/runs_table.h"
 #include "lab/batch/workers.h"
 #include "lab/run/json.h"
+#include "lab/run/models.h"
 
 namespace hamlet::cli {
 namespace {
@@ -80,6 +81,14 @@ void play_batch_task(const lab::BatchFolder& folder, const BatchArguments& argum
   lab::play_runs(folder, runs, arguments.jobs, journal, interruption);
 }
 
+/// So that a wrong address or key is one error, and not a failure of each run.
+void check_model(const lab::BatchFolder& folder, std::size_t run) {
+  const lab::BatchPlan& plan = folder.plan();
+  const lab::LoadedWorld loaded =
+      lab::load_world(WorldSource::open(folder.world(), plan.overrides(plan.combination_of(run))));
+  if (lab::starts_a_model_mind(loaded, plan.first)) ModelOptions::from_environment().check();
+}
+
 void play_missing(const lab::BatchFolder& folder, const BatchArguments& arguments,
                   lab::Ledger& ledger, Interruption& interruption) {
   const std::vector<std::size_t> missing = ledger.missing();
@@ -95,6 +104,7 @@ void play_missing(const lab::BatchFolder& folder, const BatchArguments& argument
     play_on_slurm(slurm_work_of(folder, ledger), arguments.slurm, interruption);
     return;
   }
+  check_model(folder, missing.front());
   Journal journal(folder.path(), "local-");
   lab::play_runs(folder, missing, arguments.jobs, journal, interruption);
   ledger.refresh();

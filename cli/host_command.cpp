@@ -61,6 +61,7 @@ void add_host_command(CommandLine& line) {
   Subcommand command =
       line.add("host", "Serve many sessions on one set of ports, with an HTTP API");
   add_port_options(command, arguments->server);
+  add_model_options(command);
   command.option("--out", "FOLDER", arguments->out, "For the recordings (default: sessions)");
   command.option("--worlds", "FOLDER", arguments->worlds,
                  "Holds worlds of your own, which requests may name beside the built-in ones");

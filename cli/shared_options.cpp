@@ -1,6 +1,7 @@
 #include "cli/shared_options.h"
 
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@
 #include "base/log.h"
 #include "base/process/forked.h"
 #include "base/secrets.h"
+#include "hamlet/agents/cast/language_model.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -109,6 +111,34 @@ void add_cast_options(Subcommand& command, lab::RunPlan& plan) {
       [&plan](const std::string& text) { plan.castings.push_back(parse_casting(text)); },
       "Run your own program in a seat, with HAMLET_URL and HAMLET_NAME set; NAME=FILE.asl runs an "
       "AgentSpeak program, and NAME=remote leaves the seat open");
+  add_model_options(command);
+}
+
+void add_model_options(Subcommand& command) {
+  const auto add = [&](const char* name, const char* value, const char* variable,
+                       std::string_view help, std::string_view usual = {}) {
+    const auto set = [variable,
+                      is_count = std::string_view(value) == "N"](const std::string& text) {
+      if (is_count) lab::integer_in_range(text, 0, INT64_MAX);
+      ::setenv(variable, text.c_str(), 1);
+    };
+    command.option(name, value, set,
+                   fmt::format("{} (default: ${}{}{})", help, variable,
+                               usual.empty() ? "" : ", or else ", usual));
+  };
+  const ModelOptions usual;
+  add("--model-url", "URL", "HAMLET_MODEL_URL",
+      "An OpenAI-compatible API, for minds that ask a language model. Its key is "
+      "$HAMLET_MODEL_KEY");
+  add("--model", "NAME", "HAMLET_MODEL", "Which of its models");
+  add("--model-calls", "N", "HAMLET_MODEL_CALLS", "The most calls in a run",
+      std::to_string(usual.most_calls));
+  add("--model-tokens", "N", "HAMLET_MODEL_TOKENS", "The most tokens in a run",
+      std::to_string(usual.most_tokens));
+  add("--model-answer-tokens", "N", "HAMLET_MODEL_ANSWER_TOKENS", "The most tokens in an answer",
+      std::to_string(usual.answer_tokens));
+  add("--model-timeout", "SECONDS", "HAMLET_MODEL_TIMEOUT", "How long a call may take",
+      fmt::format("{}", usual.timeout));
 }
 
 void add_clock_options(Subcommand& command, lab::RunPlan& plan) {

@@ -25,8 +25,10 @@ void add_set_option(Subcommand& command, std::vector<std::string>& settings);
 void add_world_options(Subcommand& command, const std::string& name, WorldArguments& arguments);
 /// `--seed`, `--ticks`, `--loss` and `--without`.
 void add_story_options(Subcommand& command, lab::RunPlan& plan);
-/// `--transport` and `--cast`.
+/// `--transport`, `--cast` and the model's.
 void add_cast_options(Subcommand& command, lab::RunPlan& plan);
+/// `--model-url` and the rest. Each sets its environment variable, which programs then inherit.
+void add_model_options(Subcommand& command);
 /// `--speed`, `--deadline`, `--wait-for` and `--stall-timeout`.
 void add_clock_options(Subcommand& command, lab::RunPlan& plan);
 /// What `--stop-at-eof` does.

@@ -14,7 +14,7 @@ foreach(header ${HAMLET_MIND_HEADERS} ${HAMLET_CLIENT_HEADERS} ${HAMLET_CHARACTE
 endforeach()
 
 pkg_check_modules(bot_needs REQUIRED QUIET
-                  grpc++ protobuf fmt openssl absl_strings libzstd pugixml tomlplusplus zlib)
+                  grpc++ protobuf fmt openssl absl_strings libcurl libzstd pugixml tomlplusplus zlib)
 
 # hamlet_bot_recipe(output [ARCHIVES folder] [LINK_OPTIONS ...]) writes the command that builds a
 # bot, a word a line. SOURCE stands for the bot, and a path that starts with ./ is from the kit.

@@ -2,7 +2,8 @@
 # is spent on what runs in every tick.
 
 # Read files and write tables, which may be large.
-set(lightly_optimised analysis batch built_in_cast host output replay report run statistics worlds)
+set(lightly_optimised
+    analysis batch built_in_cast host model output replay report run statistics worlds)
 # Run once for a command, a submission or a process. At -O0 they would take longer to build.
 set(barely_optimised cli course health sandbox sandbox_request submissions tournament)
 set(fully_optimised

@@ -35,6 +35,7 @@ hamlet_library(replay
     replay/export.cpp
     replay/fork.cpp
     replay/learned.cpp
+    replay/model_answers.cpp
     replay/recorded_players.cpp
     replay/resimulator.cpp
     replay/agent_replay.cpp

@@ -7,6 +7,7 @@ add_library(hamlet_native MODULE
   minds/attention.cpp
   minds/character.cpp
   minds/coping.cpp
+  minds/language_model.cpp
   minds/mind.cpp
   minds/plans.cpp
   minds/turn_json.cpp)

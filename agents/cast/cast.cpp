@@ -4,6 +4,7 @@
 
 #include "agents/asl/script.h"
 #include "agents/cast/faculties.h"
+#include "agents/cast/model_mind.h"
 #include "agents/cast/town/cues.h"
 #include "agents/cast/town/minds.h"
 #include "agents/cast/town/reading.h"
@@ -24,7 +25,9 @@ struct Mind {
 std::unique_ptr<Bot> make_person(const Part& part) { return std::make_unique<Townsperson>(part); }
 
 constexpr std::array kMinds{Mind{"fsm", read_person, make_person},
-                            Mind{"creature", read_creature, make_creature}};
+                            Mind{"creature", read_creature, make_creature},
+                            // Cast::make_bot gives this person its model.
+                            Mind{"model", read_person, make_person}};
 
 /// Scripted minds, and guests, make of a cue what they will.
 void check_cues(const Section& root, const Rules& rules) {
@@ -95,6 +98,7 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
   read_rules(root, world, *rules);
   const appraisal::Settings appraisal = asl::read_appraisal_settings(root.section("actaffact"));
   std::array<Faculty, kFaculties.size()> faculties;
+  const auto personas = std::make_shared<Personas>();
   for (const Section& section : root.sections("cast")) {
     if (asl::names_a_script(section.text("mind", ""))) {
       const std::size_t kind = section.choice("faculty", names_of(kFaculties), 0);
@@ -105,17 +109,37 @@ Cast::Cast(const Section& root, const WorldSpec& world, WorldSource& source) {
     Role character = read_character(section, world, *rules);
     character.mind = section.choice("mind", names_of(kMinds));
     kMinds[character.mind].read(section, world, *rules, character);
+    // Any person may have one, so that `--set` can change the mind either way.
+    if (const Mind& mind = kMinds[character.mind]; mind.read == read_person) {
+      Persona persona = read_persona(section);
+      if (mind.name == "model") personas->by_name[character.name] = std::move(persona);
+    }
     rules->characters.push_back(std::move(character));
   }
   rules->stranger = stranger_in(*rules);
   rules->index_characters();
   check_cues(root, *rules);
+  list_own_lines(root, *rules);
+  doubt_idle_characters(root, world, *rules, source);
   rules_ = rules;
+  personas_ = personas;
 }
 
-std::unique_ptr<Bot> Cast::make_bot(const std::string& name) const {
+std::unique_ptr<Bot> Cast::make_bot(const std::string& name, const ModelOptions* model) const {
   const Role& role = role_named(*rules_, name);
+  if (asks_a_model(name)) {
+    // The minds may be in separate processes, so each gets a share of the run's caps.
+    ModelOptions options = model != nullptr ? *model : ModelOptions::from_environment();
+    options.most_calls /= std::ssize(personas_->by_name);
+    options.most_tokens /= std::ssize(personas_->by_name);
+    return make_model_mind({rules_, &role}, personas_->by_name.at(role.name), std::move(options));
+  }
   return role.scripted ? role.scripted() : kMinds[role.mind].make({rules_, &role});
+}
+
+bool Cast::asks_a_model(const std::string& name) const {
+  const Role* role = personas_->by_name.empty() ? nullptr : rules_->find_character(name);
+  return role != nullptr && personas_->by_name.contains(role->name);
 }
 
 Part Cast::part(const std::string& name) const {

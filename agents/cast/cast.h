@@ -6,9 +6,14 @@
 #include "engine/loader/world_spec.h"
 #include "hamlet/client/bot.h"
 
+namespace hamlet {
+struct ModelOptions;
+}
+
 namespace hamlet::cast {
 
 struct Part;
+struct Personas;
 struct Rules;
 
 /// The minds of a world's own characters; see docs/town.md. It never changes once it is made, so
@@ -20,13 +25,16 @@ class Cast {
   Cast(const Section& root, const WorldSpec& world, WorldSource& source);
 
   /// A fresh mind, which must not outlive the cast. Throws InputError if nobody has that name.
-  std::unique_ptr<Bot> make_bot(const std::string& name) const;
+  /// One that asks a language model takes `model`, or else the environment's options.
+  std::unique_ptr<Bot> make_bot(const std::string& name, const ModelOptions* model = nullptr) const;
+  bool asks_a_model(const std::string& name) const;
   /// What a Character needs to play that member, or a stranger if the name is empty. Throws
   /// InputError if nobody has that name, or if their mind is an AgentSpeak program.
   Part part(const std::string& name) const;
 
  private:
   std::shared_ptr<const Rules> rules_;
+  std::shared_ptr<const Personas> personas_;
 };
 
 }  // namespace hamlet::cast

@@ -158,10 +158,11 @@ std::vector<std::string> Character::actions_for(std::string_view other) const {
 }
 
 void Character::perform(const std::string& other, std::string_view action) {
-  turn().perform(other, action);
+  require_turn();
   const cast::ActionRule* rule = find_named(self().rules.actions, action);
   cast::Acquaintance* known = self().people.find(other);
-  if (rule != nullptr && known != nullptr) self().note_performed(*rule, *known);
+  if (rule != nullptr && known != nullptr) return self().perform(*rule, *known);
+  turn().perform(other, action);
 }
 
 void Character::say_to(const std::string& other, const std::string& words) {

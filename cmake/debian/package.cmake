@@ -19,6 +19,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beyond the program's own libraries: the sandbox, Python for the course, and what builds a C++ bot.
 # gRPC's CMake package refuses to load without its compiler plugins.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "bubblewrap, python3 (>= 3.9), g++, libfmt-dev, libgrpc++-dev, \
+libcurl4-openssl-dev | libcurl-dev, \
 libprotobuf-dev, libpugixml-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, \
 protobuf-compiler-grpc")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nodejs (>= 18.19), python3-grpcio, python3-markdown-it, \

@@ -37,9 +37,13 @@ void Tally::count(const MindReport& mind) {
     }
   }
   for (const Level& level : mind.report.levels) {
-    if (level.group != level_group::kFeeling) continue;
-    if (auto* feeling = entry_within_limit(agent.feelings, level.name)) *feeling = level.value;
+    const bool is_feeling = level.group == level_group::kFeeling;
+    if (!is_feeling && level.group != "model") continue;
+    auto* entry = entry_within_limit(is_feeling ? agent.feelings : agent.model, level.name);
+    if (entry != nullptr) *entry = level.value;
   }
+  const std::string_view failure = text_attribute(mind.report.notes, "model.failure");
+  if (!failure.empty()) agent.model_failure = failure;
 }
 
 void Tally::see_off(AgentId agent) {

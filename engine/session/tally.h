@@ -21,6 +21,8 @@ struct AgentSummary {
   std::optional<std::int64_t> score;             ///< Only in a world that keeps score.
   std::map<std::string, double> feelings;        ///< As last reported.
   std::map<std::string, std::int64_t> emotions;  ///< How often each was elicited.
+  std::map<std::string, double> model;           ///< The counts of its language model, if any.
+  std::string model_failure;                     ///< Why it last had no answer from that.
 };
 
 /// Deliveries to addressees.

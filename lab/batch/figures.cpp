@@ -11,9 +11,9 @@ namespace hamlet::lab {
 namespace {
 
 /// What the built-in minds call their groups of levels.
-constexpr std::array<std::string_view, 9> kLevelGroups{
-    "arousal_with", "attention", "dominance_with", "feeling", "goal",
-    "preference",   "prospect",  "relevance",      "sympathy"};
+constexpr std::array<std::string_view, 10> kLevelGroups{
+    "arousal_with", "attention",  "dominance_with", "feeling",   "goal",
+    "model",        "preference", "prospect",       "relevance", "sympathy"};
 
 /// What follows the agent's name, if the figure is of one of the run's agents.
 std::optional<std::string_view> own_part(std::string_view figure, const Summary& summary) {

@@ -9,6 +9,7 @@
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "lab/replay/events.h"
+#include "lab/replay/model_answers.h"
 #include "lab/replay/resimulator.h"
 
 namespace hamlet::lab {
@@ -138,6 +139,11 @@ AgentReplayResult replay_for_agent(const std::string& path, const std::string& n
   stay.start.names.back() = stay.start.sole_agent = stay.name;
   stay.start.script = [&](Inputs& inputs) { prompter.replace(inputs); };
 
+  std::optional<OfferedAnswers> offered;
+  if (const auto calls = recorded_calls(path); !calls->empty()) {
+    offered.emplace(*calls);
+    log::info("with HAMLET_MODEL_ANSWERS={}, a bot needs no language model", offered->path());
+  }
   if (plan.castings.empty()) plan.castings = {{stay.name, std::string(Casting::kRemote)}};
   // The ticks would go on without an agent that has dropped, so there is nothing to come back to.
   plan.grace = std::chrono::milliseconds(0);

@@ -10,9 +10,11 @@
 #include "engine/record/recording.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
+#include "lab/replay/model_answers.h"
 #include "lab/replay/recorded_players.h"
 #include "lab/replay/replay.h"
 #include "lab/replay/resimulator.h"
+#include "lab/run/models.h"
 
 namespace hamlet::lab {
 namespace {
@@ -93,12 +95,15 @@ class Fork::Branch {
     if (const Tick last = recording_.extent().last_tick; tick_ > last) {
       throw InputError(fmt::format("--fork: {} ends at tick {}", printable(path), last));
     }
+    const bool goes_further = plan_.ticks > recording_.extent().last_tick;
+    read_answers(path);
     Resimulator past(recording_.header());
     if (const std::string fault = relive(past); !fault.empty()) {
       throw std::runtime_error(printable(fmt::format("{} cannot be forked: {}", path, fault)));
     }
     complete_plan(past);
     note_players(path);
+    prepare_for_new_questions(goes_further);
   }
 
   const LoadedWorld& loaded() const { return loaded_; }
@@ -118,6 +123,34 @@ class Fork::Branch {
     return loaded_.spec.find_member(name) != nullptr && !is_left_out(name) && !is_recast(name);
   }
 
+  void read_answers(const std::string& path) {
+    model_ = model_options(loaded_, plan_);
+    if (!model_ && plan_.castings.empty()) return;
+    calls_ = recorded_calls(path);
+    calls_->past_ends = tick_;
+    if (!model_) return;
+    model_->recorded = calls_;
+    model_->checked = true;
+  }
+
+  /// Only a branch that can differ from its recording needs a language model.
+  void prepare_for_new_questions(bool goes_further) {
+    if (!calls_) return;
+    const Era recorded = recording_.header().era_at(tick_ + 1);
+    const bool differs = terms_.seed != recorded.seed || terms_.loss != recorded.loss ||
+                         terms_.overrides != recorded.overrides || !handovers_.empty() ||
+                         !plan_.resumes->leaving.empty() || !plan_.without.empty();
+    if (differs) calls_->last_tick = tick_;
+    if (model_ && (differs || goes_further) && starts_a_model_mind(loaded_, plan_)) {
+      ModelOptions::from_environment().check();
+    }
+    if (!plan_.castings.empty() && !calls_->empty()) offered_.emplace(*calls_);
+  }
+
+  std::unique_ptr<Bot> make_mind(const std::string& name) const {
+    return loaded_.cast.make_bot(name, model_ ? &*model_ : nullptr);
+  }
+
   void welcome(const Resimulator& past, AgentId agent, const std::string& name) {
     minds_.at(agent).seat.welcome_to_past(past.welcome(agent, name));
   }
@@ -134,7 +167,7 @@ class Fork::Branch {
       if (std::string difference = past.step(frame); !difference.empty()) return difference;
       for (const Arrival& arrival : frame.inputs.arrivals) {
         if (!has_built_in_mind(arrival.name)) continue;
-        minds_.try_emplace(arrival.agent, loaded_.cast.make_bot(arrival.name));
+        minds_.try_emplace(arrival.agent, make_mind(arrival.name));
         welcome(past, arrival.agent, arrival.name);
       }
       for (const AgentId agent : frame.inputs.departures) minds_.erase(agent);
@@ -167,7 +200,7 @@ class Fork::Branch {
       const bool plays = std::ranges::count(present, name) != 0 && has_built_in_mind(name);
       names.push_back(plays || is_recast(name) ? name : "");
       if (plays) {
-        minds_.try_emplace(static_cast<AgentId>(names.size()), loaded_.cast.make_bot(name));
+        minds_.try_emplace(static_cast<AgentId>(names.size()), make_mind(name));
       }
     }
     const auto cast = std::ssize(names);
@@ -258,6 +291,9 @@ class Fork::Branch {
   RunPlan plan_;
   Scene recorded_;
   Scene rebuilt_;  ///< With the understudies' reports in place of the recorded ones.
+  std::shared_ptr<cast::RecordedCalls> calls_;
+  std::optional<ModelOptions> model_;
+  std::optional<OfferedAnswers> offered_;
   std::map<AgentId, ReplayedMind> minds_;
   std::vector<Handover> handovers_;
   std::FILE* story_ = nullptr;

@@ -4,6 +4,7 @@
 
 #include "engine/embed/bot_seat.h"
 #include "engine/record/recording.h"
+#include "hamlet/agents/cast/language_model.h"
 #include "hamlet/proto/input_error.h"
 #include "lab/replay/resimulator.h"
 #include "lab/run/loaded_world.h"
@@ -59,7 +60,8 @@ class PlayerFinder {
   void admit(const Arrival& arrival) {
     if (loaded_.spec.find_member(arrival.name) == nullptr) return;
     if (shadows_.contains(arrival.agent) || found_.contains(arrival.name)) return;
-    Shadow shadow{arrival.name, BotSeat(loaded_.cast.make_bot(arrival.name))};
+    const ModelOptions no_model{.checked = true};
+    Shadow shadow{arrival.name, BotSeat(loaded_.cast.make_bot(arrival.name, &no_model))};
     shadow.mind.welcome_to_past(past_.welcome(arrival.agent, arrival.name));
     shadows_.emplace(arrival.agent, std::move(shadow));
   }

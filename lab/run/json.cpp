@@ -1,5 +1,7 @@
 #include "lab/run/json.h"
 
+#include <cmath>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -38,6 +40,10 @@ Json json_of(const Summary& summary) {
                                    {"missed_ticks", agent.missed_ticks},
                                    {"feelings", agent.feelings},
                                    {"emotions", agent.emotions}});
+    if (agent.model.empty()) continue;
+    Json& model = agents.back().second["model"];
+    for (const auto& [what, count] : agent.model) model[what] = std::llround(count);
+    if (!agent.model_failure.empty()) model["last_failure"] = agent.model_failure;
   }
   return {{"world", summary.world},
           {"seed", summary.seed},

@@ -47,15 +47,21 @@ void doubt_spellings(const Section& root, const WorldSpec& spec) {
     doubt_near_misses(outcome, "actions", outcome.texts("actions"), actions);
   }
   for (const Section& member : root.sections("cast")) {
-    if (!equals_any_case(member.text("mind", ""), "fsm")) continue;
+    if (!is_listed({"fsm", "model"}, member.text("mind", ""))) continue;
     doubt_near_misses(member, "attracted_to", member.texts("attracted_to"), genders);
     doubt_near_misses(member, "collects", member.texts("collects"), kinds);
   }
   const Section story = root.section("story");
-  for (const auto& [key, known] :
-       {std::pair("actions", actions), std::pair("places", spec.place_names())}) {
-    doubt_near_misses(story.section(key), "", story.section(key).keys(), known);
+  std::vector<std::string> told = story.section("actions").keys();
+  // The world's own events are told there too, and are no misspelt actions.
+  namespace kind = event_kind;
+  for (const std::string_view event : {kind::kPickUp, kind::kDrop, kind::kGive, kind::kAppear,
+                                       kind::kVanish, kind::kScored, kind::kFailed}) {
+    std::erase(told, event);
   }
+  doubt_near_misses(story.section("actions"), "", told, actions);
+  const Section places = story.section("places");
+  doubt_near_misses(places, "", places.keys(), spec.place_names());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "lab/run/run.h"
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <list>
 #include <map>
@@ -11,6 +12,7 @@
 #include "base/process/interruption.h"
 #include "engine/embed/bot_seat.h"
 #include "hamlet/proto/text.h"
+#include "lab/run/models.h"
 #include "lab/run/players.h"
 
 namespace hamlet::lab {
@@ -55,9 +57,12 @@ class Run {
       : loaded_(loaded),
         plan_(plan),
         session_(loaded.spec, session_options(loaded.spec, plan)),
-        tally_(loaded.spec.name, plan.seed, loaded.spec.outcomes) {}
+        tally_(loaded.spec.name, plan.seed, loaded.spec.outcomes),
+        model_(model_options(loaded, plan)) {}
 
   RunResult play(const RunWatchers& watchers) {
+    // A fork has made its own minds.
+    if (model_ && !plan_.resumes && starts_a_model_mind(loaded_, plan_)) model_->check();
     // The ports come first, so that one in use leaves no empty recording.
     if (needs_server()) server_.emplace(session_, server_options(), viewer_options());
     if (!plan_.record.empty()) start_recording();
@@ -115,6 +120,10 @@ class Run {
     const bool has_end = session_.options().ticks != 0;
     options.runs_deserted = !options.hosted && has_end && plan_.starts_cast;
     options.rests_unused = options.hosted && !has_end;
+    // A mind that waits for its model has not stalled.
+    if (model_ && model_->waits) {
+      options.time_to_think = std::chrono::seconds(std::lround(model_->longest_question()) + 1);
+    }
     return options;
   }
 
@@ -127,6 +136,7 @@ class Run {
     std::optional<StopSignals> signals;
     if (plan_.handles_signals) signals.emplace();
     const auto interrupted = [&] { return signals && StopSignals::stop_requested != 0; };
+    if (model_ && signals) model_->interrupted = [] { return StopSignals::stop_requested != 0; };
     fill_seats();
     while (!session_.at_last_tick() && !interrupted()) session_.advance();
     Ending ending = session_.at_last_tick() ? session_.ending() : stopped();
@@ -167,7 +177,8 @@ class Run {
       } else if (casting != plan_.castings.end()) {
         if (!casting->is_remote()) start({name}, shell_command(casting->command));
       } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
-        locals_.emplace_back(session_, name, loaded_.cast.make_bot(name));
+        locals_.emplace_back(session_, name,
+                             loaded_.cast.make_bot(name, model_ ? &*model_ : nullptr));
       } else if (plan_.starts_cast) {
         built_in.push_back(name);
       }
@@ -191,15 +202,18 @@ class Run {
                                      "--world=" + plan_.world, "--connect=" + url()};
     for (const std::string& setting : loaded_.source.overrides())
       command.push_back("--set=" + setting);
+    if (model_) command.emplace_back("--no-model-check");
     command.emplace_back("--");
     command.insert(command.end(), names.begin(), names.end());
     return command;
   }
 
   void start(const std::vector<std::string>& names, const std::vector<std::string>& command) {
-    const ChildOptions options{{"HAMLET_URL=" + url(), "HAMLET_NAME=" + names[0],
-                                "HAMLET_TOKEN=" + plan_.server.access.token,
-                                "HAMLET_CONTROL_TOKEN=", "HAMLET_WATCH_TOKEN="}};
+    const ChildOptions options{
+        {"HAMLET_URL=" + url(), "HAMLET_NAME=" + names[0],
+         "HAMLET_TOKEN=" + plan_.server.access.token,
+         "HAMLET_CONTROL_TOKEN=", "HAMLET_WATCH_TOKEN=",
+         waits_for_models(plan_) ? "HAMLET_MODEL_WAITS=yes" : "HAMLET_MODEL_WAITS=no"}};
     programs_.push_back({names, std::make_unique<Child>(command, options)});
   }
 
@@ -255,6 +269,7 @@ class Run {
   const RunPlan& plan_;
   Session session_;
   Tally tally_;
+  std::optional<ModelOptions> model_;
   std::optional<Recorder> recorder_;
   std::list<BotSeat> locals_;
   std::optional<Server> server_;

@@ -106,6 +106,11 @@ class Seat final : public Bot {
     character_->think(turn);
   }
 
+  Turn& turn() const {
+    if (turn_ == nullptr) throw std::logic_error("a character can do this only during its turn");
+    return *turn_;
+  }
+
   Json give() const {
     if (turn_ == nullptr) return nullptr;
     Json proposals = Json::array();
@@ -162,6 +167,7 @@ void add_character(Mind& mind, const Json& options) {
   mind.take_turn = [seat](const Json& shared) { seat->take(shared); };
   add_affect(mind, {who, &who->affect()});
   add_plans(mind, [who]() -> bdi::Agent& { return who->plans(); }, /*runs_itself=*/false);
+  add_language_model(mind, who, [seat]() -> Turn& { return seat->turn(); });
 
   auto& methods = mind.methods;
   methods["think"] = [seat, check = methods["plans.check"]](const Json& in) {

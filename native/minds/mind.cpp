@@ -40,6 +40,8 @@ extern "C" Status hamlet_mind_new(const char* kind, const char* settings, Callba
       add_focus(*mind, given);
     } else if (name == "learner") {
       add_learner(*mind, given);
+    } else if (name == "wording") {
+      add_wording(*mind);
     } else if (name == "character") {
       add_character(*mind, given);
     } else {

@@ -10,6 +10,7 @@
 
 #include "hamlet/agents/affect/model.h"
 #include "hamlet/agents/bdi/agent.h"
+#include "hamlet/agents/cast/character.h"
 #include "native/api.h"
 
 namespace hamlet::native {
@@ -64,5 +65,9 @@ void add_plans(Mind& mind, const std::function<bdi::Agent&()>& find_agent, bool 
 void add_focus(Mind& mind, const Json& settings);
 void add_learner(Mind& mind, const Json& settings);
 void add_character(Mind& mind, const Json& options);
+void add_wording(Mind& mind);
+/// `turn` throws outside a turn.
+void add_language_model(Mind& mind, const std::shared_ptr<Character>& who,
+                        const std::function<Turn&()>& turn);
 
 }  // namespace hamlet::native

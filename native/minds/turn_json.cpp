@@ -71,6 +71,9 @@ Welcome welcome_from(const Json& fields) {
                   .name = fields.at("name"),
                   .world = fields.at("world"),
                   .seed = fields.at("seed")};
+  if (const Json& deadline = fields.at("deadline"); !deadline.is_null()) {
+    welcome.deadline = deadline.get<double>();
+  }
   Grid map{triple_from<Cell>(fields.at("size")), fields.at("cells")};
   if (!map.cells.empty()) welcome.map = std::make_shared<const Grid>(received_map(std::move(map)));
   for (const Json& place : fields.at("places")) {

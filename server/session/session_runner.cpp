@@ -216,7 +216,8 @@ std::string SessionRunner::whom_we_await() const {
 }
 
 void SessionRunner::keep_waiting() {
-  const auto waited = now() - waiting_since_;
+  const Instant since = waiting_since_ + (session_.has_begun() ? options_.time_to_think : 0ms);
+  const auto waited = now() - since;
   if (const auto limit = options_.stall_timeout) {
     if (waited >= *limit) {
       given_up_on_ = session_.has_begun() ? session_.awaited_names() : session_.absent_names();
@@ -224,10 +225,10 @@ void SessionRunner::keep_waiting() {
           {false, fmt::format("gave up after waiting {:g} s for {}",
                               std::chrono::duration<double>(*limit).count(), whom_we_await())});
     }
-    wake_by(waiting_since_ + *limit);
+    wake_by(since + *limit);
   }
   if (said_whom_we_await_) return;
-  if (waited < kSayWhomWeAwaitAfter) return wake_by(waiting_since_ + kSayWhomWeAwaitAfter);
+  if (waited < kSayWhomWeAwaitAfter) return wake_by(since + kSayWhomWeAwaitAfter);
   said_whom_we_await_ = true;
   log::warning("waiting for {}{}", whom_we_await(),
                session_.tick() == 0

@@ -24,6 +24,8 @@ struct RunnerOptions {
   std::optional<int> wait_for;
   /// The session fails if it waits this long for a join or an answer.
   std::optional<std::chrono::milliseconds> stall_timeout;
+  /// A wait for answers counts, towards that and a warning, only after so long.
+  std::chrono::milliseconds time_to_think{0};
   /// The session ends once no connection has used it for so long.
   std::optional<std::chrono::milliseconds> idle_timeout;
   /// At the greatest speed the clock rests while nobody is connected, unless this is set.

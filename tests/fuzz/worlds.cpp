@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/world/world.h"
+#include "hamlet/agents/cast/language_model.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "lab/run/loaded_world.h"
@@ -43,7 +44,8 @@ void play_opening(const lab::LoadedWorld& loaded) {
   World world(loaded.spec, 1);
   Inputs inputs;
   for (const CastMember& member : loaded.spec.cast) {
-    require(loaded.cast.make_bot(member.name) != nullptr, "each member has a mind");
+    const ModelOptions no_model{.checked = true};
+    require(loaded.cast.make_bot(member.name, &no_model) != nullptr, "each member has a mind");
     inputs.arrivals.push_back({static_cast<AgentId>(inputs.arrivals.size() + 1), member.name});
   }
   world.step(inputs);

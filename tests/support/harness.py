@@ -17,7 +17,8 @@ import hamlet
 ROOT = Path(__file__).resolve().parents[2]
 HAMLET = Path(os.environ.setdefault("HAMLET_PROGRAM", str(ROOT / "build/bin/hamlet")))
 os.environ["PYTHONPATH"] = str(ROOT / "client/python")
-for variable in ("URL", "NAME", "TOKEN", "CONTROL_TOKEN", "WATCH_TOKEN", "CA"):
+for variable in ("URL", "NAME", "TOKEN", "CONTROL_TOKEN", "WATCH_TOKEN", "CA", "MODEL_URL",
+                 "MODEL", "MODEL_KEY", "MODEL_CALLS", "MODEL_TOKENS", "MODEL_TIMEOUT"):
     os.environ.pop(f"HAMLET_{variable}", None)
 
 GREETERS = {"cpp": [str(HAMLET.with_name("greeter"))],

@@ -1,6 +1,9 @@
 // The inspector, on the minds that report more than emotions.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
 import { atTick, rows, still } from "./support.mjs";
 
@@ -56,4 +59,28 @@ test("a mind on SIMPLEX shows its goals, prospects and relationships", async (t)
     "Bruno",
   );
   await page.getByLabel("Prospects").waitFor();
+});
+
+test("a language model's prompt, answer and tokens are shown", async (t) => {
+  const script = fileURLToPath(new URL("../support/model_server.py", import.meta.url));
+  const server = spawn("python3", [script], { stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => server.kill());
+  const url = String((await once(server.stdout, "data"))[0]).trim();
+  const persona = `<b>You keep bees.</b> ${"Buzz. ".repeat(200)}That is all.`;
+  const { page, reported } = await inspect(
+    t,
+    "Bruno",
+    60,
+    "town",
+    "--set=cast.Bruno.mind=model",
+    `--set=cast.Bruno.persona=${persona}`,
+    `--model-url=${url}`,
+  );
+  const part = page.getByLabel("Language model", { exact: true });
+  const shown = (label) => part.getByLabel(label, { exact: true }).textContent();
+  const last = (note) => reported.findLast(({ name }) => name === note).text;
+  assert.ok((await shown("System message")).includes(persona));
+  assert.ok((await shown("Prompt")).startsWith(last("model.prompt.1")));
+  assert.equal(await shown("Answer"), last("model.answer.1"));
+  assert.match(await part.textContent(), /tokens: 100 in, 7 out/);
 });

@@ -91,7 +91,7 @@ export interface Habits {
 }
 
 /** From a line such as "read 5 play 9". */
-function pairsOf(words: string[]): [string, number][] {
+export function pairsOf(words: string[]): [string, number][] {
   return words
     .flatMap((word, i): [string, number][] => (i % 2 ? [[words[i - 1], Number(word)]] : []))
     .filter(([, value]) => Number.isFinite(value));

@@ -8,6 +8,7 @@ import { clothesOf, colourOf } from "../stage/figures";
 import type { Viewer } from "../model/viewer";
 import { bars, overTime, relationships, type Series } from "./charts";
 import { goalTable, preferenceTable, stanceTable } from "./mind_tables";
+import { isOfACall, modelCall } from "./model_call";
 import { NoteTree } from "./note_tree";
 import { emotionIcon, timeButton } from "./widgets";
 
@@ -46,6 +47,7 @@ export class MindPage {
     this.addAffect(figure, reports);
     const drawn = [
       ...KNOWN_GROUPS,
+      ...this.addModelCall(figure, reports),
       ...this.addPreferences(figure),
       ...this.addGoals(figure),
       ...this.addStances(figure),
@@ -112,7 +114,22 @@ export class MindPage {
       ]);
   }
 
-  // These three return the groups of levels that they have drawn.
+  // These four return the groups of levels that they have drawn.
+
+  private addModelCall({ notes, levels }: Figure, reports: DatedReport[]): string[] {
+    if (!notes.has("model.asked")) return [];
+    const landed = reports
+      .filter(({ report }) => report.notes?.some(([name]) => name === "model.settled"))
+      .map(({ tick }) => tick)
+      .slice(-MOST_ROWS);
+    const total = (name: string): number => levels.get("model")?.get(name) ?? 0;
+    const remark = `calls: ${total("calls")}, fallbacks: ${total("fallbacks")}`;
+    const madeOf = [notes.get("model.asked"), notes.get("model.settled"), landed];
+    this.add("Language model", remark, madeOf, () =>
+      modelCall(notes, landed, this.viewer.playback),
+    );
+    return ["model"];
+  }
 
   private addPreferences(figure: Figure): string[] {
     const habits = habitsOf(figure)
@@ -251,7 +268,9 @@ export class MindPage {
     this.add("States", "latest first", latest, () => [h("ol", { class: "dated" }, ...rows())]);
   }
 
-  private addNotes({ notes }: Figure): void {
+  private addNotes(figure: Figure): void {
+    const hasCalls = figure.notes.has("model.asked");
+    const notes = new Map([...figure.notes].filter(([name]) => !hasCalls || !isOfACall(name)));
     if (notes.size) this.add("Notes", "", [...notes], () => this.notes.draw(notes));
   }
 }

@@ -5,8 +5,11 @@ from .attention import Element, Focus
 from .bdi import Agent, Atom, Failure, Intention, Plans, Term
 from .character import Character, state
 from .coping import Learner
+from .language_model import (LanguageModel, ModelAnswer, News, answer_schema, describe_turn,
+                             news_of, quote_speech)
 from .townsperson import Townsperson
 
 __all__ = ["AffectModel", "Agent", "Alma", "Atom", "Character", "Element", "Failure", "Felt",
-           "Focus", "Goal", "Intention", "Learner", "Pad", "Personality", "Plans", "Simplex",
-           "Term", "Townsperson", "state"]
+           "Focus", "Goal", "Intention", "LanguageModel", "Learner", "ModelAnswer", "News", "Pad",
+           "Personality", "Plans", "Simplex", "Term", "Townsperson", "answer_schema",
+           "describe_turn", "news_of", "quote_speech", "state"]

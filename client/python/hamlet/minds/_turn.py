@@ -35,7 +35,7 @@ class SharedTurn:
     def welcome(self) -> object:
         world = self.own.world
         return {"id": world.id, "name": world.name, "world": world.world, "seed": world.seed,
-                "size": world.map.size, "cells": world.map.cells,
+                "size": world.map.size, "cells": world.map.cells, "deadline": world.deadline,
                 "places": [(each.name, each.low, each.high, each.spot) for each in world.places]}
 
     def batch(self) -> object:

@@ -33,6 +33,10 @@ class Townsperson : public Character {
 
   // The decisions, which choose among what the world's tables allow.
   virtual bool accepts(const std::string& other, const std::string& proposal);
+  /// Asked before accepts(). True puts the answer off for a tick, for one proposal at a time.
+  virtual bool ponders(const std::string& /*other*/, const std::string& /*proposal*/) {
+    return false;
+  }
   /// One of the options, or nothing.
   virtual std::string choose_proposal(const std::string& other,
                                       const std::vector<std::string>& options);
