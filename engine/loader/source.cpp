@@ -86,7 +86,10 @@ WorldSource WorldSource::open(const std::string& world, std::vector<std::string>
 
 const std::string& WorldSource::read(const std::string& file) {
   if (const auto found = files_.find(file); found != files_.end()) return found->second;
-  if (built_in_ && file.starts_with("../")) {
+  // A world with no such neighbour on disk borrows the built-in one's file.
+  std::error_code ignored;
+  if (file.starts_with("../") &&
+      (built_in_ || (on_disk_ && !fs::exists(fs::path(folder_) / file, ignored)))) {
     for (const EmbeddedFile& other : built_in_world_files()) {
       if (other.path == file.substr(3)) return files_.emplace(file, other.bytes).first->second;
     }

@@ -75,5 +75,5 @@ def test_setting_acquaintances_aside_changes_no_story_and_no_report(tmp_path):
             if '"feeling"' in line]
     digest = hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:16]
     assert len(rows) > 1000
-    assert summary["hash"] == "9a0afa2aaa3ebc0e"
-    assert digest == "79aeba7d770a8dba"
+    assert summary["hash"] == "e1ea221fa38eedec"
+    assert digest == "37d1d730ffc2d8f7"

@@ -105,7 +105,7 @@ void MindHarness::tick() {
 bool MindHarness::wait(int seconds, const std::string& talker, const std::function<bool()>& done) {
   for (int i = 0; i < seconds * kTicksPerSecond; ++i) {
     if (!talker.empty() && i % kTicksPerSecond == 0) {
-      hear(talker, "To:" + batch.self.name + ", hm");
+      hear(talker, "To:" + batch.self.name + ", Tell me more.");
     } else {
       tick();
     }

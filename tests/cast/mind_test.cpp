@@ -23,7 +23,7 @@ struct Date : MindHarness {
       : MindHarness("Anne", place,
                     {feels("Anne", "Bruno", feeling), kNeverHesitates, kNotMoody, setting}) {
     show("Bruno");
-    hear("Bruno", "To:Anne, hello");
+    hear("Bruno", "To:Anne, Hello!");
   }
 };
 
@@ -345,7 +345,7 @@ double seconds_to_forgive(const std::string& rule) {
   MindHarness anne(
       "Anne", "park",
       {feels("Anne", "Bruno", 1.5), "feelings.forgiveness=" + rule, "affect.emotion_decay_ms=20000",
-       "cast.Anne.actions=[]", "cast.Anne.proposals=[]",
+       "cast.Anne.actions=[]", "cast.Anne.proposals=[]", "feelings.recovery=0.03",
        "appraisal.action_slap_by=[{desirability=-1, praiseworthiness=-1}, {desirability=-1}]"});
   anne.show("Bruno", 12);
   anne.hear("Bruno", "To:Anne, ACTION SLAP");
@@ -367,10 +367,25 @@ TEST(Feeling, AHostileLeavingLeavesATrace) {
     Date anne(2, "park", "feelings.forgiveness=" + rule);
     anne.hear("Bruno", "To:Anne, ACTION LEAVE");
     anne.hide("Bruno");
-    anne.wait(200);
+    anne.wait(90);
     return anne.feeling("Bruno");
   };
   EXPECT_LT(long_after("slow"), long_after("paper") - 0.2);
+}
+
+TEST(Feeling, OnlyFondnessWearsAGrudgeDown) {
+  const auto gain = [](double feeling, const std::string& fading) {
+    Date anne(feeling, "park", "feelings.fading=" + fading);
+    anne.hear("Bruno", "To:Anne, ACTION INSULT");
+    anne.hide("Bruno");
+    anne.wait(120);
+    const double before = anne.feeling("Bruno");
+    anne.wait(60);
+    return anne.feeling("Bruno") - before;
+  };
+  EXPECT_NEAR(gain(2, "0.002"), 0.002 * 2 * 60, 0.03);
+  EXPECT_EQ(gain(2, "0"), 0);
+  EXPECT_EQ(gain(-0.1, "0.002"), 0);
 }
 
 TEST(Feeling, TalkCarriesItAsSmilies) {

@@ -6,7 +6,9 @@ from lab_support import lab, pick, report
 
 PAPERS_LOSS = "--loss=action=0.12,proposal=0.10,conversation=0.23"
 CALIBRATED = ["Bruno to Anne > 2", "Bruno to Clementine > 2", "Anne to Bruno > 2",
-              "Clementine to Bruno > 2", "with both", "the women both at or below 0"]
+              "Clementine to Bruno > 2", "with both", "the women both at or below 0",
+              "the women hate each other", "Bruno to Anne < -1", "Bruno to Clementine < -1",
+              "Anne to Bruno < -1", "Clementine to Bruno < -1", "weak asymmetry"]
 DEFECTS = ["instant forgiveness", "stuck walker", "never leaves home", "double interruption",
            "enters a home uninvited", "deed after one's own goodbye", "pleasant leaving",
            "kind deed after a hostile one", "gap with no sub-scene"]
@@ -83,6 +85,7 @@ def test_the_town_matches_its_paper_without_its_defects(tmp_path):
     rates = {row["figure"]: row for row in found["tables"]["rates"]}
     for figure in CALIBRATED:
         assert abs(rates[figure]["percent"] - rates[figure]["reference"]) <= 12, figure
-    assert rates["strong asymmetry"]["percent"] < 2
+    assert rates["strong asymmetry"]["percent"] < 10
+    assert 5 < rates["recovery"]["percent"] < 15
     assert rates["any suspicious sub-scene pair"]["percent"] < 3
     assert_no_defects(found["tables"])

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ struct Acquaintance {
   std::string name;
   std::uint64_t order = 0;  ///< Of meeting.
   bool of_the_cast = false;
+  bool tied = false;  ///< The world has given us a feeling for them, so we seek them out.
+  bool kin = false;
+  bool types = false;                ///< They have spoken in words of their own.
   std::optional<Tick> set_aside_at;  ///< If they are not in mind.
 
   // By their looks, when last seen.
@@ -60,6 +64,15 @@ struct Acquaintance {
   const ProposalRule* asked = nullptr;       ///< Our proposal that they have yet to answer.
   int times_asked = 0;
 
+  std::set<std::size_t> knows;  ///< The facts that we know them to know.
+  /// For each thing that they have said or done lately, when it will be fresh again.
+  std::map<std::string, Tick> fresh_at;
+  std::wstring last_words;
+  Tick replied_at = kLongAgo;
+
+  /// Whether a human may be playing them, who needs time to type and may overdo things.
+  bool may_be_human() const { return types || !of_the_cast; }
+
   /// Then they have done with us, though we may not have heard them say so.
   bool walks_off() const { return in_sight && receding && has_spoken; }
 };
@@ -77,6 +90,10 @@ class Acquaintances {
   Acquaintance* find(std::string_view name);
   /// Finds or adds. Null if there is no room, because all the rest are in sight or in company.
   Acquaintance* meet(std::string_view name);
+  /// The same for someone who is only spoken of, and for whom nobody is forgotten.
+  Acquaintance* hear_of(std::string_view name) {
+    return by_name_.size() < kCapacity ? meet(name) : find(name);
+  }
 
   /// In the order met. A pointer holds for as long as that one is in sight or in company.
   const std::vector<Acquaintance*>& in_mind() const { return in_mind_; }

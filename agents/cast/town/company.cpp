@@ -5,8 +5,16 @@
 namespace hamlet::cast {
 
 bool Company::suits(const Acquaintance& other) const {
-  return other.attractive && other.feeling > self_.manners.companion_above &&
+  // A friend who is with us stays one until the goodbye, so that no meeting is left half open.
+  const bool is_friend = !other.animal && (other.tied || other.bond > self_.manners.friend_above ||
+                                           &other == companion_);
+  return (other.attractive || is_friend) && other.feeling > self_.manners.companion_above &&
          !self_.sulks_at(other) && other.goodbye_at == kNever;
+}
+
+bool Company::is_foe(const Acquaintance& other) const {
+  return other.tied && !other.attractive && !other.animal &&
+         other.feeling <= self_.manners.companion_above;
 }
 
 void Company::admit(Acquaintance& other, bool sought) {
@@ -17,7 +25,9 @@ void Company::admit(Acquaintance& other, bool sought) {
   } else if (interrupters_.size() < kMostInterrupters) {
     interrupters_.push_back(&other);
     reason = sought ? "confronting " + other.name : other.name + " cut in";
-    if (!sought) self_.feel({event::kInterrupted, &other});
+    // A visitor who greets someone on their own has disturbed nothing.
+    const bool is_visit = companion_ == nullptr && other.may_be_human();
+    if (!sought && !is_visit) self_.feel({event::kInterrupted, &other});
   } else {
     return;
   }
@@ -27,7 +37,7 @@ void Company::admit(Acquaintance& other, bool sought) {
   other.parting_shots = 0;
   other.unanswered_lines = 0;
   other.unanswered_since = self_.now();
-  other.gives_up_at = self_.after(self_.manners.patience);
+  other.gives_up_at = self_.after(self_.manners.patience) + self_.time_to_type(other);
 }
 
 void Company::wind_up() {

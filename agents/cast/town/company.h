@@ -29,6 +29,8 @@ class Company {
   const std::vector<Acquaintance*>& interrupters() const { return interrupters_; }
   /// Whether they could be a companion.
   bool suits(const Acquaintance& other) const;
+  /// Whether we would seek them out to have words. One keeps away from a former lover.
+  bool is_foe(const Acquaintance& other) const;
 
   /// As the companion if they suit and there is none, or else as an interrupter. Does nothing if
   /// they are too far off, or if we have only just parted.

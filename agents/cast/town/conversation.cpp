@@ -1,6 +1,7 @@
 #include "agents/cast/town/conversation.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "hamlet/proto/input_error.h"
@@ -12,6 +13,7 @@ namespace {
 constexpr int kLinesBeforeFeelingIgnored = 3;
 constexpr int kMostTimesAsked = 4;
 constexpr double kFriendship = 1;
+constexpr const char* kRefusals = "refused proposals";
 
 /// The row that a decision has named, or null if it named none.
 template <class Rule>
@@ -28,9 +30,18 @@ const Rule* chosen_row(std::string_view decision, const std::string& name,
 }  // namespace
 
 void Conversation::respond(const std::vector<Remark>& remarks) {
+  if (const std::optional<Offer> offer = std::exchange(pondered_, std::nullopt)) {
+    if (Acquaintance* other = self_.people.find(offer->from)) {
+      answer(offer->subject, *other, offer->in_words);
+    }
+  }
   // An answer comes before the action that follows from it.
   for (const SettledProposal& settled : self_.turn().proposals().settled()) {
-    if (Acquaintance* other = self_.people.find(settled.to)) settle(*other, settled.answer);
+    Acquaintance* other = self_.people.find(settled.to);
+    // One that was answered in words runs out later, when another may be open.
+    if (other != nullptr && other->asked != nullptr && other->asked->name == settled.subject) {
+      settle(*other, settled.answer);
+    }
   }
   for (const Remark& remark : remarks) {
     if (remark.to == nullptr) {
@@ -48,7 +59,7 @@ void Conversation::respond_to(const Remark& remark) {
   Acquaintance& other = *remark.from;
   other.unanswered_lines = 0;
   other.unanswered_since = std::min(other.unanswered_since, self_.now());
-  other.gives_up_at = self_.after(self_.manners.patience);
+  other.gives_up_at = self_.after(self_.manners.patience) + self_.time_to_type(other);
   if (remark.action != nullptr && remark.action->farewell) {
     if (other.in_company) {
       company_.left_by(other, kBeat, other.name + " left");
@@ -59,12 +70,53 @@ void Conversation::respond_to(const Remark& remark) {
   }
   company_.admit(other, false);
   other.has_spoken = true;
-  if (remark.heard->chat.kind == ChatKind::kProposal) {
-    answer(*remark.heard, other);
+  if (remark.weariness >= 1) {
+    show_weariness(other, remark.weariness);
+  } else if (remark.typed) {
+    respond_to_words(remark);
+  } else if (remark.heard->chat.kind == ChatKind::kProposal) {
+    answer(remark.heard->chat.subject, other, false);
   } else if (remark.action != nullptr && remark.action->mutual && other.asked != nullptr &&
              other.asked->action == remark.action) {
     settle(other, Answer::kAccepted);  // The answer was lost, but the deed speaks for it.
   }
+}
+
+void Conversation::respond_to_words(const Remark& remark) {
+  Acquaintance& other = *remark.from;
+  const Meaning* meaning = remark.meaning;
+  const bool takes_it_up = remark.proposal != nullptr && remark.proposal == other.asked;
+  if (other.asked != nullptr && (remark.answer != nullptr || takes_it_up)) {
+    const bool agrees = remark.answer == nullptr || remark.answer->agrees == true;
+    settle(other, agrees ? Answer::kAccepted : Answer::kRejected);
+    if (remark.proposal == nullptr || takes_it_up) return;
+  }
+  if (remark.proposal != nullptr) return answer(remark.proposal->name, other, true);
+  if (meaning == nullptr) meaning = remark.answer;
+  if (meaning == nullptr) {
+    reply(other, self_.character.phrases.puzzled);
+  } else if (remark.about != nullptr) {
+    reply(other, meaning->replies_about_others);
+  } else {
+    const bool cold = other.feeling < 0 && !meaning->cold_replies.empty();
+    reply(other, cold ? meaning->cold_replies : meaning->replies);
+  }
+}
+
+void Conversation::reply(Acquaintance& other, const std::vector<std::string>& lines) {
+  if (lines.empty() || !other.in_company || company_.silent() || other.replied_at == self_.now()) {
+    return;
+  }
+  other.replied_at = self_.now();
+  const auto clear = [](const std::vector<std::string>** replies) { *replies = nullptr; };
+  const std::unique_ptr<const std::vector<std::string>*, decltype(clear)> at_exit(&replies_, clear);
+  replies_ = &lines;
+  say_something(other);
+}
+
+void Conversation::show_weariness(Acquaintance& other, double weariness) {
+  reply(other, self_.character.phrases.weary);
+  if (weariness >= 2) company_.plan_goodbye(other, kBeat, "had enough of " + other.name);
 }
 
 /// Whoever has words with our companion interrupts us too, and whom our companion sends away, we
@@ -75,7 +127,7 @@ void Conversation::overhear(const Remark& remark) {
     return;
   }
   if (remark.from == company_.companion() && remark.to->rival && self_.shuns(*remark.to) &&
-      remark.heard->chat.kind == ChatKind::kProposal) {
+      (remark.heard->chat.kind == ChatKind::kProposal || remark.proposal != nullptr)) {
     company_.left_by(*remark.from, 0, remark.from->name + " chose " + remark.to->name);
   }
   if (remark.to == company_.companion()) company_.admit(*remark.from, false);
@@ -92,6 +144,7 @@ bool Conversation::possible(const ProposalRule& proposal, const Acquaintance& ot
                             bool proposing) const {
   if (&other != company_.companion() || !company_.suits(other)) return false;
   if (other.feeling <= (proposing ? proposal.above : proposal.accept_above)) return false;
+  if (proposing && !self_.meets(proposal.terms, other)) return false;
   if (!proposal.at.empty() && !self_.together_at(proposal.at, other)) return false;
   if (!proposal.go_to.empty() && destination_of(proposal, other, proposing) == nullptr)
     return false;
@@ -100,19 +153,31 @@ bool Conversation::possible(const ProposalRule& proposal, const Acquaintance& ot
   return proposing || action->mutual ? self_.can(*action, other) : self_.fits(*action, other);
 }
 
-void Conversation::answer(const Heard& heard, Acquaintance& other) {
+void Conversation::answer(const std::string& subject, Acquaintance& other, bool in_words) {
   // An answer repeats the subject, so one that is no name might not fit in a message.
-  if (self_.shuns(other) || company_.silent() || check_name(heard.chat.subject)) return;
-  const ProposalRule* proposal = find_named(self_.rules.proposals, heard.chat.subject);
+  if (self_.shuns(other) || company_.silent() || check_name(subject)) return;
+  const ProposalRule* proposal = find_named(self_.rules.proposals, subject);
   // A leader who asks again has not heard our answer, and we stand by it.
   const bool agreed = company_.outing() && company_.outing()->proposal == proposal;
-  if (proposal == nullptr || !possible(*proposal, other, false) ||
-      !(agreed || decider_.accepts(other.name, proposal->name))) {
-    self_.turn().reject(heard);
+  const double weariness = self_.weariness(other, kRefusals);
+  const bool is_possible = proposal != nullptr && possible(*proposal, other, false) &&
+                           (agreed || (weariness < 1 && !self_.spent.contains(&proposal->terms)));
+  if (is_possible && !agreed && decider_.ponders(other.name, proposal->name)) {
+    pondered_ = {other.name, subject, in_words};
     return;
   }
-  self_.turn().accept(heard);
-  carry_out(*proposal, other, false);
+  const bool accepted = is_possible && (agreed || decider_.accepts(other.name, proposal->name));
+  self_.turn().say_to(other.name,
+                      chat_body(accepted ? ChatKind::kAccepted : ChatKind::kRejected, subject));
+  if (accepted) {
+    if (in_words) reply(other, self_.character.phrases.agree);
+    carry_out(*proposal, other, false);
+  } else if (self_.grow_weary(other, kRefusals) >= 1) {
+    self_.feel({event::kPestered, &other});
+    show_weariness(other, weariness);
+  } else if (in_words) {
+    reply(other, self_.character.phrases.refuse);
+  }
 }
 
 void Conversation::settle(Acquaintance& other, Answer outcome) {
@@ -142,6 +207,7 @@ void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, 
   if (proposal.action != nullptr && (proposed || proposal.action->mutual)) {
     self_.perform(*proposal.action, other);
   }
+  self_.fulfil(proposal.terms, other, proposed);
   if (const Place* place = destination_of(proposal, other, proposed)) {
     company_.set_out(proposal, *place, proposed);
   }
@@ -179,6 +245,7 @@ void Conversation::take_a_breath() {
 
 const std::vector<std::string>& Conversation::phrases_for(const Acquaintance& other) const {
   const Phrases& phrases = self_.character.phrases;
+  if (replies_ != nullptr) return *replies_;
   if (other.feeling < 0) return phrases.cold;
   if (other.animal) return phrases.to_animal;
   if (!other.greeted) return phrases.greeting;
@@ -200,6 +267,11 @@ const std::string& Conversation::usual_words(const Acquaintance& other) {
 
 void Conversation::talk(Acquaintance& other) {
   if (!other.in_sight || (other.greeted && self_.now() < talk_due_)) return;
+  if (other.asked != nullptr && other.may_be_human()) return;  // They may be typing the answer.
+  say_something(other);
+}
+
+void Conversation::say_something(Acquaintance& other) {
   if (other.unanswered_lines++ == kLinesBeforeFeelingIgnored) {
     self_.feel({event::kConversationIgnoreBy, &other});
   }
@@ -210,8 +282,8 @@ void Conversation::talk(Acquaintance& other) {
   // The aroused talk faster, and those who get no reply leave longer gaps.
   const double pace = 1 - self_.manners.moodiness * self_.heart.mood().arousal / 2;
   const auto gap = static_cast<double>(self_.manners.talk_every.draw(self_.turn().random()));
-  talk_due_ =
-      self_.now() + static_cast<Tick>(gap * pace) + (other.unanswered_lines - 1) * kBeat / 2;
+  talk_due_ = self_.now() + static_cast<Tick>(gap * pace) +
+              (other.unanswered_lines - 1) * kBeat / 2 + self_.time_to_type(other) / 2;
   action_due_ = std::max(action_due_, std::min(self_.now() + kBeat, action_due_ + kBeat));
 }
 
@@ -231,7 +303,7 @@ bool Conversation::give_gift(const Acquaintance& other) {
   }
   for (const Item& item : self_.turn().carried()) {
     if (std::ranges::count(self_.character.collects, item.kind) == 0 ||
-        self_.keepsakes.contains(item.id)) {
+        self_.keepsakes.contains(item.id) || needs(item)) {
       continue;
     }
     self_.turn().give(item.id, other.name);
@@ -240,10 +312,39 @@ bool Conversation::give_gift(const Acquaintance& other) {
   return false;
 }
 
+bool Conversation::needs(const Item& item) const {
+  const auto needs_it = [&](const auto* row) {
+    return equals_any_case(row->terms.has, item.kind) ||
+           equals_any_case(row->terms.gives, item.kind);
+  };
+  return std::ranges::any_of(self_.character.actions, needs_it) ||
+         std::ranges::any_of(self_.character.proposals, needs_it);
+}
+
+bool Conversation::tell_a_fact(Acquaintance& other) {
+  if (other.animal || !self_.in_earshot(other) || self_.sulks_at(other)) return false;
+  for (const std::size_t index : self_.known) {
+    const PlotFact& fact = self_.rules.facts[index];
+    const std::vector<std::string>& words = fact.words_of(self_.character.name);
+    if (words.empty() || other.knows.contains(index) || other.name == fact.about ||
+        other.feeling <= fact.above) {
+      continue;
+    }
+    const Acquaintance* subject = self_.people.find(fact.about);
+    const double loyalty = subject != nullptr ? subject->feeling : 0;
+    const bool is_ours = fact.about == self_.character.name;
+    if ((!is_ours && loyalty >= fact.about_below) || !self_.chance(fact.chance)) continue;
+    self_.turn().say_to(other.name, self_.turn().random().pick(words));
+    other.knows.insert(index);
+    return true;
+  }
+  return false;
+}
+
 void Conversation::act(Acquaintance& other) {
   if (self_.now() < action_due_ || other.asked != nullptr || other.goodbye_at != kNever) return;
   action_due_ = self_.after(self_.manners.act_every);
-  if (!give_gift(other)) act_on_impulse(other, false);
+  if (!give_gift(other) && !tell_a_fact(other)) act_on_impulse(other, false);
 }
 
 void Conversation::propose(Acquaintance& other) {
@@ -265,11 +366,13 @@ void Conversation::propose(Acquaintance& other) {
                  self_.rules.proposals);
   if (proposal == nullptr) return;
   other.times_asked = 0;
+  self_.announce(proposal->terms, other);
   ask(*proposal, other);
 }
 
 void Conversation::ask(const ProposalRule& proposal, Acquaintance& other) {
-  const Tick patience = self_.manners.answer_within.draw(self_.turn().random());
+  const Tick patience =
+      self_.manners.answer_within.draw(self_.turn().random()) + self_.time_to_type(other);
   if (self_.turn().propose(other.name, proposal.name, patience)) other.asked = &proposal;
   ++other.times_asked;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "agents/cast/town/company.h"
 #include "agents/cast/town/perception.h"
@@ -31,15 +32,28 @@ class Conversation {
   const std::string& usual_words(const Acquaintance& other);
 
  private:
+  struct Offer {
+    std::string from;
+    std::string subject;
+    bool in_words = false;
+  };
+
   void respond_to(const Remark& remark);
   void overhear(const Remark& remark);
-  void answer(const Heard& heard, Acquaintance& other);
+  void respond_to_words(const Remark& remark);
+  /// Says one of those lines, by way of the decider.
+  void reply(Acquaintance& other, const std::vector<std::string>& lines);
+  void show_weariness(Acquaintance& other, double weariness);
+  void say_something(Acquaintance& other);
+  void answer(const std::string& subject, Acquaintance& other, bool in_words);
   void settle(Acquaintance& other, Answer outcome);
   void carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed);
   void ask(const ProposalRule& proposal, Acquaintance& other);
   void say_goodbye(Acquaintance& other);
   bool act_on_impulse(Acquaintance& other, bool hostile_only);
   bool give_gift(const Acquaintance& other);
+  bool needs(const Item& item) const;
+  bool tell_a_fact(Acquaintance& other);
 
   bool possible(const ProposalRule& proposal, const Acquaintance& other, bool proposing) const;
   const Place* destination_of(const ProposalRule& proposal, const Acquaintance& other,
@@ -49,6 +63,8 @@ class Conversation {
   Self& self_;
   Company& company_;
   Townsperson& decider_;
+  std::optional<Offer> pondered_;  ///< A proposal whose answer the decider has put off.
+  const std::vector<std::string>* replies_ = nullptr;  ///< While the words for one are chosen.
   Tick reply_due_ = 0;
   Tick talk_due_ = 0;
   Tick action_due_ = 0;

@@ -9,7 +9,7 @@ namespace hamlet::cast {
 
 using EventId = std::size_t;
 
-/// The emotion events of Bída (2009, section 6.2.3), and one of ours. Those of each action and
+/// The emotion events of Bída (2009, section 6.2.3), and two of ours. Those of each action and
 /// outing follow them.
 namespace event {
 enum : EventId {
@@ -40,6 +40,7 @@ enum : EventId {
   kWaitAgentReturned,
   kWaitInProgress,
   kPassedOver,
+  kPestered,
   kCount,
 };
 
@@ -70,7 +71,8 @@ inline constexpr std::array<std::string_view, kCount> kNames{
     "wait_agent_not_returned",
     "wait_agent_returned",
     "wait_in_progress",
-    "passed_over"};
+    "passed_over",
+    "pestered"};
 }  // namespace event
 
 /// What is true of one event, as a set of bits. The appraisal table's conditions test them.
@@ -94,13 +96,13 @@ inline constexpr Facts kWarm = 1U << 13U;
 inline constexpr Facts kCold = 1U << 14U;
 inline constexpr Facts kAngry = 1U << 15U;
 inline constexpr Facts kAfraid = 1U << 16U;
+inline constexpr Facts kKin = 1U << 17U;
 
 /// From the lowest bit up.
-inline constexpr std::array<std::string_view, 17> kNames{
-    "jealous",    "fond",  "averse", "fond_of_target", "averse_to_target",
-    "attractive", "rival", "animal", "welcome",        "accepted",
-    "rejected",   "happy", "sad",    "warm",           "cold",
-    "angry",      "afraid"};
+inline constexpr std::array<std::string_view, 18> kNames{
+    "jealous", "fond",   "averse",  "fond_of_target", "averse_to_target", "attractive",
+    "rival",   "animal", "welcome", "accepted",       "rejected",         "happy",
+    "sad",     "warm",   "cold",    "angry",          "afraid",           "kin"};
 }  // namespace fact
 
 }  // namespace hamlet::cast

@@ -19,6 +19,7 @@ Facts facts_about(const Occurrence& occurrence) {
     if (cause->feeling < 0) facts |= fact::kAverse;
     if (cause->attractive) facts |= fact::kAttractive;
     if (cause->rival) facts |= fact::kRival;
+    if (cause->kin) facts |= fact::kKin;
     if (cause->animal) facts |= fact::kAnimal;
   }
   if (const Acquaintance* target = occurrence.target) {
@@ -67,7 +68,9 @@ Heart::Heart(const Rules& rules, const Role& character, Acquaintances& people,
   people.on_recall = [this](Acquaintance& other, Tick since) { catch_up(other, since); };
   for (const Relation& relation : character.relations) {
     Acquaintance* other = people.meet(relation.name);
-    if (other != nullptr) set_feeling(*other, relation.feeling);
+    if (other == nullptr) continue;
+    other->kin = relation.kin;
+    set_feeling(*other, relation.feeling);
   }
 }
 
@@ -82,6 +85,7 @@ void Heart::advance(Tick now) {
   }
   for (Acquaintance* other : people_.in_mind()) {
     other->ceiling += rules_.forgiveness.recovery * static_cast<double>(passed);
+    other->grudge -= std::min(other->grudge, fading_of(*other) * static_cast<double>(passed));
     if (stepped) refresh(*other);
   }
   if (!stepped) return;
@@ -93,8 +97,12 @@ void Heart::advance(Tick now) {
   });
 }
 
+double Heart::fading_of(const Acquaintance& other) const {
+  return other.grudge > 0 && other.bond > 0 ? rules_.forgiveness.fading * other.bond : 0;
+}
+
 bool Heart::is_settled(const Acquaintance& other) const {
-  if (other.reported_feeling != other.feeling) return false;
+  if (other.reported_feeling != other.feeling || fading_of(other) > 0) return false;
   const auto felt = model_->intensities_towards(other.name);
   return std::ranges::all_of(affect::kEmotions, [&](Emotion each) { return felt[each] == 0; }) &&
          other.feeling == feelings_.lasting(other.name) - other.grudge;
@@ -114,6 +122,7 @@ void Heart::set_feeling(Acquaintance& other, double feeling) {
     simplex_->set_relationship(
         other.name, {.pleasure = std::clamp(feeling / kDeepestLastingFeeling, -1.0, 1.0)});
   }
+  other.tied = true;
   other.bond = feeling;
   other.grudge = 0;
   other.ceiling = Acquaintance().ceiling;

@@ -59,6 +59,8 @@ class Heart {
   void remember(std::span<const affect::Felt> elicited, Acquaintance* about, Attributes& emotions);
   void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
   void refresh(Acquaintance& other) const;
+  /// How much of the grudge goes in a tick. Only fondness wears one down.
+  double fading_of(const Acquaintance& other) const;
   /// Whether their feeling stays as it is until something new happens. Ask just after a refresh.
   bool is_settled(const Acquaintance& other) const;
   /// Gives one who was set aside the ceiling that they would have had in mind.

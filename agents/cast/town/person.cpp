@@ -8,6 +8,7 @@
 #include "agents/cast/town/diary.h"
 #include "agents/cast/town/legs.h"
 #include "agents/cast/town/reports.h"
+#include "proto/limits.h"
 
 namespace hamlet::cast {
 namespace {
@@ -22,6 +23,8 @@ std::string_view state_name(State state) { return kStateNames[static_cast<std::s
 constexpr Tick kShortestFocus = 3 * kTicksPerSecond;
 /// A leader does not turn round for someone who is only just round a corner.
 constexpr Tick kCornerTime = 2 * kTicksPerSecond;
+/// A meeting with someone who types is longer by the time for so many lines.
+constexpr Tick kLinesToType = 2;
 
 }  // namespace
 
@@ -165,9 +168,9 @@ class Person {
   }
 
   /// The first call starts the clock.
-  bool time_is_up(Span span) {
+  bool time_is_up(Span span, Tick extra = 0) {
     if (moves_on_at_ == kNever) moves_on_at_ = self_.after(span);
-    return self_.now() >= moves_on_at_;
+    return self_.now() >= moves_on_at_ + extra;
   }
 
   void explore() {
@@ -194,6 +197,7 @@ class Person {
       const bool provoked = self_.now() - other->provoked_at < self_.manners.sulk.least;
       if (!provoked && !self_.in_earshot(*other) && !self_.may_enter(other->location)) continue;
       const bool wanted = ((sociable || self_.in_earshot(*other)) && company_.suits(*other)) ||
+                          (sociable && company_.is_foe(*other)) ||
                           (date != nullptr && date->appointment.with == other->name) || provoked;
       if (wanted && (best == nullptr || other->feeling > best->feeling)) best = other;
     }
@@ -271,7 +275,8 @@ class Person {
       self_.feel({pastime->outing_over, &companion});
       conversation_.take_a_breath();
     }
-    if (time_is_up(self_.manners.longest_stay) && companion.asked == nullptr) {
+    if (time_is_up(self_.manners.longest_stay, kLinesToType * self_.time_to_type(companion)) &&
+        companion.asked == nullptr) {
       company_.plan_goodbye(companion, 1);
     }
     conversation_.talk(companion);
@@ -321,7 +326,7 @@ class Person {
       arrive();
     } else if (!there && !self_.may_enter(companion.location)) {
       company_.end_outing("not invited in there");
-    } else if (time_is_up(self_.manners.patience)) {
+    } else if (time_is_up(self_.manners.patience, self_.time_to_type(companion))) {
       company_.end_outing(companion.name + " has not set off");
     } else {
       legs_.follow(companion);
@@ -367,7 +372,11 @@ class Person {
     const bool torn = std::ranges::any_of(
         company_.interrupters(), [&](const auto* other) { return company_.suits(*other); });
     if (focus == company_.companion() && !torn) conversation_.propose(*focus);
-    if (time_is_up(self_.manners.longest_interruption)) {
+    Tick typing = 0;
+    for (const Acquaintance* other : company_.interrupters()) {
+      typing = std::max(typing, kLinesToType * self_.time_to_type(*other));
+    }
+    if (time_is_up(self_.manners.longest_interruption, typing)) {
       moves_on_at_ = kNever;
       company_.dismiss_all_but(favourite());
     }
@@ -416,6 +425,18 @@ class Person {
     interrupters_note_.set(turn, interrupters);
     destination_note_.set(turn, outing ? outing->place->name : legs_.destination());
     waiting_note_.set(turn, date != nullptr ? date->with : std::string_view());
+    report_knowledge(turn);
+  }
+
+  void report_knowledge(Turn& turn) {
+    if (std::exchange(facts_reported_, self_.known.size()) == self_.known.size()) return;
+    std::string names;
+    for (const std::size_t fact : self_.known) {
+      const std::string& name = self_.rules.facts[fact].name;
+      if (names.size() + name.size() + 2 > limits::kTextBytes) break;
+      names += (names.empty() ? "" : ", ") + name;
+    }
+    turn.report().note("knows", names);
   }
 
   Townsperson& owner_;
@@ -441,6 +462,7 @@ class Person {
   const Place* haunt_ = nullptr;
   const ProposalRule* pastime_ = nullptr;  ///< The outing whose stay is under way.
   ItemId beyond_reach_ = 0;
+  std::size_t facts_reported_ = 0;
 
   Note companion_note_{"companion"};
   Note focus_note_{"focus"};

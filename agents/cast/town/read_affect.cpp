@@ -42,6 +42,7 @@ void read_feelings(const Section& section, Rules& rules) {
       .deepest_trace = section.number("deepest_trace", 0, kAnyFeeling, 2),
       .hurt_below = section.number("hurt_below", -kAnyFeeling, 0, -0.5),
       .recovery = section.number("recovery", 0, kAnyFeeling, 0.03) / kTicksPerSecond,
+      .fading = section.number("fading", 0, kAnyFeeling, 0) / kTicksPerSecond,
       .trace_of_anger = section.number("trace_of_anger", -10, 10, 0.8),
       .trace_of_gratitude = section.number("trace_of_gratitude", -10, 10, -0.1)};
 }

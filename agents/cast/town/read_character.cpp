@@ -8,6 +8,9 @@
 namespace hamlet::cast {
 namespace {
 
+/// For kin whom `feelings` leaves out.
+constexpr double kFeelingForKin = 0.5;
+
 /// The rows that a list names, in the order of their table.
 template <class Rule>
 std::vector<const Rule*> read_rows(const Section& section, std::string_view key,
@@ -39,6 +42,24 @@ std::vector<Relation> read_relations(const Section& section, const WorldSpec& wo
     }
   }
   return relations;
+}
+
+void read_kin(const Section& section, const WorldSpec& world, const Rules& rules, Role& character) {
+  if (!section.has("kin")) return;
+  const std::vector<std::string> names = world.cast_names();
+  for (const std::size_t index : section.choices("kin", names)) {
+    if (names[index] == character.name) continue;  // So that a family can share one list.
+    auto relation = std::ranges::find(character.relations, names[index], &Relation::name);
+    if (relation == character.relations.end()) {
+      relation = character.relations.insert(relation, {names[index], kFeelingForKin});
+      try {
+        affect::Feelings(rules.feelings).preset(names[index], kFeelingForKin);
+      } catch (const InputError& error) {
+        section.fault("kin", error.what());
+      }
+    }
+    relation->kin = true;
+  }
 }
 
 }  // namespace
@@ -73,6 +94,8 @@ void read_person(const Section& section, const WorldSpec& world, const Rules& ru
                  Role& character) {
   character.attracted_to = section.texts("attracted_to");
   character.collects = section.texts("collects");
+  character.knows = section.choices("knows", names_of(rules.facts));
+  read_kin(section, world, rules, character);
   character.proposals = read_rows(section, "proposals", rules.proposals);
   for (const ProposalRule* proposal : character.proposals) {
     if (proposal->action != nullptr &&

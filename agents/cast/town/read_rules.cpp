@@ -15,6 +15,7 @@ namespace {
 constexpr double kMostSeconds = 1e8;
 /// With its `To:` list and its smilies, a phrase must fit in one message.
 constexpr std::size_t kMostPhraseBytes = 400;
+constexpr std::size_t kMostPlotFacts = 256;
 constexpr std::string_view kHome = "home";
 
 struct Timer {
@@ -39,7 +40,9 @@ constexpr std::array kTimers{
     Timer{"sulk", &Manners::sulk, seconds(30, 30)},
     Timer{"linger", &Manners::linger, seconds(2, 6)},
     Timer{"at_home", &Manners::at_home, seconds(40, 100)},
-    Timer{"search", &Manners::search, seconds(90, 150)}};
+    Timer{"search", &Manners::search, seconds(90, 150)},
+    Timer{"typing", &Manners::typing, seconds(20, 20)},
+    Timer{"wearies_for", &Manners::wearies_for, seconds(30, 30)}};
 
 struct Leaning {
   std::string_view key;
@@ -51,6 +54,8 @@ struct Leaning {
 
 constexpr std::array kLeanings{
     Leaning{"companion_above", &Manners::companion_above, 0, -kAnyFeeling, kAnyFeeling},
+    Leaning{"friend_above", &Manners::friend_above, 0.4, -kAnyFeeling, kAnyFeeling},
+    Leaning{"wearies_after", &Manners::wearies_after, 3, 1, 1000},
     Leaning{"jealous_above", &Manners::jealous_above, 0.5, -kAnyFeeling, kAnyFeeling},
     Leaning{"gift_above", &Manners::gift_above, 1, -kAnyFeeling, kAnyFeeling},
     Leaning{"fickleness", &Manners::fickleness, 0.5, 0, 1},
@@ -98,12 +103,57 @@ std::string read_word(const Section& section, ChatKind kind) {
   return chat.subject;
 }
 
-EventId add_event(Rules& rules, const std::string& name) {
+EventId event_named(Rules& rules, const std::string& name) {
   if (const EventRule* known = find_named(rules.events, name)) {
     return static_cast<EventId>(known - rules.events.data());
   }
   rules.events.push_back({lower(name)});
   return rules.events.size() - 1;
+}
+
+PlotFact read_fact(const Section& section, const WorldSpec& world, Rules& rules) {
+  PlotFact fact{.name = section.name(),
+                .above = read_feeling(section, "above", 0.5),
+                .about_below = read_feeling(section, "about_below", kAnyFeeling),
+                .chance = section.number("chance", 0, 1, 0.3),
+                .found_at = read_places(section, "found_at", world),
+                .found_on = section.text("found_on", ""),
+                .learnt = add_event(section, "fact_" + section.name(), rules),
+                .betrayed = add_event(section, "fact_" + section.name() + "_told", rules)};
+  if (fact.found_at.home) section.fault("found_at", "name the home's place");
+  if (section.has("about")) {
+    const std::vector<std::string> names = world.cast_names();
+    const std::size_t index = section.choice("about", names);
+    if (index < names.size()) fact.about = names[index];
+  }
+  for (const auto& [key, lines] :
+       {std::pair("says", &fact.says), std::pair("admits", &fact.admits)}) {
+    read_lines(section, key, *lines);
+    for (const std::string& line : *lines) {
+      const auto entry = rules.fact_by_words.emplace(plain_words(line), rules.facts.size()).first;
+      if (entry->first.empty() || entry->second != rules.facts.size()) {
+        section.fault(key, quote(line) + " must have words, and differ from every other fact's");
+      }
+    }
+  }
+  return fact;
+}
+
+Terms read_terms(const Section& section, const WorldSpec& world, const Rules& rules) {
+  const std::vector<std::string> facts = names_of(rules.facts);
+  Terms terms{.knows = section.choices("knows", facts),
+              .unless_knows = section.choices("unless_knows", facts),
+              .reveals = section.choices("reveals", facts),
+              .has = section.text("has", ""),
+              .gives = section.text("gives", ""),
+              .once = section.flag("once", false)};
+  if (section.has("whom")) {
+    const std::vector<std::string> names = world.cast_names();
+    for (const std::size_t index : section.choices("whom", names))
+      terms.whom.push_back(names[index]);
+  }
+  read_lines(section, "says", terms.says);
+  return terms;
 }
 
 ActionRule read_action(const Section& section, const WorldSpec& world, Rules& rules) {
@@ -116,7 +166,7 @@ ActionRule read_action(const Section& section, const WorldSpec& world, Rules& ru
       .name = read_word(section, ChatKind::kAction),
       .index = rules.actions.size(),
       .to = static_cast<Recipient>(
-          section.choice("to", {"anyone", "person", "attractive", "animal"}, 0)),
+          section.choice("to", {"anyone", "person", "attractive", "animal", "kin"}, 0)),
       .tone = static_cast<Tone>(section.choice("tone", {"neutral", "kind", "hostile"}, 0)),
       .above = read_feeling(section, "above", -kAnyFeeling),
       .below = read_feeling(section, "below", kAnyFeeling),
@@ -126,9 +176,10 @@ ActionRule read_action(const Section& section, const WorldSpec& world, Rules& ru
       .touch = section.flag("touch", false),
       .farewell = section.flag("farewell", false),
       .mutual = section.flag("mutual", false),
-      .done = add_event(rules, stem),
-      .undergone = add_event(rules, undergone),
-      .witnessed = add_event(rules, stem + "_other")};
+      .done = event_named(rules, stem),
+      .undergone = event_named(rules, undergone),
+      .witnessed = event_named(rules, stem + "_other"),
+      .terms = read_terms(section, world, rules)};
   action.needs_consent = action.mutual;
   if (action.above >= action.below) section.fault("below", "this must be more than `above`");
   return action;
@@ -146,13 +197,14 @@ ProposalRule read_proposal(const Section& section, const WorldSpec& world, Rules
                         .go_to = read_places(section, "go_to", world),
                         .stay = read_time(section, "stay", 0),
                         .dismisses_others = section.flag("dismisses_others", false),
-                        .ends_visit = section.flag("ends_visit", false)};
+                        .ends_visit = section.flag("ends_visit", false),
+                        .terms = read_terms(section, world, rules)};
   proposal.accept_above = read_feeling(section, "accept_above", proposal.above);
   if (proposal.go_to.named.size() + (proposal.go_to.home ? 1 : 0) > 1) {
     section.fault("go_to", "name one place");
   }
   if (!proposal.go_to.empty()) {
-    proposal.outing_over = add_event(rules, "outing_" + proposal.name);
+    proposal.outing_over = event_named(rules, "outing_" + proposal.name);
   } else if (proposal.stay > 0) {
     section.fault("stay", "there is nowhere to stay without `go_to`");
   }
@@ -163,6 +215,13 @@ ProposalRule read_proposal(const Section& section, const WorldSpec& world, Rules
     proposal.action = &rules.actions[actions[0]];
   }
   return proposal;
+}
+
+}  // namespace
+
+EventId add_event(const Section& section, const std::string& name, Rules& rules) {
+  if (const auto error = check_name(name)) section.fault("", error->text);
+  return event_named(rules, name);
 }
 
 void read_lines(const Section& section, std::string_view key, std::vector<std::string>& lines) {
@@ -178,8 +237,6 @@ void read_lines(const Section& section, std::string_view key, std::vector<std::s
     }
   }
 }
-
-}  // namespace
 
 Span read_span(const Section& section, std::string_view key, Span fallback) {
   const std::optional<TimeRange> range = read_time_range(section, key, kMostSeconds);
@@ -201,11 +258,7 @@ Manners read_manners(const Section& section, const Manners& usual) {
 }
 
 Phrases read_phrases(const Section& section, Phrases usual) {
-  read_lines(section, "greeting", usual.greeting);
-  read_lines(section, "warm", usual.warm);
-  read_lines(section, "plain", usual.plain);
-  read_lines(section, "cold", usual.cold);
-  read_lines(section, "to_animal", usual.to_animal);
+  for (const PhraseList& list : kPhraseLists) read_lines(section, list.key, usual.*list.lines);
   return usual;
 }
 
@@ -213,16 +266,22 @@ void read_rules(const Section& root, const WorldSpec& world, Rules& rules) {
   rules.reach = world.reach;
   rules.places = world.places;
   rules.manners = read_manners(root.section("manners"), usual_manners());
-  rules.phrases = read_phrases(
-      root.section("phrases"),
-      {{"Hello!"}, {"It is good to see you."}, {"Fine weather."}, {"Go away."}, {"Hello, you."}});
-  for (const std::string_view name : event::kNames) add_event(rules, std::string(name));
+  for (const PhraseList& list : kPhraseLists) rules.phrases.*list.lines = {std::string(list.usual)};
+  rules.phrases = read_phrases(root.section("phrases"), rules.phrases);
+  for (const std::string_view name : event::kNames) event_named(rules, std::string(name));
+  for (const Section& section : root.sections("facts")) {
+    if (rules.facts.size() == kMostPlotFacts) {
+      section.fault("", fmt::format("the limit is {} facts", kMostPlotFacts));
+    }
+    rules.facts.push_back(read_fact(section, world, rules));
+  }
   for (const Section& section : root.sections("actions")) {
     rules.actions.push_back(read_action(section, world, rules));
   }
   for (const Section& section : root.sections("proposals")) {
     rules.proposals.push_back(read_proposal(section, world, rules));
   }
+  read_language(root, rules);
   read_affect(root, rules);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -8,9 +9,11 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "agents/cast/town/events.h"
+#include "agents/cast/town/language.h"
 #include "engine/loader/place_index.h"
 #include "hamlet/agents/affect/feelings.h"
 #include "hamlet/agents/affect/simplex.h"
@@ -45,8 +48,36 @@ struct Places {
   bool empty() const { return named.empty() && !home; }
 };
 
-enum class Recipient { kAnyone, kPerson, kAttractive, kAnimal };
+enum class Recipient { kAnyone, kPerson, kAttractive, kAnimal, kKin };
 enum class Tone { kNeutral, kKind, kHostile };
+
+/// Something that a character may know, tell and overhear.
+struct PlotFact {
+  std::string name;
+  std::string about;  ///< One of the cast, or empty.
+  std::vector<std::string> says;
+  std::vector<std::string> admits;  ///< The words of the one whom it is about.
+  double above = 0;                 ///< The teller's feeling for the hearer.
+  double about_below = 0;           ///< The teller's feeling for the one whom it is about.
+  double chance = 1;
+  Places found_at;
+  std::string found_on;  ///< A kind of item.
+  EventId learnt = 0;
+  EventId betrayed = 0;
+
+  const std::vector<std::string>& words_of(const std::string& teller) const {
+    return teller == about ? admits : says;
+  }
+};
+
+/// What an action or a proposal needs of the one who makes it, and what comes of it.
+struct Terms {
+  std::vector<std::size_t> knows, unless_knows, reveals;  ///< Indices of Rules::facts.
+  std::string has, gives;                                 ///< Kinds of item.
+  std::vector<std::string> whom;                          ///< Empty for anyone.
+  std::vector<std::string> says;
+  bool once = false;
+};
 
 struct ActionRule {
   std::string name;
@@ -65,6 +96,7 @@ struct ActionRule {
   EventId done = 0;
   EventId undergone = 0;
   EventId witnessed = 0;
+  Terms terms;
 };
 
 struct ProposalRule {
@@ -83,6 +115,19 @@ struct ProposalRule {
   bool dismisses_others = false;
   bool ends_visit = false;
   EventId outing_over = 0;
+  Terms terms;
+};
+
+/// What a line in ordinary words may come to.
+struct Meaning {
+  std::string name;
+  std::optional<std::size_t> negated;  ///< An index of Rules::meanings.
+  const ActionRule* action = nullptr;
+  const ProposalRule* proposal = nullptr;
+  std::optional<bool> agrees;  ///< If it answers a proposal.
+  std::optional<std::size_t> fact;
+  EventId heard = 0;
+  std::vector<std::string> replies, cold_replies, replies_about_others;
 };
 
 enum class Towards { kCause, kTarget, kBeloved, kRival, kNobody };
@@ -119,6 +164,7 @@ struct Forgiveness {
   double deepest_trace = 0;
   double hurt_below = 0;
   double recovery = 0;  ///< A tick.
+  double fading = 0;    ///< Of a grudge, a tick, for each unit of lasting fondness.
   // Under SIMPLEX, where no table gives an event's trace.
   double trace_of_anger = 0;
   double trace_of_gratitude = 0;
@@ -130,7 +176,10 @@ struct Manners {
   Span answer_within, patience, out_of_sight, absence;
   Span longest_stay, longest_interruption, longest_chase;
   Span apart, sulk, linger, at_home, search;
+  Span typing, wearies_for;
+  double wearies_after = 0;
   double companion_above = 0;
+  double friend_above = 0;
   double jealous_above = 0;
   double gift_above = 0;
   double fickleness = 0;
@@ -141,7 +190,25 @@ struct Manners {
 
 struct Phrases {
   std::vector<std::string> greeting, warm, plain, cold, to_animal;
+  std::vector<std::string> puzzled, weary, agree, refuse;
 };
+
+struct PhraseList {
+  std::string_view key;
+  std::vector<std::string> Phrases::* lines;
+  std::string_view usual;
+};
+
+inline constexpr std::array kPhraseLists{
+    PhraseList{"greeting", &Phrases::greeting, "Hello!"},
+    PhraseList{"warm", &Phrases::warm, "It is good to see you."},
+    PhraseList{"plain", &Phrases::plain, "Fine weather."},
+    PhraseList{"cold", &Phrases::cold, "Go away."},
+    PhraseList{"to_animal", &Phrases::to_animal, "Hello, you."},
+    PhraseList{"puzzled", &Phrases::puzzled, "I don't understand."},
+    PhraseList{"weary", &Phrases::weary, "That is enough of that."},
+    PhraseList{"agree", &Phrases::agree, "Gladly."},
+    PhraseList{"refuse", &Phrases::refuse, "I think not."}};
 
 struct Appointment {
   std::string with;  ///< Empty if it is only to be there.
@@ -156,6 +223,7 @@ struct Appointment {
 struct Relation {
   std::string name;
   double feeling = 0;
+  bool kin = false;
 };
 
 /// The script of a creature.
@@ -179,6 +247,7 @@ struct Role {
   std::optional<Place> home;
   bool goes_home = false;
   std::vector<std::string> collects;
+  std::vector<std::size_t> knows;  ///< Indices of Rules::facts.
   Instincts instincts;
   std::function<std::unique_ptr<Bot>()> scripted;  ///< If its mind is an AgentSpeak program.
 };
@@ -201,6 +270,12 @@ struct Rules {
   Phrases phrases;
   std::vector<ActionRule> actions;
   std::vector<ProposalRule> proposals;
+  std::vector<PlotFact> facts;
+  std::unordered_map<std::wstring, std::size_t> fact_by_words;  ///< As plain_words() gives them.
+  Language language;
+  std::vector<Meaning> meanings;
+  /// All that the world's files put in the cast's mouths, which the cast do not interpret.
+  std::unordered_set<std::string> own_lines;
   std::vector<EventRule> events;  ///< By EventId.
   std::vector<Role> characters;
   Role stranger;  ///< For a character who is none of the cast.

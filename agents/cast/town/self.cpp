@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "agents/cast/town/cues.h"
 #include "hamlet/proto/input_error.h"
@@ -18,6 +19,8 @@ bool belongs_to(Recipient recipient, const Acquaintance& other) {
       return other.attractive;
     case Recipient::kAnimal:
       return other.animal;
+    case Recipient::kKin:
+      return other.kin;
     case Recipient::kAnyone:
       break;
   }
@@ -75,6 +78,60 @@ bool Self::in_reach(const Acquaintance& other) const {
   return other.in_sight && within(location(), other.location, rules.reach);
 }
 
+double Self::weariness(const Acquaintance& other, const std::string& topic) const {
+  const auto found = other.fresh_at.find(topic);
+  if (found == other.fresh_at.end() || found->second <= now()) return 0;
+  const double times = std::ceil(static_cast<double>(found->second - now()) /
+                                 static_cast<double>(manners.wearies_for.least));
+  return times / manners.wearies_after;
+}
+
+double Self::grow_weary(Acquaintance& other, const std::string& topic) const {
+  if (!other.may_be_human()) return 0;
+  const double before = weariness(other, topic);
+  Tick& fresh_at = other.fresh_at[topic];
+  if (before <= 2) fresh_at = std::max(fresh_at, now()) + manners.wearies_for.least;
+  return before;
+}
+
+void Self::learn(std::size_t fact, Acquaintance* teller) {
+  if (teller != nullptr) teller->knows.insert(fact);
+  if (!known.insert(fact).second) return;
+  const PlotFact& news = rules.facts[fact];
+  const bool about_another = !news.about.empty() && news.about != character.name;
+  feel({news.learnt, teller, about_another ? people.hear_of(news.about) : nullptr});
+}
+
+const Item* Self::carried(std::string_view kind) const {
+  for (const Item& item : turn_->carried()) {
+    if (equals_any_case(item.kind, kind)) return &item;
+  }
+  return nullptr;
+}
+
+bool Self::meets(const Terms& terms, const Acquaintance& other) const {
+  const auto is_known = [this](std::size_t fact) { return known.contains(fact); };
+  return std::ranges::all_of(terms.knows, is_known) &&
+         std::ranges::none_of(terms.unless_knows, is_known) && !spent.contains(&terms) &&
+         (terms.whom.empty() || is_listed(terms.whom, other.name)) &&
+         (terms.has.empty() || carried(terms.has) != nullptr) &&
+         (terms.gives.empty() || (carried(terms.gives) != nullptr && in_reach(other)));
+}
+
+void Self::announce(const Terms& terms, const Acquaintance& other) const {
+  if (!terms.says.empty()) turn_->say_to(other.name, turn_->random().pick(terms.says));
+}
+
+void Self::fulfil(const Terms& terms, Acquaintance& other, bool doer) {
+  if (terms.once) spent.insert(&terms);
+  for (const std::size_t fact : terms.reveals) {
+    learn(fact, doer ? nullptr : &other);
+    other.knows.insert(fact);
+  }
+  const Item* item = doer && !terms.gives.empty() ? carried(terms.gives) : nullptr;
+  if (item != nullptr) turn_->give(item->id, other.name);
+}
+
 const Place* Self::home_of(std::string_view name) const {
   const Role* resident = rules.find_character(name);
   return resident != nullptr && resident->home ? &*resident->home : nullptr;
@@ -113,10 +170,12 @@ bool Self::fits(const ActionRule& action, const Acquaintance& other) const {
 
 bool Self::can(const ActionRule& action, const Acquaintance& other) const {
   return (action.touch ? in_reach(other) : other.in_sight) && !shuns(other) &&
-         fits(action, other) && std::ranges::count(character.actions, &action) > 0;
+         fits(action, other) && std::ranges::count(character.actions, &action) > 0 &&
+         meets(action.terms, other);
 }
 
 void Self::perform(const ActionRule& action, Acquaintance& other) {
+  announce(action.terms, other);
   turn_->perform(other.name, action.name);
   note_performed(action, other);
 }
@@ -126,6 +185,7 @@ void Self::note_performed(const ActionRule& action, Acquaintance& other) {
   other.unanswered_since = kNever;
   if (action.tone == Tone::kHostile) other.sulks_until = after(manners.sulk);
   feel({action.done, &other});
+  fulfil(action.terms, other, true);
 }
 
 std::vector<std::string> Self::impulses(const Acquaintance& other, bool hostile_only) const {

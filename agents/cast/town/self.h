@@ -15,7 +15,8 @@ class Self {
         character(who),
         manners(who.manners),
         people(world_rules),
-        heart(world_rules, who, people, std::move(model)) {}
+        heart(world_rules, who, people, std::move(model)),
+        known(who.knows.begin(), who.knows.end()) {}
   Self(const Self&) = delete;
   Self& operator=(const Self&) = delete;
 
@@ -40,6 +41,26 @@ class Self {
   bool in_reach(const Acquaintance& other) const;
   bool shuns(const Acquaintance& other) const { return now() < other.apart_until; }
   bool sulks_at(const Acquaintance& other) const { return now() < other.sulks_until; }
+
+  /// The extra time that they get for anything that they must say.
+  Tick time_to_type(const Acquaintance& other) const {
+    return other.may_be_human() ? manners.typing.least : 0;
+  }
+  /// How weary we are of that from them: from 1 it annoys, and at 2 we have had enough.
+  double weariness(const Acquaintance& other, const std::string& topic) const;
+  /// Counts one more of it, and returns the weariness before.
+  double grow_weary(Acquaintance& other, const std::string& topic) const;
+
+  /// Feels it, if it is news. The teller is null if we have found it out.
+  void learn(std::size_t fact, Acquaintance* teller);
+  /// Null if we carry none of that kind.
+  const Item* carried(std::string_view kind) const;
+  /// Whether we have all that the terms need, towards them.
+  bool meets(const Terms& terms, const Acquaintance& other) const;
+  /// Says one of the terms' lines, if they have any.
+  void announce(const Terms& terms, const Acquaintance& other) const;
+  /// What comes of a deed. Only its `doer` hands anything over.
+  void fulfil(const Terms& terms, Acquaintance& other, bool doer);
 
   /// Whether both stand in one of the places.
   bool together_at(const Places& places, const Acquaintance& other) const;
@@ -67,7 +88,9 @@ class Self {
   const Manners& manners;
   Acquaintances people;
   Heart heart;
-  std::set<ItemId> keepsakes;  ///< Gifts received, which are not given on.
+  std::set<ItemId> keepsakes;    ///< Gifts received, which are not given on.
+  std::set<std::size_t> known;   ///< Indices of Rules::facts.
+  std::set<const Terms*> spent;  ///< Of what happens once, and has.
 
  private:
   Turn* turn_ = nullptr;
