@@ -209,7 +209,7 @@ def test_a_mistake_in_an_override_comes_back_as_its_exception(method, body, erro
     turn = driver_of(type("Faulty", (Townsperson,), {method: body})("town", "Bruno"))
     with pytest.raises(error, match=words):
         for _ in range(200):
-            turn("Hello")
+            turn("Hello!")
 
 
 def test_the_grader_finds_the_native_library(tmp_path, monkeypatch):
