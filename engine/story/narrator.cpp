@@ -127,7 +127,8 @@ bool Narrator::is_filler(const Sentence& sentence) {
   const std::string what = (answers ? "answer " : "topic ") + topic;
   std::vector<std::string> names = sentence.phrase.whom;
   names.push_back(sentence.who);
-  if (once) return !is_news(what + ' ' + sentence.subject, std::move(names));
+  const char* turn = sentence.role == Role::kNo ? " no " : " ";
+  if (once) return !is_news(what + turn + sentence.subject, std::move(names));
   // These are kept for good, and an agent may address any number of names.
   std::erase_if(names, [&](const std::string& name) { return find(name) == nullptr; });
   std::ranges::sort(names);

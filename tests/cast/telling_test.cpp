@@ -187,6 +187,18 @@ TEST(Telling, UsesEveryWayBeforeItRepeatsOneInAnOrderThatFollowsTheSeed) {
                                                         HasSubstr("salutes"))));
 }
 
+TEST(Telling, AProposalThatIsToldOnceKeepsAChangeOfMind) {
+  Telling sandbox("sandbox", {"story.once=proposal"});
+  for (const double seconds : {1, 2}) sandbox.say(seconds, "Bruno", "To:Anne, making proposal tea");
+  for (const double seconds : {3, 4})
+    sandbox.say(seconds, "Anne", "To:Bruno, proposal tea rejected");
+  sandbox.say(5, "Anne", "To:Bruno, proposal tea accepted");
+  EXPECT_EQ(sandbox.text(), R"(  0:01  Bruno proposes tea to Anne
+  0:03  Anne says no to Bruno
+  0:05  Anne says yes to Bruno
+)");
+}
+
 TEST(Telling, OnlyAShortStoryDropsFillerAndAllButTheFirstTime) {
   const auto count_lines = [](const std::string& small_talk) {
     Telling sandbox("sandbox", {small_talk, "story.filler=NOD", "story.first=WAVE"});
