@@ -86,7 +86,8 @@ def test_check_says_that_strangers_can_never_act(office):
     assert "world.toml:9: Ada can never act" in done.stderr and "Bo can never act" in done.stderr
     for_guests = run(HAMLET, "check", office, "--set=guests.start=desk")
     assert for_guests.returncode == 0 and "Ada can never act until a guest" in for_guests.stderr
-    hamlet("check", office, "--set=director.d.do={cue='meet', agent='Ada', with='Bo', place='desk'}")
+    hamlet("check", office,
+           "--set=director.d.do={cue='meet', agent='Ada', with='Bo', place='desk'}")
 
 
 @pytest.mark.parametrize("settings, cause", [
@@ -134,8 +135,8 @@ def test_its_subject_tells_a_fact_only_in_words_of_their_own(office):
 
 
 def test_a_fact_is_found_in_a_place_or_on_an_item(office):
-    day = Day(office, "facts.empty.found_at=safe", "facts.code.found_on=key", "cast.Ada.haunts=desk",
-              "cast.Ada.collects=key")
+    day = Day(office, "facts.empty.found_at=safe", "facts.code.found_on=key",
+              "cast.Ada.haunts=desk", "cast.Ada.collects=key")
     assert (day.knows("Ada"), day.knows("Bo")) == ("code", "empty")
 
 
@@ -166,7 +167,8 @@ def test_the_heirs_come_to_many_ends_and_change_sides(tmp_path):
 
 def test_the_heirs_end_follows_from_what_they_know_and_feel():
     for seed in range(1, 6):
-        unknown = play("heirs", "items=[]", "cast.Hobbs.knows=[]", "cast.Tom.actions=BYE", seed=seed)
+        unknown = play("heirs", "items=[]", "cast.Hobbs.knows=[]", "cast.Tom.actions=BYE",
+                       seed=seed)
         assert not any(unknown["outcome"][end] for end in ENDINGS)
     assert "Edith can never do EXPOSE" in fault_of("heirs", "items=[]")
 

@@ -2,6 +2,8 @@
 #include <set>
 #include <string>
 
+#include <fmt/core.h>
+
 #include "agents/cast/town/reading.h"
 #include "engine/loader/directions.h"
 
@@ -148,8 +150,8 @@ void doubt_idle_characters(const Section& root, const WorldSpec& world, const Ru
     if (role == nullptr || member == nullptr || !equals_any_case(member->mind, "fsm")) continue;
     const auto doubt_row = [&](std::string_view key, const std::string& deed,
                                const std::string& why) {
-      if (!why.empty())
-        section.doubt(section.origin(key), role->name + " can never " + deed + ": " + why);
+      if (why.empty()) return;
+      section.doubt(section.origin(key), fmt::format("{} can never {}: {}", role->name, deed, why));
     };
     for (const ActionRule* action : role->actions) {
       doubt_row("actions", "do " + action->name, prospects.obstacle(*role, *action));
