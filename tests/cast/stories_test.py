@@ -41,8 +41,8 @@ def patterns_in(line, world):
         line = line.replace(" " + place, "")
     line = re.sub(rf"\b(?:{'|'.join(names)})\b", "N", line)
     line = re.sub(r"\bN(?:, N)*(?: and N)?\b", "N", line)
-    line = re.sub(rf"\b(?:(?:the|an?|{NUMBER}) )?(?:first |second |third )?(?:{'|'.join(things)})\b",
-                  "T", line, flags=re.I)
+    article = rf"(?:(?:the|an?|{NUMBER}) )?(?:first |second |third )?"
+    line = re.sub(rf"\b{article}(?:{'|'.join(things)})\b", "T", line, flags=re.I)
     line = re.sub(rf" (?:twice|{NUMBER} times)\b", "", line)
     # A verb's singular and plural are one pattern.
     line = re.sub(r"\bN (?:is|are)\b", "N be", re.sub(r"\bN has\b", "N have", line))
@@ -59,7 +59,8 @@ def overused(lines, world):
 
 def test_the_measure_sees_through_names_places_things_numbers_and_joints():
     same = ["Anne takes the rose", "Anne and Bruno take two tulip in the park",
-            "Bruno takes a rose twice, stung by the insult", "Emohawk hisses, and Anne takes a rose"]
+            "Bruno takes a rose twice, stung by the insult",
+            "Emohawk hisses, and Anne takes a rose"]
     assert overused(same + [f"Line {'x' * n}" for n in range(35)], "town") == {"N tak T": 4}
     assert overused(same + [f"Line {'x' * n}" for n in range(36)], "town") == {}
 
