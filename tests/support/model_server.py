@@ -57,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """`on_call` and `on_check` take a Call. They give HANG, DROP, or a status, a body and headers."""
+    """`on_call` and `on_check` take a Call, and give HANG, DROP or (status, body, *headers)."""
 
     def __init__(self, on_call=Call.answer, on_check=Call.answer):
         super().__init__(("127.0.0.1", 0), Handler)

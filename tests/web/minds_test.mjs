@@ -66,7 +66,7 @@ test("a language model's prompt, answer and tokens are shown", async (t) => {
   const server = spawn("python3", [script], { stdio: ["ignore", "pipe", "inherit"] });
   t.after(() => server.kill());
   const url = String((await once(server.stdout, "data"))[0]).trim();
-  const persona = `<b>You keep bees.</b> ${"Buzz. ".repeat(200)}That is all.`;
+  const persona = `<b>You keep bees.</b> ${"Buzz! ".repeat(200)}That is all.`;
   const { page, reported } = await inspect(
     t,
     "Bruno",

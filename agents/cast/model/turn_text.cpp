@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "agents/cast/model/answers.h"
 #include "hamlet/agents/cast/character.h"
 #include "hamlet/agents/cast/language_model.h"
@@ -66,21 +68,21 @@ std::vector<News> news_of(const Turn& turn) {
   const std::string& me = turn.self().name;
   for (const Event& event : turn.events()) {
     const bool for_me = event.target == me;
-    const std::string who = event.actor == me ? "You" : event.actor;
-    const std::string s = event.actor == me ? " " : "s ";
+    const bool by_me = event.actor == me;
     if (event.kind == event_kind::kGive && event.item) {
-      news.push_back({who + " give" + s + (for_me ? "you" : event.target) + " a " +
-                          name_or_quote(event.item->kind) + '.',
+      news.push_back({fmt::format("{} {} a {}.", by_me ? "You give" : event.actor + " gives",
+                                  for_me ? "you" : event.target, name_or_quote(event.item->kind)),
                       event.actor, for_me, true});
-    } else if (event.kind == event_kind::kAct && event.actor != me) {
-      news.push_back({who + " does " + name_or_quote(event.detail) + (for_me ? " to you." : "."),
+    } else if (event.kind == event_kind::kAct && !by_me) {
+      news.push_back({fmt::format("{} does {}{}.", event.actor, name_or_quote(event.detail),
+                                  for_me ? " to you" : ""),
                       event.actor, for_me, true});
     }
   }
   for (const Heard& heard : turn.heard()) news.push_back(news_of_speech(heard));
   for (const auto& [to, subject, answer] : turn.proposals().settled()) {
     if (answer != Answer::kIgnored) continue;
-    news.push_back({to + " does not answer you about " + subject + '.', to, true, true});
+    news.push_back({fmt::format("{} does not answer you about {}.", to, subject), to, true, true});
   }
   std::ranges::stable_partition(news, &News::for_me);
   if (news.size() > kMostNews) news.resize(kMostNews);
@@ -122,7 +124,7 @@ std::string describe_turn(Character& character, const Turn& turn) {
     const std::string lasting = lasting_feeling_text(character.feeling(name), name);
     if (!lasting.empty()) lines.push_back(lasting);
     const std::string now = emotions_text(character.affect().intensities_towards(name));
-    if (!now.empty()) lines.push_back(name + " makes you feel " + now + '.');
+    if (!now.empty()) lines.push_back(fmt::format("{} makes you feel {}.", name, now));
   }
   return join(lines, " ");
 }
