@@ -24,6 +24,7 @@ int play_roles(const AgentArguments& arguments) {
   const lab::LoadedWorld loaded = arguments.world.load();
   std::vector<std::unique_ptr<Bot>> minds;
   std::vector<NamedBot> bots;
+  bots.reserve(arguments.names.size());
   std::optional<ModelOptions> model;
   for (const std::string& name : arguments.names) {
     if (!model && loaded.cast.asks_a_model(name)) {

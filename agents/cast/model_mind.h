@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "agents/cast/part.h"
+#include "agents/cast/town/part.h"
 #include "engine/loader/reader.h"
 #include "hamlet/agents/cast/language_model.h"
 

@@ -10,7 +10,8 @@ namespace hamlet {
 /// Takes one connection's messages to the session. The same for every transport.
 class AgentConnection {
  public:
-  /// `peer` describes the connection in the log. With `own_seat`, it may take no other.
+  /// `peer` describes the connection in the log. With `own_seat`, it needs no token, and may take
+  /// no other seat.
   AgentConnection(SessionRunner& runner, Link& link, std::string peer, std::string own_seat = "")
       : runner_(runner), link_(link), peer_(std::move(peer)), own_seat_(std::move(own_seat)) {}
 
@@ -28,7 +29,8 @@ class AgentConnection {
 
  private:
   bool is_known(const Join& join) const;
-  void admit(const Join& join);
+  void admit(Join join);
+  void drop_words_if_muted(Reply& reply);
 
   SessionRunner& runner_;
   Link& link_;
@@ -37,6 +39,7 @@ class AgentConnection {
   AgentId agent_ = 0;
   bool is_trusted_ = false;
   bool was_late_ = false;
+  bool knows_it_is_muted_ = false;
 };
 
 }  // namespace hamlet
