@@ -186,11 +186,11 @@ test("errors in each language are shown at their line", async (t) => {
   const script =
     'import { botMain } from "hamlet-client";\n\nbotMain({ think(turn) {\nturn.fly();\n} });';
   for (const [language, code, line, words] of [
-    ["Python", "import hamlet\ndef f(:\n", 2, /SyntaxError/],
-    ["JavaScript", script, 4, /turn.fly is not a function/],
-    ["JavaScript", "\n\nlet = = 1;", 3, /SyntaxError/],
-    ["C++", "int main() {\n  return nothing;\n}", 2, /nothing.* was not declared/],
-    ["AgentSpeak", "!go.\n\n\n\n+!go <- say(;\n", 5, /expected/],
+    ["py", "import hamlet\ndef f(:\n", 2, /SyntaxError/],
+    ["js", script, 4, /turn.fly is not a function/],
+    ["js", "\n\nlet = = 1;", 3, /SyntaxError/],
+    ["cpp", "int main() {\n  return nothing;\n}", 2, /nothing.* was not declared/],
+    ["asl", "!go.\n\n\n\n+!go <- say(;\n", 5, /expected/],
   ]) {
     await page.getByLabel("Language").selectOption(language);
     await paste(page, code);
