@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
 #include "tests/cast/mind_harness.h"
 #include "tests/support/files.h"
 
