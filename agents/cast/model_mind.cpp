@@ -119,6 +119,23 @@ class ModelMind final : public Townsperson {
 
   bool is_alone() const { return companion().empty() && interrupters().empty(); }
 
+  /// A hearer goes by the smilies, if there are any, so words that come to a deed get none.
+  void speak(const std::string& other, const std::string& words) {
+    const Rules& rules = self().rules;
+    const auto is_name = [&](std::string_view word) {
+      return rules.find_character(word) != nullptr;
+    };
+    const auto counts = [&](const Language::Match& match) {
+      const Meaning& meaning = rules.meanings[match.meaning];
+      return meaning.action != nullptr || meaning.fact;
+    };
+    if (std::ranges::any_of(rules.language.read(words, is_name).matches, counts)) {
+      turn().say_to(other, words);
+    } else {
+      say_to(other, words);
+    }
+  }
+
   bool may_address(const std::string& name) const {
     const Acquaintance* other = self().people.find(name);
     return other != nullptr && other->in_sight && !self().shuns(*other);
@@ -199,7 +216,8 @@ class ModelMind final : public Townsperson {
       choices.push_back({key, std::move(options)});
     };
     if (!other.empty()) {
-      keys = "\nsay: the words that you say to " + other + " now, in one short sentence";
+      keys = "\nsay: the words that you say to " + other +
+             " now, in one sentence of under 160 characters";
       offer("action", "what you do to " + other, actions_for(other));
       if (offer_) {
         offer("accept", "whether you agree to " + offer_->proposal, {"yes", "no"}, false);
@@ -233,7 +251,7 @@ class ModelMind final : public Townsperson {
     }
     const std::string& other = asked_about_;
     if (may_address(other)) {
-      if (!chosen["say"].empty()) say_to(other, chosen["say"]);
+      if (!chosen["say"].empty()) speak(other, chosen["say"]);
       remember_saying(other, chosen["say"]);
       if (chosen["action"] != kNoChoice && is_listed(actions_for(other), chosen["action"])) {
         perform(other, chosen["action"]);

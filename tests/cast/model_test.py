@@ -160,6 +160,7 @@ FAULTS = {
     "no chat completion": lambda call: (200, b"\xff[" * 9),
     "response is too long": lambda call: (200, b" " * 2_000_000),
     "is empty": lambda call: completion(None),
+    "answer-tokens": lambda call: (200, {"choices": [{"message": {}, "finish_reason": "length"}]}),
     "not JSON": lambda call: completion("As an AI, {I"),
     "wrong type": lambda call: completion("[" * 3000 + "]" * 3000),
     "is missing": lambda call: completion("{}"),
@@ -199,6 +200,13 @@ def test_a_second_call_repairs_an_answer_and_the_model_resumes_after_a_fallback(
     lines = [line for line in said_by("Anne") if "Oh - repaired." in line]
     assert lines and not re.search(">:@|:-o", "".join(lines))
     assert not any(":-" in call.text for call in server.calls if not call.is_repair)
+
+
+def test_a_models_abuse_is_heard_as_abuse_whatever_it_feels():
+    with ModelServer(lambda call: call.answer(say="You are ugly and I hate you.")) as server:
+        play(server)
+    assert "To:Bruno, You are ugly and I hate you." in said_by("Anne")
+    assert re.search("How dare|horrid thing|to deserve", "".join(said_by("Bruno")))
 
 
 def test_a_server_that_keeps_failing_is_asked_less_and_less():

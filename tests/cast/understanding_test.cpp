@@ -102,7 +102,7 @@ Marks marks_for(const std::string& file) {
 TEST(Understanding, NearlyEverySentenceThatItWasTunedOn) {
   const Marks marks = marks_for("tuning.tsv");
   EXPECT_GT(marks.sentences, 150);
-  EXPECT_LE(std::ssize(marks.misses), 5) << join(marks.misses, "\n");
+  EXPECT_LE(std::ssize(marks.misses), marks.sentences / 100) << join(marks.misses, "\n");
 }
 
 /// It does not print the misses, so that nobody tunes on them.
@@ -186,6 +186,31 @@ TEST(Understanding, AnInvitationLeadsToAnOuting) {
   EXPECT_EQ(anne.said("Gladly"), 1);
   EXPECT_EQ(anne.state, "follow_agent_with");
   EXPECT_EQ(anne.note("destination"), "cinema");
+}
+
+TEST(Understanding, AYesStillCountsOnceTheGlowHasFaded) {
+  Typing anne;
+  ASSERT_TRUE(anne.asks_for_a_kiss());
+  anne.feel_for_sam(1.5);
+  anne.type("yes");
+  EXPECT_EQ(anne.said("ACTION KISS"), 1);
+}
+
+TEST(Understanding, SheDoesWhatSheWasAskedInWords) {
+  Typing anne;
+  anne.feel_for_sam(2.2);
+  anne.type("kiss me");
+  EXPECT_EQ(anne.said("ACTION KISS"), 1);
+}
+
+TEST(Understanding, SheHushesWhoeverTalksDuringTheFilm) {
+  Typing anne({"phrases.hush=Shh"});
+  anne.feel_for_sam(1);
+  anne.type("Shall we see a film?");
+  anne.move_all_to("cinema");
+  anne.wait(4);
+  anne.type("you are so clever");
+  EXPECT_EQ(anne.lines, std::vector<std::string>{"To:Sam, Shh"});
 }
 
 TEST(Understanding, KindWordsMakeAFriend) {

@@ -202,6 +202,9 @@ Endpoint::Response Endpoint::call(const ModelQuestion& question, const ModelAnsw
   if (!text_or_nothing(member_of(message, {"refusal"})).empty() ||
       text_or_nothing(member_of(reply, {"choices", "", "finish_reason"})) == "content_filter") {
     response.failure = "the model refused";
+  } else if (trim(response.content).empty() &&
+             text_or_nothing(member_of(reply, {"choices", "", "finish_reason"})) == "length") {
+    response.failure = "the model used its tokens before it answered; raise --model-answer-tokens";
   }
   return response;
 }
@@ -230,7 +233,7 @@ ModelResult Endpoint::ask(const ModelQuestion& question, const std::atomic<bool>
   if (options_.url.empty()) return {.failure = "there is no model to ask"};
   if (questions_to_skip_ > 0) {
     --questions_to_skip_;
-    return {.failure = "not asked, since the server keeps failing"};
+    return {.failure = "not asked, since the server keeps failing: " + last_failure_};
   }
   ModelResult result;
   ModelAnswer last;
@@ -264,6 +267,7 @@ ModelResult Endpoint::ask(const ModelQuestion& question, const std::atomic<bool>
   // Or a server that hangs would cost every question its whole budget.
   constexpr int kMostCounted = 5;
   unanswered_questions_ = model_answered ? 0 : std::min(unanswered_questions_ + 1, kMostCounted);
+  last_failure_ = result.failure;
   if (unanswered_questions_ > 1) questions_to_skip_ = 1 << (2 * unanswered_questions_ - 3);
   return result;
 }

@@ -35,6 +35,7 @@ class Endpoint {
   std::int64_t tokens_ = 0;
   int unanswered_questions_ = 0;  ///< In a row.
   int questions_to_skip_ = 0;
+  std::string last_failure_;
   bool sends_schema_ = true;
   std::string length_limit_ = "max_tokens";
 };

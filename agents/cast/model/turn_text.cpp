@@ -91,7 +91,7 @@ std::vector<News> news_of(const Turn& turn) {
 
 std::string describe_turn(Character& character, const Turn& turn) {
   std::vector<std::string> lines;
-  if (!turn.place().empty()) lines.push_back("You are at " + turn.place() + '.');
+  if (!turn.place().empty()) lines.push_back("Your place: " + turn.place() + '.');
 
   std::vector<const Body*> near;
   for (const Body& body : turn.agents()) near.push_back(&body);

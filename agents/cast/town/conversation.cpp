@@ -84,6 +84,15 @@ void Conversation::respond_to(const Remark& remark) {
 
 void Conversation::respond_to_words(const Remark& remark) {
   Acquaintance& other = *remark.from;
+  if (company_.silent()) {
+    // Or a person would take the silence for a fault.
+    const std::vector<std::string>& hush = self_.character.phrases.hush;
+    if (other.in_company && !hush.empty() &&
+        std::exchange(other.replied_at, self_.now()) != self_.now()) {
+      self_.turn().say_to(other.name, self_.turn().random().pick(hush));
+    }
+    return;
+  }
   const Meaning* meaning = remark.meaning;
   const bool takes_it_up = remark.proposal != nullptr && remark.proposal == other.asked;
   if (other.asked != nullptr && (remark.answer != nullptr || takes_it_up)) {
@@ -143,7 +152,10 @@ const Place* Conversation::destination_of(const ProposalRule& proposal, const Ac
 bool Conversation::possible(const ProposalRule& proposal, const Acquaintance& other,
                             bool proposing) const {
   if (&other != company_.companion() || !company_.suits(other)) return false;
-  if (other.feeling <= (proposing ? proposal.above : proposal.accept_above)) return false;
+  // The glow in which we asked fades while a person types, and we stand by the question.
+  const bool has_asked = proposing && other.asked == &proposal && other.may_be_human();
+  if (!has_asked && other.feeling <= (proposing ? proposal.above : proposal.accept_above))
+    return false;
   if (proposing && !self_.meets(proposal.terms, other)) return false;
   if (!proposal.at.empty() && !self_.together_at(proposal.at, other)) return false;
   if (!proposal.go_to.empty() && destination_of(proposal, other, proposing) == nullptr)
@@ -172,6 +184,10 @@ void Conversation::answer(const std::string& subject, Acquaintance& other, bool 
   if (accepted) {
     if (in_words) reply(other, self_.character.phrases.agree);
     carry_out(*proposal, other, false);
+    // The deed is the proposer's to do, but one who asks in words knows nothing of that.
+    const ActionRule* deed = proposal->action;
+    if (in_words && deed != nullptr && !deed->mutual && self_.can(*deed, other))
+      self_.perform(*deed, other);
   } else if (self_.grow_weary(other, kRefusals) >= 1) {
     self_.feel({event::kPestered, &other});
     show_weariness(other, weariness);
@@ -181,7 +197,7 @@ void Conversation::answer(const std::string& subject, Acquaintance& other, bool 
 }
 
 void Conversation::settle(Acquaintance& other, Answer outcome) {
-  const ProposalRule* proposal = std::exchange(other.asked, nullptr);
+  const ProposalRule* proposal = other.asked;
   if (proposal == nullptr) return;
   other.proposal_due[proposal->index] = self_.now() + proposal->retry;
   proposal_due_ = self_.after(self_.manners.propose_every);
@@ -189,6 +205,7 @@ void Conversation::settle(Acquaintance& other, Answer outcome) {
   const bool stands = proposal->action == nullptr
                           ? &other == company_.companion() && company_.suits(other)
                           : possible(*proposal, other, true);
+  other.asked = nullptr;
   if (outcome == Answer::kIgnored) {
     self_.feel_answer(other, outcome);
     // They may have agreed, and be waiting for us to lead the way.

@@ -68,9 +68,15 @@ class Prospects {
       }
     }
     for (const std::size_t fact : terms.unless_knows) {
+      if (std::ranges::count(terms.knows, fact) > 0) {
+        return "it needs them to know " + quote(rules_.facts[fact].name) + ", and not to know it";
+      }
       if (std::ranges::count(role.knows, fact) > 0) {
         return "they know " + quote(rules_.facts[fact].name) + " from the start";
       }
+    }
+    if (terms.whom.size() == 1 && is_listed(terms.whom, role.name) && is_only_doer(role, terms)) {
+      return "`whom` names only themselves";
     }
     for (const std::string& kind : {terms.has, terms.gives}) {
       if (kind.empty()) continue;
@@ -98,6 +104,14 @@ class Prospects {
  private:
   static std::string gender_of(const Entrance& entrance) {
     return lower(text_attribute(entrance.shown, "gender"));
+  }
+
+  bool is_only_doer(const Role& role, const Terms& terms) const {
+    const auto has_them = [&](const auto* row) { return &row->terms == &terms; };
+    return std::ranges::none_of(rules_.characters, [&](const Role& other) {
+      return &other != &role && (std::ranges::any_of(other.actions, has_them) ||
+                                 std::ranges::any_of(other.proposals, has_them));
+    });
   }
 
   bool exists(const std::string& kind) const { return any_item_ || items_.contains(lower(kind)); }

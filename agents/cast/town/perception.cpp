@@ -198,8 +198,10 @@ void Perception::interpret(Remark& remark) {
     const Meaning* meaning = &rules.meanings[match.meaning];
     if (match.negated) meaning = meaning->negated ? &rules.meanings[*meaning->negated] : nullptr;
     if (meaning == nullptr || equals_any_case(match.about, remark.from->name)) continue;
+    if (meaning->fact && chat.body.ends_with('?')) continue;  // To ask is not to tell.
     if (meaning->proposal != nullptr) {
-      if (remark.proposal == nullptr) remark.proposal = meaning->proposal;
+      const bool is_for_another = !match.about.empty() && !is_own_name(match.about);
+      if (remark.proposal == nullptr && !is_for_another) remark.proposal = meaning->proposal;
     } else if (meaning->agrees) {
       if (remark.answer == nullptr || meaning < remark.answer) remark.answer = meaning;
     } else if (remark.meaning == nullptr || meaning < remark.meaning) {

@@ -190,7 +190,7 @@ struct Manners {
 
 struct Phrases {
   std::vector<std::string> greeting, warm, plain, cold, to_animal;
-  std::vector<std::string> puzzled, weary, agree, refuse;
+  std::vector<std::string> puzzled, weary, agree, refuse, hush;
 };
 
 struct PhraseList {
@@ -208,7 +208,8 @@ inline constexpr std::array kPhraseLists{
     PhraseList{"puzzled", &Phrases::puzzled, "I don't understand."},
     PhraseList{"weary", &Phrases::weary, "That is enough of that."},
     PhraseList{"agree", &Phrases::agree, "Gladly."},
-    PhraseList{"refuse", &Phrases::refuse, "I think not."}};
+    PhraseList{"refuse", &Phrases::refuse, "I think not."},
+    PhraseList{"hush", &Phrases::hush, "Shh. Not now."}};
 
 struct Appointment {
   std::string with;  ///< Empty if it is only to be there.
