@@ -1,4 +1,4 @@
-# All that builds Hamlet without root. See docs/install.md.
+# All that builds Hamlet without root. See docs/guides/install.md.
 name: hamlet
 channels:
   - conda-forge

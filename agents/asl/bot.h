@@ -32,7 +32,7 @@ class AslBot : public Bot {
   Turn& turn() { return *turn_; }
 
  protected:
-  /// Adds this tick's percepts: by default, all that docs/agentspeak.md lists.
+  /// Adds this tick's percepts: by default, all that docs/reference/agentspeak.md lists.
   virtual void sense(std::vector<bdi::Term>& percepts);
   /// Runs the agent's cycles, once percepts, events and messages are in.
   virtual void reason();

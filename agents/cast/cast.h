@@ -16,8 +16,8 @@ struct Part;
 struct Personas;
 struct Rules;
 
-/// The minds of a world's own characters; see docs/town.md. It never changes once it is made, so
-/// threads may share it.
+/// The minds of a world's own characters; see docs/studies/town.md. It never changes once it is
+/// made, so threads may share it.
 class Cast {
  public:
   /// Reads all that the minds need. Faults go to the sections' reader, and no mind may be made

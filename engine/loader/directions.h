@@ -9,8 +9,8 @@
 #include "engine/match/moment.h"
 #include "proto/interventions.h"
 
-// The `[director.NAME]` tables of a world; see docs/director.md. In a condition, an empty name
-// stands for anyone.
+// The `[director.NAME]` tables of a world; see docs/reference/director.md. In a condition, an empty
+// name stands for anyone.
 namespace hamlet {
 
 namespace condition {

@@ -6,7 +6,7 @@
 
 #include "engine/loader/reader.h"
 
-/// A world's `[looks]`, which only the viewer uses; see docs/looks.md.
+/// A world's `[looks]`, which only the viewer uses; see docs/reference/looks.md.
 namespace hamlet {
 
 /// Read without being included, so that a world gains looks with no change to the files by which

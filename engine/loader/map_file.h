@@ -47,8 +47,8 @@ struct MapFile {
 /// Whether the main file is a map, and not a world's settings.
 bool is_bare_map(const WorldSource& source);
 
-/// Reads a map in any format of docs/maps.md. `walls` names the layers of a Tiled map that are
-/// walls. Warnings go to the source. Throws InputError, with a line for each fault.
+/// Reads a map in any format of docs/reference/maps.md. `walls` names the layers of a Tiled map
+/// that are walls. Warnings go to the source. Throws InputError, with a line for each fault.
 MapFile load_map(WorldSource& source, const std::string& file,
                  const std::vector<std::string>& walls = {});
 

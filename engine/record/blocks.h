@@ -16,7 +16,7 @@ struct ZSTD_DCtx_s;
 /// The container: a signature, then blocks that are each compressed and checksummed on their own.
 /// The blocks' heads are the index. Each can be recognised from any starting point, and names its
 /// ticks and its keyframe, so a file that was cut or is still growing has its index too.
-/// docs/recording-format.md gives the bytes.
+/// docs/internals/recording-format.md gives the bytes.
 namespace hamlet::record {
 
 /// As in PNG's signature, the high bit and the line ending show up a transfer in text mode.

@@ -8,7 +8,7 @@
 #include "engine/session/frame.h"
 
 /// Holds the cost of reading a recording in proportion to its size, so that a small file cannot
-/// take a machine's memory or time. docs/recording-format.md gives the rule.
+/// take a machine's memory or time. docs/internals/recording-format.md gives the rule.
 namespace hamlet::record {
 
 /// Keeps a recording within every reader's budget, however well it packs.

@@ -26,7 +26,7 @@ struct Reasons {
 /// The narrator's own sentences. A short story has several ways to say some of them.
 PhraseBook usual_lines(bool is_short);
 
-/// How a world's story is told: its `[story]` table, which docs/story.md explains.
+/// How a world's story is told: its `[story]` table, which docs/reference/story.md explains.
 struct StoryStyle {
   bool small_talk = true;  ///< False tells a short story: see `Editor`, and the lists below.
   std::string opening;

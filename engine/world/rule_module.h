@@ -9,9 +9,9 @@
 namespace hamlet {
 
 /// Physics that only some worlds need, switched on by a `[rules.NAME]` table; see
-/// docs/rule-modules.md. A module's members hold its settings and nothing that changes: all that
-/// does goes through the referee into the world's state, which is saved, restored and hashed.
-/// In one tick the hooks run in the order below.
+/// docs/reference/rule-modules.md. A module's members hold its settings and nothing that changes:
+/// all that does goes through the referee into the world's state, which is saved, restored and
+/// hashed. In one tick the hooks run in the order below.
 class RuleModule {
  public:
   virtual ~RuleModule() = default;

@@ -84,7 +84,7 @@ struct TieRule {
   bool mutual = false;  ///< It counts only while both have made it.
 };
 
-/// A world's `[analysis]` table, with the defaults. docs/analysis.md explains it.
+/// A world's `[analysis]` table, with the defaults. docs/reference/analysis.md explains it.
 struct Spec {
   static constexpr std::size_t kUsualCharacters = 12;
   static constexpr std::size_t kMostCharacters = 32;

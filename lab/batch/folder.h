@@ -8,7 +8,8 @@
 
 namespace hamlet::lab {
 
-/// A batch on disk. docs/batches.md describes the format, which every later release must open.
+/// A batch on disk. docs/reference/batches.md describes the format, which every later release must
+/// open.
 class BatchFolder {
  public:
   static constexpr int kVersion = 1;

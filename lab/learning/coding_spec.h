@@ -17,7 +17,7 @@ namespace hamlet::learning {
 /// In the name of a plane or an action, it stands for the agent's own team.
 inline constexpr std::string_view kOwnTeam = "{team}";
 
-/// What a learner sees and does, by the names of docs/learning.md.
+/// What a learner sees and does, by the names of docs/guides/learning.md.
 struct CodingSpec {
   static constexpr std::int32_t kMostRadius = 255;
   static constexpr std::size_t kMostNames = 1024;  ///< Of planes, and of actions.

@@ -16,7 +16,7 @@ std::string command_text(const Command& command);
 /// As JSON writes it.
 std::string value_text(const Value& value);
 
-/// The seat_names must have been updated with the frame. docs/export.md lists the rows.
+/// The seat_names must have been updated with the frame. docs/reference/export.md lists the rows.
 void for_each_event(const Frame& frame, const SeatNames& seat_names,
                     const std::function<void(Json&)>& take);
 

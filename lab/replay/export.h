@@ -19,7 +19,7 @@ std::vector<std::string> export_table_names();
 /// As export_table_names() spells it. Throws InputError.
 std::string parse_table_name(const std::string& text);
 
-/// Writes one table of the whole recording; docs/export.md lists them.
+/// Writes one table of the whole recording; docs/reference/export.md lists them.
 void export_table(Recording& recording, const ExportOptions& options, std::FILE* out);
 
 }  // namespace hamlet::lab

@@ -29,7 +29,7 @@ struct TableKind {
   std::unique_ptr<Table> (*make)(const RecordingHeader& header, RowSink sink);
 };
 
-/// docs/export.md describes each.
+/// docs/reference/export.md describes each.
 const std::vector<TableKind>& table_kinds();
 
 }  // namespace hamlet::lab

@@ -23,7 +23,7 @@ inline Row row_of(const analysis::Estimate& estimate) {
   return {estimate.value, estimate.low, estimate.high};
 }
 
-/// docs/reports.md lists them. Some may be empty.
+/// docs/reference/reports.md lists them. Some may be empty.
 std::vector<Table> survey_tables(const analysis::Survey& survey, const Catalogue& catalogue);
 std::vector<Table> story_tables(const analysis::Spec& spec, const analysis::Story& story);
 std::vector<Table> society_tables(const analysis::Survey& survey, const Catalogue& catalogue);

@@ -26,7 +26,7 @@ struct ViewerState {
 };
 
 /// The WebSocket of one open page. The page sends lines of the text protocol's form, and gets
-/// lines of a name and JSON; docs/viewer-internals.md lists both.
+/// lines of a name and JSON; docs/internals/viewer-internals.md lists both.
 class PageConnection final : public LineProtocol, private Link {
  public:
   PageConnection(ViewerState& viewer, LineSocket& socket);

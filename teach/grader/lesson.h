@@ -9,7 +9,8 @@
 
 namespace hamlet::course {
 
-/// Picks out moments. An empty field matches anything; docs/lesson-files.md has the wildcards.
+/// Picks out moments. An empty field matches anything; docs/reference/lesson-files.md has the
+/// wildcards.
 struct Pattern {
   std::string kind;
   std::string by;

@@ -22,7 +22,7 @@ std::string world_digest(const WorldSource& world, std::string_view more);
 
 /// The folder of a roster or a tournament. As in a batch's, a manifest has the plan, journals have
 /// each result as it came, and the tables are made from those. So the same command goes on from
-/// wherever it was stopped. docs/grading.md describes the files.
+/// wherever it was stopped. docs/reference/grading.md describes the files.
 class ResultFolder {
  public:
   static constexpr int kVersion = 1;

@@ -12,7 +12,7 @@ namespace hamlet::sandbox {
 
 namespace fs = std::filesystem;
 
-// The limits on one program, with all that it starts. docs/sandbox.md states them.
+// The limits on one program, with all that it starts. docs/reference/sandbox.md states them.
 inline constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20U;
 inline constexpr std::uint64_t kMostMemoryBytes = 2048 * kMebibyte;
 inline constexpr std::uint64_t kMostDiskBytes = 256 * kMebibyte;

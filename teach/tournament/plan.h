@@ -38,7 +38,7 @@ struct TournamentOptions {
 System parse_system(const std::string& word);
 Ranking parse_ranking(const std::string& word);
 
-/// What `tournament.json` holds. docs/tournament.md describes it.
+/// What `tournament.json` holds. docs/reference/tournament.md describes it.
 struct TournamentPlan {
   System system = System::kRoundRobin;
   std::uint64_t seed = 0;

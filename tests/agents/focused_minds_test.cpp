@@ -1,4 +1,4 @@
-// One focus before two kinds of mind. docs/attention.md shows the heart of each.
+// One focus before two kinds of mind. docs/studies/attention.md shows the heart of each.
 
 #include <algorithm>
 

@@ -88,12 +88,12 @@ def plot(rows):
 
 def main():
     rows = medians(Path(sys.argv[1]).read_text() if len(sys.argv) > 1 else measure())
-    page = ROOT / "docs/performance.md"
+    page = ROOT / "docs/studies/performance.md"
     text, found = re.subn(re.escape(HEAD) + r"(\|.*\n)+", table(rows), page.read_text("utf-8"))
     if found != 1:
         sys.exit(f"{page} has no table that starts {HEAD}")
     page.write_text(text, "utf-8")
-    (ROOT / "docs/scaling.svg").write_text(plot(rows), "utf-8")
+    (ROOT / "docs/images/scaling.svg").write_text(plot(rows), "utf-8")
     print(table(rows))
 
 

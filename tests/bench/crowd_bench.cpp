@@ -1,5 +1,5 @@
 // The server's cost for a crowd, beside that of a bare server that sends as many bytes.
-// docs/performance.md gives the method.
+// docs/studies/performance.md gives the method.
 
 #include <algorithm>
 #include <cmath>

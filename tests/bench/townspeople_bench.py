@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times towns with a large cast. docs/performance.md says what each layout is."""
+"""Times towns with a large cast. docs/studies/performance.md says what each layout is."""
 
 import argparse
 import json

@@ -11,7 +11,7 @@ import hamlet
 from hamlet.minds import Alma, Character, Personality, Simplex, Townsperson, state
 
 PEOPLE = ("Bruno", "Anne", "Clementine")
-MANUAL = (ROOT / "docs/characters.md").read_text()
+MANUAL = (ROOT / "docs/guides/characters.md").read_text()
 
 
 def story(casting, settings, flags, record, seed=4):

@@ -23,7 +23,7 @@ KEY = "sk-0pen5esame0pen5esame"
 ANNE = ("--set=cast.Anne.mind=model", "--set=cast.Anne.persona=You keep bees.",
         "--set=cast.Anne.wants=a quiet life")
 BOTH = (*ANNE, "--set=cast.Bruno.mind=model")
-MANUAL = (ROOT / "docs/language-models.md").read_text()
+MANUAL = (ROOT / "docs/reference/language-models.md").read_text()
 
 
 @pytest.fixture(autouse=True)

@@ -65,7 +65,7 @@ def test_the_report_finds_what_the_worlds_observer_found(recording):
 
 
 def test_a_child_who_is_always_rebuffed_avoids_strangers_and_keeps_its_other_tastes(tmp_path):
-    manual = (ROOT / "docs/school.md").read_text()
+    manual = (ROOT / "docs/studies/school.md").read_text()
     (tmp_path / "outgoing.toml").write_text(re.search(r"# outgoing.toml\n([^`]*)", manual)[1])
     hamlet("batch", "school", "--runs=5", "--ticks=1200", "--vary=coping.beliefs=[],shunned(ada)",
            f"--set=cast.Ada.learned=@{tmp_path}/outgoing.toml", "--out", tmp_path / "study")

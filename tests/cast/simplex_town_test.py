@@ -84,7 +84,7 @@ def test_a_report_tells_the_two_models_stories_apart(tmp_path):
 @pytest.fixture
 def office(tmp_path):
     """The manual's example."""
-    manual = (ROOT / "docs/simplex.md").read_text()
+    manual = (ROOT / "docs/reference/simplex.md").read_text()
     for name, text in re.findall(r"\n(?:#|//) office/(\S+)\n([^`]*)", manual):
         (tmp_path / name).write_text(text)
     return tmp_path

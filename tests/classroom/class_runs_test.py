@@ -172,9 +172,9 @@ def test_a_teachers_own_lesson_is_added_and_edited_with_no_restart(room):
 
 
 def test_no_lesson_cites_what_a_student_lacks(room):
-    at_hand = re.findall(r"docs/[\w-]+\.md", (ROOT / "web/class/parts/reference.ts").read_text())
+    at_hand = re.findall(r"docs/[\w/-]+\.md", (ROOT / "web/class/parts/reference.ts").read_text())
     for lesson in room["Ann"].get("class")["activities"]:
         shown = room["Ann"].get(f"activities/{lesson['id']}")
         text = shown["text"] + "".join(each["starter"] for each in shown["languages"])
         assert "## Task" in text and not re.search(r"hamlet (run|new|grade|serve)\b", shown["text"])
-        assert set(re.findall(r"docs/[\w-]+\.md", text)) <= set(at_hand), lesson["name"]
+        assert set(re.findall(r"docs/[\w/-]+\.md", text)) <= set(at_hand), lesson["name"]

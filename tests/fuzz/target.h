@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-/// What libFuzzer and the ordinary tests both run; see docs/testing.md.
+/// What libFuzzer and the ordinary tests both run; see docs/internals/testing.md.
 namespace hamlet::fuzz {
 
 struct Target {

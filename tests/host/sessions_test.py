@@ -1,4 +1,4 @@
-"""`hamlet host`: its API, and agents on each transport, as docs/host.md has them."""
+"""`hamlet host`: its API, and agents on each transport, as docs/reference/host.md has them."""
 
 import json
 import resource

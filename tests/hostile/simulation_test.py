@@ -3,7 +3,7 @@
 The clock is stepped from a control connection, and every client is in step with the server before
 each tick, so a seed gives one history. Each seed is played twice, with other transports and other
 mind reports, neither of which may change anything. The invariants are those of
-docs/architecture.md. HAMLET_FULL_TESTS runs more and longer storms.
+docs/internals/architecture.md. HAMLET_FULL_TESTS runs more and longer storms.
 """
 
 import collections

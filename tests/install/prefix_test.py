@@ -68,7 +68,7 @@ def test_nothing_leads_back_to_the_checkout_or_the_first_prefix(prefix):
 
 def test_the_manuals_links_hold(prefix):
     kit = prefix / "share/hamlet"
-    links = [(page, link) for page in (kit / "README.md", *kit.glob("docs/*.md"))
+    links = [(page, link) for page in (kit / "README.md", *kit.glob("docs/**/*.md"))
              for link in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())]
     assert len(links) > 50
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

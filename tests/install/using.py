@@ -94,7 +94,7 @@ def teaches(program):
 
 def manuals_cmake(word):
     block, = [text for text in re.findall("```cmake\n(.*?)```",
-                                          (ROOT / "docs/install.md").read_text(), re.DOTALL)
+                                          (ROOT / "docs/guides/install.md").read_text(), re.DOTALL)
               if word in text]
     return block
 
@@ -114,8 +114,8 @@ target_link_libraries(minds PRIVATE {" ".join(f"hamlet::{name}" for name in MIND
 
 
 def write_embedding(finding=None):
-    """The project of docs/engine.md, with its two programs. `finding` replaces its find_package."""
-    page = (ROOT / "docs/engine.md").read_text()
+    """The project of docs/guides/engine.md, with its two programs. `finding` replaces its find_package."""
+    page = (ROOT / "docs/guides/engine.md").read_text()
     example, with_cast = re.findall("```cpp\n(.*?)```", page, re.DOTALL)
     assert example == (ROOT / "engine/examples/embed.cpp").read_text()
     found, targets = re.search("```cmake\n(.*?)\n(.*?)```", page, re.DOTALL).groups()
@@ -134,7 +134,7 @@ target_link_libraries(town PRIVATE hamlet::built_in_cast)
 
 def embedding_works():
     succeeds("cmake", "--build", "built", "--parallel", os.cpu_count(), timeout=None)
-    assert f"```output\n{succeeds('built/embed')}```" in (ROOT / "docs/engine.md").read_text()
+    assert f"```output\n{succeeds('built/embed')}```" in (ROOT / "docs/guides/engine.md").read_text()
     succeeds(HAMLET, "replay", "stroll.hamlet", "--verify")
     story = json.loads(succeeds(HAMLET, "run", "town", "--seed=7", "--json"))
     assert int(succeeds("built/town"), 16) == int(story["hash"], 16)

@@ -9,7 +9,7 @@ import { runBot } from "hamlet-client";
 import { launchBrowser, openPage, start } from "../support/browser.mjs";
 
 const root = new URL("../../", import.meta.url);
-const manual = await readFile(new URL("docs/javascript.md", root), "utf8");
+const manual = await readFile(new URL("docs/guides/javascript.md", root), "utf8");
 const LOCKSTEP = ["--speed=max", "--deadline=none"];
 
 const browser = await launchBrowser();

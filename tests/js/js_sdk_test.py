@@ -99,4 +99,4 @@ def test_its_flags_are_those_of_the_other_sdks():
 
 def test_the_manual_shows_the_example_as_it_is():
     example = (ROOT / "client/js/examples/greeter.js").read_text()
-    assert example in (ROOT / "docs/javascript.md").read_text()
+    assert example in (ROOT / "docs/guides/javascript.md").read_text()

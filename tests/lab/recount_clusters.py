@@ -1,4 +1,4 @@
-"""The clusters of docs/analysis.md, in exact fractions."""
+"""The clusters of docs/reference/analysis.md, in exact fractions."""
 
 import itertools
 from collections import Counter, namedtuple

@@ -1,4 +1,4 @@
-"""The town's stories, as `hamlet report` measures them and docs/town.md gives them."""
+"""The town's stories, as `hamlet report` measures them and docs/studies/town.md gives them."""
 
 import pytest
 from harness import slow

@@ -59,6 +59,6 @@ class Page:
                 for heading in re.findall(r"(?m)^#+ (.*)$", self.prose)}
 
 
-DOCS = [Page(path) for path in sorted(ROOT.glob("docs/*.md"))]
+DOCS = [Page(path) for path in sorted(ROOT.glob("docs/**/*.md"))]
 README = Page(ROOT / "README.md")
 PAGES = [README, *DOCS, *map(Page, sorted(ROOT.glob("lessons/*/README.md")))]

@@ -10,7 +10,7 @@ import hamlet
 
 
 def blocks(page, language):
-    return Page(ROOT / "docs" / page).texts(language)
+    return Page(next(ROOT.glob(f"docs/*/{page}"))).texts(language)
 
 
 @pytest.mark.parametrize("service", [b"", b"hamlet.v1.World"])
@@ -63,7 +63,7 @@ def test_a_naive_client_with_the_manuals_loss_function_loses_what_the_server_wou
 def test_every_error_code_is_in_the_manual():
     header = (ROOT / "proto/include/hamlet/proto/session.h").read_text()
     header = header.partition("namespace error_code")[2]
-    section = (ROOT / "docs/protocol.md").read_text().partition("## Errors")[2]
+    section = (ROOT / "docs/reference/protocol.md").read_text().partition("## Errors")[2]
     assert set(re.findall(r'= "(\w+)"', header)) == set(re.findall(r"(?m)^\| `(\w+)` ", section))
 
 

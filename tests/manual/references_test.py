@@ -62,9 +62,9 @@ def test_it_has_no_indented_block_which_would_escape_being_run(page):
 
 def test_every_page_and_picture_is_reached():
     table = "".join(re.findall(r"(?m)^\|.*", README.prose))
-    assert [page for page in DOCS if f"(docs/{page.path.name})" not in table] == []
+    assert [page for page in DOCS if f"({page.path.relative_to(ROOT)})" not in table] == []
     everything = "".join(page.text for page in PAGES)
-    assert [path.name for path in ROOT.glob("docs/*.*")
+    assert [path.name for path in ROOT.glob("docs/*/*.*")
             if path.suffix != ".md" and path.name not in everything] == []
 
 
@@ -72,6 +72,6 @@ def test_the_pages_that_the_sources_name_exist():
     sources = [path for folder in SOURCE_FOLDERS.split("|") for path in (ROOT / folder).rglob("*")
                if path.suffix in (".h", ".cpp", ".py", ".ts", ".toml", ".asl", ".proto", ".md")]
     named = {(name, path.name) for path in sources
-             for name in re.findall(r"\bdocs/[\w-]+\.md", path.read_text(errors="replace"))}
+             for name in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text(errors="replace"))}
     assert named
     assert [pair for pair in named if not (ROOT / pair[0]).exists()] == []

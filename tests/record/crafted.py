@@ -1,4 +1,4 @@
-"""Small recordings that stand for a great deal, made as docs/recording-format.md says."""
+"""Small recordings that stand for a great deal, made as docs/internals/recording-format.md says."""
 
 import ctypes
 import struct

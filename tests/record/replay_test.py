@@ -56,7 +56,7 @@ def csv_rows(path, table):
 
 
 def heads(data):
-    """(offset, kind, first tick, keyframe, ticks, end), read as docs/recording-format.md says."""
+    """(offset, kind, first tick, keyframe, ticks, end), read as docs/internals/recording-format.md says."""
     assert data[:12] == b"\x89HAMLET\r\n\x1a\x01\x00"
     at = 12
     while at < len(data):
@@ -419,7 +419,7 @@ def test_a_table_is_the_same_in_both_formats_and_is_documented(town, table):
     lines = rows(town, table)
     assert [{key: cell(value) for key, value in row.items()} for row in lines] == csv_rows(
         town, table)
-    manual = (HERE / "../../docs/export.md").read_text()
+    manual = (HERE / "../../docs/reference/export.md").read_text()
     section = manual.split(f"## {table}\n")[1].split("\n#")[0]
     assert [name for name in lines[0] if f"`{name}`" not in section] in ([], ["tick", "seconds"])
 

@@ -1,4 +1,4 @@
-"""The recipe of docs/proxy.md, with a real nginx on loopback."""
+"""The recipe of docs/guides/proxy.md, with a real nginx on loopback."""
 
 import json
 import os
@@ -18,7 +18,7 @@ from harness import PATIENCE, ROOT, SDKS, complaint, every_sdk, run, serve
 
 import hamlet
 
-PAGE = (ROOT / "docs/proxy.md").read_text()
+PAGE = (ROOT / "docs/guides/proxy.md").read_text()
 RECIPE, = re.findall(r"(?s)```nginx\n(.*?)```", PAGE)
 STARTING, USING = re.findall(r"(?s)```sh\n(.*?)```", PAGE)
 NGINX = shutil.which("nginx", path=os.pathsep.join(

@@ -12,7 +12,7 @@
 namespace hamlet::testing {
 namespace {
 
-/// As docs/worlds.md has it. Nothing if the spot is too near the cone's edge to tell.
+/// As docs/reference/worlds.md has it. Nothing if the spot is too near the cone's edge to tell.
 std::optional<bool> should_see(const WorldSpec& spec, const Body& observer, Vec3 spot) {
   const Senses& senses = spec.senses;
   if (!within(observer.location, spot, senses.sight)) return false;

@@ -1,4 +1,4 @@
-// The report's data, which the page carries as JSON. docs/reports.md lists the tables.
+// The report's data, which the page carries as JSON. docs/reference/reports.md lists the tables.
 
 export type Cell = string | number | null;
 export type Row = Record<string, Cell>;

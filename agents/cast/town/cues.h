@@ -6,7 +6,7 @@
 #include "agents/cast/town/rules.h"
 #include "hamlet/proto/attributes.h"
 
-// What the cast make of a director's or a viewer's cues; see docs/director.md.
+// What the cast make of a director's or a viewer's cues; see docs/reference/director.md.
 namespace hamlet::cast {
 
 struct SetFeeling {

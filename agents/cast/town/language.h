@@ -11,7 +11,7 @@
 namespace hamlet::cast {
 
 /// Finds meanings in a line of ordinary words. It knows no language: the words, and the order in
-/// which they come, are the world's data. docs/cast.md has the syntax of a pattern.
+/// which they come, are the world's data. docs/reference/cast.md has the syntax of a pattern.
 class Language {
  public:
   static constexpr std::size_t kMostWords = 64;  ///< Of a line; the rest is not read.

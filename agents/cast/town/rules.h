@@ -22,7 +22,7 @@
 #include "hamlet/proto/text.h"
 
 // A world's settings as the minds use them: times in ticks, distances in units, names resolved.
-// docs/cast.md explains each key.
+// docs/reference/cast.md explains each key.
 namespace hamlet {
 class Bot;
 }

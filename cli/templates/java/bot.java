@@ -1,5 +1,5 @@
 // Your bot. think() is called four times a second of world time, and must return.
-// It speaks the text protocol itself: Hamlet's docs/protocol.md lists every line.
+// It speaks the text protocol itself: Hamlet's docs/reference/protocol.md lists every line.
 
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,4 +1,5 @@
-// A room on fire: flames, heat and smoke spread and kill, and exits save. See docs/attention.md.
+// A room on fire: flames, heat and smoke spread and kill, and exits save. See
+// docs/studies/attention.md.
 
 #include <algorithm>
 #include <array>

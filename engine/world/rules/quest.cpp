@@ -1,4 +1,5 @@
-// The props of ActAffAct's stage (Rank and Petta): see docs/quest.md. A body holds one at a time.
+// The props of ActAffAct's stage (Rank and Petta): see docs/studies/quest.md. A body holds one at a
+// time.
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // An observer in the schoolyard: counts friendships, and after each term clusters the children by
-// what they were seen to do. It knows nothing of their minds. See docs/school.md.
+// what they were seen to do. It knows nothing of their minds. See docs/studies/school.md.
 
 #include <algorithm>
 #include <array>

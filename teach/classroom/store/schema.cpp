@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kStoreVersion = 1;
 
-/// docs/classroom.md describes the tables. Student 0 is the teacher, who has no row.
+/// docs/guides/classroom.md describes the tables. Student 0 is the teacher, who has no row.
 /// `is_listed` is null for one who was never on the command's list.
 constexpr const char* kSchema = R"sql(
 CREATE TABLE students (

@@ -1,15 +1,15 @@
 // The pages of Hamlet's manual that a bot's author needs, and that the lessons cite.
-import affect from "../../../docs/affect.md";
-import agentspeak from "../../../docs/agentspeak.md";
-import bots from "../../../docs/bots.md";
-import characters from "../../../docs/characters.md";
-import director from "../../../docs/director.md";
-import javascript from "../../../docs/javascript.md";
-import reports from "../../../docs/mind-reports.md";
-import mines from "../../../docs/mines.md";
-import movement from "../../../docs/movement.md";
-import protocol from "../../../docs/protocol.md";
-import tournament from "../../../docs/tournament.md";
+import affect from "../../../docs/reference/affect.md";
+import agentspeak from "../../../docs/reference/agentspeak.md";
+import bots from "../../../docs/guides/bots.md";
+import characters from "../../../docs/guides/characters.md";
+import director from "../../../docs/reference/director.md";
+import javascript from "../../../docs/guides/javascript.md";
+import reports from "../../../docs/reference/mind-reports.md";
+import mines from "../../../docs/reference/mines.md";
+import movement from "../../../docs/reference/movement.md";
+import protocol from "../../../docs/reference/protocol.md";
+import tournament from "../../../docs/reference/tournament.md";
 import { h, show } from "../../common/dom";
 import type { Language } from "../model/data";
 import { typeset, type Links } from "./markdown";

@@ -1,4 +1,4 @@
-"""Emotions and mood, by ALMA (docs/affect.md) or SIMPLEX (docs/simplex.md)."""
+"""Emotions and mood, by ALMA (docs/reference/affect.md) or SIMPLEX (docs/reference/simplex.md)."""
 
 from __future__ import annotations
 
@@ -113,7 +113,7 @@ class AffectModel:
 
 
 class Alma(AffectModel):
-    """A Layered Model of Affect (Gebhard, 2005). It takes the settings of docs/affect.md."""
+    """A Layered Model of Affect (Gebhard, 2005). It takes the settings of docs/reference/affect.md."""
 
     def __init__(self, personality: Personality = Personality(), **settings: Setting) -> None:
         pairs = _pairs({"personality": personality, **settings})
@@ -122,7 +122,7 @@ class Alma(AffectModel):
 
 class Simplex(AffectModel):
     """Emotions that follow from goals (Kessler and others, 2008). A goal may be just its
-    relevance. It takes the settings of docs/simplex.md."""
+    relevance. It takes the settings of docs/reference/simplex.md."""
 
     def __init__(self, personality: Personality = Personality(),
                  goals: Mapping[str, float | Goal] | None = None, **settings: Setting) -> None:

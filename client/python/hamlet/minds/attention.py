@@ -1,4 +1,4 @@
-"""The focus of attention of Signoretti and others (2010); see docs/attention.md."""
+"""The focus of attention of Signoretti and others (2010); see docs/studies/attention.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""AgentSpeak agents whose actions are Python functions; see docs/agentspeak.md."""
+"""AgentSpeak agents whose actions are Python functions; see docs/reference/agentspeak.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A bot with states, AgentSpeak plans and emotions; see docs/characters.md."""
+"""A bot with states, AgentSpeak plans and emotions; see docs/guides/characters.md."""
 
 from __future__ import annotations
 

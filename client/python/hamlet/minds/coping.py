@@ -1,4 +1,4 @@
-"""The adaptive personalities of Sandercock, Padgham and Zambetta (2006); see docs/school.md."""
+"""The adaptive personalities of Sandercock, Padgham and Zambetta (2006); see docs/studies/school.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The parts of a mind that asks a language model; see docs/language-models.md."""
+"""The parts of a mind that asks a language model; see docs/reference/language-models.md."""
 
 from __future__ import annotations
 

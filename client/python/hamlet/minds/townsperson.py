@@ -1,4 +1,4 @@
-"""The town's own people, to extend; see docs/characters.md."""
+"""The town's own people, to extend; see docs/guides/characters.md."""
 
 from __future__ import annotations
 

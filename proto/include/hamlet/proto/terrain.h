@@ -9,7 +9,7 @@
 #include "hamlet/proto/space.h"
 
 // What the cells of a map mean for bodies and for sight. A layer is a storey, and a floor is a
-// thin slab under its cell. docs/maps.md has pictures.
+// thin slab under its cell. docs/reference/maps.md has pictures.
 
 namespace hamlet {
 

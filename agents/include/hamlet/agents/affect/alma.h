@@ -9,8 +9,8 @@
 
 namespace hamlet::affect {
 
-/// A Layered Model of Affect (Gebhard, 2005), as its engine computes it; see docs/affect.md.
-/// A copy carries on exactly as the original would.
+/// A Layered Model of Affect (Gebhard, 2005), as its engine computes it; see
+/// docs/reference/affect.md. A copy carries on exactly as the original would.
 class Alma final : public AffectModel {
  public:
   /// Throws InputError if a setting is out of range.

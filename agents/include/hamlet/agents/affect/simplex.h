@@ -29,8 +29,8 @@ struct Happening {
   double publicness = 1;
 };
 
-/// Simulation of Personal Emotion Experience (Kessler and others, 2008); see docs/simplex.md.
-/// A copy carries on exactly as the original would.
+/// Simulation of Personal Emotion Experience (Kessler and others, 2008); see
+/// docs/reference/simplex.md. A copy carries on exactly as the original would.
 class Simplex final : public AffectModel {
  public:
   /// Beyond these, the faintest relationship and the oldest prospect are forgotten.

@@ -18,7 +18,7 @@ struct Goal {
 /// ALMA's table, but fear and distress have negative dominance: they lead to an anxious mood.
 ByEmotion<Pad> simplex_pad_table();
 
-/// docs/simplex.md explains each.
+/// docs/reference/simplex.md explains each.
 struct SimplexSettings {
   static constexpr std::size_t kMostGoals = 256;
 

@@ -10,7 +10,7 @@
 namespace hamlet::appraisal {
 
 /// Gives an AgentSpeak agent emotions by SIMPLEX. It defines the `simplex.` actions of
-/// docs/simplex.md, so make it before the agent loads its program.
+/// docs/reference/simplex.md, so make it before the agent loads its program.
 class GoalAppraiser {
  public:
   GoalAppraiser(bdi::Agent& agent, affect::Simplex& model);

@@ -3,7 +3,7 @@
 namespace hamlet::appraisal {
 
 /// The numbers that ActAffAct's paper leaves open, and the switches for its future work.
-/// docs/quest.md explains each.
+/// docs/studies/quest.md explains each.
 struct Settings {
   double relevance_threshold = 0.2;
   double conformance_threshold = 0.2;

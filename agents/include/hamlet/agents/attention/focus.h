@@ -7,7 +7,7 @@
 
 #include "hamlet/agents/affect/emotion.h"
 
-// The focus of attention of Signoretti and others (2010); see docs/attention.md.
+// The focus of attention of Signoretti and others (2010); see docs/studies/attention.md.
 namespace hamlet::attention {
 
 /// Which changes of an element's value are worth noticing.

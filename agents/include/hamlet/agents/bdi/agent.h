@@ -115,8 +115,8 @@ struct Setup {
 
 class Interpreter;
 
-/// An AgentSpeak agent; see docs/agentspeak.md. It has no clock, thread or socket of its own.
-/// Define its actions, load its program, and then give it time, percepts and cycles.
+/// An AgentSpeak agent; see docs/reference/agentspeak.md. It has no clock, thread or socket of its
+/// own. Define its actions, load its program, and then give it time, percepts and cycles.
 class Agent {
  public:
   explicit Agent(std::string name, std::uint64_t seed = 1);

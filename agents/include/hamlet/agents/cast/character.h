@@ -27,9 +27,10 @@ struct CharacterOptions {
   std::shared_ptr<affect::AffectModel> affect;  ///< In place of the world's model.
 };
 
-/// A bot with states, AgentSpeak plans and emotions, each optional; see docs/characters.md. Each
-/// tick it feels what it perceives, calls react(), runs its plans and its state, and reports them.
-/// A bad argument throws InputError, and acting or feeling outside a turn throws std::logic_error.
+/// A bot with states, AgentSpeak plans and emotions, each optional; see docs/guides/characters.md.
+/// Each tick it feels what it perceives, calls react(), runs its plans and its state, and reports
+/// them. A bad argument throws InputError, and acting or feeling outside a turn throws
+/// std::logic_error.
 class Character : public Bot {
  public:
   explicit Character(const CharacterOptions& options = {});

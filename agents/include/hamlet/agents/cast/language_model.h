@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of a mind that asks a language model; see docs/language-models.md.
+// The parts of a mind that asks a language model; see docs/reference/language-models.md.
 
 #include <cstdint>
 #include <functional>

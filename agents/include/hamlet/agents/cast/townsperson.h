@@ -13,7 +13,7 @@ class Person;
 }
 
 /// The mind `fsm`: the seven states of Bída's Emohawk thesis (2009, section 5.3.2). Override a
-/// state or a decision, and keep the rest; see docs/characters.md.
+/// state or a decision, and keep the rest; see docs/guides/characters.md.
 class Townsperson : public Character {
  public:
   explicit Townsperson(const CharacterOptions& options);

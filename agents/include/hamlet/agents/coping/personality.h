@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-// The adaptive personalities of Sandercock, Padgham and Zambetta (2006); see docs/school.md.
+// The adaptive personalities of Sandercock, Padgham and Zambetta (2006); see
+// docs/studies/school.md.
 namespace hamlet::coping {
 
 enum class Decay : std::uint8_t { kLinear, kPolynomial, kExponential };

@@ -12,8 +12,8 @@
 namespace hamlet::coping {
 
 /// Lets a learner rank an AgentSpeak agent's labelled plans for `!cope(Situation)`, and learn from
-/// how each ends. It defines the `coping.` actions of docs/school.md, so make it before the agent
-/// loads its program. The agent copes with one thing at a time.
+/// how each ends. It defines the `coping.` actions of docs/studies/school.md, so make it before the
+/// agent loads its program. The agent copes with one thing at a time.
 class PlanRanker {
  public:
   PlanRanker(bdi::Agent& agent, Learner& learner);
