@@ -44,7 +44,7 @@ def installed_with(names):
 def test_it_holds_every_component_under_usr(package):
     succeeds("dpkg-deb", "--extract", package, "root")
     assert [path.name for path in Path("root").iterdir()] == ["usr"]
-    for name in ("share/doc/hamlet/copyright", "share/doc/hamlet/manual/install.md",
+    for name in ("share/doc/hamlet/copyright", "share/doc/hamlet/manual/guides/install.md",
                  "share/hamlet/lessons/01-connect/starter.py", "share/hamlet/compile.txt",
                  "share/hamlet/include/hamlet/client/hamlet.h"):
         assert Path("root/usr", name).is_file()

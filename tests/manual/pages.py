@@ -27,8 +27,8 @@ class Block:
 class Page:
     def __init__(self, path):
         self.path = Path(path)
-        self.name = self.path.parent.name if self.path.parent.parent.name == "lessons" \
-            else self.path.stem
+        self.name = self.path.parent.name if self.path.stem == "README" \
+            and self.path.parent != ROOT else self.path.stem
         self.text = self.path.read_text()
         self.prose = FENCE.sub(lambda block: "\n" * block[0].count("\n"), self.text)
         self.blocks = [self._block(found) for found in FENCE.finditer(self.text)]
@@ -60,5 +60,6 @@ class Page:
 
 
 DOCS = [Page(path) for path in sorted(ROOT.glob("docs/**/*.md"))]
+INDEX = Page(ROOT / "docs/README.md")
 README = Page(ROOT / "README.md")
 PAGES = [README, *DOCS, *map(Page, sorted(ROOT.glob("lessons/*/README.md")))]

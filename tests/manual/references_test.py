@@ -6,14 +6,15 @@ import sys
 
 import pytest
 from harness import HAMLET, ROOT, run
-from pages import DOCS, PAGES, README, Page
+from pages import DOCS, INDEX, PAGES, Page
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=repr)
 FLAG = re.compile(r"(?<![\w=-])--[a-z][a-z-]*")
 FOREIGN_FLAGS = {"--array", "--cpus-per-task", "--quiet",  # sbatch
                  "--health-cmd",  # docker
                  "--component", "--prefix", "--strip"}  # cmake --install
-SOURCE_FOLDERS = "agents|cli|client|cmake|docker|docs|lab|lessons|proto|server|tests|tools|worlds"
+SOURCE_FOLDERS = ("agents|base|cli|client|cmake|docker|docs|engine|lab|lessons|native|proto|server|"
+                  "teach|tests|tools|web|worlds")
 
 
 @functools.cache
@@ -60,9 +61,16 @@ def test_it_has_no_indented_block_which_would_escape_being_run(page):
     assert re.findall(r"\n\n {4,}(\S.*)", page.prose) == []
 
 
-def test_every_page_and_picture_is_reached():
-    table = "".join(re.findall(r"(?m)^\|.*", README.prose))
-    assert [page for page in DOCS if f"({page.path.relative_to(ROOT)})" not in table] == []
+def test_the_index_lists_each_page_once_and_in_its_own_section():
+    sections = [section.partition("\n") for section in INDEX.prose.split("\n## ")[1:]]
+    listed = [(title.lower(), link) for title, _, text in sections
+              for link in re.findall(r"(?m)^\| \[.*?\]\((.*?)\)", text)]
+    assert sorted(listed) == sorted(
+        (page.path.parent.name, str(page.path.relative_to(INDEX.path.parent)))
+        for page in DOCS if page.path != INDEX.path)
+
+
+def test_every_picture_is_shown():
     everything = "".join(page.text for page in PAGES)
     assert [path.name for path in ROOT.glob("docs/*/*.*")
             if path.suffix != ".md" and path.name not in everything] == []
@@ -70,7 +78,8 @@ def test_every_page_and_picture_is_reached():
 
 def test_the_pages_that_the_sources_name_exist():
     sources = [path for folder in SOURCE_FOLDERS.split("|") for path in (ROOT / folder).rglob("*")
-               if path.suffix in (".h", ".cpp", ".py", ".ts", ".toml", ".asl", ".proto", ".md")]
+               if path.suffix in (".h", ".cpp", ".py", ".ts", ".toml", ".asl", ".proto", ".md")
+               and not path.is_relative_to(ROOT / "tests/release")]  # As a release wrote them.
     named = {(name, path.name) for path in sources
              for name in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text(errors="replace"))}
     assert named
