@@ -1,4 +1,5 @@
-# The grader and the class server, on a teacher's folder. docs/guides/containers.md has the commands.
+# The grader and the class server, on a teacher's folder.
+# docs/guides/containers.md has the commands.
 name: hamlet-classroom
 
 x-classroom: &classroom

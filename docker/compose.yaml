@@ -1,4 +1,5 @@
-# The town at real time, with each of its cast in a container. docs/guides/containers.md has the commands.
+# The town at real time, with each of its cast in a container.
+# docs/guides/containers.md has the commands.
 name: hamlet
 
 x-confined: &confined

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// How long Run takes, alone and in a rush, and what 200 students cost. docs/guides/classroom.md has results.
+// How long Run takes, alone and in a rush, and what 200 students cost.
+// docs/guides/classroom.md has results.
 import { readFileSync } from "node:fs";
 import { launchBrowser } from "../support/browser.mjs";
 import { editorOf, lessonFile, paste, serveClass } from "./class_page.mjs";

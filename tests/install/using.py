@@ -114,7 +114,7 @@ target_link_libraries(minds PRIVATE {" ".join(f"hamlet::{name}" for name in MIND
 
 
 def write_embedding(finding=None):
-    """The project of docs/guides/engine.md, with its two programs. `finding` replaces its find_package."""
+    """The two programs of docs/guides/engine.md. `finding` replaces its find_package."""
     page = (ROOT / "docs/guides/engine.md").read_text()
     example, with_cast = re.findall("```cpp\n(.*?)```", page, re.DOTALL)
     assert example == (ROOT / "engine/examples/embed.cpp").read_text()
@@ -134,7 +134,8 @@ target_link_libraries(town PRIVATE hamlet::built_in_cast)
 
 def embedding_works():
     succeeds("cmake", "--build", "built", "--parallel", os.cpu_count(), timeout=None)
-    assert f"```output\n{succeeds('built/embed')}```" in (ROOT / "docs/guides/engine.md").read_text()
+    page = (ROOT / "docs/guides/engine.md").read_text()
+    assert f"```output\n{succeeds('built/embed')}```" in page
     succeeds(HAMLET, "replay", "stroll.hamlet", "--verify")
     story = json.loads(succeeds(HAMLET, "run", "town", "--seed=7", "--json"))
     assert int(succeeds("built/town"), 16) == int(story["hash"], 16)

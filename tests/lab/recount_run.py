@@ -1,4 +1,4 @@
-"""One run as docs/reference/reports.md and docs/reference/analysis.md define it, from `hamlet export` alone.
+"""One run as reports.md and analysis.md in docs/reference define it, from `hamlet export` alone.
 
 It goes tick by tick and shares no code with the report. ANALYSIS is what it assumes.
 """

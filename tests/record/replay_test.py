@@ -56,7 +56,7 @@ def csv_rows(path, table):
 
 
 def heads(data):
-    """(offset, kind, first tick, keyframe, ticks, end), read as docs/internals/recording-format.md says."""
+    """(offset, kind, first tick, keyframe, ticks, end); see docs/internals/recording-format.md."""
     assert data[:12] == b"\x89HAMLET\r\n\x1a\x01\x00"
     at = 12
     while at < len(data):

@@ -1,4 +1,4 @@
-// Your bot: a goal, and plans. Hamlet's docs/reference/agentspeak.md lists all percepts and actions.
+// Your bot: a goal, and plans. Hamlet's docs/reference/agentspeak.md lists percepts and actions.
 
 !roam.
 

@@ -1,5 +1,5 @@
--- The rules that are not plain data. Hamlet's docs/reference/rule-modules.md lists all that they can do, and
--- hamlet.lua tells your editor. print() writes in the story.
+-- The rules that are not plain data. Hamlet's docs/reference/rule-modules.md lists all that they
+-- can do, and hamlet.lua tells your editor. print() writes in the story.
 local SECOND = 4 -- ticks. Locals up here are constants: what changes goes in `memory`.
 
 ---@type Rules

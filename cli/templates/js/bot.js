@@ -1,5 +1,5 @@
 // Your bot. think() is called four times a second of world time, and must return.
-// Hamlet's docs/guides/bots.md lists all that a turn holds and does, and docs/guides/javascript.md its names here.
+// Hamlet's docs/guides/bots.md lists what a turn holds and does; javascript.md has its names here.
 import * as hamlet from "hamlet-client";
 
 class MyBot {

@@ -113,7 +113,7 @@ class AffectModel:
 
 
 class Alma(AffectModel):
-    """A Layered Model of Affect (Gebhard, 2005). It takes the settings of docs/reference/affect.md."""
+    """A Layered Model of Affect (Gebhard, 2005). docs/reference/affect.md lists its settings."""
 
     def __init__(self, personality: Personality = Personality(), **settings: Setting) -> None:
         pairs = _pairs({"personality": personality, **settings})

@@ -1,4 +1,7 @@
-"""The adaptive personalities of Sandercock, Padgham and Zambetta (2006); see docs/studies/school.md."""
+"""The adaptive personalities of Sandercock, Padgham and Zambetta (2006).
+
+See docs/studies/school.md.
+"""
 
 from __future__ import annotations
 

@@ -61,8 +61,8 @@ def _knowledge(welcome: Welcome, batch: Batch) -> tuple[bytes, bytes]:
 class GridCoding:
     """The cells round an agent, on its layer and with north at the top, as planes from 0 to 1.
 
-    `planes` and `actions` are names, which docs/guides/learning.md lists. After them, each of `item_kinds`
-    and of `places` gets a plane of its own, and each of `acts` an action.
+    `planes` and `actions` are names, which docs/guides/learning.md lists. After them, each of
+    `item_kinds` and of `places` gets a plane of its own, and each of `acts` an action.
     Subclass it to see or do more.
     """
 
