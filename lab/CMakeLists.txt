@@ -63,6 +63,7 @@ hamlet_library(batch
     batch/ledger.cpp
     batch/plan.cpp
     batch/programs.cpp
+    batch/run_list.cpp
     batch/runs_table.cpp
     batch/workers.cpp
     batch/world_copy.cpp

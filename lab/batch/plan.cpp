@@ -1,6 +1,7 @@
 #include "lab/batch/plan.h"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include <fmt/core.h>
@@ -159,6 +160,19 @@ LossRates BatchPlan::loss(std::size_t combination) const {
 std::string BatchPlan::name_of_run(std::size_t run) const {
   if (sweeps.empty()) return fmt::format("seed{}", seed_of(run));
   return fmt::format("setting{}-seed{}", combination_of(run) + 1, seed_of(run));
+}
+
+std::optional<std::size_t> BatchPlan::run_named(std::string_view name) const {
+  const auto number_after = [&](std::string_view word, std::uint64_t number) {
+    if (const std::size_t at = name.find(word); at != std::string_view::npos) {
+      const std::string_view rest = name.substr(at + word.size());
+      std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    }
+    return number;
+  };
+  const std::size_t run =
+      ((number_after("setting", 1) - 1) * seeds) + (number_after("seed", 0) - first.seed);
+  return run < runs() && name_of_run(run) == name ? std::optional(run) : std::nullopt;
 }
 
 }  // namespace hamlet::lab

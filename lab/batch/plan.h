@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,6 +57,8 @@ struct BatchPlan {
   LossRates loss(std::size_t combination) const;
   /// What the run's files are called, without an extension.
   std::string name_of_run(std::size_t run) const;
+  /// The reverse of name_of_run(); nothing if no run has that name.
+  std::optional<std::size_t> run_named(std::string_view name) const;
 };
 
 }  // namespace hamlet::lab
