@@ -45,6 +45,7 @@ hamlet_library(cli
     hamlet::classroom
     hamlet::client
     hamlet::course
+    hamlet::export
     hamlet::host
     hamlet::replay
     hamlet::report

@@ -32,15 +32,12 @@ hamlet_library(replay
   SOURCES
     replay/diff.cpp
     replay/events.cpp
-    replay/export.cpp
     replay/fork.cpp
-    replay/learned.cpp
     replay/model_answers.cpp
     replay/recorded_players.cpp
     replay/resimulator.cpp
     replay/agent_replay.cpp
     replay/replay.cpp
-    replay/tables.cpp
     replay/viewing.cpp
   PUBLIC hamlet::run
   PRIVATE hamlet::gamebots hamlet::output absl::strings ZLIB::ZLIB)
@@ -69,6 +66,16 @@ hamlet_library(batch
     batch/world_copy.cpp
   PUBLIC hamlet::jobs hamlet::output hamlet::run
   PRIVATE absl::strings)
+
+hamlet_library(export
+  SOURCES
+    export/export.cpp
+    export/learned.cpp
+    export/sqlite_writer.cpp
+    export/tables.cpp
+    export/text_writers.cpp
+  PUBLIC hamlet::batch
+  PRIVATE hamlet::replay absl::strings PkgConfig::sqlite)
 
 hamlet_library(analysis
   SOURCES

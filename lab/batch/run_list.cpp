@@ -37,8 +37,10 @@ class RunLister {
     } else if (path_exists(path + "/.")) {
       add_folder(path);
     } else {
-      // The reader's own error says what is wrong with it.
-      if (!path.ends_with(kRecordingEnding) || !path_exists(path)) const Recording opened(path);
+      // The reader's own error says what is wrong with it. A pipe can be opened only once.
+      const bool is_doubtful =
+          !path_exists(path) || (!path.ends_with(kRecordingEnding) && fs::is_regular_file(path));
+      if (is_doubtful) const Recording opened(path);
       add_file(path);
     }
   }

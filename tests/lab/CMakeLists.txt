@@ -1,4 +1,5 @@
 hamlet_python_test(batch)
+hamlet_python_test(export)
 hamlet_python_test(options)
 hamlet_python_test(recount)
 hamlet_python_test(replacing)

@@ -4,23 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 import weakref
 from typing import IO, Any
 
 from .errors import HamletError
+from .program import find_program
 
 _TIME_TO_END = 10
-
-
-def _find_program() -> str:
-    program = os.environ.get("HAMLET_PROGRAM") or shutil.which("hamlet")
-    if not program:
-        raise HamletError("cannot find the hamlet program; put its folder on PATH, or set "
-                          "HAMLET_PROGRAM to its path")
-    return program
 
 
 def _dispose(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
@@ -40,7 +32,7 @@ class LocalServer:
     """
 
     def __init__(self, *arguments: object) -> None:
-        command = [_find_program(), *map(str, arguments), "--port=0", "--json", "--stop-at-eof"]
+        command = [find_program(), *map(str, arguments), "--port=0", "--json", "--stop-at-eof"]
         if command[1] == "serve":
             command.append("--no-record")
         # What the user has set for another server is not meant for this one.

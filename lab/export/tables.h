@@ -2,21 +2,17 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/record/header.h"
 #include "engine/session/frame.h"
+#include "lab/export/table_writer.h"
+#include "lab/run/json.h"
 
 namespace hamlet::lab {
 
-/// A value, or nothing, for each column.
-using Row = std::vector<std::optional<Value>>;
-using RowSink = std::function<void(const Row&)>;
-
-/// Turns frames into tidy rows: one observation a row, and one type a column.
+/// Turns one run's frames into tidy rows: one observation a row, and one type a column.
 class Table : public FrameSink {
  public:
   /// Gives the rows that still waited for later frames.
@@ -25,11 +21,14 @@ class Table : public FrameSink {
 
 struct TableKind {
   std::string name;
-  std::vector<std::string> columns;
+  Columns columns;
   std::unique_ptr<Table> (*make)(const RecordingHeader& header, RowSink sink);
 };
 
-/// docs/reference/export.md describes each.
+/// docs/reference/export.md describes each. The first is `events`.
 const std::vector<TableKind>& table_kinds();
+
+/// The table `events` as JSON Lines has it: each row with only the members of its type.
+std::unique_ptr<Table> make_event_objects(std::function<void(Json&)> take);
 
 }  // namespace hamlet::lab

@@ -1,4 +1,4 @@
-#include "lab/replay/learned.h"
+#include "lab/export/learned.h"
 
 #include <map>
 #include <set>
