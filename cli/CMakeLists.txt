@@ -27,6 +27,7 @@ hamlet_library(cli
     grade_command.cpp
     host_command.cpp
     lessons_command.cpp
+    manual_command.cpp
     new_command.cpp
     path_command.cpp
     replay_command.cpp
@@ -55,3 +56,4 @@ hamlet_library(cli
     CLI11::CLI11)
 
 hamlet_program(hamlet SOURCES main.cpp LIBRARIES hamlet::cli)
+add_dependencies(hamlet hamlet_manual)

@@ -23,5 +23,6 @@ void add_check_command(CommandLine& line);
 void add_path_command(CommandLine& line);
 void add_report_command(CommandLine& line);
 void add_affect_command(CommandLine& line);
+void add_manual_command(CommandLine& line);
 
 }  // namespace hamlet::cli

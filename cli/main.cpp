@@ -24,8 +24,10 @@ int main(int argc, char** argv) {
   add_path_command(line);
   add_report_command(line);
   add_affect_command(line);
+  add_manual_command(line);
   line.examples({"hamlet run town --watch        # a story, in the browser",
                  "hamlet new ada --lang python   # a first bot of your own",
+                 "hamlet manual                  # guides and reference, in the browser",
                  "hamlet help replay             # a command's flags and examples"});
   line.checks(refuse_contradictions);
   return line.run(argc, argv);

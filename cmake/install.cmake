@@ -102,6 +102,10 @@ install(FILES ${staging}/compile.txt DESTINATION ${kit_dir} COMPONENT developmen
 file(RELATIVE_PATH headers ${full_kit_dir}/include ${CMAKE_INSTALL_FULL_INCLUDEDIR}/hamlet)
 hamlet_install_link(${headers} ${kit_dir}/include hamlet development)
 
+# The class's pages show the manual's site, so the course has it too.
+foreach(component course manual)
+  hamlet_install_folder(${PROJECT_BINARY_DIR}/share/hamlet/site ${kit_dir}/site ${component})
+endforeach()
 # The manual lies as it does in the checkout, so that its links to lessons, worlds and examples hold.
 install(FILES README.md CHANGELOG.md LICENSE CREDITS.md environment.yml DESTINATION ${kit_dir}
         COMPONENT manual)

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
 const inPages =
-  /^node_modules\/(@codemirror\/[^/]+|@observablehq\/plot|fflate|markdown-it|three|ws)$/;
+  /^node_modules\/(@codemirror\/[^/]+|@observablehq\/plot|fflate|markdown-it|minisearch|three|ws)$/;
 const shipped = new Set(Object.keys(packages).filter((folder) => inPages.test(folder)));
 for (const folder of shipped) {
   for (const name of Object.keys(packages[folder].dependencies ?? {})) {

@@ -74,6 +74,7 @@ hamlet_library(classroom
     classroom/site/class_site.cpp
     classroom/site/game_routes.cpp
     classroom/site/lesson_routes.cpp
+    classroom/site/manual_site.cpp
     classroom/site/results.cpp
     classroom/site/run_routes.cpp
     classroom/site/teacher_routes.cpp

@@ -172,7 +172,7 @@ def test_a_teachers_own_lesson_is_added_and_edited_with_no_restart(room):
 
 
 def test_no_lesson_cites_what_a_student_lacks(room):
-    at_hand = re.findall(r"docs/[\w/-]+\.md", (ROOT / "web/class/parts/reference.ts").read_text())
+    at_hand = [str(page.relative_to(ROOT)) for page in ROOT.glob("docs/*/*.md")]
     for lesson in room["Ann"].get("class")["activities"]:
         shown = room["Ann"].get(f"activities/{lesson['id']}")
         text = shown["text"] + "".join(each["starter"] for each in shown["languages"])

@@ -13,7 +13,7 @@ from using import succeeds
 COMMANDS = re.findall(r"(?m)^  (\w+) ", succeeds(HAMLET, "--help").split("Examples:")[0]
                       .lower().split("subcommands:")[1])
 # These wait for people, or need a server at a fixed port, a cluster, Java or a Tiled map.
-ONLY_PARSED = re.compile(r"^hamlet (serve|host|class|agent|bot)\b"
+ONLY_PARSED = re.compile(r"^hamlet (serve|host|class|agent|bot|manual)\b"
                          r"|--(watch|as|connect|slurm)\b|java|tmx")
 # An example may read what an earlier one wrote.
 FIRST = ("new", "run", "replay", "batch")

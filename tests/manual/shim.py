@@ -36,7 +36,7 @@ def tamed(words, environment):
     command = words[0] if words else ""
     if environment.pop("MANUAL_SERVES", ""):
         words += [flag for flag in ("--port=0", "--json") if flag.partition("=")[0] not in words]
-    elif command in ("serve", "host", "class") and "--help" not in words:
+    elif command in ("serve", "host", "class", "manual") and "--help" not in words:
         sys.exit("the manual's tests did not take this line for a server's")
     elif command == "agent" and "--connect" not in words:
         words += ["--connect", environment["HAMLET_URL"]]

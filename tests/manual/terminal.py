@@ -28,7 +28,7 @@ RUNS = re.compile(r"(\w+=\S* +)*(hamlet|python3|\./[\w/.-]+|\w+=|for|cat|cd|cp|c
                   r"export|grep|grpcurl|head|jq|ls|mkdir|nc|openssl|printf|sed)(\b|(?<==))")
 OPTIONAL = ("grpcurl",)
 # Once it listens, such a command is left running, as in a terminal of its own.
-SERVES = re.compile(r"hamlet (serve|host|class)\b|--watch|=remote|--port |--as (?!.*--cast)")
+SERVES = re.compile(r"hamlet (serve|host|class|manual)\b|--watch|=remote|--port |--as (?!.*--cast)")
 # Such a server plays for minutes, so an agent is stopped once it has joined.
 SLOW_TO_END = re.compile(r"hamlet serve |--watch|--speed \d")
 AGENT = re.compile(r"(\w+=\S* +)*(python3 |hamlet (agent|asl|bot) )")

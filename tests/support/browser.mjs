@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import playwright from "playwright-core";
 
-const program =
+export const program =
   process.env.HAMLET_PROGRAM ?? fileURLToPath(new URL("../../build/bin/hamlet", import.meta.url));
 
 /** A fresh folder, in which `hamlet` and `start` run. It is removed when the process ends. */

@@ -1,4 +1,5 @@
 import "../common/base.css";
+import "../common/prose.css";
 import "./workspace.css";
 import "./style.css";
 import { button, h, show } from "../common/dom";
@@ -53,11 +54,12 @@ function display({ title, element, onShown }: Page, me?: ClassData["me"]): void 
   const menu = Object.entries(MENUS[me?.rank ?? "projector"]).map(([name, href]) =>
     h("a", { href, "aria-current": href === (location.hash || "#") && "page" }, name),
   );
+  const manual = h("a", { href: "manual/", target: "_blank" }, "Manual");
   const bar = h(
     "header",
     { class: "bar unprinted" },
     h("h1", { tabindex: -1 }, "Hamlet", h("small", {}, title)),
-    h("nav", { class: "row" }, ...menu),
+    h("nav", { class: "row" }, ...menu, me?.rank !== "projector" && manual),
     me &&
       h(
         "div",

@@ -7,6 +7,7 @@
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
 #include "server/viewer/site.h"
+#include "teach/classroom/site/manual_site.h"
 #include "teach/classroom/site/results.h"
 #include "web/pages.h"
 
@@ -62,6 +63,10 @@ void ClassSite::answer(const web::Request& request, const web::Responder& respon
     throw web::HttpError(403, "another site's page may not use the class");
   if (request.path.starts_with("/api/")) return answer_api(request, respond);
   if (request.path.starts_with("/replays/")) return show_replay(request, respond);
+  if (request.path == "/manual") return respond({.status = 308, .location = "manual/"});
+  if (request.path.starts_with("/manual/")) {
+    return respond(manual_file(request.path.substr(std::strlen("/manual"))));
+  }
   if (auto file = web::page_file(request, "class", pages::class_script(), pages::class_style())) {
     return respond(std::move(*file));
   }

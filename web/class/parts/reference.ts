@@ -1,40 +1,14 @@
-// The pages of Hamlet's manual that a bot's author needs, and that the lessons cite.
-import affect from "../../../docs/reference/affect.md";
-import agentspeak from "../../../docs/reference/agentspeak.md";
-import bots from "../../../docs/guides/bots.md";
-import characters from "../../../docs/guides/characters.md";
-import director from "../../../docs/reference/director.md";
-import javascript from "../../../docs/guides/javascript.md";
-import reports from "../../../docs/reference/mind-reports.md";
 import mines from "../../../docs/reference/mines.md";
-import movement from "../../../docs/reference/movement.md";
-import protocol from "../../../docs/reference/protocol.md";
 import tournament from "../../../docs/reference/tournament.md";
 import { h, show } from "../../common/dom";
+import { CONTENTS, hashOf } from "../../common/manual";
 import type { Language } from "../model/data";
-import { typeset, type Links } from "./markdown";
 
-const PAGES = new Map(
-  Object.entries({
-    bots,
-    javascript,
-    agentspeak,
-    characters,
-    protocol,
-    movement,
-    "mind-reports": reports,
-    affect,
-    director,
-    mines,
-    tournament,
-  }),
-);
-
-const FIRST_READ: Record<Language, [page: string, section: string]> = {
-  py: ["bots", "the-turn"],
-  cpp: ["bots", "the-turn"],
-  js: ["bots", "the-turn"],
-  asl: ["agentspeak", "in-a-world"],
+const FIRST_READ: Record<Language, string> = {
+  py: hashOf("bots", "the-turn"),
+  cpp: hashOf("bots", "the-turn"),
+  js: hashOf("bots", "the-turn"),
+  asl: hashOf("agentspeak", "in-a-world"),
 };
 
 function sectionOf(page: string, heading: string): string {
@@ -48,53 +22,32 @@ export const rulesOf = (world: string): string =>
     ["gather", sectionOf(tournament, "Gather")],
   ]).get(world) ?? "";
 
-export class Reference implements Links {
-  private readonly choice = h(
-    "select",
-    { "aria-label": "Page of the manual", onchange: () => this.open(this.choice.value, "") },
-    ...[...PAGES].map(([value, text]) =>
-      h("option", { value }, /^# (.*)/.exec(text)?.[1] ?? value),
-    ),
-  );
-  private readonly note = h(
-    "p",
-    { class: "hint" },
-    "In JavaScript the names are in camel case, as in turn.goTo. Its own page has the rest.",
-  );
-  private readonly text = h("div");
-  readonly element = h(
-    "div",
-    { class: "reference" },
-    h("div", { class: "row" }, this.choice, this.note),
-    this.text,
-  );
+/** The manual's site, as a tab beside the editor. It loads when it is first shown. */
+export class Reference {
+  readonly element = h("div", { class: "reference" });
   private language?: Language;
 
   /** `reveal` brings it to the front. */
   constructor(private readonly reveal: () => void) {}
 
-  manual(page: string, section: string): (() => void) | undefined {
-    if (page && !PAGES.has(page)) return undefined;
+  /** What a click on that link does, if it names a page of the manual, in whatever folder. */
+  link(address: string): (() => void) | undefined {
+    const [, name, anchor] = /([\w-]+)\.md(?:#(.*))?$/.exec(address) ?? [];
+    if (!CONTENTS.some((entry) => entry.name === name)) return undefined;
     return () => {
       this.reveal();
-      this.open(page || this.choice.value, section);
+      this.open(hashOf(name, anchor));
     };
   }
 
   /** As it comes to the front. It stays where it was, unless the language has changed. */
   showFor(language: Language): void {
-    this.note.hidden = language !== "js";
-    if (language !== this.language) this.open(...FIRST_READ[language]);
+    if (language !== this.language) this.open(FIRST_READ[language]);
     this.language = language;
   }
 
-  private open(page: string, section: string): void {
-    this.choice.value = page;
-    show(this.text, typeset(PAGES.get(page)!.replace(/^<!--.*-->$/gm, ""), this));
-    const heading = this.text.querySelector(`[data-section="${CSS.escape(section)}"]`) ?? this.text;
-    const panel = this.element.parentElement!;
-    const below = this.choice.getBoundingClientRect().height + 24;
-    panel.scrollTop +=
-      heading.getBoundingClientRect().top - panel.getBoundingClientRect().top - below;
+  private open(hash: string): void {
+    // A new frame, so that the browser's history gets no step.
+    show(this.element, h("iframe", { title: "Manual", src: `manual/${hash}` }));
   }
 }

@@ -1,10 +1,10 @@
 // What the pages with code share: the text, the viewer, the editor and the result, side by side.
 import { h, type Child } from "../../common/dom";
+import { typeset } from "../../common/markdown";
 import type { ActivityData, Language } from "../model/data";
 import { datesOf, titleOf } from "../model/words";
 import { Editor } from "./editor";
 import { ladderTable } from "./ladder_table";
-import { typeset } from "./markdown";
 import { Reference, rulesOf } from "./reference";
 import { ResultView } from "./result_view";
 import { RunList } from "./run_list";
@@ -47,8 +47,8 @@ export class Workspace {
     const { activity, runs } = this;
     const reference = new Reference(() => this.tabs.select("Reference"));
     const text = typeset(textOf(activity), {
-      manual: (page, section) => (page ? reference.manual(page, section) : undefined),
-      images: activity.images,
+      link: (address) => reference.link(address),
+      image: (address) => activity.images?.[address],
     });
     if (datesOf(activity)) text.prepend(h("p", { class: "dates" }, datesOf(activity)));
     const tabs: (Tab | false)[] = [
