@@ -11,8 +11,8 @@ import { atTick, launch, press, rows, still } from "../tests/web/support.mjs";
 
 const IMAGES = fileURLToPath(new URL("../docs/images/", import.meta.url));
 const SCREEN = { viewport: { width: 1280, height: 720 } };
-const TOWN_SEED = "2";
-const FRAME_MS = 100;
+const TOWN_SEED = "4";
+const FRAME_MS = 125;
 
 process.env.PATH = `${dirname(program)}:${process.env.PATH}`;
 const browser = await launchBrowser();
@@ -59,10 +59,11 @@ const PICTURES = {
     await page.clock.runFor(3000);
     // A camera that stands still keeps the file small.
     await press(page, "Ghost");
-    await page.getByRole("slider", { name: "Tick" }).fill(String(slap.tick - 44));
+    await page.getByRole("slider", { name: "Tick" }).fill(String(slap.tick - 42));
+    await page.evaluate(() => document.activeElement.blur());
     await page.keyboard.press("Space");
     const frames = [];
-    while (frames.length < 140) {
+    while (frames.length < 100) {
       await page.clock.runFor(FRAME_MS);
       frames.push(await capture(page));
     }
