@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <filesystem>
+#include <limits>
 #include <memory>
 
 #include <fmt/core.h>
@@ -30,6 +31,8 @@ struct ReplayArguments {
   std::string as;
   std::optional<Tick> tick;
   lab::ForkPoint fork;
+  std::vector<MessageId> delivered;
+  std::vector<MessageId> lost;
   lab::RunPlan plan;
   bool overwrite = false;
 };
@@ -68,6 +71,7 @@ int play_branch(const Subcommand& command, ReplayArguments arguments) {
   pace_if_watched(command, plan);
   if (command.was_given("--seed")) arguments.fork.seed = plan.seed;
   if (command.was_given("--loss")) arguments.fork.loss = plan.loss;
+  lab::fix_fates(arguments.path, arguments.delivered, arguments.lost, arguments.fork);
   if (is_same_file(arguments.path, plan.record)) {
     throw InputError("--record: a branch cannot replace the recording that it comes from");
   }
@@ -142,7 +146,7 @@ int replay(const Subcommand& command, const ReplayArguments& arguments) {
     command.refuse({"--as", "--verify", "--tick"}, "does not go with --fork");
     return play_branch(command, arguments);
   }
-  command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--record", "--overwrite"},
+  command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--deliver", "--lose", "--record", "--overwrite"},
                  "needs --fork TICK");
   if (command.was_given("--as")) {
     command.refuse({"--verify", "--watch", "--tick"}, "does not go with --as");
@@ -156,6 +160,12 @@ int replay(const Subcommand& command, const ReplayArguments& arguments) {
   }
   command.refuse({"--tick"}, "needs --watch");
   return retell(arguments);
+}
+
+Subcommand::Parser message_into(std::vector<MessageId>& messages) {
+  return [&messages](const std::string& text) {
+    messages.push_back(lab::integer_in_range(text, 0, std::numeric_limits<MessageId>::max()));
+  };
 }
 
 }  // namespace
@@ -179,6 +189,10 @@ void add_replay_command(CommandLine& line) {
   command.integer("--fork", arguments->fork.tick, 0, WorldSpec::kMostTicks,
                   "Keep the ticks up to this one, go on live, and record the branch. What the "
                   "options below do not change stays as it was recorded");
+  command.each("--deliver", "MESSAGE", message_into(arguments->delivered),
+               "In the branch, the message with this id reaches everyone who can hear it");
+  command.each("--lose", "MESSAGE", message_into(arguments->lost),
+               "In the branch, the message with this id reaches nobody");
   add_set_option(command, arguments->fork.settings);
   add_story_options(command, plan);
   command.option("--record", "FILE", plan.record,

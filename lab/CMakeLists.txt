@@ -34,7 +34,9 @@ hamlet_library(replay
     replay/events.cpp
     replay/fork.cpp
     replay/model_answers.cpp
+    replay/recorded_messages.cpp
     replay/recorded_players.cpp
+    replay/relived_past.cpp
     replay/resimulator.cpp
     replay/agent_replay.cpp
     replay/replay.cpp

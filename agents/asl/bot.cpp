@@ -69,8 +69,10 @@ void AslBot::report() {
 
 void AslBot::think(Turn& turn) {
   turn_ = &turn;
-  if (name_.empty()) {
+  // A fork may bring another seed.
+  if (name_.empty() || seed_ != turn.world().seed) {
     name_ = turn.self().name;
+    seed_ = turn.world().seed;
     agent_.identify(lower(name_), turn.random().next());
   }
   agent_.set_time(turn.tick() * kTickMilliseconds);

@@ -47,6 +47,7 @@ class AslBot : public Bot {
   Mirror mirror_;
   Turn* turn_ = nullptr;
   std::string name_;
+  std::uint64_t seed_ = 0;
   std::int64_t busy_ticks_ = 0;                 ///< In a row.
   bdi::Milliseconds last_thought_ = INT64_MAX;  ///< Set by `.stopMAS`.
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/loader/world_spec.h"
+#include "hamlet/proto/text.h"
 #include "proto/limits.h"
 
 namespace hamlet {
@@ -32,6 +33,21 @@ Partition read_partition(const Section& section) {
   return partition;
 }
 
+std::map<MessageId, MessageFate> read_fates(const Section& messages) {
+  std::map<MessageId, MessageFate> fates;
+  for (const std::string& key : messages.keys()) {
+    const std::optional<MessageId> id = parse_integer(key);
+    if (!id) messages.fault(key, "a key here is a message's id, which is a whole number");
+    MessageFate& fate = fates[id.value_or(0)];
+    if (messages.raw(key)->is_list()) {
+      fate.lost_by = read_names(messages, key);
+    } else {
+      fate.is_lost_by_all = messages.choice(key, {"delivered", "lost"}) == 1;
+    }
+  }
+  return fates;
+}
+
 }  // namespace
 
 NetworkSpec read_network_spec(const Section& network) {
@@ -49,6 +65,7 @@ NetworkSpec read_network_spec(const Section& network) {
   if (spec.partitions.size() > kMostPartitions) {
     network.fault("partitions", fmt::format("the limit is {} partitions", kMostPartitions));
   }
+  spec.messages = read_fates(network.section("messages"));
   return spec;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "engine/loader/reader.h"
-#include "hamlet/proto/space.h"
+#include "hamlet/proto/batch.h"
 
 namespace hamlet {
 
@@ -19,6 +20,14 @@ struct Partition {
   bool operator==(const Partition&) const = default;
 };
 
+/// Who loses one message, whatever chance and the partitions say. All others get it.
+struct MessageFate {
+  bool is_lost_by_all = false;
+  std::vector<std::string> lost_by;
+
+  bool operator==(const MessageFate&) const = default;
+};
+
 /// What befalls speech on its way, beyond plain loss. Times are in ticks.
 struct NetworkSpec {
   double burst = 0;        ///< The share of the time in which a receiver loses everything.
@@ -29,12 +38,13 @@ struct NetworkSpec {
   double duplicate = 0;
   Tick straggle = 4;  ///< The most by which a reordered message, or a second copy, trails.
   std::vector<Partition> partitions;
+  std::map<MessageId, MessageFate> messages;
 
   bool operator==(const NetworkSpec&) const = default;
 
   bool is_perfect() const {
     return burst == 0 && delay == 0 && jitter == 0 && reorder == 0 && duplicate == 0 &&
-           partitions.empty();
+           partitions.empty() && messages.empty();
   }
 };
 

@@ -104,9 +104,13 @@ void Network::deliver(Batch& batch, std::uint64_t seed, Frame& frame) {
   Line* const line = plain_ ? nullptr : &advance_line(batch, seed);
   const auto is_taken = [&](const Speech& speech) {
     const Loss loss = loss_of(speech, batch.self);
-    if (is_lost(rates_, seed, speech.id, loss.kind) ||
-        (line != nullptr &&
-         (line->in_burst || line->parcels.size() >= kMostParcels || is_cut(speech, batch)))) {
+    const auto fate = spec_.messages.find(speech.id);
+    const bool is_dropped =
+        fate != spec_.messages.end()
+            ? fate->second.is_lost_by_all || is_listed(fate->second.lost_by, batch.self.name)
+            : is_lost(rates_, seed, speech.id, loss.kind) ||
+                  (line != nullptr && (line->in_burst || is_cut(speech, batch)));
+    if (is_dropped || (line != nullptr && line->parcels.size() >= kMostParcels)) {
       frame.losses.push_back(loss);
       return true;
     }

@@ -175,6 +175,8 @@ Welcome Session::welcome_of(const Seat& seat) const {
                   .loss = options_.loss,
                   .map = spec_.map,
                   .places = spec_.places};
+  // An SDK would drop a message that is fated to arrive, so here the network alone applies loss.
+  if (!spec_.network.messages.empty()) welcome.loss = {};
   if (deadline_) welcome.deadline = std::chrono::duration<double>(*deadline_).count();
   return welcome;
 }

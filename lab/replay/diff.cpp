@@ -12,6 +12,7 @@
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/random.h"
 #include "hamlet/proto/text.h"
+#include "lab/replay/fork.h"
 #include "lab/replay/recorded_players.h"
 #include "lab/replay/resimulator.h"
 #include "lab/run/players.h"
@@ -42,7 +43,9 @@ Facts terms_of(const Era& era) {
   Facts facts{{"seed", std::to_string(era.seed)}, {"loss", to_string(era.loss)}};
   for (const std::string& setting : era.overrides) {
     const std::size_t equals = setting.find('=');
-    facts["--set " + setting.substr(0, equals)] = setting.substr(equals + 1);
+    const std::string key = setting.substr(0, equals);
+    facts[key.starts_with(kFateSetting) ? "message " + key.substr(kFateSetting.size())
+                                        : "--set " + key] = setting.substr(equals + 1);
   }
   return facts;
 }

@@ -1,65 +1,22 @@
 #include "lab/replay/fork.h"
 
 #include <algorithm>
-#include <map>
 #include <stdexcept>
 #include <utility>
 
 #include "base/log.h"
-#include "engine/embed/bot_seat.h"
 #include "engine/record/recording.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "lab/replay/model_answers.h"
+#include "lab/replay/recorded_messages.h"
 #include "lab/replay/recorded_players.h"
+#include "lab/replay/relived_past.h"
 #include "lab/replay/replay.h"
-#include "lab/replay/resimulator.h"
 #include "lab/run/models.h"
 
 namespace hamlet::lab {
 namespace {
-
-/// A built-in mind that first lives a recorded past, where nothing that it does counts, and then
-/// takes the seat.
-struct ReplayedMind {
-  explicit ReplayedMind(std::unique_ptr<Bot> bot) : seat(std::move(bot)) {}
-
-  const Report& relive(Batch& batch) {
-    const Reply& reply = seat.relive(batch);
-    last_commands = reply.commands;
-    return reply.report;
-  }
-
-  /// Its answer to the last tick of the past is the first that counts.
-  void take_seat(Session& session, const std::string& name, Report report) {
-    Reply first{.commands = std::move(last_commands), .report = std::move(report)};
-    session.submit(seat.join(session, name), first);
-  }
-
-  BotSeat seat;
-  std::vector<Command> last_commands;
-};
-
-/// What brings readers who know the recorded mind up to date with the rebuilt one. They differ
-/// if a setting has changed, or if another program had the seat.
-Report corrections(const MindState& recorded, const MindState& rebuilt) {
-  Report report;
-  if (rebuilt.state.to != recorded.state.to) {
-    report.transitions.push_back({recorded.state.to, rebuilt.state.to, "rebuilt at the fork"});
-  }
-  for (const Level& level : rebuilt.levels) {
-    if (std::ranges::count(recorded.levels, level) == 0) report.levels.push_back(level);
-  }
-  for (const Attribute& note : rebuilt.notes) {
-    if (std::ranges::count(recorded.notes, note) == 0) report.notes.push_back(note);
-  }
-  for (const Attribute& note : recorded.notes) {
-    if (std::ranges::count(rebuilt.notes, note.name, &Attribute::name) == 0) {
-      report.notes.push_back({note.name, std::string()});
-    }
-  }
-  return report;
-}
 
 Era terms_of(const RecordingHeader& header, const ForkPoint& point) {
   Era era = header.era_at(point.tick + 1);
@@ -79,7 +36,74 @@ std::vector<Era> eras_up_to(const RecordingHeader& header, Tick tick) {
   return eras;
 }
 
+RecordedMessage find_message(Recording& recording, const char* option, MessageId id) {
+  std::optional<RecordedMessage> found;
+  for_each_message(recording, 1, WorldSpec::kMostTicks, [&](const RecordedMessage& message) {
+    if (message.speech.id == id) found = message;
+    return !found;
+  });
+  if (found) return *found;
+  if (!recording.damage().empty()) throw std::runtime_error(recording.damage());
+  throw InputError(fmt::format(
+      "{}: the recording has no message {}; `hamlet export` gives each line's `message`", option,
+      id));
+}
+
+/// Why that fate would change nothing, if it would not.
+std::string why_idle(const RecordedMessage& message, bool is_lost) {
+  if (message.heard_by.empty()) return "was out of everyone's hearing";
+  if (is_lost) return message.reached_someone() ? "" : "reached nobody as it is";
+  return message.lost_by.empty() ? "reached everyone who could hear it as it is" : "";
+}
+
+/// Warns of a message that does not fare in the branch as it was asked to.
+class FateCheck final : public FrameSink {
+ public:
+  explicit FateCheck(std::vector<FatedMessage> messages) : messages_(std::move(messages)) {}
+
+  void take(const Frame& frame) override {
+    for (const auto& [tick, speech, is_lost] : messages_) {
+      if (tick != frame.tick) continue;
+      if (std::ranges::count(frame.results.speech, speech, &Utterance::speech) == 0) {
+        log::warning("message {} is not said in this branch, which has gone another way by tick {}",
+                     speech.id, tick);
+      } else if (!is_lost && std::ranges::count(frame.losses, speech.id, &Loss::message) != 0) {
+        log::warning("message {} is lost all the same, by a program's own --loss", speech.id);
+      }
+    }
+  }
+
+ private:
+  std::vector<FatedMessage> messages_;
+};
+
 }  // namespace
+
+void fix_fates(const std::string& path, const std::vector<MessageId>& delivered,
+               const std::vector<MessageId>& lost, ForkPoint& point) {
+  const Tick asked = point.tick;
+  const auto fix = [&](const char* option, MessageId id, bool is_lost) {
+    Recording recording(path);
+    const RecordedMessage message = find_message(recording, option, id);
+    if (message.tick < asked) {
+      throw InputError(fmt::format("{}: message {} was said in tick {}; fork at {} or sooner",
+                                   option, id, message.tick, message.tick - 1));
+    }
+    // Under other chances, even the recorded fate is worth fixing.
+    const std::string idle = point.seed || point.loss ? "" : why_idle(message, is_lost);
+    if (!idle.empty()) throw InputError(fmt::format("{}: message {} {}", option, id, idle));
+    point.tick = std::min(point.tick, message.tick - 1);
+    point.settings.push_back(fmt::format("{}{}={}", kFateSetting, id, is_lost ? "lost" : "delivered"));
+    point.fated.push_back({message.tick, message.speech, is_lost});
+  };
+  for (const MessageId id : delivered) {
+    if (std::ranges::count(lost, id) != 0) {
+      throw InputError(fmt::format("message {} cannot be both delivered and lost", id));
+    }
+    fix("--deliver", id, false);
+  }
+  for (const MessageId id : lost) fix("--lose", id, true);
+}
 
 class Fork::Branch {
  public:
@@ -89,19 +113,18 @@ class Fork::Branch {
         terms_(terms_of(recording_.header(), point)),
         loaded_(load_world(recording_.header().source(terms_))),
         plan_(std::move(plan)),
-        recorded_(recording_.header()),
-        rebuilt_(recording_.header()) {
+        fate_check_(point.fated) {
     loaded_.spec.rules_version = recording_.header().rules_version;
     if (const Tick last = recording_.extent().last_tick; tick_ > last) {
       throw InputError(fmt::format("--fork: {} ends at tick {}", printable(path), last));
     }
     const bool goes_further = plan_.ticks > recording_.extent().last_tick;
     read_answers(path);
-    Resimulator past(recording_.header());
-    if (const std::string fault = relive(past); !fault.empty()) {
-      throw std::runtime_error(printable(fmt::format("{} cannot be forked: {}", path, fault)));
-    }
-    complete_plan(past);
+    std::vector<std::string> mindless = plan_.without;
+    for (const Casting& casting : plan_.castings) mindless.push_back(casting.name);
+    past_.emplace(path, loaded_, model_ ? &*model_ : nullptr, std::move(mindless));
+    past_->live_to(tick_);
+    complete_plan(past_->world());
     note_players(path);
     prepare_for_new_questions(goes_further);
   }
@@ -112,17 +135,6 @@ class Fork::Branch {
   void mark_story(std::FILE* story) { story_ = story; }
 
  private:
-  bool is_left_out(const std::string& name) const { return is_listed(plan_.without, name); }
-
-  bool is_recast(const std::string& name) const {
-    return std::ranges::any_of(
-        plan_.castings, [&](const Casting& other) { return equals_any_case(other.name, name); });
-  }
-
-  bool has_built_in_mind(const std::string& name) const {
-    return loaded_.spec.find_member(name) != nullptr && !is_left_out(name) && !is_recast(name);
-  }
-
   void read_answers(const std::string& path) {
     model_ = model_options(loaded_, plan_);
     if (!model_ && plan_.castings.empty()) return;
@@ -147,80 +159,10 @@ class Fork::Branch {
     if (!plan_.castings.empty() && !calls_->empty()) offered_.emplace(*calls_);
   }
 
-  std::unique_ptr<Bot> make_mind(const std::string& name) const {
-    return loaded_.cast.make_bot(name, model_ ? &*model_ : nullptr);
-  }
-
-  void welcome(const Resimulator& past, AgentId agent, const std::string& name) {
-    minds_.at(agent).seat.welcome_to_past(past.welcome(agent, name));
-  }
-
-  /// Returns what stood in the way, if anything.
-  std::string relive(Resimulator& past) {
-    for (Frame frame; frame.tick < tick_;) {
-      if (!recording_.next(frame)) {
-        return recording_.damage().empty() ? "it stops too soon" : recording_.damage();
-      }
-      if (past.follow_fork()) {
-        for (const auto& [agent, mind] : minds_) welcome(past, agent, recorded_.name(agent));
-      }
-      if (std::string difference = past.step(frame); !difference.empty()) return difference;
-      for (const Arrival& arrival : frame.inputs.arrivals) {
-        if (!has_built_in_mind(arrival.name)) continue;
-        minds_.try_emplace(arrival.agent, make_mind(arrival.name));
-        welcome(past, arrival.agent, arrival.name);
-      }
-      for (const AgentId agent : frame.inputs.departures) minds_.erase(agent);
-      recorded_.take(frame);
-      frame.reports.clear();
-      past.hand_out(frame, [&](Batch& batch) {
-        const auto mind = minds_.find(batch.self.id);
-        if (mind != minds_.end())
-          frame.reports.push_back({mind->first, mind->second.relive(batch)});
-      });
-      rebuilt_.take(frame);
-    }
-    return {};
-  }
-
-  /// Before the first tick nobody is present, so those who came with it stand for them.
-  std::vector<std::string> names_at_fork() {
-    Scene scene = recording_.seek(std::max<Tick>(tick_, 1));
-    std::vector<std::string> names;
-    for (const Figure& figure : scene.state().figures) {
-      if (figure.present) names.push_back(figure.name);
-    }
-    return names;
-  }
-
-  void keep_seats(Resumption& start) {
-    const std::vector<std::string> present = names_at_fork();
-    std::vector<std::string>& names = start.names;
-    for (const std::string& name : loaded_.spec.cast_names()) {
-      const bool plays = std::ranges::count(present, name) != 0 && has_built_in_mind(name);
-      names.push_back(plays || is_recast(name) ? name : "");
-      if (plays) {
-        minds_.try_emplace(static_cast<AgentId>(names.size()), make_mind(name));
-      }
-    }
-    const auto cast = std::ssize(names);
-    for (const Actor& actor : start.world.actors) {
-      if (!actor.present()) continue;
-      const auto seat = static_cast<std::size_t>(actor.body.id);
-      names.resize(std::max(names.size(), seat));
-      names[seat - 1] = actor.body.name;
-      if (minds_.contains(actor.body.id) || is_recast(actor.body.name)) continue;
-      start.leaving.push_back(actor.body.id);
-    }
-    for (const Casting& casting : plan_.castings) {
-      const auto is_named = [&](const auto& name) { return equals_any_case(name, casting.name); };
-      if (std::ranges::any_of(names, is_named)) continue;
-      const auto vacant = std::find(names.begin() + cast, names.end(), "");
-      (vacant == names.end() ? names.emplace_back() : *vacant) = casting.name;
-    }
-    if (std::ssize(names) > loaded_.spec.seats) throw InputError("--cast: no seat is free");
-    const auto guests = std::ranges::count_if(present, [&](const std::string& name) {
-      return loaded_.spec.find_member(name) == nullptr && !is_recast(name);
+  void warn_of_leaving_guests() {
+    const auto guests = std::ranges::count_if(past_->present_names(), [&](const std::string& name) {
+      return loaded_.spec.find_member(name) == nullptr &&
+             find_named(plan_.castings, name) == nullptr;
     });
     if (guests > 0) {
       log::warning("guests with no program leave at the fork ({}); --cast NAME=COMMAND keeps one",
@@ -244,7 +186,8 @@ class Fork::Branch {
     }
     past.enter(terms_);
     auto start = std::make_shared<Resumption>(past.resumption());
-    keep_seats(*start);
+    past_->keep_seats(*start, plan_);
+    warn_of_leaving_guests();
     plan_.seed = terms_.seed;
     plan_.loss = terms_.loss;
     plan_.past = eras_up_to(header, tick_);
@@ -275,13 +218,8 @@ class Fork::Branch {
       session.retell(frame);
     }
     if (story_ != nullptr && tick_ > 0) mark_fork(plan_.past.back(), terms_, story_);
-    for (auto& [agent, mind] : minds_) {
-      const auto seat = static_cast<std::size_t>(agent - 1);
-      mind.take_seat(session, plan_.resumes->names[seat],
-                     tick_ == 0 ? Report()
-                                : corrections(recorded_.state().figures[seat].mind,
-                                              rebuilt_.state().figures[seat].mind));
-    }
+    session.watch(fate_check_);
+    past_->take_seats(session, *plan_.resumes);
   }
 
   Recording recording_;
@@ -289,12 +227,11 @@ class Fork::Branch {
   Era terms_;
   LoadedWorld loaded_;
   RunPlan plan_;
-  Scene recorded_;
-  Scene rebuilt_;  ///< With the understudies' reports in place of the recorded ones.
+  FateCheck fate_check_;
   std::shared_ptr<cast::RecordedCalls> calls_;
   std::optional<ModelOptions> model_;
   std::optional<OfferedAnswers> offered_;
-  std::map<AgentId, ReplayedMind> minds_;
+  std::optional<RelivedPast> past_;
   std::vector<Handover> handovers_;
   std::FILE* story_ = nullptr;
 };

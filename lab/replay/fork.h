@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lab/run/players.h"
@@ -12,13 +13,29 @@
 
 namespace hamlet::lab {
 
+/// With a message's id, the key of the setting that fixes its fate.
+inline constexpr std::string_view kFateSetting = "network.messages.";
+
+/// A recorded message that a branch is to deliver or to lose.
+struct FatedMessage {
+  Tick tick = 0;
+  Speech speech;
+  bool is_lost = false;
+};
+
 /// Where a branch leaves its recording, and what it changes. The rest stays as it was.
 struct ForkPoint {
   Tick tick = 0;  ///< The last that it keeps.
   std::optional<std::uint64_t> seed;
   std::optional<LossRates> loss;
   std::vector<std::string> settings;
+  std::vector<FatedMessage> fated;  ///< As fix_fates() gives them.
 };
+
+/// Adds the settings that deliver and lose those messages. A fork at a message's own tick is moved
+/// to the tick before. Throws InputError for one that was said sooner, or has that fate already.
+void fix_fates(const std::string& path, const std::vector<MessageId>& delivered,
+               const std::vector<MessageId>& lost, ForkPoint& point);
 
 /// A recording, lived again up to a tick and ready to go on live.
 class Fork {

@@ -122,6 +122,13 @@ bool Resimulator::follow_fork() {
   return true;
 }
 
+Resumption Resimulator::resumption(std::uint64_t seed) const {
+  Resumption start = resumption();
+  start.world = state().tick == 0 ? initial_state(*spec_, seed)
+                                  : carried_over(std::move(start.world), *spec_, *spec_, seed);
+  return start;
+}
+
 Welcome Resimulator::welcome(AgentId agent, const std::string& name) const {
   return {.id = agent,
           .name = name,

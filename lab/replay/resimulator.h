@@ -42,6 +42,8 @@ class Resimulator {
   Resumption resumption() const {
     return {state(), simulation_->network().state(), director_->saved(), last_frame_};
   }
+  /// The same under another seed, as after enter(), but without loading the world again.
+  Resumption resumption(std::uint64_t seed) const;
 
  private:
   bool is_heard_far_more_than_recorded(const Frame& frame) const;

@@ -3,6 +3,7 @@ hamlet_test(record
   LIBRARIES hamlet::record)
 hamlet_python_test(crafted)
 hamlet_python_test(defaults)
+hamlet_python_test(fates)
 hamlet_python_test(files)
 hamlet_python_test(replay)
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "agents/asl/bot.h"
@@ -63,7 +64,9 @@ class Pupil final : public asl::AslBot {
  protected:
   /// Only who is in sight: where they all stand would change at every tick, and matters to no plan.
   void sense(std::vector<bdi::Term>& percepts) override {
-    if (!std::exchange(born_, true)) be_born();
+    const std::optional<std::uint64_t> seed_before = std::exchange(seed_, turn().world().seed);
+    if (!seed_before) be_born();
+    if (seed_before && seed_before != seed_) learner_.reseed(turn().random().next());
     if (turn().tick() % kTicksPerSecond == 0) learner_.step();
     if (!std::ranges::equal(turn().agents(), seen_ids_, {}, &Body::id)) {
       seen_ids_.clear();
@@ -122,7 +125,7 @@ class Pupil final : public asl::AslBot {
   SavedLines learned_;
   coping::Learner learner_;
   coping::PlanRanker ranker_;
-  bool born_ = false;
+  std::optional<std::uint64_t> seed_;  ///< A fork may bring another.
   std::vector<AgentId> seen_ids_;
   std::vector<bdi::Term> seen_;
   std::string plan_;

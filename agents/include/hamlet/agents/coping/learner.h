@@ -47,6 +47,8 @@ class Learner {
   void learn(const std::string& situation, const std::string& plan, double event);
   /// Lets both emotions fade.
   void step();
+  /// Its lots follow from this seed from now on.
+  void reseed(std::uint64_t seed) { random_ = Random(seed); }
 
   double positive() const { return positive_; }
   double negative() const { return negative_; }
