@@ -146,7 +146,8 @@ int replay(const Subcommand& command, const ReplayArguments& arguments) {
     command.refuse({"--as", "--verify", "--tick"}, "does not go with --fork");
     return play_branch(command, arguments);
   }
-  command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--deliver", "--lose", "--record", "--overwrite"},
+  command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--deliver", "--lose",
+                  "--record", "--overwrite"},
                  "needs --fork TICK");
   if (command.was_given("--as")) {
     command.refuse({"--verify", "--watch", "--tick"}, "does not go with --as");

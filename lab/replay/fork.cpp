@@ -93,7 +93,8 @@ void fix_fates(const std::string& path, const std::vector<MessageId>& delivered,
     const std::string idle = point.seed || point.loss ? "" : why_idle(message, is_lost);
     if (!idle.empty()) throw InputError(fmt::format("{}: message {} {}", option, id, idle));
     point.tick = std::min(point.tick, message.tick - 1);
-    point.settings.push_back(fmt::format("{}{}={}", kFateSetting, id, is_lost ? "lost" : "delivered"));
+    point.settings.push_back(
+        fmt::format("{}{}={}", kFateSetting, id, is_lost ? "lost" : "delivered"));
     point.fated.push_back({message.tick, message.speech, is_lost});
   };
   for (const MessageId id : delivered) {
