@@ -91,6 +91,7 @@ hamlet_library(asl
     asl/bot.cpp
     asl/effectors.cpp
     asl/mirror.cpp
+    asl/reasons.cpp
     asl/roleplayer.cpp
     asl/script.cpp
     asl/senses.cpp
@@ -137,6 +138,7 @@ hamlet_library(cast
     cast/town/read_character.cpp
     cast/town/read_rules.cpp
     cast/town/read_talk.cpp
+    cast/town/reasons.cpp
     cast/town/self.cpp
   PUBLIC hamlet::affect hamlet::bdi hamlet::bot hamlet::model hamlet::worlds
   PRIVATE hamlet::asl hamlet::attention hamlet::coping hamlet::fsm)

@@ -24,6 +24,7 @@ hamlet_library(cli
     contradictions.cpp
     diff_command.cpp
     export_command.cpp
+    find_command.cpp
     grade_command.cpp
     host_command.cpp
     lessons_command.cpp
@@ -38,6 +39,7 @@ hamlet_library(cli
     tournament_command.cpp
     watching.cpp
     ways_in.cpp
+    why_command.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
   PRIVATE
     hamlet::affect
@@ -48,6 +50,7 @@ hamlet_library(cli
     hamlet::course
     hamlet::export
     hamlet::host
+    hamlet::questions
     hamlet::replay
     hamlet::report
     hamlet::run

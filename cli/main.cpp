@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
   add_agent_command(line);
   add_replay_command(line);
   add_export_command(line);
+  add_find_command(line);
+  add_why_command(line);
   add_diff_command(line);
   add_batch_command(line);
   add_asl_command(line);

@@ -28,7 +28,7 @@ void BotDriver::hear(Batch& batch) {
       continue;
     }
     const bool for_me = chat.is_for(batch.self.name);
-    turn_.heard_.push_back({speech.from, speech.text, std::move(chat), for_me});
+    turn_.heard_.push_back({speech.from, speech.text, std::move(chat), for_me, speech.id});
   }
   std::erase_if(batch.speech, [&](const Speech& speech) {
     return std::ranges::find(lost, speech.id) != lost.end();
@@ -57,7 +57,7 @@ void BotDriver::follow_map(Batch& batch) {
 Reply& BotDriver::answer(Batch& batch) {
   Reply& reply = turn_.reply_;
   reply.done = batch.tick;
-  reply.commands.clear();
+  turn_.clear_commands();
   hear(batch);
   follow_map(batch);
   turn_.batch_ = &batch;

@@ -13,6 +13,8 @@ void Reporter::appraisal(Appraisal appraisal) {
   pending_.appraisals.push_back(std::move(appraisal));
 }
 
+void Reporter::reason(Reason reason) { pending_.reasons.push_back(std::move(reason)); }
+
 void Reporter::level(std::string_view group, std::string_view name, double value) {
   // Adding zero turns -0 into 0.
   const double rounded = std::round(value * 1000) / 1000 + 0.0;
@@ -46,6 +48,7 @@ void Reporter::flush(Report& report) {
   pending_.appraisals.clear();
   pending_.levels.clear();
   pending_.notes.clear();
+  pending_.reasons.clear();
 }
 
 }  // namespace hamlet

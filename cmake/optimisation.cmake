@@ -3,7 +3,8 @@
 
 # Read files and write tables, which may be large.
 set(lightly_optimised
-    analysis batch built_in_cast export host model output replay report run statistics worlds)
+    analysis batch built_in_cast causes export host model output questions replay report run
+    statistics worlds)
 # Run once for a command, a submission or a process. At -O0 they would take longer to build.
 set(barely_optimised
     classroom cli course health sandbox sandbox_request submissions tournament)

@@ -46,6 +46,7 @@ hamlet_library(worlds
     loader/tiled/tilesets.cpp
     loader/time_range.cpp
     loader/world_spec.cpp
+    match/pattern.cpp
     match/text_pattern.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp
   PUBLIC hamlet::proto
@@ -151,6 +152,15 @@ hamlet_library(record
     record/scene.cpp
   PUBLIC hamlet::session
   PRIVATE hamlet::log hamlet::protobuf Threads::Threads ZLIB::ZLIB zstd::libzstd_shared)
+
+hamlet_library(causes
+  SOURCES
+    questions/feeling_moves.cpp
+    questions/moment_reader.cpp
+    questions/past.cpp
+    questions/trail.cpp
+    questions/wording.cpp
+  PUBLIC hamlet::record hamlet::story)
 
 hamlet_library(engine
   SOURCES embed/bot_seat.cpp embed/engine.cpp embed/world_definition.cpp

@@ -79,6 +79,13 @@ hamlet_library(export
   PUBLIC hamlet::batch
   PRIVATE hamlet::replay absl::strings PkgConfig::sqlite)
 
+hamlet_library(questions
+  SOURCES
+    questions/find.cpp
+    questions/search.cpp
+    questions/spelling.cpp
+  PUBLIC hamlet::batch hamlet::causes hamlet::replay)
+
 hamlet_library(analysis
   SOURCES
     analysis/findings.cpp

@@ -93,6 +93,14 @@ struct Checker {
          fmt::format("{} must be from 0 to {}, not {}", field.what, limits::kCoordinate, value));
   }
 
+  void deed(const std::string& name) {
+    if (name.empty() || name == Reason::kState || std::ranges::count(kCommandNames, name) > 0)
+      return;
+    const std::vector<std::string> names(kCommandNames.begin(), kCommandNames.end());
+    fail(error_code::kBadValue, fmt::format("a reason's deed must be {} or state, not {}",
+                                            join(names, ", "), quote(name)));
+  }
+
   void operator()(const Cue& cue) {
     name("a name", cue.agent);
     name("a cue's name", cue.name);
@@ -168,6 +176,13 @@ std::optional<Error> check(const Report& report) {
     checker.text("a target", appraisal.target);
     checker.attributes(appraisal.variables);
     checker.attributes(appraisal.emotions);
+    checker.attributes(appraisal.grounds);
+  }
+  for (const Reason& reason : report.reasons) {
+    checker.deed(reason.deed);
+    checker.text("a reason's detail", reason.detail);
+    checker.text("a reason", reason.text);
+    checker.attributes(reason.grounds);
   }
   for (const Level& level : report.levels) {
     checker.name("a level's group", level.group);
@@ -197,7 +212,12 @@ std::size_t weight(const Report& report) {
   }
   for (const Appraisal& appraisal : report.appraisals) {
     total += kEntryWeight + appraisal.event.size() + appraisal.cause.size() +
-             appraisal.target.size() + weight(appraisal.variables) + weight(appraisal.emotions);
+             appraisal.target.size() + weight(appraisal.variables) + weight(appraisal.emotions) +
+             weight(appraisal.grounds);
+  }
+  for (const Reason& reason : report.reasons) {
+    total += kEntryWeight + reason.deed.size() + reason.detail.size() + reason.text.size() +
+             weight(reason.grounds);
   }
   for (const Level& level : report.levels) {
     total += 2 * kEntryWeight + level.group.size() + level.name.size();

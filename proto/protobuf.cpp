@@ -240,6 +240,14 @@ void put(const Report& from, v1::Report& to) {
     out.set_target(appraisal.target);
     put_all(appraisal.variables, *out.mutable_variables());
     put_all(appraisal.emotions, *out.mutable_emotions());
+    put_all(appraisal.grounds, *out.mutable_grounds());
+  }
+  for (const Reason& reason : from.reasons) {
+    v1::Reason& out = *to.add_reasons();
+    out.set_deed(reason.deed);
+    out.set_detail(reason.detail);
+    out.set_text(reason.text);
+    put_all(reason.grounds, *out.mutable_grounds());
   }
   for (const Level& level : from.levels) {
     v1::Level& out = *to.add_levels();
@@ -272,7 +280,12 @@ Report get(const v1::Report& from) {
   }
   for (const v1::Appraisal& appraisal : from.appraisals()) {
     to.appraisals.push_back({appraisal.event(), appraisal.cause(), appraisal.target(),
-                             get_all(appraisal.variables()), get_all(appraisal.emotions())});
+                             get_all(appraisal.variables()), get_all(appraisal.emotions()),
+                             get_all(appraisal.grounds())});
+  }
+  for (const v1::Reason& reason : from.reasons()) {
+    to.reasons.push_back(
+        {reason.deed(), reason.detail(), reason.text(), get_all(reason.grounds())});
   }
   to.levels.reserve(static_cast<std::size_t>(from.levels_size()));
   for (const v1::Level& level : from.levels()) {

@@ -72,8 +72,9 @@ hamlet_library(server
     viewer/page_data.cpp
     viewer/perceived.cpp
     viewer/site.cpp
+    viewer/trails.cpp
     viewer/transcript.cpp
-  PUBLIC hamlet::net hamlet::record hamlet::story hamlet::viewer_page
+  PUBLIC hamlet::causes hamlet::net hamlet::record hamlet::story hamlet::viewer_page
   PRIVATE
     hamlet::dialects hamlet::gamebots hamlet::grpc_gateway hamlet::log absl::strings
     nlohmann_json::nlohmann_json)

@@ -41,7 +41,7 @@ hamlet_library(course
     grader/roster.cpp
     grader/trial.cpp
     grader/trial_monitor.cpp
-  PUBLIC hamlet::jobs hamlet::output hamlet::run hamlet::submissions
+  PUBLIC hamlet::causes hamlet::jobs hamlet::output hamlet::run hamlet::submissions
   PRIVATE hamlet::analysis absl::strings pugixml::pugixml)
 
 hamlet_library(standings

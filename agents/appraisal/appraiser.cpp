@@ -199,7 +199,7 @@ void Appraiser::enter(Entry entry, Emotion emotion, double intensity) {
     register_.erase(weakest);
   }
   register_.push_back(std::move(entry));
-  news_.push_back(felt);
+  news_.emplace_back(felt).interpretation = agent_.running_step();
   express(felt);
   cope(register_.back());
   change_preferences(felt);

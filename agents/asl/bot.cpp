@@ -20,6 +20,7 @@ bdi::Term literal_from(const std::string& text) {
 }  // namespace
 
 AslBot::AslBot(std::FILE* out) {
+  effectors_.grounds_of = [this](const bdi::StepView& step) { return grounds_of(step); };
   agent_.hooks().print = [this, out](std::string_view line) { print(line, out); };
   agent_.hooks().warn = [this](std::string_view text) { print(text, stderr); };
   agent_.hooks().stop = [this](bdi::Milliseconds when) {
@@ -81,7 +82,7 @@ void AslBot::think(Turn& turn) {
     std::vector<bdi::Term> percepts;
     sense(percepts);
     agent_.perceive(std::move(percepts));
-    pass_on_news(turn, agent_);
+    pass_on_news(turn, agent_, news_);
     reason();
   }
   effectors_.flush();

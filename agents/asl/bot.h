@@ -6,6 +6,7 @@
 
 #include "agents/asl/effectors.h"
 #include "agents/asl/mirror.h"
+#include "agents/asl/reasons.h"
 #include "agents/asl/script.h"
 #include "hamlet/agents/bdi/agent.h"
 #include "hamlet/client/bot.h"
@@ -38,6 +39,8 @@ class AslBot : public Bot {
   virtual void reason();
   /// By default, the trees of beliefs and intentions, when levels are due.
   virtual void report();
+  /// What began the step's intention: by default, a message or an event.
+  virtual Attributes grounds_of(const bdi::StepView& step) { return news_.grounds_of(step); }
 
  private:
   void print(std::string_view text, std::FILE* out) const;
@@ -45,6 +48,7 @@ class AslBot : public Bot {
   bdi::Agent agent_{"agent"};
   Effectors effectors_{agent_};
   Mirror mirror_;
+  News news_;
   Turn* turn_ = nullptr;
   std::string name_;
   std::uint64_t seed_ = 0;

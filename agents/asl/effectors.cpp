@@ -21,8 +21,6 @@ using bdi::Term;
 constexpr std::size_t kMostUnsent = 1024;
 constexpr double kMostCells = 100'000;
 
-/// As a `failed` event names them, in the order of Command.
-
 bool steers(const Command& command) {
   return std::holds_alternative<Move>(command) || std::holds_alternative<GoTo>(command) ||
          std::holds_alternative<Follow>(command) || std::holds_alternative<Stop>(command);
@@ -174,7 +172,7 @@ void Effectors::define_speech() {
     if (unsent_.size() >= kMostUnsent) {
       throw Failure(fmt::format("{} messages are waiting to be said", kMostUnsent));
     }
-    unsent_.push_back({0, std::move(line)});
+    unsent_.push_back({0, std::move(line), running_reason()});
   };
 }
 
@@ -182,7 +180,7 @@ bool Effectors::command(Command command) {
   require_valid(command);
   const bdi::Ticket ticket = agent_.await();
   if (steers(command)) give_up_journey();
-  unsent_.push_back({ticket, std::move(command)});
+  unsent_.push_back({ticket, std::move(command), running_reason()});
   return true;
 }
 
@@ -197,6 +195,18 @@ void Effectors::set_out(Command command, Journey journey) {
   give_up_journey();
   journey_ = std::move(journey);
   journey_command_ = std::move(command);
+  journey_reason_ = running_reason();
+}
+
+Reason Effectors::running_reason() const {
+  const bdi::StepView step = agent_.running_step();
+  if (step.goals.empty()) return {};
+  return {.text = describe_step(step), .grounds = grounds_of ? grounds_of(step) : Attributes()};
+}
+
+void Effectors::report_reason(const Reason& reason) {
+  if (reason.text.empty() || ++reasons_given_ > kMostReasons) return;
+  turn_->explain(turn_->commands().size() - 1, reason.text, reason.grounds);
 }
 
 void Effectors::give_up_journey() {
@@ -226,7 +236,7 @@ bool Effectors::propose(Call& call) {
     throw Failure(fmt::format("{} proposals are open", kMostProposals));
   }
   question.ticket = agent_.await();
-  turn_->propose(question.to, question.subject);
+  if (turn_->propose(question.to, question.subject)) report_reason(running_reason());
   questions_.push_back(std::move(question));
   return true;
 }
@@ -259,6 +269,7 @@ void Effectors::settle_journey() {
 
 void Effectors::settle(Turn& turn) {
   turn_ = &turn;
+  reasons_given_ = 0;
   for (const Order& order : std::exchange(sent_, {})) {
     const std::optional<std::string> refusal = refusal_of(order.command);
     refusal ? agent_.fail(order.ticket, *refusal) : agent_.finish(order.ticket);
@@ -294,9 +305,13 @@ void Effectors::flush() {
       continue;
     }
     turn_->send(order.command);
+    report_reason(order.reason);
     if (order.ticket != 0) sent_.push_back(std::move(order));
   }
-  if (journey_ && !std::exchange(journey_->begun, true)) turn_->send(journey_command_);
+  if (journey_ && !std::exchange(journey_->begun, true)) {
+    turn_->send(journey_command_);
+    report_reason(journey_reason_);
+  }
 }
 
 }  // namespace hamlet::asl

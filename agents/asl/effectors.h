@@ -29,13 +29,18 @@ class Effectors {
 
   /// Hears of each `perform`.
   std::function<void(const std::string& name, const std::string& action)> on_perform;
+  /// For the reason that each command is reported with.
+  std::function<Attributes(const bdi::StepView&)> grounds_of;
 
  private:
   static constexpr std::size_t kMostProposals = 8;
+  /// In a tick, to keep a report under its limit.
+  static constexpr std::size_t kMostReasons = 12;
 
   struct Order {
     bdi::Ticket ticket = 0;  ///< 0 if nobody waits for it.
     Command command;
+    Reason reason;
   };
   /// A walk ends on arrival, and a chase within `distance` of its quarry.
   struct Journey {
@@ -56,6 +61,9 @@ class Effectors {
   bool approach(bdi::Call& call);
   bool propose(bdi::Call& call);
   void set_out(Command command, Journey journey);
+  Reason running_reason() const;
+  /// Of the command that was given last.
+  void report_reason(const Reason& reason);
   void give_up_journey();
   void settle_journey();
   /// Where an agent was last seen, or where an item in sight or a place is.
@@ -72,6 +80,8 @@ class Effectors {
   std::vector<Order> sent_;
   std::optional<Journey> journey_;
   Command journey_command_;
+  Reason journey_reason_;
+  std::size_t reasons_given_ = 0;
   std::vector<bdi::Ticket> superseded_;
   std::vector<Question> questions_;
 };

@@ -19,15 +19,6 @@ constexpr std::size_t kMostIntentions = 8;
 constexpr std::size_t kMostGoals = 9;
 constexpr std::size_t kMostGoalBytes = 120;
 
-std::string clipped(std::string text, std::size_t most) {
-  text = printable(text);
-  if (text.size() <= most) return text;
-  do {
-    text.resize(most--);
-  } while (!is_valid_utf8(text));
-  return text + "…";
-}
-
 void add_beliefs(const bdi::Agent& agent, Notes& notes) {
   for (const bdi::Term& belief : agent.beliefs()) {
     std::string name(belief.text().substr(0, limits::kNameBytes));
@@ -61,6 +52,15 @@ void add_intentions(const bdi::Agent& agent, Notes& notes) {
 }
 
 }  // namespace
+
+std::string clipped(std::string text, std::size_t most) {
+  text = printable(text);
+  if (text.size() <= most) return text;
+  do {
+    text.resize(most--);
+  } while (!is_valid_utf8(text));
+  return text + "…";
+}
 
 void Mirror::reflect(const bdi::Agent& agent, Reporter& reporter) {
   Notes notes;

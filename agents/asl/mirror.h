@@ -8,6 +8,9 @@
 
 namespace hamlet::asl {
 
+/// Printable, and cut after about so many bytes.
+std::string clipped(std::string text, std::size_t most);
+
 /// Reports an agent's beliefs and intentions as trees of notes, for the viewer.
 class Mirror {
  public:

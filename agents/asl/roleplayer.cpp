@@ -72,20 +72,36 @@ void Roleplayer::report() {
   if (turn().report().levels_due()) report_levels();
 }
 
+std::string Roleplayer::cause_named(const Term& actor) {
+  const std::string person = person_named(turn(), actor.text());
+  return person.empty() ? word_for(actor) : person;
+}
+
+/// The appraiser posts the goals `cope` and `express` for an emotion.
+Attributes Roleplayer::grounds_of(const bdi::StepView& step) {
+  if (step.goals.empty()) return {};
+  const Term& root = step.goals[0].literal;
+  const bool copes = root.is("cope", 3);
+  if (!copes && !root.is("express", 3)) return AslBot::grounds_of(step);
+  return {{ground::kEmotion, word_for(root[0])},
+          {ground::kBy, cause_named(root[copes ? 1 : 2])},
+          {ground::kTick, step.since / kTickMilliseconds}};
+}
+
 void Roleplayer::report_appraisals() {
   std::vector<appraisal::Entry> news = appraiser_.take_news();
   news.resize(std::min(news.size(), kMostReported));
   for (const appraisal::Entry& entry : news) {
     const appraisal::Deed& deed = entry.deed;
-    const std::string actor = person_named(turn(), deed.actor.text());
     const auto parts = deed.behaviour.arguments();
     ever_felt_[entry.emotion] = true;
     turn().report().appraisal(
         {.event = fmt::format("{}_{}", word_for(deed.behaviour), name_of(deed.status)),
-         .cause = actor.empty() ? word_for(deed.actor) : actor,
+         .cause = cause_named(deed.actor),
          .target = parts.empty() ? "" : person_named(turn(), parts.back().text()),
          .variables = {{"relevance", entry.relevance}, {"conformance", entry.conformance}},
-         .emotions = {{std::string(affect::name_of(entry.emotion)), entry.intensity}}});
+         .emotions = {{std::string(affect::name_of(entry.emotion)), entry.intensity}},
+         .grounds = grounds_of(entry.interpretation)});
   }
 }
 

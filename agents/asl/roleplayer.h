@@ -20,6 +20,8 @@ class Roleplayer : public AslBot {
   void sense(std::vector<bdi::Term>& percepts) override;
   void reason() override;
   void report() override;
+  Attributes grounds_of(const bdi::StepView& step) override;
+  std::string cause_named(const bdi::Term& actor);
   void report_appraisals();
   void report_levels();
   void report_behaviour();

@@ -98,25 +98,31 @@ std::optional<bdi::Message> message_in(const Heard& heard) {
   }
 }
 
-void hear(const Heard& heard, bdi::Agent& agent) {
+void hear(const Heard& heard, Tick tick, bdi::Agent& agent, News& news) {
+  const Attributes grounds{{ground::kMessage, heard.id}};
   if (std::optional<bdi::Message> message = message_in(heard)) {
-    if (heard.for_me) agent.receive(std::move(*message));
-    return;
+    if (!heard.for_me) return;
+    news.add(message->content, tick, grounds);
+    return agent.receive(std::move(*message));
   }
+  const auto notice = [&](const Term& literal) {
+    news.add(literal, tick, grounds);
+    agent.notice(literal);
+  };
   const Chat& chat = heard.chat;
   const Term from = name_term(heard.from);
   const Term text = Term::string(chat.body);
   if (chat.kind != ChatKind::kAction && heard.for_me) {
-    if (chat.kind == ChatKind::kTalk) agent.notice(Term::make("heard", {from, text}));
+    if (chat.kind == ChatKind::kTalk) notice(Term::make("heard", {from, text}));
     if (chat.kind == ChatKind::kProposal) {
-      agent.notice(Term::make("proposed", {from, name_term(chat.subject)}));
+      notice(Term::make("proposed", {from, name_term(chat.subject)}));
     }
     return;
   }
   for (const std::string& to : chat.to.value_or(std::vector<std::string>{"everyone"})) {
-    agent.notice(chat.kind == ChatKind::kAction
-                     ? Term::make("did", {from, name_term(chat.subject), name_term(to)})
-                     : Term::make("overheard", {from, name_term(to), text}));
+    notice(chat.kind == ChatKind::kAction
+               ? Term::make("did", {from, name_term(chat.subject), name_term(to)})
+               : Term::make("overheard", {from, name_term(to), text}));
   }
 }
 
@@ -171,15 +177,22 @@ void add_percepts(const Turn& turn, std::vector<Term>& percepts) {
   for (const Attribute& percept : turn.batch().percepts) add_attribute(percept, percepts);
 }
 
-void pass_on_news(const Turn& turn, bdi::Agent& agent) {
+void pass_on_news(const Turn& turn, bdi::Agent& agent, News& news) {
   const std::shared_ptr<const Grid>& map = turn.world().map;
   for (const Event& event : turn.events()) {
-    const std::optional<CellNews> news = map ? cell_news_in(event, *map) : std::nullopt;
-    agent.notice(news ? Term::make("cell", {Term::number(news->cell.x), Term::number(news->cell.y),
-                                            Term::number(news->cell.z), cell_kind_term(news->kind)})
-                      : event_term(event));
+    if (const std::optional<CellNews> change = map ? cell_news_in(event, *map) : std::nullopt) {
+      const Cell cell = change->cell;
+      agent.notice(Term::make("cell", {Term::number(cell.x), Term::number(cell.y),
+                                       Term::number(cell.z), cell_kind_term(change->kind)}));
+      continue;
+    }
+    const Term literal = event_term(event);
+    news.add(
+        literal, turn.tick(),
+        {{ground::kEvent, event.kind}, {ground::kBy, event.actor}, {ground::kTick, turn.tick()}});
+    agent.notice(literal);
   }
-  for (const Heard& heard : turn.heard()) hear(heard, agent);
+  for (const Heard& heard : turn.heard()) hear(heard, turn.tick(), agent, news);
 }
 
 std::string chat_line(const bdi::Message& message) {

@@ -101,6 +101,19 @@ std::vector<IntentionView> Agent::intentions() const {
   return views;
 }
 
+StepView Agent::running_step() const {
+  const Intention* running = core_->current_;
+  if (running == nullptr || running->frames.empty()) return {};
+  const Frame& top = running->frames.back();
+  // A branch of a fork has no goal of its own.
+  const Intention* whole = running;
+  while (whole->owner.fork != 0 && whole->owner.intention.get() != nullptr) {
+    whole = whole->owner.intention.get();
+  }
+  return {core_->view_of(*whole).goals, whole->since, top.plan->file,
+          top.step < top.plan->body.size() ? running->step().line : top.plan->line};
+}
+
 bool Agent::pursues(IntentionId id) const { return core_->find(id) != nullptr; }
 
 void Agent::set_utility(IntentionId id, double utility) {

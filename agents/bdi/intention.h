@@ -108,6 +108,7 @@ struct Intention {
   enum class State : std::uint8_t { kDeliberating, kReady, kRunning, kWaiting, kDropped };
 
   IntentionId id = 0;
+  Milliseconds since = 0;
   State state = State::kDeliberating;
   bool suspended = false;
   bool given_up = false;

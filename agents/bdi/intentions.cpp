@@ -10,6 +10,7 @@ Intention& Interpreter::new_intention() {
   intentions_.splice(intentions_.end(), spare_, spare_.begin());
   Intention& intention = intentions_.back();
   intention.id = ++last_id_;
+  intention.since = now_;
   intention.self = std::prev(intentions_.end());
   return intention;
 }

@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "agents/cast/model/memories.h"
 #include "agents/cast/town/self.h"
 #include "hamlet/agents/cast/townsperson.h"
@@ -77,6 +79,7 @@ class ModelMind final : public Townsperson {
     if (other != proposable_.to || !is_listed(options, proposal)) proposal.clear();
     if (falls_back_) proposal = Townsperson::choose_proposal(other, options);
     proposable_ = {other, proposal.empty() ? options : std::vector<std::string>(), self().now()};
+    if (!proposal.empty() && !falls_back_) report_choice(other, ChatKind::kProposal, proposal);
     if (!proposal.empty()) remember_deed(other, "propose " + proposal + " to " + other);
     return proposal;
   }
@@ -93,6 +96,7 @@ class ModelMind final : public Townsperson {
     std::optional<bool> verdict;
     if (is_offer(other, proposal)) verdict = std::exchange(offer_, std::nullopt).value().verdict;
     const bool agrees = verdict ? *verdict : Townsperson::accepts(other, proposal);
+    if (verdict) report_choice(other, agrees ? ChatKind::kAccepted : ChatKind::kRejected, proposal);
     remember_deed(other, (agrees ? "say yes to " : "say no to ") + other + " about " + proposal);
     return agrees;
   }
@@ -115,6 +119,11 @@ class ModelMind final : public Townsperson {
 
   bool is_offer(const std::string& other, const std::string& proposal) const {
     return offer_ && offer_->from == other && offer_->proposal == proposal;
+  }
+
+  /// For a line that the townsperson is about to say.
+  void report_choice(const std::string& other, ChatKind kind, const std::string& proposal) {
+    turn().report().reason({"say", addressed({other}, chat_body(kind, proposal)), answer_text_});
   }
 
   bool is_alone() const { return companion().empty() && interrupters().empty(); }
@@ -245,11 +254,15 @@ class ModelMind final : public Townsperson {
   void follow(ModelAnswer& answer) {
     falls_back_ = !answer.failure.empty();
     auto& chosen = answer.fields;
+    answer_text_ = fmt::format("the model, asked at tick {}, answered", asked_at_);
+    for (const auto& [key, value] : chosen)
+      answer_text_ += fmt::format(" {}={}", key, quote(value));
     if (offer_ && offer_->is_asked && !offer_->verdict) {
       if (falls_back_) offer_->decide_by = self().now();
       if (chosen.contains("accept")) offer_->verdict = chosen["accept"] == "yes";
     }
     const std::string& other = asked_about_;
+    const std::size_t mark = self().mark();
     if (may_address(other)) {
       if (!chosen["say"].empty()) speak(other, chosen["say"]);
       remember_saying(other, chosen["say"]);
@@ -258,6 +271,7 @@ class ModelMind final : public Townsperson {
         remember_deed(other, "do " + chosen["action"] + " to " + other);
       }
       if (chosen.contains("propose")) wish_ = chosen["propose"];
+      self().explain(mark, {.text = answer_text_, .grounds = {{ground::kFeeling, other}}});
     }
     if (chosen.contains("go") && is_alone() && is_listed(places_to_go(), chosen["go"])) {
       errand_ = chosen["go"];
@@ -285,6 +299,7 @@ class ModelMind final : public Townsperson {
   bool left_alone_ = false;
   Tick asked_at_ = kLongAgo;
   std::string asked_about_;
+  std::string answer_text_;  ///< The latest answer, as the reason for what follows from it.
 
   std::optional<Offer> offer_;
   Proposable proposable_;

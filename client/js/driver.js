@@ -44,8 +44,7 @@ export class BotDriver {
    */
   async answer(batch) {
     const turn = (this.#turn ??= new Turn(this.#welcome, batch));
-    turn.batch = batch;
-    turn.commands = [];
+    turn.begin(batch);
     const lost = this.#hear(turn);
     batch.events = batch.events.filter((event) => turn.world.map.follow(event));
     turn.memory.observe(batch);
@@ -73,7 +72,7 @@ export class BotDriver {
         continue;
       }
       turn.batch.speech.push(speech);
-      turn.heard.push({ speaker, text, chat, forMe: isFor(chat, turn.me.name) });
+      turn.heard.push({ speaker, text, chat, forMe: isFor(chat, turn.me.name), id });
     }
     return lost;
   }

@@ -57,6 +57,12 @@ export const PROTOCOL_VERSION = 1;
  * @property {string} [target]
  * @property {Attributes} [variables]
  * @property {Attributes} [emotions]
+ * @property {Attributes} [grounds]
+ */
+
+/**
+ * Why a bot gives a command or enters a state.
+ * @typedef {{deed: string, detail: string, text: string, grounds: Attributes}} Reason
  */
 
 /**
@@ -64,6 +70,7 @@ export const PROTOCOL_VERSION = 1;
  * @typedef {object} Report
  * @property {{from: string, to: string, reason: string}[]} transitions
  * @property {Appraisal[]} appraisals
+ * @property {Reason[]} [reasons]
  * @property {{group: string, name: string, value: number}[]} levels
  * @property {Attributes} notes
  */

@@ -9,6 +9,7 @@ import { lower } from "./chat.js";
  * @property {string} text As it was sent.
  * @property {import("./chat.js").Chat} chat
  * @property {boolean} forMe False if it was only overheard.
+ * @property {number} id
  */
 
 /** @typedef {{to: string, subject: string, expires: number}} Proposal */

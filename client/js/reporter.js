@@ -3,13 +3,13 @@
 import { toAttributes, toNumber, toValue } from "./values.js";
 
 /** @import { Appraisal, Report } from "./messages.js" */
-/** @import { Value } from "./values.js" */
+/** @import { Attributes, Value } from "./values.js" */
 
 const MOST_REMEMBERED = 4096;
 
-/** @returns {Report} */
+/** @returns {Required<Report>} */
 function emptyReport() {
-  return { transitions: [], appraisals: [], levels: [], notes: {} };
+  return { transitions: [], appraisals: [], reasons: [], levels: [], notes: {} };
 }
 
 /** Events go out at once; levels and notes only when they change. */
@@ -36,14 +36,26 @@ export class Reporter {
    * @param {string} event
    * @param {Omit<Appraisal, "event">} [details]
    */
-  appraisal(event, { cause, target, variables, emotions } = {}) {
+  appraisal(event, { cause, target, variables, emotions, grounds } = {}) {
     this.#pending.appraisals.push({
       event,
       cause,
       target,
       variables: toAttributes(variables),
       emotions: toAttributes(emotions),
+      grounds: toAttributes(grounds),
     });
+  }
+
+  /**
+   * Why it gives a command or enters a state. `turn.because` is the short way.
+   * @param {string} deed
+   * @param {string} detail
+   * @param {string} text
+   * @param {Attributes} [grounds]
+   */
+  reason(deed, detail, text, grounds) {
+    this.#pending.reasons.push({ deed, detail, text, grounds: toAttributes(grounds) });
   }
 
   /**

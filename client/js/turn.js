@@ -8,8 +8,10 @@ import { Proposals } from "./proposals.js";
 import { Reporter } from "./reporter.js";
 import { TICKS_PER_SECOND } from "./space.js";
 
+/** @import { Command } from "./commands.js" */
 /** @import { Batch, Body, Welcome } from "./messages.js" */
 /** @import { Heard } from "./proposals.js" */
+/** @import { Attributes } from "./values.js" */
 
 /**
  * Commands take effect in the next tick, in the order given. One that cannot be done comes back as
@@ -25,6 +27,10 @@ export class Turn extends Commander {
   proposals = new Proposals();
   report = new Reporter();
 
+  #explained = 0;
+  /** @type {[string, Attributes] | undefined} */
+  #nextReason;
+
   /**
    * @param {Welcome} welcome
    * @param {Batch} batch
@@ -36,6 +42,48 @@ export class Turn extends Commander {
     /** Seeded by the server. A bot that takes all its chances from here repeats exactly. */
     this.random = new Random(welcome.seed);
     this.batch = batch;
+  }
+
+  /**
+   * For the driver.
+   * @param {Batch} batch
+   */
+  begin(batch) {
+    this.batch = batch;
+    this.commands = [];
+    this.#explained = 0;
+    this.#nextReason = undefined;
+  }
+
+  /** @param {Command} command */
+  send(command) {
+    super.send(command);
+    if (this.#nextReason) this.#explain(...this.#nextReason);
+  }
+
+  /**
+   * Tells `hamlet why` the reason for the commands given since the last reason. If there are none,
+   * it is for those that follow in this turn.
+   * @param {string} text
+   * @param {Attributes} [grounds] Such as `{ message: heard.id }`, which `why` can follow further.
+   */
+  because(text, grounds = {}) {
+    if (this.#explained < this.commands.length) this.#explain(String(text), grounds);
+    else this.#nextReason = [String(text), grounds];
+  }
+
+  /**
+   * @param {string} text
+   * @param {Attributes} grounds
+   */
+  #explain(text, grounds) {
+    for (const command of this.commands.slice(this.#explained)) {
+      const deed = command.type.replace(/[A-Z]/, (letter) => `_${letter.toLowerCase()}`);
+      const detail =
+        command.type === "say" ? command.text : command.type === "act" ? command.name : "";
+      this.report.reason(deed, detail, text, grounds);
+    }
+    this.#explained = this.commands.length;
   }
 
   get tick() {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <limits>
+#include <optional>
 #include <string>
 
 #include "engine/match/text_pattern.h"
@@ -12,12 +14,20 @@ namespace hamlet {
 /// One thing that happened in the world. Speech, events, commands and positions all take this
 /// form, so that one kind of pattern matches them all.
 struct Moment {
+  enum class Source { kEvent, kSpeech, kLoss, kCommand, kPose, kState, kAppraisal, kFeeling };
+
   Tick tick = 0;
   std::string kind;
   std::string by;
   std::string to;
   std::string text;
-  double cells = 0;  ///< For a distance between `by` and `to`.
+  std::string place;                    ///< Where `by` stands.
+  double amount = 0;                    ///< The cells between `by` and `to`, or a feeling.
+  std::optional<double> amount_before;  ///< Of a feeling that was reported earlier.
+  Source source = Source::kEvent;
+  /// Among the frame's events, speech or commands, or among a report's states or appraisals.
+  std::size_t index = 0;
+  std::size_t report = 0;  ///< Among the frame's.
 };
 
 /// The kinds of the moments of speech, in the order of ChatKind.
@@ -30,8 +40,11 @@ inline Moment moment_of(Tick tick, const Event& event) {
 
 /// With no `to`, since a line may be for many.
 inline Moment moment_of(Tick tick, const Speech& speech, const Chat& chat) {
-  return {tick, kSpeechKinds.at(static_cast<std::size_t>(chat.kind)), speech.from, "",
-          chat.kind == ChatKind::kTalk ? chat.body : chat.subject};
+  return {.tick = tick,
+          .kind = kSpeechKinds.at(static_cast<std::size_t>(chat.kind)),
+          .by = speech.from,
+          .text = chat.kind == ChatKind::kTalk ? chat.body : chat.subject,
+          .source = Moment::Source::kSpeech};
 }
 
 struct MomentPattern {
@@ -39,10 +52,18 @@ struct MomentPattern {
   TextPattern by = TextPattern::anything();
   TextPattern to = TextPattern::anything();
   TextPattern text = TextPattern::anything();
+  TextPattern in = TextPattern::anything();
+  Tick from = 0;
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
 
+  /// A feeling matches only as it comes within the bounds.
   bool matches(const Moment& moment) const {
-    return kind.matches(moment.kind) && by.matches(moment.by) && to.matches(moment.to) &&
-           text.matches(moment.text);
+    const auto is_within = [this](double amount) { return amount >= least && amount <= most; };
+    return moment.tick >= from && is_within(moment.amount) &&
+           !(moment.amount_before && is_within(*moment.amount_before)) &&
+           kind.matches(moment.kind) && by.matches(moment.by) && to.matches(moment.to) &&
+           text.matches(moment.text) && in.matches(moment.place);
   }
 };
 

@@ -49,6 +49,7 @@ TextPattern TextPattern::from_choices(std::string_view choices) {
 
 bool TextPattern::matches(std::string_view text,
                           const std::function<std::string(std::string_view)>& fill) const {
+  if (alternatives.size() == 1 && alternatives[0] == "*") return true;
   const std::string folded = glob_folded(text);
   bool wanted = false;
   bool only_refusals = true;

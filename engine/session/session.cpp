@@ -282,6 +282,7 @@ void Session::accept(Seat& seat, Report& report) {
   append(outbox.report.appraisals, report.appraisals);
   append(outbox.report.levels, report.levels);
   append(outbox.report.notes, report.notes);
+  append(outbox.report.reasons, report.reasons);
 }
 
 void Session::accept_done(Seat& seat, Tick done) {

@@ -161,6 +161,14 @@ class EventRows {
       row_["target"] = appraisal.target;
       row_["variables"] = json_of(appraisal.variables);
       row_["emotions"] = json_of(appraisal.emotions);
+      if (!appraisal.grounds.empty()) row_["grounds"] = json_of(appraisal.grounds);
+      end();
+    }
+    for (const auto& [deed, detail, text, grounds] : mind.report.reasons) {
+      begin("reason", mind.agent)["name"] = deed;
+      row_["text"] = text;
+      set_if_any("detail", detail);
+      if (!grounds.empty()) row_["grounds"] = json_of(grounds);
       end();
     }
     for (const auto& [group, name, value] : mind.report.levels) {

@@ -15,6 +15,7 @@
 #include "lab/run/json.h"
 #include "server/viewer/known_maps.h"
 #include "server/viewer/site.h"
+#include "server/viewer/trails.h"
 #include "server/viewer/transcript.h"
 #include "web/pages.h"
 
@@ -137,6 +138,7 @@ std::string for_each_segment(RecordedArchive& archive, web::Status& status,
                              const std::function<bool(const Segment&, const std::string&)>& take) {
   const Tick last_tick = status.last;
   std::size_t known_map_bytes = 0;
+  web::AllTrails trails(archive);
   try {
     for (status.last = 0; status.last < last_tick;) {
       const Segment segment = archive.segment_at(status.last + 1);
@@ -149,6 +151,9 @@ std::string for_each_segment(RecordedArchive& archive, web::Status& status,
             elements_for_seats("known", segment, web::known_maps(archive, segment, 1, seats));
         element += known;
         known_map_bytes += known.size();
+      }
+      if (const std::string json = trails.json_of(segment); !json.empty()) {
+        element += element_for(fmt::format("why?tick={}", segment.first()), json);
       }
       status.last = segment.last();
       if (!take(segment, element)) break;

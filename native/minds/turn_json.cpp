@@ -117,19 +117,21 @@ Json reply_json(const Reply& reply) {
     transitions.push_back(Json::array({from, to, reason}));
   }
   Json appraisals = Json::array();
-  for (const auto& [event, cause, target, variables, emotions] : reply.report.appraisals) {
-    appraisals.push_back(
-        Json::array({event, cause, target, attributes_json(variables), attributes_json(emotions)}));
+  for (const auto& [event, cause, target, variables, emotions, grounds] : reply.report.appraisals) {
+    appraisals.push_back(Json::array({event, cause, target, attributes_json(variables),
+                                      attributes_json(emotions), attributes_json(grounds)}));
+  }
+  Json reasons = Json::array();
+  for (const auto& [deed, detail, text, grounds] : reply.report.reasons) {
+    reasons.push_back(Json::array({deed, detail, text, attributes_json(grounds)}));
   }
   Json levels = Json::array();
   for (const auto& [group, name, value] : reply.report.levels) {
     levels.push_back(Json::array({group, name, value}));
   }
-  return {{"commands", std::move(commands)},
-          {"transitions", std::move(transitions)},
-          {"appraisals", std::move(appraisals)},
-          {"levels", std::move(levels)},
-          {"notes", attributes_json(reply.report.notes)}};
+  return {{"commands", std::move(commands)},     {"transitions", std::move(transitions)},
+          {"appraisals", std::move(appraisals)}, {"reasons", std::move(reasons)},
+          {"levels", std::move(levels)},         {"notes", attributes_json(reply.report.notes)}};
 }
 
 }  // namespace hamlet::native

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kVariablePrefix = "Variable.";
 constexpr std::string_view kEmotionPrefix = "Emotion.";
+constexpr std::string_view kGroundPrefix = "Ground.";
 
 void encode_report(const Report& report, std::string& out) {
   for (const Transition& transition : report.transitions) {
@@ -28,7 +29,15 @@ void encode_report(const Report& report, std::string& out) {
         .optional_text("Cause", appraisal.cause)
         .optional_text("Target", appraisal.target)
         .attributes(appraisal.variables, kVariablePrefix)
-        .attributes(appraisal.emotions, kEmotionPrefix);
+        .attributes(appraisal.emotions, kEmotionPrefix)
+        .attributes(appraisal.grounds, kGroundPrefix);
+  }
+  for (const Reason& reason : report.reasons) {
+    LineWriter(out, "REASON")
+        .text("Text", reason.text)
+        .optional_text("Deed", reason.deed)
+        .optional_text("Detail", reason.detail)
+        .attributes(reason.grounds, kGroundPrefix);
   }
   for (const Level& level : report.levels) {
     LineWriter(out, "LEVEL")
@@ -109,10 +118,17 @@ AgentMessage read_state(const Line& line) {
 }
 
 AgentMessage read_appraisal(const Line& line) {
-  line.allow_only({"Event", "Cause", "Target", kVariablePrefix, kEmotionPrefix});
+  line.allow_only({"Event", "Cause", "Target", kVariablePrefix, kEmotionPrefix, kGroundPrefix});
   return reporting(
       {.appraisals = {{line.text("Event"), line.text("Cause", ""), line.text("Target", ""),
-                       line.attributes(kVariablePrefix), line.attributes(kEmotionPrefix)}}});
+                       line.attributes(kVariablePrefix), line.attributes(kEmotionPrefix),
+                       line.attributes(kGroundPrefix)}}});
+}
+
+AgentMessage read_reason(const Line& line) {
+  line.allow_only({"Text", "Deed", "Detail", kGroundPrefix});
+  return reporting({.reasons = {{line.text("Deed", ""), line.text("Detail", ""), line.text("Text"),
+                                 line.attributes(kGroundPrefix)}}});
 }
 
 AgentMessage read_level(const Line& line) {
@@ -134,6 +150,7 @@ constexpr auto kReaders = std::to_array<LineReader>({{"DONE", read_done},
                                                      {"LEVEL", read_level},
                                                      {"STATE", read_state},
                                                      {"APPRAISAL", read_appraisal},
+                                                     {"REASON", read_reason},
                                                      {"NOTE", read_note},
                                                      {"LOST", read_lost},
                                                      {"INIT", read_init},

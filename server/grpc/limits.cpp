@@ -139,6 +139,7 @@ void cut_short(v1::Reply& reply) {
   keep(report.mutable_appraisals(), kMostEntries);
   keep(report.mutable_levels(), kMostEntries);
   keep(report.mutable_notes(), kMostEntries);
+  keep(report.mutable_reasons(), kMostEntries);
 }
 
 void cut_call(grpc::ServerContextBase& context, const std::string& why) {

@@ -7,6 +7,7 @@
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "server/viewer/known_maps.h"
+#include "server/viewer/trails.h"
 #include "server/viewer/transcript.h"
 #include "web/pages.h"
 
@@ -24,7 +25,7 @@ std::int64_t number_in(const Request& request, const std::string& key, std::int6
 std::function<std::string(Archive&)> document_for(const Visit& visit) {
   const Request& request = visit.request;
   const auto is = [&](const char* path) { return request.method == "GET" && request.path == path; };
-  if (!is("/session") && !is("/segment") && !is("/transcript") && !is("/known")) {
+  if (!is("/session") && !is("/segment") && !is("/transcript") && !is("/known") && !is("/why")) {
     throw HttpError(404, "there is no such page");
   }
   if (is("/session") && !visit.is_among(Audience::kWatchers)) {
@@ -43,6 +44,14 @@ std::function<std::string(Archive&)> document_for(const Visit& visit) {
   const Tick tick = number_in(request, "tick", WorldSpec::kMostTicks);
   if (is("/segment"))
     return [=](Archive& archive) { return segment_json(archive, archive.segment_at(tick)); };
+  if (is("/why")) {
+    const bool is_speech = request.query.contains("speech");
+    const std::int64_t index = number_in(request, is_speech ? "speech" : "events", INT32_MAX);
+    const Moment moment{.tick = tick,
+                        .source = is_speech ? Moment::Source::kSpeech : Moment::Source::kEvent,
+                        .index = static_cast<std::size_t>(index)};
+    return [=](Archive& archive) { return trail_json(archive, moment); };
+  }
   const auto agent = static_cast<AgentId>(number_in(request, "agent", WorldSpec::kMostSeats));
   return [=, documents = is("/known") ? known_maps : transcripts](Archive& archive) {
     return documents(archive, archive.segment_at(tick), agent, agent).front();

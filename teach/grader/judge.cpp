@@ -34,28 +34,9 @@ std::string rest_of(std::string_view choices, const std::string& text) {
 }
 
 /// A lesson's pattern, ready to be tried on many moments.
-class Filter {
- public:
-  Filter(const Pattern& pattern, const Chronicle& chronicle)
-      : pattern_(pattern),
-        chronicle_(chronicle),
-        words_{TextPattern::from_choices(pattern.kind), TextPattern::from_choices(pattern.by),
-               TextPattern::from_choices(pattern.to), TextPattern::from_choices(pattern.text)},
-        places_(TextPattern::from_choices(pattern.in)) {}
-
-  bool operator()(const Moment& moment) const {
-    return words_.matches(moment) && moment.tick >= ticks_in(pattern_.from) &&
-           moment.cells >= pattern_.farther &&
-           (pattern_.nearer == 0 || moment.cells <= pattern_.nearer) &&
-           (pattern_.in.empty() || places_.matches(chronicle_.place_of(moment.by, moment.tick)));
-  }
-
- private:
-  Pattern pattern_;
-  const Chronicle& chronicle_;
-  MomentPattern words_;
-  TextPattern places_;
-};
+auto filter_of(const Pattern& pattern) {
+  return [compiled = pattern.compiled()](const Moment& moment) { return compiled.matches(moment); };
+}
 
 struct Phrase {
   std::string_view kind;
@@ -158,7 +139,7 @@ class Judge {
     Verdict first_miss;
     int occasions = 0;
     int met = 0;
-    const Filter is_occasion(*check_.each, chronicle_);
+    const auto is_occasion = filter_of(*check_.each);
     for (const Moment& moment : chronicle_.moments()) {
       if (!is_occasion(moment)) continue;
       std::optional<Verdict> outcome = follow(moment);
@@ -187,13 +168,11 @@ class Judge {
     return {begin, std::ranges::upper_bound(begin, all.end(), last, {}, &Moment::tick)};
   }
 
-  Pattern filled(Pattern pattern, const Moment& cause) const {
+  Pattern filled(const Pattern& written, const Moment& cause) const {
+    Pattern pattern = written.following(cause);
     const std::string rest = rest_of(check_.each->text, cause.text);
-    const std::array<std::pair<std::string_view, std::string>, 4> values{
-        {{"$by", cause.by},
-         {"$to", cause.to},
-         {"$place", chronicle_.place_of(rest, cause.tick)},
-         {"$rest", rest}}};
+    const std::array<std::pair<std::string_view, std::string>, 2> values{
+        {{"$place", chronicle_.place_of(rest, cause.tick)}, {"$rest", rest}}};
     for (std::string* field : {&pattern.by, &pattern.to, &pattern.text, &pattern.in}) {
       for (const auto& [name, value] : values) {
         const std::size_t at = field->find(name);
@@ -204,9 +183,9 @@ class Judge {
   }
 
   std::string tell(const Moment& moment, bool with_place = false) const {
-    const std::string place = with_place ? chronicle_.place_of(moment.by, moment.tick) : "";
-    const Pattern exactly{moment.kind, moment.by,    moment.to,   moment.text,
-                          place,       moment.cells, moment.cells};
+    const std::string place = with_place ? moment.place : "";
+    const Pattern exactly{moment.kind, moment.by,     moment.to,    moment.text,
+                          place,       moment.amount, moment.amount};
     return fmt::format("{} at {:g} s", describe(exactly, own_seat_), seconds_of(moment.tick));
   }
 
@@ -242,7 +221,7 @@ class Judge {
   std::string sequel(const Pattern& missed, Tick last) const {
     if (missed.kind == "apart") return {};
     const Moments later = between(last + 1, last + ticks_in(kLateSeconds));
-    const auto late = std::ranges::find_if(later, Filter(missed, chronicle_));
+    const auto late = std::ranges::find_if(later, filter_of(missed));
     if (late != later.end()) return "; only later, " + tell(*late);
     const Vec3 location = chronicle_.location_of(missed.by, last);
     if (missed.kind != "enter" || location.x < 0) return {};
@@ -261,13 +240,13 @@ class Judge {
            world.guests.speed;
   }
 
-  std::int64_t count_in(Moments moments, const Pattern& pattern) const {
-    return std::ranges::count_if(moments, Filter(pattern, chronicle_));
+  static std::int64_t count_in(Moments moments, const Pattern& pattern) {
+    return std::ranges::count_if(moments, filter_of(pattern));
   }
 
   Verdict weigh(const Quota& quota, Moments moments, Tick last) const {
-    const Filter is_alike({quota.pattern.kind, quota.pattern.by}, chronicle_);
-    const Filter is_wanted(quota.pattern, chronicle_);
+    const auto is_alike = filter_of({quota.pattern.kind, quota.pattern.by});
+    const auto is_wanted = filter_of(quota.pattern);
     const Moment* instead = nullptr;
     std::int64_t count = 0;
     for (const Moment& moment : moments) {

@@ -4,23 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/match/pattern.h"
 #include "hamlet/proto/loss.h"
 #include "teach/grader/kit.h"
 
 namespace hamlet::course {
-
-/// Picks out moments. An empty field matches anything; docs/reference/lesson-files.md has the
-/// wildcards.
-struct Pattern {
-  std::string kind;
-  std::string by;
-  std::string to;
-  std::string text;
-  std::string in;
-  double nearer = 0;   ///< In cells; 0 is no bound.
-  double farther = 0;  ///< In cells.
-  double from = 0;     ///< In seconds.
-};
 
 /// How many moments of a pattern there must be.
 struct Quota {

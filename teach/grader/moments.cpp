@@ -1,18 +1,14 @@
 #include "teach/grader/moments.h"
 
-#include <algorithm>
+#include <optional>
 
-#include "hamlet/proto/chat.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::course {
 
 std::vector<std::string> moment_kinds() {
-  std::vector<std::string> kinds{
-      "lost",   "heard",   "command", "enter",  "at",  "show",     "looks",   "apart",  "join",
-      "leave",  "pick_up", "drop",    "give",   "act", "bump",     "arrived", "failed", "landed",
-      "scored", "appear",  "vanish",  "ending", "cue", "announce", "respawn"};
-  kinds.insert(kinds.end(), kSpeechKinds.begin(), kSpeechKinds.end());
+  std::vector<std::string> kinds = world_moment_kinds();
+  kinds.insert(kinds.end(), {"at", "looks", "apart"});
   return kinds;
 }
 
@@ -22,13 +18,17 @@ void Chronicle::take(const Frame& frame) {
   tick_ = frame.tick;
   if (moments_.size() >= kMostMoments) return;
   for (const Arrival& arrival : frame.inputs.arrivals) names_[arrival.agent] = arrival.name;
-  for (const Order& order : frame.inputs.orders) {
-    moments_.push_back({tick_, "command", names_[order.agent], "",
-                        std::string(kCommandNames.at(order.command.index()))});
+  for (const Pose& pose : frame.results.poses) {
+    tracks_[lower(names_[pose.agent])][tick_] = pose.location;
   }
-  for (const Pose& pose : frame.results.poses) note_pose(pose);
-  for (const Event& event : frame.results.events) note_event(event);
-  for (const Utterance& said : frame.results.speech) note_speech(said, frame);
+  for (const Event& event : frame.results.events) note_looks(event);
+  // A line's losses come just before it.
+  std::optional<std::size_t> lost;
+  for (const Moment& moment : reader_.read(frame)) {
+    if (moment.source == Moment::Source::kLoss) lost = moment.index;
+    const bool is_line = moment.source == Moment::Source::kSpeech && moment.kind != "heard";
+    if (!is_line || moment.index != lost) moments_.push_back(moment);
+  }
   if (tick_ % kTicksPerSecond == 0) note_standings();
 }
 
@@ -44,62 +44,31 @@ std::string Chronicle::place_of(const std::string& name, Tick tick) const {
   return place != nullptr ? place->name : "";
 }
 
-void Chronicle::note_speech(const Utterance& said, const Frame& frame) {
-  const Chat chat = parse_chat(said.speech.text);
-  bool lost = false;
-  for (const AgentId hearer : said.heard_by) {
-    const auto loss = std::ranges::find_if(frame.losses, [&](const Loss& candidate) {
-      return candidate.message == said.speech.id && candidate.receiver == hearer;
-    });
-    if (loss == frame.losses.end()) {
-      moments_.push_back({tick_, "heard", names_[hearer], said.speech.from, chat.body});
-    } else if (loss->addressed) {
-      lost = true;
-    }
-  }
-  const Moment line = lost ? Moment{tick_, "lost", said.speech.from, "", chat.body}
-                           : moment_of(tick_, said.speech, chat);
-  for (const std::string& to : chat.to.value_or(std::vector<std::string>{""})) {
-    moments_.emplace_back(line).to = to;
-  }
-}
-
-void Chronicle::note_event(const Event& event) {
-  if (event.kind != event_kind::kShow) {
-    moments_.push_back(moment_of(tick_, event));
-    return;
-  }
+void Chronicle::note_looks(const Event& event) {
+  if (event.kind != event_kind::kShow) return;
   for (const auto& [name, value] : event.attributes) {
-    if (const auto* text = std::get_if<std::string>(&value)) {
-      moments_.push_back({tick_, event.kind, event.actor, "", name + '=' + *text});
-      if (text->empty()) {
-        looks_[event.actor].erase(name);
-      } else {
-        looks_[event.actor][name] = moments_.back().text;
-      }
+    const auto* text = std::get_if<std::string>(&value);
+    if (text == nullptr) continue;
+    if (text->empty()) {
+      looks_[event.actor].erase(name);
+    } else {
+      looks_[event.actor][name] = name + '=' + *text;
     }
   }
-}
-
-void Chronicle::note_pose(const Pose& pose) {
-  const std::string& name = names_[pose.agent];
-  const std::string before = place_of(name, tick_);
-  tracks_[lower(name)][tick_] = pose.location;
-  const std::string now = place_of(name, tick_);
-  if (!now.empty() && now != before) moments_.push_back({tick_, "enter", name, "", now});
 }
 
 void Chronicle::note_standings() {
   for (const auto& [seat, name] : names_) {
-    moments_.push_back({tick_, "at", name, "", place_of(name, tick_)});
+    const std::string place = place_of(name, tick_);
+    moments_.push_back({tick_, "at", name, "", place, place});
     for (const auto& [attribute, look] : looks_[name]) {
-      moments_.push_back({tick_, "looks", name, "", look});
+      moments_.push_back({tick_, "looks", name, "", look, place});
     }
     if (world_.find_member(name) != nullptr) continue;
     for (const auto& [other_seat, other] : names_) {
       if (other_seat == seat) continue;
       const double units = distance(location_of(name, tick_), location_of(other, tick_));
-      moments_.push_back({tick_, "apart", name, other, "", units / kCellSize});
+      moments_.push_back({tick_, "apart", name, other, "", place, units / kCellSize});
     }
   }
 }

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "engine/loader/world_spec.h"
-#include "engine/match/moment.h"
-#include "engine/session/frame.h"
+#include "engine/questions/moment_reader.h"
 
 namespace hamlet::course {
 
@@ -14,13 +13,15 @@ namespace hamlet::course {
 std::vector<std::string> moment_kinds();
 std::vector<std::string> command_names();
 
-/// Turns frames into moments. Mind reports make none.
+/// The moments that a lesson judges: those of the world, and each second how everyone stands.
+/// Mind reports make none, and a line that an addressee lost is only `lost`.
 class Chronicle : public FrameSink {
  public:
   /// A bot that floods is stopped at this many.
   static constexpr std::size_t kMostMoments = 200'000;
 
-  explicit Chronicle(const WorldSpec& world) : world_(world) {}
+  explicit Chronicle(const WorldSpec& world)
+      : world_(world), reader_(world.places, {world_moment_kinds()}) {}
 
   void take(const Frame& frame) override;
 
@@ -31,12 +32,11 @@ class Chronicle : public FrameSink {
   std::string place_of(const std::string& name, Tick tick) const;
 
  private:
-  void note_speech(const Utterance& said, const Frame& frame);
-  void note_event(const Event& event);
-  void note_pose(const Pose& pose);
+  void note_looks(const Event& event);
   void note_standings();
 
   const WorldSpec& world_;
+  MomentReader reader_;
   Tick tick_ = 0;
   std::vector<Moment> moments_;
   std::map<AgentId, std::string> names_;

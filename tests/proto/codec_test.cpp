@@ -118,14 +118,20 @@ struct Arbitrary {
     value = kind == CommandField::kLength ? random.between(0, 999) : whole();
   }
   Transition transition() { return {text(), text(), text()}; }
-  Appraisal appraisal() { return {text(), text(), text(), attributes(), attributes()}; }
+  Appraisal appraisal() {
+    return {text(), text(), text(), attributes(), attributes(), attributes()};
+  }
+  Reason reason() {
+    const std::string deed(kCommandNames.at(random.below(kCommandNames.size())));
+    return {random.chance(0.2) ? "" : deed, text(), text(), attributes()};
+  }
   Level level() { return {name(), name(), number()}; }
   MessageId message() { return whole(); }
   Reply reply() {
     return {.done = random.between(-1, 3),
             .commands = some(&Arbitrary::command),
             .report = {some(&Arbitrary::transition), some(&Arbitrary::appraisal),
-                       some(&Arbitrary::level), attributes()},
+                       some(&Arbitrary::level), attributes(), some(&Arbitrary::reason)},
             .lost = some(&Arbitrary::message)};
   }
   std::string name_or_nothing() { return random.chance(0.5) ? name() : ""; }
@@ -262,6 +268,7 @@ TEST(Codecs, CarryEveryReplyExactly) {
       append(joined.lost, part.lost);
       append(joined.report.transitions, part.report.transitions);
       append(joined.report.appraisals, part.report.appraisals);
+      append(joined.report.reasons, part.report.reasons);
       append(joined.report.levels, part.report.levels);
       append(joined.report.notes, part.report.notes);
     }

@@ -57,6 +57,7 @@ struct Acquaintance {
   Tick apart_until = kLongAgo;     ///< No dealings at all before then.
   Tick goodbye_at = kNever;
   std::string goodbye_reason;
+  Attributes goodbye_grounds;
   int parting_shots = 0;
 
   std::vector<Tick> action_due;              ///< By ActionRule::index.

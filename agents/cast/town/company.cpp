@@ -66,6 +66,7 @@ void Company::plan_goodbye(Acquaintance& other, Tick delay, std::string why) {
   if (!other.in_company || other.goodbye_at <= self_.now() + delay) return;
   other.goodbye_at = self_.now() + delay;
   other.goodbye_reason = std::move(why);
+  other.goodbye_grounds = self_.heart.grounds;
 }
 
 void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
@@ -97,6 +98,7 @@ void Company::check_on(Acquaintance& other) {
   } else if (other.walks_off() && !self_.in_earshot(other) && (!outing_ || &other != companion_)) {
     left_by(other, 0, other.name + " walked off");
   } else if (self_.now() >= other.gives_up_at) {
+    const Attending silence(self_.heart, {{ground::kUnanswered, other.name}});
     plan_goodbye(other, 0, "no answer from " + other.name);
   }
 }
@@ -107,6 +109,7 @@ void Company::review() {
   if (companion_ != nullptr && companion_->feeling <= self_.manners.companion_above) {
     companion_->sulks_until = self_.after(self_.manners.sulk);
     reason = "fell out with " + companion_->name;
+    const Attending rift(self_.heart, {{ground::kFeeling, companion_->name}, {ground::kLow, true}});
     // The two have it out as companions: one's own company is no interruption.
     plan_goodbye(*companion_, 2 * kBeat);
     wind_up();
@@ -120,7 +123,7 @@ void Company::review() {
 }
 
 void Company::set_out(const ProposalRule& proposal, const Place& place, bool leading) {
-  outing_ = Outing{&proposal, &place, leading};
+  outing_ = Outing{&proposal, &place, leading, self_.heart.grounds};
   reason = (leading ? "taking " : "following ") + companion_->name + " to " +
            describe(place, self_.rules);
 }

@@ -16,6 +16,7 @@ struct Outing {
   const ProposalRule* proposal = nullptr;
   const Place* place = nullptr;
   bool leading = false;
+  Attributes grounds;  ///< The line that settled it.
 };
 
 /// Whom a person is with: at most one companion (the paper's "agent with"), and interrupters.

@@ -32,6 +32,7 @@ const Rule* chosen_row(std::string_view decision, const std::string& name,
 void Conversation::respond(const std::vector<Remark>& remarks) {
   if (const std::optional<Offer> offer = std::exchange(pondered_, std::nullopt)) {
     if (Acquaintance* other = self_.people.find(offer->from)) {
+      const Attending proposal(self_.heart, offer->grounds);
       answer(offer->subject, *other, offer->in_words);
     }
   }
@@ -40,12 +41,16 @@ void Conversation::respond(const std::vector<Remark>& remarks) {
     Acquaintance* other = self_.people.find(settled.to);
     // One that was answered in words runs out later, when another may be open.
     if (other != nullptr && other->asked != nullptr && other->asked->name == settled.subject) {
+      const Attending outcome(self_.heart, grounds_in(settled, self_.turn()));
       settle(*other, settled.answer);
     }
   }
   for (const Remark& remark : remarks) {
+    const Attending line(self_.heart, grounds_in(*remark.heard));
     if (remark.to == nullptr) {
+      const std::size_t mark = self_.mark();
       respond_to(remark);
+      self_.explain(mark, {.text = "it answers what was said"});
     } else {
       overhear(remark);
     }
@@ -175,25 +180,43 @@ void Conversation::answer(const std::string& subject, Acquaintance& other, bool 
   const bool is_possible = proposal != nullptr && possible(*proposal, other, false) &&
                            (agreed || (weariness < 1 && !self_.spent.contains(&proposal->terms)));
   if (is_possible && !agreed && decider_.ponders(other.name, proposal->name)) {
-    pondered_ = {other.name, subject, in_words};
+    pondered_ = {other.name, subject, in_words, self_.heart.grounds};
     return;
   }
   const bool accepted = is_possible && (agreed || decider_.accepts(other.name, proposal->name));
   self_.turn().say_to(other.name,
                       chat_body(accepted ? ChatKind::kAccepted : ChatKind::kRejected, subject));
+  self_.explain(self_.mark() - 1, agreed && accepted
+                                      ? Reason{.text = "it was agreed already"}
+                                      : answer_reason(proposal, other, is_possible, accepted));
   if (accepted) {
     if (in_words) reply(other, self_.character.phrases.agree);
     carry_out(*proposal, other, false);
     // The deed is the proposer's to do, but one who asks in words knows nothing of that.
     const ActionRule* deed = proposal->action;
     if (in_words && deed != nullptr && !deed->mutual && self_.can(*deed, other))
-      self_.perform(*deed, other);
+      self_.perform_by_rule(*deed, other, "it was asked for");
   } else if (self_.grow_weary(other, kRefusals) >= 1) {
     self_.feel({event::kPestered, &other});
     show_weariness(other, weariness);
   } else if (in_words) {
     reply(other, self_.character.phrases.refuse);
   }
+}
+
+Reason Conversation::answer_reason(const ProposalRule* proposal, const Acquaintance& other,
+                                   bool is_possible, bool accepted) const {
+  if (proposal == nullptr) return {.text = "there is no rule for that proposal"};
+  if (accepted || other.feeling <= proposal->accept_above) {
+    return rule_reason(self_.rules, *proposal, other, false);
+  }
+  if (is_possible) return {.text = "the rule allows it, but the choice went against it"};
+  if (&other != company_.companion()) return {.text = other.name + " is not the companion"};
+  if (self_.sulks_at(other)) {
+    return {.text = "there has just been a quarrel with " + other.name,
+            .grounds = {{ground::kFeeling, other.name}, {ground::kLow, true}}};
+  }
+  return {.text = "the feeling is enough, but another term of the rule is not met"};
 }
 
 void Conversation::settle(Acquaintance& other, Answer outcome) {
@@ -210,7 +233,9 @@ void Conversation::settle(Acquaintance& other, Answer outcome) {
     self_.feel_answer(other, outcome);
     // They may have agreed, and be waiting for us to lead the way.
     if (!proposal->go_to.empty() && other.times_asked < kMostTimesAsked && stands) {
+      const std::size_t mark = self_.mark();
       ask(*proposal, other);
+      self_.explain(mark, {.text = "the last proposal got no answer"});
     }
     return;
   }
@@ -221,10 +246,12 @@ void Conversation::settle(Acquaintance& other, Answer outcome) {
 void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed) {
   other.proposal_due[proposal.index] = self_.now() + proposal.again;
   take_a_breath();
+  const std::size_t mark = self_.mark();
   if (proposal.action != nullptr && (proposed || proposal.action->mutual)) {
     self_.perform(*proposal.action, other);
   }
   self_.fulfil(proposal.terms, other, proposed);
+  self_.explain(mark, {.text = "the two agreed on " + proposal.name});
   if (const Place* place = destination_of(proposal, other, proposed)) {
     company_.set_out(proposal, *place, proposed);
   }
@@ -243,10 +270,11 @@ void Conversation::say_goodbye(Acquaintance& other) {
     return;
   }
   std::string why = std::move(other.goodbye_reason);
+  const Attending parting(self_.heart, std::move(other.goodbye_grounds));
   bool stormed_off = false;
   for (const ActionRule* action : self_.character.actions) {
     if (!action->farewell || !self_.can(*action, other)) continue;
-    self_.perform(*action, other);
+    self_.perform_by_rule(*action, other, why.empty() ? "the meeting is over" : why);
     stormed_off = action->tone == Tone::kHostile;
     break;
   }
@@ -290,10 +318,16 @@ void Conversation::talk(Acquaintance& other) {
 
 void Conversation::say_something(Acquaintance& other) {
   if (other.unanswered_lines++ == kLinesBeforeFeelingIgnored) {
+    const Attending silence(self_.heart, {{ground::kUnanswered, other.name}});
     self_.feel({event::kConversationIgnoreBy, &other});
   }
   const std::string words = decider_.choose_words(other.name);
+  const std::size_t mark = self_.mark();
   if (!words.empty()) decider_.say_to(other.name, words);
+  if (replies_ == nullptr) {
+    self_.explain(mark, {.text = "it is small talk, whose tone follows the feeling",
+                         .grounds = {{ground::kFeeling, other.name}}});
+  }
   other.greeted = true;
   other.unanswered_since = kNever;
   // The aroused talk faster, and those who get no reply leave longer gaps.
@@ -309,7 +343,8 @@ bool Conversation::act_on_impulse(Acquaintance& other, bool hostile_only) {
   if (options.empty()) return false;
   const ActionRule* action = chosen_row(
       "choose_action", decider_.choose_action(other.name, options), options, self_.rules.actions);
-  if (action != nullptr) self_.perform(*action, other);
+  if (action != nullptr)
+    self_.perform_by_rule(*action, other, hostile_only ? "it is a parting shot" : "");
   return action != nullptr;
 }
 
@@ -324,6 +359,8 @@ bool Conversation::give_gift(const Acquaintance& other) {
       continue;
     }
     self_.turn().give(item.id, other.name);
+    self_.explain(self_.mark() - 1,
+                  threshold_reason("a gift", self_.manners.gift_above, kAnyFeeling, other));
     return true;
   }
   return false;
@@ -352,6 +389,9 @@ bool Conversation::tell_a_fact(Acquaintance& other) {
     const bool is_ours = fact.about == self_.character.name;
     if ((!is_ours && loyalty >= fact.about_below) || !self_.chance(fact.chance)) continue;
     self_.turn().say_to(other.name, self_.turn().random().pick(words));
+    Reason reason = threshold_reason("telling " + fact.name, fact.above, kAnyFeeling, other);
+    reason.grounds.push_back({ground::kAppraisal, self_.rules.events[fact.learnt].name});
+    self_.explain(self_.mark() - 1, std::move(reason));
     other.knows.insert(index);
     return true;
   }
@@ -383,8 +423,10 @@ void Conversation::propose(Acquaintance& other) {
                  self_.rules.proposals);
   if (proposal == nullptr) return;
   other.times_asked = 0;
+  const std::size_t mark = self_.mark();
   self_.announce(proposal->terms, other);
   ask(*proposal, other);
+  self_.explain(mark, rule_reason(self_.rules, *proposal, other, true));
 }
 
 void Conversation::ask(const ProposalRule& proposal, Acquaintance& other) {

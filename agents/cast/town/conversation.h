@@ -36,6 +36,7 @@ class Conversation {
     std::string from;
     std::string subject;
     bool in_words = false;
+    Attributes grounds;
   };
 
   void respond_to(const Remark& remark);
@@ -46,6 +47,8 @@ class Conversation {
   void show_weariness(Acquaintance& other, double weariness);
   void say_something(Acquaintance& other);
   void answer(const std::string& subject, Acquaintance& other, bool in_words);
+  Reason answer_reason(const ProposalRule* proposal, const Acquaintance& other, bool is_possible,
+                       bool accepted) const;
   void settle(Acquaintance& other, Answer outcome);
   void carry_out(const ProposalRule& proposal, Acquaintance& other, bool proposed);
   void ask(const ProposalRule& proposal, Acquaintance& other);

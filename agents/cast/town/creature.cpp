@@ -97,7 +97,7 @@ class Creature final : public Character {
     if (self_.now() >= action_due_) {
       action_due_ = self_.after(self_.manners.act_every);
       const ActionRule* action = self_.draw_action(self_.impulses(*focus_, true));
-      if (action != nullptr) self_.perform(*action, *focus_);
+      if (action != nullptr) self_.perform_by_rule(*action, *focus_);
     }
     pester(self_.character.phrases.cold, kHissing);
   }

@@ -179,7 +179,7 @@ void Heart::appraise(Turn& turn, const std::string& event, const std::string& ca
       .event = event, .cause = about != nullptr ? about->name : cause, .variables = values_in(eec)};
   remember(model_->appraise(eec, appraisal.cause), about, appraisal.emotions);
   if (about != nullptr) refresh(*about);
-  turn.report().appraisal(std::move(appraisal));
+  report_appraisal(turn, std::move(appraisal));
 }
 
 void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,
@@ -200,7 +200,7 @@ void Heart::react(Turn& turn, const Occurrence& occurrence, const Reaction& reac
   if (about != nullptr) {
     leave_mark(*about, reaction.trace * occurrence.strength, reaction.provokes, turn.tick());
   }
-  turn.report().appraisal(std::move(appraisal));
+  report_appraisal(turn, std::move(appraisal));
 }
 
 void Heart::undergo(Turn& turn, const Occurrence& occurrence, const Impact& impact,
@@ -230,6 +230,11 @@ void Heart::undergo(Turn& turn, const Occurrence& occurrence, const Impact& impa
                    rules_.forgiveness.trace_of_gratitude * felt[Emotion::kGratitude],
                /*provokes=*/felt[Emotion::kAnger] > 0, turn.tick());
   }
+  report_appraisal(turn, std::move(appraisal));
+}
+
+void Heart::report_appraisal(Turn& turn, Appraisal appraisal) const {
+  appraisal.grounds = grounds;
   turn.report().appraisal(std::move(appraisal));
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "agents/cast/affect/report.h"
 #include "agents/cast/town/acquaintances.h"
@@ -44,6 +45,9 @@ class Heart {
   /// What its talk to `other` gives away.
   Smilies smilies_for(const Acquaintance& other) const;
 
+  /// What the mind is dealing with now. Each appraisal is reported with it; see Attending.
+  Attributes grounds;
+
  private:
   /// The one whom we love and the one who comes between, if the event has both.
   struct Triangle {
@@ -55,6 +59,7 @@ class Heart {
   void react(Turn& turn, const Occurrence& occurrence, const Reaction& reaction,
              Acquaintance* about, double feeling);
   void undergo(Turn& turn, const Occurrence& occurrence, const Impact& impact, Acquaintance* about);
+  void report_appraisal(Turn& turn, Appraisal appraisal) const;
   void leave_mark(Acquaintance& other, double trace, bool provokes, Tick now) const;
   void remember(std::span<const affect::Felt> elicited, Acquaintance* about, Attributes& emotions);
   void elicit(const affect::Eec& eec, Acquaintance* about, Attributes& emotions);
@@ -76,6 +81,20 @@ class Heart {
   Tick now_ = kNever;
   Tick stepped_at_ = kNever;
   std::int64_t unspent_ms_ = 0;
+};
+
+/// While it lives, what the heart feels and what the character does rest on those grounds.
+class Attending {
+ public:
+  Attending(Heart& heart, Attributes grounds)
+      : heart_(heart), earlier_(std::exchange(heart.grounds, std::move(grounds))) {}
+  ~Attending() { heart_.grounds = std::move(earlier_); }
+  Attending(const Attending&) = delete;
+  Attending& operator=(const Attending&) = delete;
+
+ private:
+  Heart& heart_;
+  Attributes earlier_;
 };
 
 }  // namespace hamlet::cast

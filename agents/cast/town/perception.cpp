@@ -83,6 +83,7 @@ void Perception::look() {
 }
 
 void Perception::notice(const Event& happening) {
+  const Attending seen(self_.heart, grounds_in(happening));
   const std::string& own_name = self_.turn().self().name;
   if (happening.actor == own_name) {
     if (happening.kind == event_kind::kPickUp) self_.feel({event::kPickup});
@@ -118,6 +119,7 @@ Acquaintance* Perception::addressee_of(const Chat& chat) {
 }
 
 void Perception::listen(const Heard& heard, const Acquaintance* companion) {
+  const Attending line(self_.heart, grounds_in(heard));
   Remark remark{.heard = &heard, .from = self_.people.find(heard.from)};
   if (remark.from == nullptr ||
       std::ranges::count(remarks_, remark.from, &Remark::from) >= kMostRemarksEach) {

@@ -104,8 +104,14 @@ class Person {
 
   bool leave_unless_fitting(State state) {
     const State fitting = fitting_state();
-    if (fitting != state) owner_.go(state_name(fitting), company_.reason);
-    return fitting != state;
+    if (fitting == state) return false;
+    owner_.go(state_name(fitting), company_.reason);
+    if (fitting == State::kLead || fitting == State::kFollow) {
+      const Outing& outing = *company_.outing();
+      self_.turn().report().reason({std::string(Reason::kState), std::string(state_name(fitting)),
+                                    "the two agreed on " + outing.proposal->name, outing.grounds});
+    }
+    return true;
   }
 
   // On one's own.
@@ -157,6 +163,7 @@ class Person {
       company_.reason = "has stayed long enough";
       diary_.strike_out(date);
     } else if (self_.now() >= date.gives_up) {
+      const Attending absence(self_.heart, {{ground::kAbsent, date.appointment.with}});
       self_.feel({event::kWaitAgentNotReturned, self_.people.meet(date.appointment.with)});
       company_.reason = date.appointment.with + " did not come";
       diary_.strike_out(date);
@@ -400,6 +407,7 @@ class Person {
     if (self_.now() < muse_due_) return;
     muse_due_ = self_.after(self_.manners.muse_every);
     if (const Appointment* date = awaited(); date != nullptr && !date->with.empty()) {
+      const Attending absence(self_.heart, {{ground::kAbsent, date->with}});
       self_.feel({event::kWaitInProgress, self_.people.meet(date->with)});
     } else if (company_.companion() != nullptr) {
       self_.feel({event::kPlayerTogether, company_.companion()});

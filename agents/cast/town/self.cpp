@@ -48,7 +48,10 @@ std::vector<Appointment> Self::take_cues() {
       [&](const Appraise& event) {
         feel({event.event, someone(event.cause), someone(event.target)});
       },
-      [&](const SayLine& line) { turn_->say(line.text); },
+      [&](const SayLine& line) {
+        turn_->say(line.text);
+        explain(mark() - 1, {.text = "a cue gave the words"});
+      },
       [&](const JustDid& past) {
         Acquaintance* other = someone(past.with);
         if (other != nullptr)
@@ -56,6 +59,7 @@ std::vector<Appointment> Self::take_cues() {
       }};
   for (const Event& event : turn_->events()) {
     if (event.kind != event_kind::kCue) continue;
+    const Attending cue(heart, grounds_in(event));
     try {
       std::visit(obey, understand(event.detail, event.attributes, rules));
     } catch (const InputError& error) {
@@ -63,6 +67,12 @@ std::vector<Appointment> Self::take_cues() {
     }
   }
   return appointments;
+}
+
+void Self::explain(std::size_t mark, Reason reason) const {
+  if (mark == this->mark()) return;
+  for (const auto& [name, value] : heart.grounds) set_attribute(reason.grounds, name, value);
+  turn_->explain(mark, reason.text, reason.grounds);
 }
 
 bool Self::inclined(double probability, Tone tone) const {
@@ -180,7 +190,18 @@ void Self::perform(const ActionRule& action, Acquaintance& other) {
   note_performed(action, other);
 }
 
+void Self::perform_by_rule(const ActionRule& action, Acquaintance& other,
+                           std::string_view occasion) {
+  // Before the deed, which moves the feeling.
+  Reason reason = rule_reason(rules, action, other);
+  if (!occasion.empty()) reason.text.insert(0, std::string(occasion) + "; ");
+  const std::size_t first = mark();
+  perform(action, other);
+  explain(first, std::move(reason));
+}
+
 void Self::note_performed(const ActionRule& action, Acquaintance& other) {
+  const Attending own_deed(heart, {{ground::kDid, action.name}});
   other.action_due[action.index] = now() + action.every;
   other.unanswered_since = kNever;
   if (action.tone == Tone::kHostile) other.sulks_until = after(manners.sulk);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "agents/cast/town/heart.h"
+#include "agents/cast/town/reasons.h"
 
 namespace hamlet::cast {
 
@@ -34,6 +35,10 @@ class Self {
   /// reverse.
   bool inclined(double probability, Tone tone) const;
   void feel(const Occurrence& occurrence) { heart.feel(*turn_, occurrence); }
+  /// How many commands we have given in this turn.
+  std::size_t mark() const { return turn_->commands().size(); }
+  /// Reports the reason for the commands since the mark, with the heart's grounds beside its own.
+  void explain(std::size_t mark, Reason reason) const;
   /// What became of our proposal to them.
   void feel_answer(Acquaintance& other, Answer answer);
 
@@ -76,6 +81,9 @@ class Self {
   /// Whether we may do it to them now: it is ours to do, it fits, and they are close enough.
   bool can(const ActionRule& action, const Acquaintance& other) const;
   void perform(const ActionRule& action, Acquaintance& other);
+  /// The same, with its rule as the reason. `occasion` leads that.
+  void perform_by_rule(const ActionRule& action, Acquaintance& other,
+                       std::string_view occasion = {});
   /// The part of perform() that says nothing.
   void note_performed(const ActionRule& action, Acquaintance& other);
   /// The actions that we can do to them, that are due, and that need no consent.

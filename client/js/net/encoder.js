@@ -60,9 +60,20 @@ function* reportLines(report) {
   for (const { from, to, reason } of report.transitions) {
     yield line("STATE", { From: from, To: to, Reason: reason });
   }
-  for (const { event, cause, target, variables, emotions } of report.appraisals) {
+  for (const { event, cause, target, variables, emotions, grounds } of report.appraisals) {
     const judged = attributes(variables, "Variable.") + attributes(emotions, "Emotion.");
-    yield line("APPRAISAL", { Event: event, Cause: cause, Target: target }, judged);
+    yield line(
+      "APPRAISAL",
+      { Event: event, Cause: cause, Target: target },
+      judged + attributes(grounds, "Ground."),
+    );
+  }
+  for (const { deed, detail, text, grounds } of report.reasons ?? []) {
+    yield line(
+      "REASON",
+      { Text: text, Deed: deed, Detail: detail },
+      attributes(grounds, "Ground."),
+    );
   }
   for (const { group, name, value } of report.levels) {
     yield line("LEVEL", { Group: group, Name: name, Value: value });

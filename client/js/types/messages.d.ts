@@ -71,6 +71,16 @@ export type Appraisal = {
     target?: string | undefined;
     variables?: Record<string, import("./values.js").Value> | undefined;
     emotions?: Record<string, import("./values.js").Value> | undefined;
+    grounds?: Record<string, import("./values.js").Value> | undefined;
+};
+/**
+ * Why a bot gives a command or enters a state.
+ */
+export type Reason = {
+    deed: string;
+    detail: string;
+    text: string;
+    grounds: Attributes;
 };
 /**
  * What an agent tells of its mind. It is recorded and shown, and never changes the world.
@@ -82,6 +92,7 @@ export type Report = {
         reason: string;
     }[];
     appraisals: Appraisal[];
+    reasons?: Reason[] | undefined;
     levels: {
         group: string;
         name: string;

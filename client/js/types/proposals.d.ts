@@ -32,6 +32,7 @@ export type Heard = {
      * False if it was only overheard.
      */
     forMe: boolean;
+    id: number;
 };
 export type Proposal = {
     to: string;

@@ -12,7 +12,15 @@ export class Reporter {
      * @param {string} event
      * @param {Omit<Appraisal, "event">} [details]
      */
-    appraisal(event: string, { cause, target, variables, emotions }?: Omit<Appraisal, "event">): void;
+    appraisal(event: string, { cause, target, variables, emotions, grounds }?: Omit<Appraisal, "event">): void;
+    /**
+     * Why it gives a command or enters a state. `turn.because` is the short way.
+     * @param {string} deed
+     * @param {string} detail
+     * @param {string} text
+     * @param {Attributes} [grounds]
+     */
+    reason(deed: string, detail: string, text: string, grounds?: Attributes): void;
     /**
      * Sent to 0.001. The usual groups are emotion, mood, feeling and personality.
      * @param {string} group
@@ -26,9 +34,10 @@ export class Reporter {
      * @param {Value} value
      */
     note(name: string, value: Value): void;
-    flush(): Report;
+    flush(): Required<Report>;
     #private;
 }
 import type { Appraisal } from "./messages.js";
+import type { Attributes } from "./values.js";
 import type { Value } from "./values.js";
 import type { Report } from "./messages.js";

@@ -1,5 +1,7 @@
+/** @import { Command } from "./commands.js" */
 /** @import { Batch, Body, Welcome } from "./messages.js" */
 /** @import { Heard } from "./proposals.js" */
+/** @import { Attributes } from "./values.js" */
 /**
  * Commands take effect in the next tick, in the order given. One that cannot be done comes back as
  * a `failed` event.
@@ -23,6 +25,18 @@ export class Turn extends Commander {
     /** Seeded by the server. A bot that takes all its chances from here repeats exactly. */
     random: Random;
     batch: Batch;
+    /**
+     * For the driver.
+     * @param {Batch} batch
+     */
+    begin(batch: Batch): void;
+    /**
+     * Tells `hamlet why` the reason for the commands given since the last reason. If there are none,
+     * it is for those that follow in this turn.
+     * @param {string} text
+     * @param {Attributes} [grounds] Such as `{ message: heard.id }`, which `why` can follow further.
+     */
+    because(text: string, grounds?: Attributes): void;
     get tick(): number;
     get seconds(): number;
     get me(): Body;
@@ -58,6 +72,7 @@ export class Turn extends Commander {
     accept(proposal: Heard): void;
     /** @param {Heard} proposal */
     reject(proposal: Heard): void;
+    #private;
 }
 import { Commander } from "./commands.js";
 import type { Heard } from "./proposals.js";
@@ -67,4 +82,5 @@ import { Reporter } from "./reporter.js";
 import type { Welcome } from "./messages.js";
 import { Random } from "./chance.js";
 import type { Batch } from "./messages.js";
+import type { Attributes } from "./values.js";
 import type { Body } from "./messages.js";

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import abc
+import functools
 import numbers
 import operator
+import re
 from dataclasses import dataclass, field
 from typing import Any, Sequence, Union
 
@@ -123,6 +125,12 @@ class Act:
 
 
 Command = Union[Move, GoTo, Follow, Stop, TurnTo, Say, PickUp, Drop, Give, Show, Act]
+
+
+@functools.cache
+def command_name(kind: type) -> str:
+    """PickUp's is pick_up."""
+    return re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower()
 
 
 def name_of(agent: str | Body) -> str:

@@ -37,8 +37,7 @@ class BotDriver:
     def answer(self, batch: Batch) -> Reply:
         """Lost speech is taken out of the batch, as are `cell` events that tell nothing new."""
         turn = self._turn
-        turn.batch = batch
-        turn.reply = Reply(done=batch.tick)
+        turn.begin(batch)
         self._hear(batch)
         batch.events = [event for event in batch.events if turn.world.map.follow(event)]
         turn.memory.observe(batch)
@@ -62,4 +61,5 @@ class BotDriver:
                 turn.reply.lost.append(speech.id)
                 continue
             batch.speech.append(speech)
-            turn.heard.append(Heard(speech.speaker, speech.text, chat, chat.is_for(batch.me.name)))
+            turn.heard.append(
+                Heard(speech.speaker, speech.text, chat, chat.is_for(batch.me.name), speech.id))

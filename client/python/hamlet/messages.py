@@ -87,6 +87,15 @@ class Appraisal:
     target: str = ""
     variables: Attributes = field(default_factory=dict)
     emotions: Attributes = field(default_factory=dict)
+    grounds: Attributes = field(default_factory=dict)
+
+
+@dataclass
+class Reason:
+    deed: str
+    detail: str
+    text: str
+    grounds: Attributes = field(default_factory=dict)
 
 
 @dataclass
@@ -104,6 +113,7 @@ class Report:
     appraisals: list[Appraisal] = field(default_factory=list)
     levels: list[Level] = field(default_factory=list)
     notes: Attributes = field(default_factory=dict)
+    reasons: list[Reason] = field(default_factory=list)
 
 
 @dataclass

@@ -18,6 +18,7 @@ class Heard:
     chat: Chat
     for_me: bool
     """False if it was only overheard."""
+    id: int = 0
 
 
 class Answer(enum.Enum):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any, Mapping
 
-from .messages import Appraisal, Level, Report, Transition
+from .messages import Appraisal, Level, Reason, Report, Transition
 from .values import Attributes, to_attributes, to_number, to_value
 
 _MOST_REMEMBERED = 4096
@@ -27,10 +27,18 @@ class Reporter:
 
     def appraisal(self, event: str, cause: str = "", target: str = "",
                   variables: Mapping[str, Any] | None = None,
-                  emotions: Mapping[str, float] | None = None) -> None:
+                  emotions: Mapping[str, float] | None = None,
+                  grounds: Mapping[str, Any] | None = None) -> None:
         """An event as the mind judged it, with the emotions that it elicited."""
         self._pending.appraisals.append(Appraisal(
-            str(event), str(cause), str(target), to_attributes(variables), to_attributes(emotions)))
+            str(event), str(cause), str(target), to_attributes(variables), to_attributes(emotions),
+            to_attributes(grounds)))
+
+    def reason(self, deed: str, detail: str, text: str,
+               grounds: Mapping[str, Any] | None = None) -> None:
+        """Why it gives a command or enters a state. Turn.because is the short way."""
+        self._pending.reasons.append(
+            Reason(str(deed), str(detail), str(text), to_attributes(grounds)))
 
     def level(self, group: str, name: str, value: float) -> None:
         """Sent to 0.001. The usual groups are emotion, mood, feeling and personality."""

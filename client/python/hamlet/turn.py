@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from typing import get_args
+from typing import Any, get_args
 
 from .chance import Random
 from .chat import ChatKind, addressed, chat_body, lower
-from .commands import Command, Commander, name_of
+from .commands import Act, Command, Commander, Say, command_name, name_of
 from .memory import Memory
 from .messages import Batch, Body, Event, Item, Reply, Welcome
 from .proposals import Heard, Proposal, Proposals
 from .reporter import Reporter
 from .space import TICKS_PER_SECOND
-from .values import Attributes
+from .values import Attributes, to_attributes
 
 DEFAULT_PATIENCE = 5 * TICKS_PER_SECOND
 
@@ -33,6 +33,15 @@ class Turn(Commander):
         self.proposals = Proposals()
         self.report = Reporter()
         self.reply = Reply()
+        self._explained = 0
+        self._next_reason: tuple[str, Attributes] | None = None
+
+    def begin(self, batch: Batch) -> None:
+        """For the driver."""
+        self.batch = batch
+        self.reply = Reply(done=batch.tick)
+        self._explained = 0
+        self._next_reason = None
 
     @property
     def tick(self) -> int:
@@ -82,6 +91,24 @@ class Turn(Commander):
         if not isinstance(command, get_args(Command)):
             raise TypeError(f"expected a command, such as hamlet.Stop(), not {command!r}")
         self.reply.commands.append(command)
+        if self._next_reason is not None:
+            self._explain(*self._next_reason)
+
+    def because(self, text: str, **grounds: Any) -> None:
+        """Tells `hamlet why` the reason for the commands given since the last reason. If there are
+        none, it is for those that follow in this turn. A ground such as `message=heard.id` lets
+        `why` follow it further."""
+        if self._explained < len(self.reply.commands):
+            self._explain(text, to_attributes(grounds))
+        else:
+            self._next_reason = text, to_attributes(grounds)
+
+    def _explain(self, text: str, grounds: Attributes) -> None:
+        for command in self.reply.commands[self._explained:]:
+            detail = command.text if isinstance(command, Say) else \
+                command.name if isinstance(command, Act) else ""
+            self.report.reason(command_name(type(command)), detail, text, grounds)
+        self._explained = len(self.reply.commands)
 
     def say_to(self, agent: str | Body, text: str) -> None:
         self.say(addressed(name_of(agent), text))

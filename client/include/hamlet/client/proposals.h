@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hamlet/proto/batch.h"
 #include "hamlet/proto/chat.h"
 #include "hamlet/proto/space.h"
 
@@ -15,6 +16,7 @@ struct Heard {
   std::string text;  ///< As it was sent.
   Chat chat;
   bool for_me = false;  ///< False if it was only overheard.
+  MessageId id = 0;
 };
 
 enum class Answer { kAccepted, kRejected, kIgnored };

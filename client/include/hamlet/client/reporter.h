@@ -13,6 +13,8 @@ class Reporter {
  public:
   void transition(std::string from, std::string to, std::string reason);
   void appraisal(Appraisal appraisal);
+  /// Turn::because is the short way.
+  void reason(Reason reason);
   /// Sent to 0.001, when levels are next due. See level_group for the usual groups.
   void level(std::string_view group, std::string_view name, double value);
   void note(std::string_view name, const Value& value);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,7 +42,15 @@ class Turn {
   Random& random() { return random_; }
   Reporter& report() { return reporter_; }
 
-  void send(Command command) { reply_.commands.push_back(std::move(command)); }
+  /// Tells `hamlet why` the reason for the commands given since the last one that has a reason.
+  /// If there are none, it is for those that follow in this turn. See `ground` for the grounds.
+  void because(std::string text, Attributes grounds = {});
+  /// The reason for those of commands() from `first` on that have none yet.
+  void explain(std::size_t first, const std::string& text, const Attributes& grounds);
+  /// Those given so far in this turn.
+  const std::vector<Command>& commands() const { return reply_.commands; }
+
+  void send(Command command);
   void move(Vec3 location) { send(Move{location}); }
   void go_to(std::string place) { send(GoTo{std::move(place)}); }
   void go_to(Vec3 location) { send(GoTo{location}); }
@@ -71,6 +80,8 @@ class Turn {
 
   explicit Turn(Welcome welcome) : welcome_(std::move(welcome)), random_(welcome_.seed) {}
 
+  void clear_commands();
+
   Welcome welcome_;
   Random random_;
   const Batch* batch_ = nullptr;
@@ -79,6 +90,8 @@ class Turn {
   Proposals proposals_;
   Reporter reporter_;
   Reply reply_;
+  std::vector<bool> has_reason_;  ///< By command.
+  std::optional<Reason> next_reason_;
 };
 
 }  // namespace hamlet

@@ -71,8 +71,11 @@ class SharedTurn:
         turn.reply.commands[:] = [next(own) if each == Act("") else each for each in sent]
         for change in reply["transitions"]:
             turn.report.transition(*change)
-        for event, cause, target, variables, emotions in reply["appraisals"]:
-            turn.report.appraisal(event, cause, target, dict(variables), dict(emotions))
+        for event, cause, target, variables, emotions, grounds in reply["appraisals"]:
+            turn.report.appraisal(event, cause, target, dict(variables), dict(emotions),
+                                  dict(grounds))
+        for deed, detail, text, grounds in reply["reasons"]:
+            turn.report.reason(deed, detail, text, dict(grounds))
         for level in reply["levels"]:
             turn.report.level(*level)
         for note in reply["notes"]:

@@ -55,7 +55,11 @@ def _report_lines(report: Report) -> Iterator[str]:
     for judged in report.appraisals:
         yield _line("APPRAISAL", _attributes(judged.variables, "Variable."),
                     _attributes(judged.emotions, "Emotion."),
+                    _attributes(judged.grounds, "Ground."),
                     Event=judged.event, Cause=judged.cause, Target=judged.target)
+    for reason in report.reasons:
+        yield _line("REASON", _attributes(reason.grounds, "Ground."),
+                    Text=reason.text, Deed=reason.deed, Detail=reason.detail)
     for level in report.levels:
         yield _line("LEVEL", Group=level.group, Name=level.name, Value=level.value)
     for name, value in report.notes.items():

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
-import re
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
@@ -50,12 +48,6 @@ def _put_target(target: str | Vec3 | int, named: str = "") -> Fields:
     return {"location": dict(zip("xyz", target))}
 
 
-@functools.cache
-def _kind_of(name: str) -> str:
-    """PickUp is pick_up."""
-    return re.sub(r"\B(?=[A-Z])", "_", name).lower()
-
-
 def _put_command(command: commands.Command) -> Fields:
     if isinstance(command, commands.Move):
         return {"move": _put_target(command.location)}
@@ -67,15 +59,18 @@ def _put_command(command: commands.Command) -> Fields:
               for name, value in vars(command).items()}
     if "attributes" in fields:
         fields["attributes"] = _put_attributes(fields["attributes"])
-    return {_kind_of(type(command).__name__): fields}
+    return {commands.command_name(type(command)): fields}
 
 
 def _put_report(report: Report) -> Fields:
     return {"transitions": [{"from": change.source, "to": change.to, "reason": change.reason}
                             for change in report.transitions],
             "appraisals": [{**vars(judged), "variables": _put_attributes(judged.variables),
-                            "emotions": _put_attributes(judged.emotions)}
+                            "emotions": _put_attributes(judged.emotions),
+                            "grounds": _put_attributes(judged.grounds)}
                            for judged in report.appraisals],
+            "reasons": [{**vars(reason), "grounds": _put_attributes(reason.grounds)}
+                        for reason in report.reasons],
             "levels": [vars(level) for level in report.levels],
             "notes": _put_attributes(report.notes)}
 

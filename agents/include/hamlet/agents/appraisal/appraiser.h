@@ -31,6 +31,7 @@ struct Entry {
   double intensity = 0;
   bool outdated = false;  ///< A prospect that has since come true, or failed.
   bdi::IntentionId coping = 0;
+  bdi::StepView interpretation;  ///< The step that handed the deed over. Only in the news.
 };
 
 /// Gives an agent `.interpret`, by which its interpretation plans hand over a deed to be appraised,

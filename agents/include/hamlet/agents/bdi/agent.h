@@ -75,6 +75,14 @@ struct IntentionView {
   std::string_view state;
 };
 
+/// A step of a plan, while it is being taken.
+struct StepView {
+  std::vector<IntentionView::Goal> goals;
+  Milliseconds since = 0;  ///< When its intention arose.
+  std::string file;
+  std::uint32_t line = 0;
+};
+
 /// How an agent reaches its surroundings, and how they steer it. Each may be left empty.
 struct Hooks {
   std::function<void(std::string_view line)> print;
@@ -177,6 +185,8 @@ class Agent {
   IntentionId achieve(const Term& goal);
   bool has_plans_for(const Term& goal) const;
   std::vector<IntentionView> intentions() const;
+  /// From inside an action. Elsewhere it has no goals.
+  StepView running_step() const;
   bool pursues(IntentionId id) const;
   /// These two ignore an intention that has ended.
   void set_utility(IntentionId id, double utility);

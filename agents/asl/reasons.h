@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "hamlet/agents/bdi/agent.h"
+#include "hamlet/client/turn.h"
+
+namespace hamlet::asl {
+
+/// Such as "+did(bob,slap,ann) > +!flee, at hero.asl:12".
+std::string describe_step(const bdi::StepView& step);
+
+/// The latest events and messages that an agent was given, to tell which began an intention.
+class News {
+ public:
+  void add(const bdi::Term& literal, Tick tick, Attributes grounds);
+  /// Empty if the step's intention arose from none of them.
+  Attributes grounds_of(const bdi::StepView& step) const;
+
+ private:
+  static constexpr std::size_t kMostKept = 256;
+
+  struct Entry {
+    bdi::Term literal;
+    Tick tick = 0;
+    Attributes grounds;
+  };
+
+  std::deque<Entry> entries_;
+};
+
+}  // namespace hamlet::asl

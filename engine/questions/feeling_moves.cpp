@@ -1,0 +1,77 @@
+#include "engine/questions/feeling_moves.h"
+
+#include <array>
+#include <cmath>
+
+#include "hamlet/proto/text.h"
+
+namespace hamlet {
+namespace {
+
+constexpr std::array<std::string_view, 12> kUnpleasantEmotions{
+    "anger", "disappointment", "disliking", "distress", "fear",       "fears_confirmed",
+    "hate",  "pity",           "remorse",   "reproach", "resentment", "shame"};
+/// Levels are reported once a second, and so up to this long after what moved them.
+constexpr Tick kReportDelay = kTicksPerSecond;
+
+/// Its pleasant emotions less its unpleasant ones.
+double valence_of(const Appraisal& appraisal) {
+  double sum = 0;
+  for (const auto& [name, value] : appraisal.emotions) {
+    const double intensity = std::holds_alternative<double>(value) ? std::get<double>(value) : 1;
+    sum += std::ranges::count(kUnpleasantEmotions, name) > 0 ? -intensity : intensity;
+  }
+  return sum;
+}
+
+bool is_about(const Appraisal& appraisal, const std::string& other) {
+  const std::string_view towards = text_attribute(appraisal.variables, "towards");
+  return equals_any_case(towards.empty() ? appraisal.cause : towards, other);
+}
+
+/// In the tick of a decision, an appraisal may as well be of the deed, and so come after it.
+bool precedes_decision(const Past::At<Appraisal>& felt, Tick decided) {
+  const Attributes& grounds = felt.value.grounds;
+  return felt.tick < decided || (felt.tick == decided && !grounds.empty() &&
+                                 text_attribute(grounds, ground::kDid).empty());
+}
+
+}  // namespace
+
+FeelingHistory lasting_moves(const Past::Life& life, const std::string& other, Tick tick,
+                             std::optional<bool> falls) {
+  const auto found = life.feelings.find(lower(other));
+  if (found == life.feelings.end()) return {};
+  const auto known = between(found->second, 0, tick);
+  FeelingHistory history{falls.value_or(!known.empty() && known.back().value < 0)};
+  const double sign = history.falls ? -1 : 1;
+  const auto strongest = [&](Tick after, Tick last) {
+    const Past::At<Appraisal>* best = nullptr;
+    for (const auto& felt : between(life.appraisals, after + 1, last)) {
+      const double force = sign * valence_of(felt.value);
+      if (force < 0 || !is_about(felt.value, other) || !precedes_decision(felt, tick)) continue;
+      if (best == nullptr || force >= sign * valence_of(best->value)) best = &felt;
+    }
+    return best;
+  };
+  const auto reports = between(found->second, 0, tick + kReportDelay);
+  std::size_t count = known.size();
+  // The next report counts if it holds the effect of something that came before the decision.
+  if (count < reports.size() && strongest(count > 0 ? known.back().tick : 0, tick) != nullptr)
+    ++count;
+
+  double undone_above = HUGE_VAL;
+  while (count-- > 0) {
+    const auto [now, value] = reports[count];
+    const Past::At<double> earlier = count > 0 ? reports[count - 1] : Past::At<double>{0, 0};
+    undone_above = std::min(undone_above, sign * value);
+    const double lasting = undone_above - sign * earlier.value;
+    if (lasting <= 0) continue;
+    history.moves.push_back(
+        {now, earlier.value, value, lasting, strongest(earlier.tick, now), count == 0});
+  }
+  std::ranges::stable_sort(history.moves, std::greater(), &FeelingMove::lasting);
+  return history;
+}
+
+}  // namespace hamlet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/questions/trail.h"
+#include "server/viewer/archive.h"
+
+namespace hamlet::web {
+
+/// The session up to just after that tick, and back as far as a question reads: an hour, or less
+/// of a large cast.
+Past past_before(Archive& archive, Tick tick);
+
+/// The trail of a line of speech or an event, under `speech/TICK/INDEX` or `events/TICK/INDEX`.
+std::string trail_json(Archive& archive, const Moment& moment);
+
+/// The same for all lines and events, a segment at a time, for a page that has no server.
+class AllTrails {
+ public:
+  explicit AllTrails(Archive& archive) : archive_(archive) {}
+
+  /// Give it the segments in order. Empty from where they would take too much time or room.
+  std::string json_of(const Segment& segment);
+
+ private:
+  Archive& archive_;
+  std::optional<Past> past_;
+  Tick last_read_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace hamlet::web
