@@ -25,7 +25,7 @@ std::string trail_text(const Trail& trail) {
   std::string text;
   for (const TrailStep& step : trail.steps) {
     const auto indent = static_cast<std::size_t>(2 * step.depth);
-    std::string link = step.depth == 1 ? "also " : "";
+    std::string link = step.depth == 1 ? "partly " : "";
     if (!text.empty()) link += step.is_stated ? "<- " : "(at the time) ";
     text += fmt::format("{:>7} {:>6}  {}{}{}\n", lab::clock_time(step.tick), step.tick,
                         std::string(indent, ' '), link, printable(step.text));

@@ -1,5 +1,6 @@
 #include "agents/asl/reasons.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -7,10 +8,14 @@
 #include "agents/asl/mirror.h"
 
 namespace hamlet::asl {
+namespace {
+
+constexpr std::size_t kMostBytesEach = 80;
+
+}  // namespace
 
 std::string describe_step(const bdi::StepView& step) {
   constexpr std::size_t kMostGoalsNamed = 4;
-  constexpr std::size_t kMostBytesEach = 80;
   std::string text;
   // A deep intention names its top-level goal and its innermost ones.
   const std::size_t count = step.goals.size();
@@ -41,7 +46,12 @@ Attributes News::grounds_of(const bdi::StepView& step) const {
     if (entry.tick < began) break;
     if (entry.tick == began && entry.literal == trigger) return entry.grounds;
   }
-  return {};
+  const bdi::Term percept = bdi::Term::make("source", {bdi::Term::atom("percept")});
+  const auto& [sign, literal] = step.goals[0];
+  if (!literal.annotations() || std::ranges::count(literal.annotations().items(), percept) == 0)
+    return {};
+  return {{"seen", clipped(std::string(sign) + to_string(trigger), kMostBytesEach)},
+          {ground::kTick, began}};
 }
 
 }  // namespace hamlet::asl

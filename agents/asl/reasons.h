@@ -15,7 +15,7 @@ std::string describe_step(const bdi::StepView& step);
 class News {
  public:
   void add(const bdi::Term& literal, Tick tick, Attributes grounds);
-  /// Empty if the step's intention arose from none of them.
+  /// What began the step's intention: one of them, or a change of percept. Else it is empty.
   Attributes grounds_of(const bdi::StepView& step) const;
 
  private:

@@ -95,13 +95,16 @@ void Roleplayer::report_appraisals() {
     const appraisal::Deed& deed = entry.deed;
     const auto parts = deed.behaviour.arguments();
     ever_felt_[entry.emotion] = true;
+    Attributes grounds = grounds_of(entry.interpretation);
+    if (!text_attribute(grounds, "seen").empty())
+      grounds.push_back({ground::kBy, cause_named(deed.actor)});
     turn().report().appraisal(
         {.event = fmt::format("{}_{}", word_for(deed.behaviour), name_of(deed.status)),
          .cause = cause_named(deed.actor),
          .target = parts.empty() ? "" : person_named(turn(), parts.back().text()),
          .variables = {{"relevance", entry.relevance}, {"conformance", entry.conformance}},
          .emotions = {{std::string(affect::name_of(entry.emotion)), entry.intensity}},
-         .grounds = grounds_of(entry.interpretation)});
+         .grounds = std::move(grounds)});
   }
 }
 

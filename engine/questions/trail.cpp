@@ -306,8 +306,24 @@ class Inquiry {
     if (const std::string action = text(ground::kDid); !action.empty()) {
       causes.add(own_action(who, tick, action));
     }
+    if (const std::string sight = text("seen"); !sight.empty()) {
+      causes.list.push_back(seen(who, when, sight, text(ground::kBy)));
+    }
     if (causes.end.empty()) causes.end = who + " named nothing that this rests on.";
     return causes;
+  }
+
+  /// `doer`, if given, is the one whose behaviour the mind read from it.
+  Cause seen(const std::string& who, Tick tick, const std::string& sight,
+             const std::string& doer) const {
+    return {{tick, who, "sight", fmt::format("{} sees {}", who, sight)}, [=, this] {
+              Causes causes = doer.empty() ? Causes()
+                                           : latest_command(doer, tick,
+                                                            {"move", "go_to", "follow", "act",
+                                                             "pick_up", "drop", "give"});
+              causes.end = fmt::format("What {} saw is the first cause that any mind names.", who);
+              return unstated(std::move(causes));
+            }};
   }
 
   Causes latest_appraisal(const std::string& who, Tick tick, const Attributes& grounds) const {

@@ -11,7 +11,7 @@ namespace hamlet {
 struct TrailStep {
   Tick tick = 0;
   std::string who;
-  /// speech, event, command, reason, no_reason, state, feeling, appraisal, loss or silence.
+  /// speech, event, command, reason, no_reason, state, feeling, appraisal, sight, loss or silence.
   std::string kind;
   std::string text;
   /// 0 on the main trail, where each step is a cause of the one before. A deeper step is a lesser

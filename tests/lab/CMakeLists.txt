@@ -1,11 +1,13 @@
 hamlet_python_test(batch)
 hamlet_python_test(export)
+hamlet_python_test(find)
 hamlet_python_test(options)
 hamlet_python_test(recount)
 hamlet_python_test(replacing)
 hamlet_python_test(report)
 hamlet_python_test(slurm)
 hamlet_python_test(town_study)
+hamlet_python_test(why)
 hamlet_browser_test(report_page)
 
 if(HAMLET_BUILD_BENCHMARKS)

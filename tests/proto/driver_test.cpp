@@ -40,6 +40,26 @@ TEST_F(Driven, DropsAndReportsLostSpeech) {
   EXPECT_EQ(reply.done, 1);
 }
 
+TEST_F(Driven, GivesAReasonToTheCommandsBeforeItOrElseAfterIt) {
+  const Reply after = tick({}, [](Turn& turn) {
+    turn.stop();
+    turn.say("hi");
+    turn.because("first", {{ground::kFeeling, "Bo"}});
+    turn.go_to("well");
+  });
+  EXPECT_THAT(after.report.reasons, ElementsAre(Reason{"stop", "", "first", {{"feeling", "Bo"}}},
+                                                Reason{"say", "hi", "first", {{"feeling", "Bo"}}}));
+  const Reply before = tick({}, [](Turn& turn) {
+    turn.because("second");
+    turn.stop();
+    turn.because("third");
+    turn.go_to("well");
+  });
+  EXPECT_THAT(before.report.reasons,
+              ElementsAre(Reason{"stop", "", "second"}, Reason{"go_to", "", "third"}));
+  EXPECT_THAT(tick({}, [](Turn& turn) { turn.stop(); }).report.reasons, IsEmpty());
+}
+
 TEST_F(Driven, SettlesAnAnsweredProposalOnce) {
   const Reply asked = tick({}, [](Turn& turn) {
     EXPECT_TRUE(turn.propose("Bo", "cinema"));

@@ -1,0 +1,205 @@
+"""`hamlet why`, on bots whose causes are known, and on the town against its own recording."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from harness import HAMLET, ROOT
+from lab_support import lab
+
+CALLER = """
+import hamlet
+
+class Caller(hamlet.Bot):
+    def think(self, turn):
+        if turn.tick == 4:
+            turn.because("it is lonely")
+            turn.say_to("Bo", "help")
+            turn.because("it is polite")
+            turn.say_to("Bo", "please")
+
+hamlet.bot_main(Caller())
+"""
+ANSWERERS = {"bo.py": """
+import hamlet
+
+class Answerer(hamlet.Bot):
+    def think(self, turn):
+        for line in turn.heard:
+            if "help" in line.text:
+                turn.act("wave")
+                turn.because("someone called", message=line.id)
+                turn.say("hm")
+
+hamlet.bot_main(Answerer())
+""", "bo.mjs": """
+import { botMain } from "hamlet-client";
+
+await botMain({ think(turn) {
+  for (const line of turn.heard.filter(({ text }) => text.includes("help"))) {
+    turn.act("wave");
+    turn.because("someone called", { message: line.id });
+    turn.say("hm");
+  }
+} });
+"""}
+
+
+def why(recording, pattern, *flags):
+    return json.loads(lab("why", recording, pattern, *flags, "--json").stdout)
+
+
+def main_steps(trail):
+    return [step for step in trail["steps"] if step["depth"] == 0]
+
+
+def play_pair(folder, name, source, *flags):
+    (folder / "ada.py").write_text(CALLER)
+    (folder / name).write_text(source)
+    seats = [f"--cast={seat}={shlex.join([str(HAMLET), 'bot', str(folder / file)])}"
+             for seat, file in (("Ada", "ada.py"), ("Bo", name))]
+    lab("run", "sandbox", "--ticks=12", *seats, *flags, "--record", folder / "pair.hamlet")
+    return folder / "pair.hamlet"
+
+
+@pytest.fixture(scope="module")
+def town(tmp_path_factory):
+    path = tmp_path_factory.mktemp("why") / "town.hamlet"
+    lab("run", "town", "--transport=inproc", "--loss=0.15", "--seed=2", "--record", path)
+    return path
+
+
+@pytest.mark.parametrize("name, transport", [("bo.py", "text"), ("bo.py", "grpc"),
+                                             ("bo.mjs", "text")])
+def test_a_bots_reasons_lead_across_agents(tmp_path, name, transport):
+    pair = play_pair(tmp_path, name, ANSWERERS[name], f"--transport={transport}")
+    trail = why(pair, "act by=Bo")
+    assert [(step["tick"], step["who"], step["kind"]) for step in trail["steps"]] == [
+        (6, "Bo", "event"), (5, "Bo", "reason"), (5, "Ada", "speech"), (4, "Ada", "reason")]
+    assert [step["text"] for step in trail["steps"][1::2]] == [
+        "Bo's reason: someone called", "Ada's reason: it is lonely"]
+    assert all(step["stated"] for step in trail["steps"])
+    assert trail["end"] == "Ada named nothing that this rests on."
+    assert why(pair, "say text=please")["steps"][1]["text"] == "Ada's reason: it is polite"
+    unexplained = why(pair, "say by=Bo")["steps"]
+    assert unexplained[1]["kind"] == "no_reason" and not unexplained[2]["stated"]
+
+
+def test_a_message_that_never_arrived_is_no_cause(tmp_path):
+    liar = ANSWERERS["bo.py"].replace("for line in turn.heard", "for line in [turn]").replace(
+        '"help" in line.text', "turn.tick == 6").replace("line.id", "1")
+    pair = play_pair(tmp_path, "bo.py", liar, "--loss=1")
+    assert json.loads(lab("find", pair, "lost", "--json").stdout)[0]["message"] == 1
+    assert why(pair, "act by=Bo")["end"] == "Bo names message 1, which had not reached Bo."
+
+
+def test_an_agentspeak_deed_names_its_plan_its_goals_and_what_began_them(tmp_path):
+    plans = '+heard(Who, "help") <- !greet(Who).\n\n+!greet(_) <- act(wave).\n'
+    steps = why(play_pair(tmp_path, "bo.asl", plans), "act by=Bo")["steps"]
+    assert steps[1]["text"] == \
+        "Bo's reason: the plan for +heard(ada,\"help\") > +!greet(ada), at bo.asl:3"
+    assert steps[3]["text"] == "Ada's reason: it is lonely"
+
+
+def test_each_slap_has_its_rule_and_a_trail_that_the_recording_bears_out(town):
+    rows = [json.loads(line) for line in lab("export", town).stdout.splitlines()]
+    said = {(row["tick"], row["from"]) for row in rows if row["type"] == "say"}
+    felt = {(row["tick"], row["from"]) for row in rows if row["type"] == "appraisal"}
+    feelings = {(row["from"], row["name"], f"{row['value']:.2f}") for row in rows
+                if row.get("group") == "feeling"}
+    slaps = json.loads(lab("find", town, "action text=SLAP", "--json").stdout)
+    assert slaps
+    for slap in slaps:
+        trail = why(town, f"action text=SLAP by={slap['by']}", "--tick", slap["tick"])
+        steps = main_steps(trail)
+        assert (steps[0]["tick"], steps[0]["text"]) == (slap["tick"], slap["sentence"])
+        rule = re.search(rf"SLAP needs a feeling below -1, and that for {slap['to']} is (.*)",
+                         steps[1]["text"])
+        assert float(rule[1]) <= -1
+        assert [step["kind"] for step in steps[2:4]] == ["feeling", "appraisal"]
+        assert "falls" in steps[2]["text"] and len({step["who"] for step in steps}) > 1
+        assert trail["end"] and steps[-1]["tick"] < slap["tick"]
+        for step in trail["steps"]:
+            assert step["tick"] <= slap["tick"]
+            assert step["kind"] != "speech" or (step["tick"], step["who"]) in said
+            assert step["kind"] != "appraisal" or (step["tick"], step["who"]) in felt
+            if move := re.match(r"(\w+)'s feeling for (\w+) \w+ from \S+ to ([-\d.]+)", step["text"]):
+                assert move.groups() in feelings
+
+
+def test_a_feeling_is_put_down_to_the_change_that_lasted(tmp_path):
+    moody = """
+import hamlet
+
+STORY = {4: ("insult", -3.0), 12: ("apology", 0.0), 20: ("frown", -1.0), 28: ("shrug", -1.1)}
+
+class Moody(hamlet.Bot):
+    def think(self, turn):
+        if turn.tick in STORY:
+            event, feeling = STORY[turn.tick]
+            turn.report.appraisal(event, "Ada", emotions={"anger" if feeling else "joy": 0.5})
+            turn.report.level("feeling", "Ada", feeling)
+        if turn.tick == 36:
+            turn.act("scowl")
+            turn.because("it is cross", feeling="Ada")
+
+hamlet.bot_main(Moody())
+"""
+    steps = why(play_pair(tmp_path, "bo.py", moody, "--ticks=40"), "act by=Bo")["steps"]
+    assert [step["text"] for step in steps[2:]] == [
+        "Bo's feeling for Ada falls from 0.00 to -1.00, the largest of 2 such changes that lasted",
+        "Bo appraises frown (Ada): anger 0.50"]
+
+
+def test_feeling_ignored_leads_to_the_lost_message(tmp_path):
+    path = tmp_path / "deaf.hamlet"
+    lab("run", "town", "--transport=inproc", "--ticks=800", "--loss=proposal=1", "--record", path)
+    trail = why(path, "appraisal text=proposal_ignore")
+    loss = main_steps(trail)[-1]
+    lost = json.loads(lab("find", path, f"lost by={loss['who']} text=*proposal*", "--json").stdout)
+    assert (loss["kind"], loss["tick"]) == ("loss", lost[0]["tick"])
+    assert trail["end"] == f"Message {lost[0]['message']} was lost by chance: a first cause."
+
+
+def test_a_quest_deed_leads_through_its_emotion(tmp_path):
+    path = tmp_path / "quest.hamlet"
+    lab("run", "quest", "--transport=inproc", "--record", path)
+    trails = [main_steps(why(path, f"act by={row['by']}", "--tick", row["tick"]))
+              for row in json.loads(lab("find", path, "act", "--json").stdout)[:12]]
+    coping = [(found[1], steps[2]) for steps in trails
+              if (found := re.search(r"\+!cope\((\w+)", steps[1]["text"]))]
+    assert coping
+    for emotion, step in coping:
+        assert step["kind"] == "appraisal" and step["stated"] and emotion in step["text"]
+
+
+@pytest.mark.parametrize("pattern", ["say", "heard", "lost", "command text=go_to", "enter", "join",
+                                     "cue", "arrived", "state text=follow_agent_with",
+                                     "emotion text=anger", "feeling below=0"])
+def test_every_kind_of_moment_has_a_trail_with_an_end(town, pattern):
+    first = json.loads(lab("find", town, pattern, "--json").stdout)[0]
+    trail = why(town, pattern)
+    assert trail["steps"][0]["tick"] == first["tick"]
+    assert trail["end"].endswith(".") and "does not hold" not in trail["end"]
+
+
+def test_an_older_recording_gives_what_it_holds_and_claims_no_more():
+    path = ROOT / "tests/release/0.1.0/recordings/town.hamlet"
+    steps = main_steps(why(path, "action text=COMPLIMENT"))
+    assert [step["kind"] for step in steps[:4]] == ["speech", "no_reason", "feeling", "appraisal"]
+    assert not steps[2]["stated"] and "reason" not in {step["kind"] for step in steps}
+
+
+def test_reasons_leave_a_town_recording_small(town):
+    assert town.stat().st_size < 250_000
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    (["action by=Ann"], "did you mean 'Anne'?"),
+    (["action by=Anne to=Anne"], "matches the pattern"),
+    (["join", "--tick=100"], "the last match is at tick 1"),
+])
+def test_nothing_to_explain_is_an_error(town, arguments, complaint):
+    assert complaint in lab("why", town, *arguments, status=2).stderr
