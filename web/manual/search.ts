@@ -8,7 +8,8 @@ import { markdownOf } from "./files";
 const MAX_RESULTS = 30;
 const MAX_QUERY_LENGTH = 200;
 const EXCERPT_LENGTH = 220;
-const WORD = /[\p{L}\p{N}_]+/gu;
+/** With the signs that make it a flag, or A* or C++. */
+const WORD = /(?:--)?[\p{L}\p{N}_]+(?:\*|\+\+)?/gu;
 /** So that a question finds what its keywords would. */
 const STOP_WORDS = new Set(
   "a an and are can do does for how i in is it my of on or the to what with".split(" "),
@@ -32,9 +33,9 @@ function termOf(word: string): string | undefined {
   return STOP_WORDS.has(term) ? undefined : singular(term);
 }
 
-/** A name such as `go_to` is found by its parts too. */
+/** A name such as `go_to` or `--seed` is found by its parts too. */
 const indexedTermsOf = (word: string): string[] =>
-  [...new Set([word, ...word.split("_")])].flatMap((part) => termOf(part) || []);
+  [...new Set([word, ...word.split(/[-_*+]/)])].flatMap((part) => termOf(part) || []);
 
 function passagesOf(entry: Entry): Omit<Passage, "id">[] {
   return sectionsOf(markdownOf(entry.name) ?? "").map(({ heading, text }, i) =>
