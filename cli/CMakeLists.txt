@@ -18,6 +18,7 @@ hamlet_library(cli
     asl_command.cpp
     batch_command.cpp
     bot_command.cpp
+    browser.cpp
     check_command.cpp
     class_command.cpp
     command_line.cpp

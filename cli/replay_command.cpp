@@ -18,6 +18,7 @@
 #include "lab/replay/agent_replay.h"
 #include "lab/replay/fork.h"
 #include "lab/replay/replay.h"
+#include "lab/replay/viewing.h"
 #include "lab/run/json.h"
 #include "lab/run/story.h"
 
@@ -68,7 +69,8 @@ std::string branch_name(const std::string& path, Tick tick) {
 
 int play_branch(const Subcommand& command, ReplayArguments arguments) {
   lab::RunPlan& plan = arguments.plan;
-  pace_if_watched(command, plan);
+  apply_watch_defaults(command, plan, arguments.json);
+  if (plan.watched) plan.trunk = lab::open_archive(arguments.path);
   if (command.was_given("--seed")) arguments.fork.seed = plan.seed;
   if (command.was_given("--loss")) arguments.fork.loss = plan.loss;
   lab::fix_fates(arguments.path, arguments.delivered, arguments.lost, arguments.fork);
@@ -149,6 +151,7 @@ int replay(const Subcommand& command, const ReplayArguments& arguments) {
   command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--deliver", "--lose",
                   "--record", "--overwrite"},
                  "needs --fork TICK");
+  command.refuse({"--page-timeout"}, "needs --fork TICK and --watch");
   if (command.was_given("--as")) {
     command.refuse({"--verify", "--watch", "--tick"}, "does not go with --as");
     return serve_again(command, arguments);
@@ -181,7 +184,8 @@ void add_replay_command(CommandLine& line) {
   command.flag("--verify", arguments->verify, "Run its inputs again, and compare every tick");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
   command.flag("--watch", plan.watched,
-               "Serve the viewer (on --port itself, unless it forks), and print its address");
+               "Show it in the browser (on --port itself, unless it forks)");
+  add_watch_options(command, plan);
   command.integer("--tick", arguments->tick, 0, WorldSpec::kMostTicks,
                   "Open the viewer at this tick");
   command.option("--as", "NAME", arguments->as,

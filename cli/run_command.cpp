@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdio>
 #include <memory>
+#include <utility>
 
 #include "base/log.h"
+#include "cli/browser.h"
 #include "cli/commands.h"
 #include "cli/printing.h"
 #include "cli/shared_options.h"
@@ -33,7 +35,8 @@ std::string fresh_recording_name(const std::string& world, std::uint64_t seed) {
   return name;
 }
 
-int conclude(const lab::RunResult& result, bool json, const std::vector<lab::Handover>& handovers) {
+void print_summary(const lab::RunResult& result, bool json,
+                   const std::vector<lab::Handover>& handovers) {
   const bool recorded = !result.recording.empty();
   if (json) {
     const Attributes extra = recorded ? Attributes{{"recording", result.recording}} : Attributes();
@@ -42,10 +45,20 @@ int conclude(const lab::RunResult& result, bool json, const std::vector<lab::Han
     print_now(lab::summary_text(result.summary));
     if (recorded) print_now("Recorded in " + printable(result.recording) + '\n');
   }
+}
+
+void throw_if_failed(const lab::RunResult& result) {
   if (!result.recording_failure.empty()) throw std::runtime_error(result.recording_failure);
-  if (result.summary.ending.complete) return kSuccess;
+  if (result.summary.ending.complete) return;
   throw std::runtime_error(fmt::format("the run was cut short at tick {}: {}", result.summary.ticks,
                                        result.summary.ending.reason));
+}
+
+void announce_wait(std::optional<std::chrono::milliseconds> timeout) {
+  if (!timeout) return log::info("it starts when a page opens");
+  if (timeout->count() == 0) return;
+  log::info("it starts when a page opens, or in {:g} s (--page-timeout)",
+            std::chrono::duration<double>(*timeout).count());
 }
 
 int play(Arguments arguments) {
@@ -76,9 +89,10 @@ void add_playing_options(Subcommand& command, const std::shared_ptr<Arguments>& 
   command.flag("--stop-at-eof", arguments->stop_at_eof, "Stop when standard input ends");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
   command.flag("--watch", arguments->plan.watched,
-               "Print the viewer's address, and play at real time");
+               "Show it in the browser: wait for a page, play at real time, and stay up as a replay");
+  add_watch_options(command, arguments->plan);
   command.runs([command, arguments] {
-    pace_if_watched(command, arguments->plan);
+    apply_watch_defaults(command, arguments->plan, arguments->json);
     return play(*arguments);
   });
 }
@@ -99,15 +113,32 @@ int play_and_tell(const lab::LoadedWorld& loaded, lab::RunPlan plan, bool json,
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     watchers.sinks.push_back(&storyteller);
   }
+  std::shared_ptr<void> token_file;
   watchers.on_listening = [&](const Server& server, const Tally&) {
     log::info("{} is open at {} and {}{}", loaded.spec.name, server.url("bot"), server.url("grpc"),
               endless ? "; Ctrl-C ends it" : "");
     if (!expects_guests) return;
-    tell({server.ports(), server.access(), plan.server.listen, plan.watched}, json);
+    const WaysIn ways{server.ports(), server.access(), plan.server.listen, plan.watched};
+    tell(ways, json);
+    if (!plan.watched) return;
+    announce_wait(plan.page_timeout);
+    if (!json) token_file = open_browser(ways);
+  };
+  bool has_told_end = false;
+  const auto tell_end = [&](const lab::RunResult& result) {
+    if (std::exchange(has_told_end, true)) return;
+    storyteller.finish();
+    print_summary(result, json, handovers);
+  };
+  watchers.on_staying_up = [&](const lab::RunResult& result) {
+    tell_end(result);
+    if (!result.recording_failure.empty()) log::warning("{}", result.recording_failure);
+    log::info("the viewer stays up as a replay; Ctrl-C ends it");
   };
   const lab::RunResult result = lab::play(loaded, plan, watchers);
-  storyteller.finish();
-  return conclude(result, json, handovers);
+  tell_end(result);
+  throw_if_failed(result);
+  return kSuccess;
 }
 
 void add_run_command(CommandLine& line) {

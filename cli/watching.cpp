@@ -1,18 +1,43 @@
 #include "cli/watching.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "base/process/interruption.h"
+#include "cli/browser.h"
 #include "cli/ways_in.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
 #include "lab/replay/viewing.h"
+#include "lab/run/option_values.h"
 #include "server/viewer/site.h"
 
 namespace hamlet::cli {
+namespace {
 
-void pace_if_watched(const Subcommand& command, lab::RunPlan& plan) {
-  if (plan.watched && !command.was_given("--speed")) plan.server.clock.speed = 1;
+constexpr std::chrono::seconds kScriptsPageTimeout{30};
+
+}  // namespace
+
+void add_watch_options(Subcommand& command, lab::RunPlan& plan) {
+  command.option(
+      "--page-timeout", "SECONDS|none",
+      [&plan](const std::string& text) {
+        plan.page_timeout =
+            parse_number(text) == 0 ? std::chrono::milliseconds(0) : lab::time_or_none(text, 1000);
+      },
+      fmt::format("With --watch, start after this long though no page has opened (default: none "
+                  "in a terminal, and {} in a script)",
+                  kScriptsPageTimeout.count()));
+}
+
+void apply_watch_defaults(const Subcommand& command, lab::RunPlan& plan, bool json) {
+  if (!plan.watched) return command.refuse({"--page-timeout"}, "needs --watch");
+  if (!command.was_given("--speed")) plan.server.clock.speed = 1;
+  if (command.was_given("--page-timeout")) return;
+  plan.page_timeout = kScriptsPageTimeout;
+  if (!json && ::isatty(STDOUT_FILENO) != 0) plan.page_timeout.reset();
 }
 
 int watch_recording(const std::string& path, const ServerOptions& options, std::optional<Tick> tick,
@@ -31,7 +56,9 @@ int watch_recording(const std::string& path, const ServerOptions& options, std::
                                                  [&]() -> web::Archive& { return *archive; });
                              });
   for (const int number : heeded_stop_signals()) loop.on_signal(number, [&] { loop.stop(); });
-  tell({{{"web", http.port()}}, access, options.listen, /*watched=*/true, tick}, json);
+  const WaysIn ways{{{"web", http.port()}}, access, options.listen, /*watched=*/true, tick};
+  tell(ways, json);
+  const auto token_file = json ? nullptr : open_browser(ways);
   log::info("Ctrl-C ends it");
   loop.run();
   return kSuccess;

@@ -89,6 +89,12 @@ std::string host_for_others(const std::string& listen) {
   return (everywhere ? outward_address() : std::nullopt).value_or(local_host(listen));
 }
 
+std::string own_link(const WaysIn& ways) {
+  std::string token = ways.access.made_token(Role::kControl);
+  for (const char c : ways.access.options().control_token) token += fmt::format("%{:02x}", c);
+  return viewer_url(ways, local_host(ways.listen), token);
+}
+
 void tell(const WaysIn& ways, bool json) {
   if (!ways.access.has_token(Role::kControl) && port_for(ways, "web") != nullptr) {
     const std::string url = viewer_url(ways, local_host(ways.listen), "");

@@ -21,6 +21,9 @@ struct WaysIn {
 /// The address at which other machines are likeliest to reach a server that listens there.
 std::string host_for_others(const std::string& listen);
 
+/// The viewer's address for the user who started the server. It may hold the control token.
+std::string own_link(const WaysIn& ways);
+
 /// Prints the viewer's links and the tokens that the server made; with `json`, as the document of
 /// its ports. No token goes to the log, and none that the user gave is printed.
 void tell(const WaysIn& ways, bool json);

@@ -29,7 +29,7 @@ services:
     build: { context: .., dockerfile: docker/Dockerfile }
     pull_policy: build
     command: >-
-      run town --listen 0.0.0.0 --port 3000 --watch
+      run town --listen 0.0.0.0 --port 3000 --watch --page-timeout 0
       --seed ${HAMLET_SEED:-1} --speed ${HAMLET_SPEED:-1}
       --cast Bruno=remote --cast Anne=remote --cast Clementine=remote --cast Emohawk=remote
     environment: *tokens

@@ -142,6 +142,12 @@ bool Cast::asks_a_model(const std::string& name) const {
   return role != nullptr && personas_->by_name.contains(role->name);
 }
 
+std::optional<Tick> Cast::answer_time(const std::string& name) const {
+  const Role& role = role_named(*rules_, name);
+  if (role.scripted) return std::nullopt;
+  return role.manners.answer_within.least + role.manners.typing.least;
+}
+
 Part Cast::part(const std::string& name) const {
   const Role& role = name.empty() ? rules_->stranger : role_named(*rules_, name);
   if (role.scripted) {

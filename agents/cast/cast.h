@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "engine/loader/world_spec.h"
@@ -28,6 +29,9 @@ class Cast {
   /// One that asks a language model takes `model`, or else the environment's options.
   std::unique_ptr<Bot> make_bot(const std::string& name, const ModelOptions* model = nullptr) const;
   bool asks_a_model(const std::string& name) const;
+  /// The least time for which that member waits for a person to answer a proposal. Nothing if
+  /// their mind is an AgentSpeak program.
+  std::optional<Tick> answer_time(const std::string& name) const;
   /// What a Character needs to play that member, or a stranger if the name is empty. Throws
   /// InputError if nobody has that name, or if their mind is an AgentSpeak program.
   Part part(const std::string& name) const;

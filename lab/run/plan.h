@@ -55,6 +55,8 @@ struct RunPlan {
   std::optional<std::chrono::milliseconds> grace;
   /// Whether someone means to watch. A server that is open to guests has a viewer in any case.
   bool watched = false;
+  /// How long the first tick of a watched run waits for a page. Nothing is for ever.
+  std::optional<std::chrono::milliseconds> page_timeout{0};
   web::LiveArchive::Budget history;
   /// Whether SIGINT, SIGTERM and SIGHUP end the run in good order.
   bool handles_signals = false;
@@ -67,6 +69,8 @@ struct RunPlan {
   // To go on from a recording.
   std::shared_ptr<const Resumption> resumes;
   std::vector<Era> past;
+  /// The recording itself, for the viewer of a watched fork.
+  std::shared_ptr<web::Archive> trunk;
   /// Runs once the sinks are watching, before any seat is filled.
   std::function<void(Session&)> prologue;
 

@@ -69,9 +69,8 @@ class Run {
     session_.watch(tally_);
     for (FrameSink* sink : watchers.sinks) session_.watch(*sink);
     if (plan_.prologue) plan_.prologue(session_);
-    Ending ending = server_ ? play_served(watchers) : play_alone();
-    see_programs_off(ending);
-    return conclude(ending);
+    const Ending ending = server_ ? play_served(watchers) : play_alone();
+    return early_result_ ? *early_result_ : conclude(ending);
   }
 
  private:
@@ -110,9 +109,33 @@ class Run {
     if (!plan_.watched && !plan_.is_public()) return std::nullopt;
     web::LiveArchive::Budget history = plan_.history;
     if (plan_.watched) history.unwatched = history.watched;
-    // Only a host's recording is sure to be a file, and to have that name.
-    return {{describe_session(loaded_.source, loaded_.spec, plan_.seed, plan_.loss), history,
-             plan_.server.hosted ? plan_.record : ""}};
+    return web::LiveOptions{
+        {.header = describe_session(loaded_.source, loaded_.spec, plan_.seed, plan_.loss),
+         .history = history,
+         // Only a host's recording is sure to be a file, and to have that name.
+         .recording = plan_.server.hosted ? plan_.record : "",
+         .trunk = plan_.trunk,
+         .minds = known_minds()},
+        [this] { return tally_.summary(true, "").ending.outcome; }};
+  }
+
+  const Casting* casting_of(const std::string& name) const {
+    const auto found = std::ranges::find_if(
+        plan_.castings, [&](const Casting& each) { return equals_any_case(each.name, name); });
+    return found == plan_.castings.end() ? nullptr : &*found;
+  }
+
+  std::vector<web::KnownMind> known_minds() const {
+    std::vector<web::KnownMind> minds;
+    for (const std::string& name : loaded_.spec.cast_names()) {
+      if (casting_of(name) != nullptr || is_listed(plan_.without, name)) continue;
+      const std::optional<Tick> answer_time = loaded_.cast.answer_time(name);
+      // Of the built-in minds, all but the AgentSpeak ones have manners and obey cues.
+      minds.push_back({name,
+                       plan_.starts_cast ? std::optional(answer_time.has_value()) : std::nullopt,
+                       answer_time});
+    }
+    return minds;
   }
 
   ServerOptions server_options() const {
@@ -147,7 +170,10 @@ class Run {
   Ending play_served(const RunWatchers& watchers) {
     if (plan_.handles_signals) {
       for (const int number : heeded_stop_signals()) {
-        server_->on_signal(number, [this] { server_->stop(stopped()); });
+        server_->on_signal(number, [this] {
+          was_told_to_stop_ = true;
+          early_result_ ? server_->runner().loop().stop() : server_->stop(stopped());
+        });
       }
     }
     if (!plan_.server.hosted) {
@@ -157,24 +183,37 @@ class Run {
     }
     fill_seats();
     if (watchers.on_listening) watchers.on_listening(*server_, tally_);
-    return server_->runner().run();
+    if (!plan_.watched) return server_->runner().run();
+    if (plan_.page_timeout != 0ms) viewer().wait_for_page(plan_.page_timeout);
+    return server_->runner().run([&] { stay_up_or_stop(watchers); });
+  }
+
+  web::LiveViewer& viewer() { return *server_->runner().find<web::LiveViewer>(); }
+
+  void stay_up_or_stop(const RunWatchers& watchers) {
+    SessionRunner& runner = server_->runner();
+    if (!watchers.on_staying_up || was_told_to_stop_ || !viewer().has_had_page() ||
+        !session_.has_begun()) {
+      return runner.loop().stop();
+    }
+    early_result_ = conclude(*runner.ending());
+    programs_.clear();
+    watchers.on_staying_up(*early_result_);
   }
 
   void fill_seats() {
     std::vector<std::string> built_in;
     for (const std::string& name : session_.absent_names()) {
-      const auto casting = std::ranges::find_if(plan_.castings, [&](const Casting& candidate) {
-        return equals_any_case(candidate.name, name);
-      });
-      if (casting != plan_.castings.end() && plan_.start_program) {
+      const Casting* const casting = casting_of(name);
+      if (casting != nullptr && plan_.start_program) {
         programs_.push_back({{name}, plan_.start_program(*casting)});
-      } else if (casting != plan_.castings.end() && asl::names_a_script(casting->command)) {
+      } else if (casting != nullptr && asl::names_a_script(casting->command)) {
         if (plan_.transport == Transport::kInproc) {
           locals_.emplace_back(session_, name, asl::make_bot(asl::open_script(casting->command)));
         } else {
           start({name}, {own_program(), "asl", "--", casting->command});
         }
-      } else if (casting != plan_.castings.end()) {
+      } else if (casting != nullptr) {
         if (!casting->is_remote()) start({name}, shell_command(casting->command));
       } else if (plan_.starts_cast && plan_.transport == Transport::kInproc) {
         locals_.emplace_back(session_, name,
@@ -233,7 +272,8 @@ class Run {
     return failure_ ? std::optional(Ending{false, failure_->reason}) : std::nullopt;
   }
 
-  void see_programs_off(Ending& ending) {
+  /// A program that turns out to have failed changes the ending.
+  void stop_programs(Ending& ending) {
     const auto all_end_within = [&](auto time) {
       const auto limit = std::chrono::steady_clock::now() + time;
       return std::ranges::all_of(programs_, [&](Program& p) { return p.child->ends_by(limit); });
@@ -247,7 +287,8 @@ class Run {
     all_end_within(kTimeToTerminate);
   }
 
-  RunResult conclude(const Ending& ending) {
+  RunResult conclude(Ending ending) {
+    stop_programs(ending);
     RunResult result{tally_.summary(ending.complete, ending.reason)};
     for (const auto& [names, child] : programs_) {
       for (const std::string& name : names) result.summary.agents[name].pid = child->pid();
@@ -275,6 +316,8 @@ class Run {
   std::optional<Server> server_;
   std::list<Program> programs_;
   std::optional<FailedProgram> failure_;
+  bool was_told_to_stop_ = false;
+  std::optional<RunResult> early_result_;  ///< Once the run is over and its viewer stays up.
 };
 
 }  // namespace

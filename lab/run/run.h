@@ -12,11 +12,16 @@
 
 namespace hamlet::lab {
 
+struct RunResult;
+
 struct RunWatchers {
   std::vector<FrameSink*> sinks;
   /// Before the first tick and on the server's thread, if the run has a server. The tally is the
   /// run's own, and goes on counting.
   std::function<void(Server&, const Tally&)> on_listening;
+  /// With this, a watched run that has had a page keeps its viewer up after its end, until a stop
+  /// signal comes. It is called at that end, once the recording is whole.
+  std::function<void(const RunResult&)> on_staying_up;
 };
 
 struct FailedProgram {

@@ -367,7 +367,8 @@ class LineServer::Connections {
 
 LineServer::LineServer(SessionRunner& runner, bool are_pages)
     : connections_(std::make_unique<Connections>(
-          are_pages ? PortContext{runner.loop(), runner.access()} : runner.context(), &runner)) {}
+          are_pages ? PortContext{runner.loop(), runner.access()} : runner.context(), &runner)),
+      are_pages_(are_pages) {}
 
 LineServer::LineServer(const PortContext& context)
     : connections_(std::make_unique<Connections>(context, nullptr)) {}
@@ -377,7 +378,7 @@ LineServer::~LineServer() = default;
 void LineServer::adopt(Caller caller, LinePort& port, const LineOpening& opening) {
   const int socket = caller.socket.get();
   const SessionRunner* const runner = connections_->server.runner;
-  std::optional<Error> refusal = runner != nullptr && runner->ended()
+  std::optional<Error> refusal = runner != nullptr && runner->ended() && !are_pages_
                                      ? Error(error_code::kNoSession, "the session is over")
                                      : port.admission.refusal_if_full(caller.peer, port.open);
   if (!refusal && !connections_->poller.add(socket)) {

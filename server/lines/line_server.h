@@ -28,7 +28,7 @@ struct LinePort {
 /// All of one loop's connections that carry lines.
 class LineServer final : public Gateway {
  public:
-  /// For a session. Its metrics leave out connections that are pages.
+  /// For a session. Pages are left out of its metrics, and may still come once it is over.
   explicit LineServer(SessionRunner& runner, bool are_pages = false);
   /// For connections that have yet to name their session.
   explicit LineServer(const PortContext& context);
@@ -45,6 +45,7 @@ class LineServer final : public Gateway {
   class Connections;
 
   std::unique_ptr<Connections> connections_;
+  bool are_pages_ = false;
 };
 
 }  // namespace hamlet

@@ -28,18 +28,18 @@ std::string some_of(std::vector<std::string> names) {
   return fmt::format("{} and {} more", join(names, ", "), others);
 }
 
-void stop_by(Clock::Instant limit, EventLoop& loop, Timer& timer,
-             const std::function<bool()>& drained) {
-  timer = loop.after(1ms, [limit, &loop, &timer, drained] {
-    if (drained() || wall_time() >= limit) return loop.stop();
-    stop_by(limit, loop, timer, drained);
+void once_drained(EventLoop& loop, Timer& timer, const std::function<bool()>& drained,
+                  const std::function<void()>& then, Clock::Instant limit = wall_time() + 2s) {
+  timer = loop.after(1ms, [&loop, &timer, drained, then, limit] {
+    if (drained() || wall_time() >= limit) return then();
+    once_drained(loop, timer, drained, then, limit);
   });
 }
 
 }  // namespace
 
 void stop_once_drained(EventLoop& loop, Timer& timer, const std::function<bool()>& drained) {
-  stop_by(wall_time() + 2s, loop, timer, drained);
+  once_drained(loop, timer, drained, [&loop] { loop.stop(); });
 }
 
 SessionRunner::SessionRunner(Session& session, const RunnerOptions& options, EventLoop& loop,
@@ -71,7 +71,8 @@ void SessionRunner::check_session(const std::string& id) const {
                           : "this connection is to another session than " + quote(id));
 }
 
-Ending SessionRunner::run() {
+Ending SessionRunner::run(std::function<void()> after_end) {
+  after_end_ = after_end ? std::move(after_end) : [this] { loop().stop(); };
   waiting_since_ = now();
   if (options_.idle_timeout) end_if_idle();
   wake();
@@ -85,8 +86,9 @@ void SessionRunner::end(Ending ending) {
   session_.finish(ending_->reason);
   control_->close(ending_->reason);
   for (const auto& gateway : gateways_) gateway->close();
-  stop_once_drained(loop(), alarm_,
-                    [this] { return std::ranges::all_of(gateways_, &Gateway::drained); });
+  once_drained(
+      loop(), alarm_, [this] { return std::ranges::all_of(gateways_, &Gateway::drained); },
+      [this] { after_end_(); });
 }
 
 void SessionRunner::end_early(std::string reason) {

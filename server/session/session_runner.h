@@ -114,13 +114,14 @@ class SessionRunner {
   }
 
   /// Runs the loop until the session has ended and its connections have closed. The outcome is
-  /// left empty.
-  Ending run();
+  /// left empty. If `after_end` is given, it is called then instead, and must stop the loop.
+  Ending run(std::function<void()> after_end = {});
   /// Only the first ending counts.
   void end(Ending ending);
   /// Ends it now. That is how an open-ended session is meant to end; it cuts a story short.
   void end_early(std::string reason);
   bool ended() const { return ending_.has_value(); }
+  const std::optional<Ending>& ending() const { return ending_; }
   /// After a run that the stall timeout ended: the seats that had not joined, or not answered.
   const std::optional<std::vector<std::string>>& given_up_on() const { return given_up_on_; }
   /// Something has changed that may let the clock move.
@@ -172,6 +173,7 @@ class SessionRunner {
   Instant waiting_since_;
   bool said_whom_we_await_ = false;
   std::optional<Ending> ending_;
+  std::function<void()> after_end_;
   std::optional<std::vector<std::string>> given_up_on_;
   std::vector<std::unique_ptr<Gateway>> gateways_;
 };

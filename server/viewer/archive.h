@@ -61,6 +61,15 @@ struct Status {
   bool operator==(const Status&) const = default;
 };
 
+/// What the server knows of the mind that plays a member of the cast.
+struct KnownMind {
+  std::string name;
+  /// Nothing if it cannot be told, since the server does not start the mind.
+  std::optional<bool> obeys_cues;
+  /// How long it waits for a person's answer to a proposal, if that is known.
+  std::optional<Tick> answer_ticks;
+};
+
 /// A session as far as it is known, live or recorded. Any thread may call it.
 class Archive {
  public:
@@ -72,12 +81,14 @@ class Archive {
   virtual const RecordingHeader& header() const = 0;
   /// Nothing while the session is live.
   virtual std::optional<Status> recorded() const { return std::nullopt; }
+  /// Only of a live session.
+  virtual std::vector<KnownMind> minds() const { return {}; }
   /// Null if this release cannot read the world's files.
   virtual const WorldSpec* spec() const = 0;
   /// The segment that holds the tick, or the nearest that there is.
   virtual Segment segment_at(Tick tick) = 0;
-  /// Batches are never stored, so the world lives the segment again to give them. It stops where
-  /// today's rules do not give the same results.
+  /// Batches are never stored, so this simulates the segment again to give them. It stops where
+  /// this release's rules give other results than the recorded ones.
   virtual void relive(const Segment& segment, const BatchTaker& take) = 0;
 
   /// Empty if the world's files cannot be read.

@@ -18,8 +18,12 @@ constexpr auto kLongestInterval = 1s;
 
 LiveViewer::LiveViewer(SessionRunner& runner, LiveOptions options)
     : runner_(runner),
-      history_(runner.session(), std::move(options.header), options.history, options.recording),
-      state_{.runner = runner, .history = history_, .refresh_soon = [this] { refresh_within(0s); }},
+      outcome_(std::move(options.outcome)),
+      history_(runner.session(), std::move(options.archive)),
+      state_{.runner = runner,
+             .history = history_,
+             .refresh_soon = [this] { refresh_within(0s); },
+             .on_page = [this] { note_page(); }},
       port_{{runner.context(), kMostPageConnections}} {
   note_clock();
   runner.session().watch(*this);
@@ -46,10 +50,31 @@ void LiveViewer::adopt_page(Caller caller, const WebSocketOffer& offer) {
   lines_->adopt(std::move(caller), port_, {.protocol = page, .websocket = offer});
 }
 
+void LiveViewer::wait_for_page(std::optional<std::chrono::milliseconds> timeout) {
+  runner_.set_paused(true);
+  waits_for_page_ = true;
+  if (timeout) page_timeout_ = runner_.loop().after(*timeout, [this] { stop_waiting(); });
+}
+
+void LiveViewer::note_page() {
+  has_had_page_ = true;
+  stop_waiting();
+  refresh_within(0s);
+}
+
+void LiveViewer::stop_waiting() {
+  // A controller who has stepped it meanwhile wants it paused.
+  if (std::exchange(waits_for_page_, false) && !runner_.session().has_begun()) {
+    runner_.set_paused(false);
+  }
+}
+
 void LiveViewer::close() {
-  history_.draft().ended = true;
-  if (const std::string& error = runner_.session().state().error; !error.empty()) {
-    history_.draft().remark = "Cut short: " + error;
+  Status& status = history_.draft();
+  status.ended = true;
+  status.outcome = outcome_();
+  if (const Ending& ending = *runner_.ending(); !ending.complete) {
+    status.remark = "Cut short: " + ending.reason;
   }
   publish();
 }
@@ -61,6 +86,7 @@ void LiveViewer::take(const Frame& frame) {
 }
 
 void LiveViewer::note_clock() {
+  if (!runner_.paused()) waits_for_page_ = false;
   history_.draft().paused = runner_.paused();
   history_.draft().speed = runner_.speed();
   publish();

@@ -9,9 +9,9 @@
 namespace hamlet::web {
 
 struct LiveOptions {
-  RecordingHeader header;
-  LiveArchive::Budget history;
-  std::string recording;  ///< A file from which to read the ticks that the budget has no room for.
+  LiveArchive::Options archive;
+  /// The world's figures. It is called once, after the last frame.
+  std::function<Attributes()> outcome;
 };
 
 /// The viewer of a live session: its page, its history and its pages' connections.
@@ -23,22 +23,33 @@ class LiveViewer final : public Gateway, private FrameSink {
   void answer(const Request& request, const Responder& respond);
   void adopt_page(Caller caller, const WebSocketOffer& offer);
 
+  /// Pauses the session until a page opens, a controller lets it go on, or the timeout passes.
+  /// Call it before the first tick.
+  void wait_for_page(std::optional<std::chrono::milliseconds> timeout);
+  bool has_had_page() const { return has_had_page_; }
+
   void close() override;
   bool drained() const override { return state_.pages.empty(); }
 
  private:
   void take(const Frame& frame) override;
+  void note_page();
+  void stop_waiting();
   void note_clock();
   void publish();
   void refresh_within(std::chrono::nanoseconds delay);
   void refresh();
 
   SessionRunner& runner_;
+  std::function<Attributes()> outcome_;
   LiveArchive history_;
   ViewerState state_;
   BackgroundThread requests_;
   LinePort port_;
   std::optional<LineServer> lines_;
+  bool has_had_page_ = false;
+  bool waits_for_page_ = false;
+  Timer page_timeout_;
   bool retrying_ = false;
   Timer refresh_;
   std::chrono::steady_clock::time_point refresh_due_;

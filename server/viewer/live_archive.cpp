@@ -60,13 +60,11 @@ std::size_t bytes_of_cells(const WorldState& world) {
 
 }  // namespace
 
-LiveArchive::LiveArchive(const Session& session, RecordingHeader header, Budget budget,
-                         std::string recording)
+LiveArchive::LiveArchive(const Session& session, Options options)
     : session_(session),
-      header_(std::move(header)),
-      recording_(std::move(recording)),
-      budget_(budget),
-      scene_(header_) {
+      options_(std::move(options)),
+      fork_tick_(session.tick()),
+      scene_(options_.header) {
   draft_.limit = session.options().ticks;
   open_segment();
   publish();
@@ -86,9 +84,9 @@ void LiveArchive::take(const Frame& frame) {
   scene_.take(frame);
   draft_.last = frame.tick;
   segment_bytes_ += bytes;
-  // A fork retells its past, whose worlds it no longer has; its own begin with a new segment.
-  const bool forks_here = !session_.has_begun() && frame.tick == session_.tick();
-  if (++segment_ticks_ == Segment::kMostTicks || segment_bytes_ > kMostSegmentBytes || forks_here) {
+  // The ticks before a fork are simulated from its trunk, so no segment may reach across it.
+  if (++segment_ticks_ == Segment::kMostTicks || segment_bytes_ > kMostSegmentBytes ||
+      frame.tick == fork_tick_) {
     open_segment();
   }
 }
@@ -109,7 +107,7 @@ bool LiveArchive::publish() {
   unpublished_.clear();
   while (bytes_ > most_bytes_ && kept_.size() > 2) {
     bytes_ -= kept_.front().bytes;
-    if (!recording_.empty()) recorded_ends_.push_back(kept_.front().segment.last());
+    if (!options_.recording.empty()) recorded_ends_.push_back(kept_.front().segment.last());
     forgotten.push_back(std::move(kept_.front()));
     kept_.pop_front();
   }
@@ -131,18 +129,19 @@ Segment LiveArchive::segment_at(Tick tick) {
   const Tick before = end == recorded_ends_.begin() ? 0 : *std::prev(end);
   const Tick last = *end;
   lock.unlock();
-  Recording recording(recording_);
+  Recording recording(options_.recording);
   Segment segment = read_segment(recording, before, last);
   if (segment.last() < last) throw InputError("the recording does not reach that tick");
   return segment;
 }
 
 void LiveArchive::relive(const Segment& segment, const BatchTaker& take) {
+  if (options_.trunk && segment.first() <= fork_tick_) return options_.trunk->relive(segment, take);
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const SimulationState> start = kept_at(segment.first()).start;
   lock.unlock();
   if (start->world.tick != segment.opening->tick) return;
-  Simulation simulation(*spec(), header_.loss, *start);
+  Simulation simulation(*spec(), options_.header.loss, *start);
   for (const auto& shared : segment.frames) {
     simulation.step(shared->frame().inputs);
     simulation.hand_out_again(shared->frame(),

@@ -18,8 +18,18 @@ class LiveArchive final : public Archive {
     std::size_t watched = std::size_t{128} << 20U;
   };
 
+  struct Options {
+    RecordingHeader header;
+    Budget history;
+    /// A file from which to read the ticks that the budget has no room for.
+    std::string recording;
+    /// For a fork: the recording that it comes from, which can simulate the ticks before the fork.
+    std::shared_ptr<Archive> trunk;
+    std::vector<KnownMind> minds;
+  };
+
   /// Before the session's first tick.
-  LiveArchive(const Session& session, RecordingHeader header, Budget budget, std::string recording);
+  LiveArchive(const Session& session, Options options);
 
   // For the session's thread. Viewers see nothing of the first two until `publish` succeeds.
   void take(const Frame& frame);
@@ -30,10 +40,11 @@ class LiveArchive final : public Archive {
   /// earlier segment.
   const Status& status() const { return status_; }
   /// Of those that a page may ask for.
-  Tick first_tick() const { return recording_.empty() ? status_.first : 1; }
-  void expect_viewers() { most_bytes_ = budget_.watched; }
+  Tick first_tick() const { return options_.recording.empty() ? status_.first : 1; }
+  void expect_viewers() { most_bytes_ = options_.history.watched; }
 
-  const RecordingHeader& header() const override { return header_; }
+  const RecordingHeader& header() const override { return options_.header; }
+  std::vector<KnownMind> minds() const override { return options_.minds; }
   const WorldSpec* spec() const override { return &session_.spec(); }
   Segment segment_at(Tick tick) override;
   void relive(const Segment& segment, const BatchTaker& take) override;
@@ -49,10 +60,9 @@ class LiveArchive final : public Archive {
   const Kept& kept_at(Tick tick) const;
 
   const Session& session_;
-  const RecordingHeader header_;
-  const std::string recording_;
-  Budget budget_;
-  std::size_t most_bytes_ = budget_.unwatched;
+  const Options options_;
+  const Tick fork_tick_;  ///< 0 unless the session is a fork.
+  std::size_t most_bytes_ = options_.history.unwatched;
 
   Scene scene_;
   Status draft_;

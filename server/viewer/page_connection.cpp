@@ -9,6 +9,7 @@
 #include "proto/protocol_error.h"
 #include "server/http/visit.h"
 #include "server/session/control_service.h"
+#include "server/viewer/site.h"
 #include "server/viewer/transcript.h"
 
 namespace hamlet::web {
@@ -66,7 +67,10 @@ void PageConnection::on_hang_up(std::string_view how) {
 }
 
 void PageConnection::greet(const gamebots::Line& line) {
-  line.allow_only({"Token"});
+  line.allow_only({"Token", "Server"});
+  if (line.word("Server", server_id()) != server_id()) {
+    throw ProtocolError(error_code::kNoSession, kAnotherServer);
+  }
   const auto refused = [&, token = line.word("Token", "")](Audience audience) {
     return refusal(viewer_.runner.access(), audience, token, socket_.peer());
   };
@@ -86,7 +90,7 @@ void PageConnection::greet(const gamebots::Line& line) {
   if (watches_) viewer_.history.expect_viewers();
   socket_.admit();
   viewer_.pages.push_back(this);
-  viewer_.refresh_soon();
+  viewer_.on_page();
 }
 
 void PageConnection::control(const gamebots::Line& line) {
@@ -201,12 +205,17 @@ bool PageConnection::refresh() {
   auto news = watches_ ? news_for_watcher(status) : news_for_player();
   told_ = status;
   told_at_ = now;
-  if (is_unchanged && !status.paused) status.remark = remark();
+  if (is_unchanged && !status.paused && !status.ended) status.remark = remark();
   status.first = watches_ ? viewer_.history.first_tick() : std::max<Tick>(status.last, 1);
-  if (!watches_) status.limit = 0;
-  // A script's error may quote what only the rules know.
-  if (!watches_ && status.ended && !status.remark.empty()) {
-    status.remark = "Cut short: the world's rules have an error";
+  if (!watches_) {
+    status.limit = 0;
+    // The figures, and a script's error, may hold what only the rules know.
+    status.outcome.clear();
+    if (status.ended && !status.remark.empty()) {
+      status.remark = viewer_.runner.session().state().error.empty()
+                          ? "Cut short"
+                          : "Cut short: the world's rules have an error";
+    }
   }
   std::string last_lines = event("status", status_json(status));
   if (farewell_) last_lines.insert(0, event("farewell", farewell_json(*farewell_)));

@@ -23,6 +23,7 @@ struct ViewerState {
   BackgroundThread encoder;
   std::vector<PageConnection*> pages;  ///< Those that were let in.
   std::function<void()> refresh_soon;
+  std::function<void()> on_page;  ///< Called when one has been let in.
 };
 
 /// The WebSocket of one open page. The page sends lines of the text protocol's form, and gets

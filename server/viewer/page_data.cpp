@@ -131,6 +131,13 @@ Json json_of(const KnownMap::Step& step) {
   return {{"tick", step.tick}, {"isWhole", step.is_whole}, {"cells", json_of(step.cells)}};
 }
 
+Json json_of(const KnownMind& mind) {
+  Json object{{"name", mind.name}};
+  if (mind.obeys_cues) object["obeysCues"] = *mind.obeys_cues;
+  if (mind.answer_ticks) object["answerTicks"] = *mind.answer_ticks;
+  return object;
+}
+
 Json json_of(const MindReport& mind);
 Json json_of(const Figure& figure);
 
@@ -248,7 +255,10 @@ Json players_vocabulary_of(const Archive& archive) {
     if (!whole.contains(key)) continue;
     tables[key] = Json::object();
     for (const auto& [name, rule] : whole[key].items()) {
-      tables[key][name] = rule.contains("tone") ? Json{{"tone", rule["tone"]}} : Json::object();
+      Json& shown = tables[key][name] = Json::object();
+      for (const char* part : {"tone", "touch"}) {
+        if (rule.contains(part)) shown[part] = rule[part];
+      }
     }
   }
   if (whole["story"].contains("conditions")) {
@@ -270,17 +280,21 @@ Json images_of(const Archive& archive) {
   return images;
 }
 
-Json map_and_senses_of(const Archive& archive) {
+/// What both a watcher and a player are told.
+Json common_introduction(const Archive& archive, const std::string& server) {
   const RecordingHeader& header = archive.header();
   Json document{{"world", header.world},
                 {"size", json_of(header.map.size)},
                 {"cells", header.map.cells},
                 {"places", list_of(header.places)},
                 {"segmentTicks", Segment::kMostTicks}};
+  if (!server.empty()) document["server"] = server;
+  add(document, "minds", archive.minds());
   if (const WorldSpec* spec = archive.spec()) {
     document["senses"] = {{"sight", spec->senses.sight},
                           {"fieldOfView", spec->senses.field_of_view},
                           {"allRound", spec->senses.all_round},
+                          {"hearsAll", spec->senses.hearing == Hearing::kGlobal},
                           {"reach", spec->reach}};
     document["teams"] = list_of(spec->teams);
     document["images"] = images_of(archive);
@@ -295,16 +309,17 @@ const std::string& SharedFrame::json(const std::function<std::vector<Sentence>()
   return json_;
 }
 
-std::string introduction_json(const Archive& archive, const std::optional<Status>& recorded) {
-  Json document = map_and_senses_of(archive);
+std::string introduction_json(const Archive& archive, const std::optional<Status>& recorded,
+                              const std::string& server) {
+  Json document = common_introduction(archive, server);
   document["seed"] = archive.header().seed;
   document["vocabulary"] = vocabulary_of(archive);
   if (recorded) document["recorded"] = json_of(*recorded);
   return text_of(document);
 }
 
-std::string players_introduction_json(const Archive& archive) {
-  Json document = map_and_senses_of(archive);
+std::string players_introduction_json(const Archive& archive, const std::string& server) {
+  Json document = common_introduction(archive, server);
   document["vocabulary"] = players_vocabulary_of(archive);
   document["ownView"] = true;
   return text_of(document);

@@ -37,10 +37,12 @@ struct KnownMap {
 };
 
 /// What never changes: the map, the senses and the vocabulary. A recording has its status in it.
-std::string introduction_json(const Archive& archive, const std::optional<Status>& recorded);
+/// `server` is the server's id, which an exported page does not have.
+std::string introduction_json(const Archive& archive, const std::optional<Status>& recorded,
+                              const std::string& server = "");
 /// For a page that may not watch: what an agent's welcome holds, its senses, and the words for
 /// what it can do.
-std::string players_introduction_json(const Archive& archive);
+std::string players_introduction_json(const Archive& archive, const std::string& server);
 /// To a line that was taken. `player` and `secret` are empty while the page has no seat.
 std::string answer_json(const Rights& rights, const std::string& player, const std::string& secret);
 std::string refusal_json(const Error& error);

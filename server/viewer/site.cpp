@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/secrets.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "server/viewer/known_maps.h"
@@ -34,12 +35,12 @@ std::function<std::string(Archive&)> document_for(const Visit& visit) {
       // A recording has no seat to take, and so nothing to show a player.
       if (archive.recorded())
         throw HttpError(401, "this session is over, and its recording needs the watch token");
-      return players_introduction_json(archive);
+      return players_introduction_json(archive, server_id());
     };
   }
   visit.require(Audience::kWatchers);
   if (is("/session")) {
-    return [](Archive& archive) { return introduction_json(archive, archive.recorded()); };
+    return [](Archive& archive) { return introduction_json(archive, archive.recorded(), server_id()); };
   }
   const Tick tick = number_in(request, "tick", WorldSpec::kMostTicks);
   if (is("/segment"))
@@ -60,11 +61,22 @@ std::function<std::string(Archive&)> document_for(const Visit& visit) {
 
 }  // namespace
 
+const std::string& server_id() {
+  static const std::string kId = make_secret();
+  return kId;
+}
+
 void serve_viewer(const Request& request, const Responder& respond, const Access& access,
                   BackgroundThread& background, std::function<Archive&()> archive) {
   if (auto file = page_file(request, "viewer", pages::viewer_script(), pages::viewer_style())) {
     return respond(std::move(*file));
   }
+  // Both come before any token is checked, since another server has other tokens.
+  if (const auto id = request.query.find("server");
+      id != request.query.end() && id->second != server_id()) {
+    return respond({kAnotherServer, kText, 409});
+  }
+  if (request.method == "GET" && request.path == "/ping") return respond({});
   try {
     background.post(
         [respond, archive = std::move(archive), make = document_for({request, access})] {

@@ -9,6 +9,11 @@
 
 namespace hamlet::web {
 
+/// Tells this process from the next on the same port. A page sends it back with each request, so
+/// that it never mixes two runs.
+const std::string& server_id();
+inline constexpr const char* kAnotherServer = "another server has this address now";
+
 /// Serves the viewer's page, and what it reads of any session, live or recorded. Hundreds of
 /// costly requests at once would take the processor from the ticks, so they go through
 /// `background`, where `archive` is asked for what to read.

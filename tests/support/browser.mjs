@@ -12,6 +12,9 @@ import playwright from "playwright-core";
 export const program =
   process.env.HAMLET_PROGRAM ?? fileURLToPath(new URL("../../build/bin/hamlet", import.meta.url));
 
+// Or `--watch` would open the desktop's.
+process.env.BROWSER = "none";
+
 /** A fresh folder, in which `hamlet` and `start` run. It is removed when the process ends. */
 export const folder = mkdtempSync(join(tmpdir(), "hamlet-test-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));

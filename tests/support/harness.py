@@ -17,6 +17,7 @@ import hamlet
 ROOT = Path(__file__).resolve().parents[2]
 HAMLET = Path(os.environ.setdefault("HAMLET_PROGRAM", str(ROOT / "build/bin/hamlet")))
 os.environ["PYTHONPATH"] = str(ROOT / "client/python")
+os.environ["BROWSER"] = "none"
 for variable in ("URL", "NAME", "TOKEN", "CONTROL_TOKEN", "WATCH_TOKEN", "CA", "MODEL_URL",
                  "MODEL", "MODEL_KEY", "MODEL_CALLS", "MODEL_TOKENS", "MODEL_TIMEOUT"):
     os.environ.pop(f"HAMLET_{variable}", None)

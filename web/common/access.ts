@@ -1,5 +1,5 @@
 // The page's token: where it comes from, where it is kept, and the requests that carry it.
-import { form, h, openDialog, setText } from "./dom";
+import { button, form, h, openDialog, setText } from "./dom";
 import { recall, remember } from "./storage";
 
 export class Refusal extends Error {
@@ -10,6 +10,8 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+export const UNREACHABLE = "the server cannot be reached";
 
 export const needsToken = (error: unknown): boolean =>
   error instanceof Refusal && error.status === 401;
@@ -25,7 +27,8 @@ export const withToken = (address: string, token: string): string =>
 function takeToken(): boolean {
   const token = /[#&]token=([^&]*)/.exec(location.hash);
   if (!token) return false;
-  history.replaceState(null, "", location.pathname + location.hash.replace(token[0], token[0][0]));
+  const rest = location.hash.replace(token[0], "").replace(/^&/, "#");
+  history.replaceState(null, "", location.pathname + location.search + rest);
   // Not by URLSearchParams, which would turn the + of a base64 token into a blank.
   const decoded = token[1].replace(/%([0-9a-f]{2})/gi, (_, code: string) =>
     String.fromCharCode(parseInt(code, 16)),
@@ -46,8 +49,13 @@ export async function request(
   token: string,
   options: RequestInit = {},
 ): Promise<Response> {
+  // A header cannot hold it, and `fetch` would say so in its own terms.
+  if (/[^ -~]/.test(token))
+    throw new Refusal("a token has only Latin letters, digits and punctuation", 401);
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-  const response = await fetch(address, { ...options, headers });
+  const response = await fetch(address, { ...options, headers }).catch((error: Error) => {
+    throw error instanceof TypeError ? new Error(UNREACHABLE) : error;
+  });
   if (response.ok) return response;
   const text = await response.text();
   const isJson = response.headers.get("Content-Type")?.includes("json");
@@ -84,6 +92,15 @@ export function askForToken<T>(why: string, attempt: Attempt<T>): Promise<T | un
   });
 }
 
+function offerToAskAgain(): Promise<void> {
+  return new Promise((resolve) => {
+    const again = button("Enter a token", () => resolve(note.remove()), { class: "primary" });
+    const note = h("p", { class: "empty" }, "This page needs a token. ", again);
+    document.body.prepend(note);
+    again.focus();
+  });
+}
+
 /** For what a page cannot do without: tries the saved token, then asks until one fits. */
 export async function gainEntry<T extends object>(attempt: Attempt<T>): Promise<T> {
   let why = "Whoever runs this server has one for you, or a link.";
@@ -96,5 +113,6 @@ export async function gainEntry<T extends object>(attempt: Attempt<T>): Promise<
   for (;;) {
     const result = await askForToken(why, attempt);
     if (result) return result;
+    await offerToAskAgain();
   }
 }

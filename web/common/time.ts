@@ -4,3 +4,6 @@ export function clock(seconds: number): string {
   const minutes = Math.floor(seconds / 60);
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
 }
+
+export const sleep = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -3,6 +3,7 @@ import "../common/base.css";
 import "./style.css";
 import { adoptToken, askForToken, gainEntry, needsToken, savedToken } from "../common/access";
 import { button, download, form, h, openDialog, setText } from "../common/dom";
+import { sleep } from "../common/time";
 import { endSession, fetchRecording, listSessions, listWorlds, type Session } from "./api";
 import { SessionList } from "./session_list";
 import { openShareDialog } from "./share_dialog";
@@ -89,7 +90,7 @@ async function main(): Promise<void> {
   );
   addEventListener("visibilitychange", () => document.hidden || void refresh());
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, REFRESH_MILLISECONDS));
+    await sleep(REFRESH_MILLISECONDS);
     if (!document.hidden) await refresh();
   }
 }

@@ -1,10 +1,10 @@
 import "../common/base.css";
 import "./style/frame.css";
 import "./style/panels.css";
+import "./style/session.css";
 import { adoptToken, askForToken, gainEntry } from "../common/access";
 import { button, h, iconButton, setPressed, show } from "../common/dom";
 import { bindings, handleKeys, showHelp } from "./keys";
-import { followLink } from "./model/link";
 import { Connection } from "./model/connection";
 import type { Introduction, Rights } from "./model/data";
 import { shortened } from "./model/text";
@@ -12,6 +12,7 @@ import { loadPictures } from "./model/pictures";
 import { CastList } from "./panels/cast_list";
 import { ChatLog } from "./panels/chat_log";
 import { Inspector } from "./panels/inspector";
+import { followLinks } from "./panels/link";
 import { PlayPanel } from "./panels/play_panel";
 import { StagePanel } from "./panels/stage_panel";
 import { Timeline } from "./panels/timeline";
@@ -74,7 +75,7 @@ function build(viewer: Viewer, stage: Stage): () => void {
   const [cast, stagePanel, timeline] = [
     new CastList(viewer),
     new StagePanel(viewer, stage),
-    new Timeline(viewer),
+    new Timeline(viewer, stage),
   ];
   const [chat, play, inspector] = [
     new ChatLog(viewer),
@@ -133,6 +134,7 @@ function run(viewer: Viewer): void {
   const { playback, cache } = viewer;
   const stage = new Stage(viewer);
   const updatePanels = build(viewer, stage);
+  followLinks(viewer, stage);
   let before = performance.now();
   let panels = { at: 0, of: "" };
   const animate = (now: number): void => {
@@ -163,9 +165,7 @@ async function main(): Promise<void> {
   const connection = new Connection();
   const viewer = new Viewer(connection, await introduce(connection));
   const broken = await loadPictures(viewer.introduction.images ?? []);
-  if (!viewer.introduction.recorded) await viewer.follow();
-  followLink(viewer);
-  addEventListener("hashchange", () => followLink(viewer));
+  await viewer.start();
   run(viewer);
   if (broken.length > 0) viewer.notify(`This browser cannot show ${broken.join(", ")}.`);
 }

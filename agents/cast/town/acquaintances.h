@@ -26,7 +26,7 @@ struct Acquaintance {
   bool of_the_cast = false;
   bool tied = false;  ///< The world has given us a feeling for them, so we seek them out.
   bool kin = false;
-  bool types = false;                ///< They have spoken in words of their own.
+  bool types = false;                ///< They have used words of their own, or show it.
   std::optional<Tick> set_aside_at;  ///< If they are not in mind.
 
   // By their looks, when last seen.

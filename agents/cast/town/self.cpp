@@ -44,7 +44,15 @@ std::vector<Appointment> Self::take_cues() {
       [&](const SetFeeling& change) {
         if (Acquaintance* other = someone(change.towards)) heart.set_feeling(*other, change.value);
       },
-      [&](const SetAffect& change) { apply(change, heart.model()); },
+      [&](const SetAffect& change) {
+        apply(change, heart.model());
+        // Traits are reported as levels, but nothing else would show these.
+        for (const auto& [key, value] : change.settings) {
+          if (is_listed({"emotion_decay_ms", "decay_function"}, key)) {
+            turn_->report().note("affect." + lower(key), value);
+          }
+        }
+      },
       [&](const Appraise& event) {
         feel({event.event, someone(event.cause), someone(event.target)});
       },

@@ -35,6 +35,7 @@ class LocalServer:
         command = [find_program(), *map(str, arguments), "--port=0", "--json", "--stop-at-eof"]
         if command[1] == "serve":
             command.append("--no-record")
+        self._is_watched = "--watch" in command
         # What the user has set for another server is not meant for this one.
         environment = {**os.environ, "HAMLET_TOKEN": "", "HAMLET_CONTROL_TOKEN": "",
                        "HAMLET_WATCH_TOKEN": ""}
@@ -64,6 +65,8 @@ class LocalServer:
     def wait(self) -> dict[str, Any]:
         """Waits for the session's end, and returns its summary."""
         summary = self._read_document()
+        if self._is_watched and self.process.stdin:
+            self.process.stdin.close()  # Or its viewer would stay up.
         self.process.wait(_TIME_TO_END)
         return summary
 

@@ -20,6 +20,8 @@ export interface Senses {
   sight: number;
   fieldOfView: number;
   allRound: number;
+  /** Whether speech reaches everyone, however far. */
+  hearsAll: boolean;
   reach: number;
 }
 
@@ -55,7 +57,18 @@ export interface KnownMapData {
 
 export type Print = [tick: number, seat: string, text: string];
 
+/** What the server knows of the mind that plays a member of the cast. */
+export interface KnownMind {
+  name: string;
+  obeysCues?: boolean;
+  /** How long it waits for a person's answer to a proposal. */
+  answerTicks?: number;
+}
+
 export interface Introduction {
+  /** The id of the server's process. */
+  server?: string;
+  minds?: KnownMind[];
   world: string;
   /** The page is sent only what its own character perceives. It then has no seed. */
   ownView?: true;

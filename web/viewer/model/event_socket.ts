@@ -1,8 +1,8 @@
+import { UNREACHABLE } from "../../common/access";
 import type { Standing } from "./data";
 
 /** The server sends a status every second, so this much silence means that the line is cut. */
 const SILENCE_MILLISECONDS = 10_000;
-const UNREACHABLE = "the server cannot be reached";
 
 /** The server's answer to a line that it did not take. */
 export class RefusedLine extends Error {}

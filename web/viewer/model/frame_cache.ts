@@ -1,4 +1,6 @@
-import type { Connection } from "./connection";
+import { Refusal } from "../../common/access";
+import { sleep } from "../../common/time";
+import { isFromAnotherServer, type Connection } from "./connection";
 import type {
   SegmentData,
   Frame,
@@ -15,7 +17,9 @@ import type { Vocabulary } from "./vocabulary";
 /** Of JSON. Past it, the segments furthest from the playhead keep only their markers. */
 const MOST_BYTES = 96 << 20;
 const MOST_MARKERS_KEPT = 200;
-const SEGMENTS_FIRST = 11;
+/** So many segments up to the playhead are read first: what the log and the plots show. */
+const LEAD_UP_SEGMENTS = 11;
+const RETRY_MILLISECONDS = 1000;
 
 interface Segment {
   first: number;
@@ -25,6 +29,13 @@ interface Segment {
   marked: Entry[];
   /** `end` is the scene after its last frame. */
   loaded?: { opening: Opening; frames: Frame[]; end: Scene; spoken: Map<number, Entry> };
+}
+
+/** Ticks of a recording that cannot be read. */
+export interface Gap {
+  first: number;
+  last: number;
+  cause: string;
 }
 
 export interface DatedReport {
@@ -41,14 +52,13 @@ export class FrameCache {
   /** Goes up with each change, so that panels know when to draw. */
   version = 0;
   segmentsRead = 0;
-  /** Why some of it could not be read. */
-  fault = "";
+  /** In order, and with readable ticks between them. */
+  gaps: Gap[] = [];
   private segments: Segment[] = [];
   private scene = new Scene();
   private playhead = 1;
   private wanted?: number;
   private fetching = false;
-  private unreadable = new Set<number>();
   private readonly printed = new Map<number, string[]>();
 
   constructor(
@@ -77,6 +87,15 @@ export class FrameCache {
   /** The earliest tick that the server or the page still has. */
   get first(): number {
     return Math.min(this.status.first, this.segments.find((c) => c.loaded)?.first ?? Infinity);
+  }
+
+  /** The scene after the last tick that the page has, wherever the playhead is. */
+  get latestScene(): Scene {
+    return this.segments.at(-1)?.loaded?.end ?? this.scene;
+  }
+
+  gapAt(tick: number): Gap | undefined {
+    return this.gaps.find(({ first, last }) => first <= tick && tick <= last);
   }
 
   setStatus(status: Status): void {
@@ -229,7 +248,7 @@ export class FrameCache {
   private canFetch(tick: number): boolean {
     const { first, last } = this.status;
     if (this.introduction.ownView) return false;
-    return tick >= first && tick <= last && !this.unreadable.has(this.startOf(tick));
+    return tick >= first && tick <= last && !this.gapAt(tick);
   }
 
   private nextMissing(): number | undefined {
@@ -237,12 +256,12 @@ export class FrameCache {
     this.wanted = undefined;
     if (wanted && this.canFetch(wanted) && !this.segmentAt(wanted)?.loaded) return wanted;
     const { recorded, segmentTicks } = this.introduction;
-    // What led up to the playhead comes first, for the log and the plots.
     const leadUp = Array.from(
-      { length: recorded ? SEGMENTS_FIRST : 0 },
+      { length: recorded ? LEAD_UP_SEGMENTS : 0 },
       (_, back) => this.startOf(this.playhead) - back * segmentTicks,
     );
-    const starts = [...leadUp, this.status.first, ...this.segments.map(({ last }) => last + 1)];
+    const following = [...this.segments, ...this.gaps].map(({ last }) => last + 1);
+    const starts = [...leadUp, this.status.first, ...following];
     const held = new Set(this.segments.map(({ first }) => first));
     return starts.find((tick) => !held.has(tick) && this.canFetch(tick));
   }
@@ -252,19 +271,37 @@ export class FrameCache {
     this.fetching = true;
     for (let tick = this.nextMissing(); tick !== undefined; tick = this.nextMissing()) {
       const start = this.startOf(tick);
+      // A damaged segment comes as far as it goes. Asked for a later tick, the server says why.
+      const asked = this.introduction.recorded && !this.segmentAt(start)?.loaded ? start : tick;
       try {
-        // A server says why a segment stops short only if it is asked for the tick itself.
-        this.add(
-          await this.connection.get(`segment?tick=${this.connection.offline ? start : tick}`),
-        );
+        this.add(await this.connection.get(`segment?tick=${asked}`));
       } catch (error) {
-        if (this.introduction.recorded) this.fault = (error as Error).message;
-        this.version++;
+        if (isFromAnotherServer(error)) return;
+        if (this.introduction.recorded && error instanceof Refusal && error.status !== 503) {
+          this.noteGap(start, error.message);
+          continue;
+        }
       }
-      if (!this.segmentAt(tick)) this.unreadable.add(start);
-      else if (!this.segmentAt(tick)?.loaded) break;
+      const segment = this.segmentAt(asked);
+      if (!segment || (tick === this.playhead && !segment.loaded)) await sleep(RETRY_MILLISECONDS);
+      else if (!segment.loaded) break;
     }
     this.fetching = false;
+  }
+
+  /** For what is missing of the recording's segment that starts there. */
+  private noteGap(start: number, cause: string): void {
+    const held = this.segmentAt(start);
+    const first = held?.loaded ? held.last + 1 : start;
+    const last = Math.min(start + this.introduction.segmentTicks - 1, this.status.last);
+    const [before, after] = [this.gapAt(first - 1), this.gapAt(last + 1)];
+    const gap = { first, cause, ...before, last: after?.last ?? last };
+    this.gaps = [...this.gaps.filter((one) => one !== before && one !== after), gap];
+    this.gaps.sort((a, b) => a.first - b.first);
+    // The outcome belongs to an end that is out of reach now.
+    if (gap.last >= this.status.last)
+      this.status = { ...this.status, last: gap.first - 1, outcome: [] };
+    this.version++;
   }
 
   private makeRoom(): void {

@@ -4,7 +4,7 @@ import type { KnownMapData } from "./data";
 import type { FrameCache } from "./frame_cache";
 import type { Figure, Scene } from "./scene";
 
-/** A live segment keeps growing, and the server lives all of it again for each request. */
+/** A live segment keeps growing, and the server simulates all of it again for each request. */
 const LEAST_MILLISECONDS_APART = 200;
 const MOST_HELD = 32;
 

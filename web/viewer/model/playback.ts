@@ -11,7 +11,12 @@ export class Playback {
   live: boolean;
   /** Sends a line to the world. Null without the right to. */
   control: ((text: string) => void) | null = null;
+  /** Whether the server of a live run can be reached. */
+  connected = true;
   private running: boolean;
+  /** Play was pressed in the past of a paused world, which is to go on when the playhead is back. */
+  private resumesWorld = false;
+  private lastReadable = 0;
   private ownSpeed = 1;
   private usualLag = 1;
 
@@ -25,7 +30,7 @@ export class Playback {
   }
 
   get playing(): boolean {
-    return this.live ? !this.cache.status.paused : this.running;
+    return this.live ? this.connected && !this.cache.status.paused : this.running;
   }
 
   get speed(): number {
@@ -41,8 +46,10 @@ export class Playback {
     } else if (this.running && last > 0) {
       const stride = loaded ? seconds * TICKS_PER_SECOND * this.ownSpeed : 0;
       this.time = clamp(this.time + stride, this.cache.first, last);
-      if (this.time === last) this.goLive();
+      if (this.time === last) this.reachPresent();
     }
+    if (!this.cache.status.paused || !this.running) this.resumesWorld = false;
+    this.leaveGap();
   }
 
   toggle(): void {
@@ -51,6 +58,7 @@ export class Playback {
     const { last, ended } = this.cache.status;
     this.seek(!playing && ended && this.tick === last ? 1 : this.tick);
     this.running = !playing;
+    this.resumesWorld = this.running;
   }
 
   step(ticks: number): void {
@@ -60,6 +68,8 @@ export class Playback {
       return this.control("STEP");
     }
     this.stopAt(this.tick + ticks);
+    const { last, paused, ended } = this.cache.status;
+    if (paused && !ended && this.tick === last) this.goLive();
   }
 
   setSpeed(speed: number): void {
@@ -79,9 +89,32 @@ export class Playback {
     this.running = false;
   }
 
+  playFromStart(): void {
+    this.seek(1);
+    this.running = true;
+  }
+
   goLive(): void {
     if (this.cache.status.ended) this.stopAt(this.cache.status.last);
     else this.live = true;
+    this.resumesWorld = false;
+  }
+
+  private reachPresent(): void {
+    if (this.resumesWorld && this.cache.status.paused) this.control?.("RESUME");
+    this.goLive();
+  }
+
+  /** It never rests on a tick that cannot be read: it plays and steps over those. */
+  private leaveGap(): void {
+    const gap = this.cache.gapAt(this.tick);
+    if (gap) {
+      const [before, after] = [gap.first - 1, gap.last + 1];
+      const stepsIn = this.lastReadable === before && this.tick === gap.first;
+      const goesOn = this.running || stepsIn || before < 1;
+      this.time = goesOn && after <= this.cache.status.last ? after : before;
+    }
+    this.lastReadable = this.tick;
   }
 
   /** Frames come unevenly, so it trails by about a tick and varies its pace only gently. */

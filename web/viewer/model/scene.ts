@@ -29,6 +29,10 @@ export interface Figure {
 /** The server's limit on each agent's levels and notes. */
 const MOST_ENTRIES = 1024;
 
+/** What a page's own character shows, so that the cast give it time to type. */
+export const AS_PERSON = { "@played_by": "person" };
+export const isPerson = ({ shown }: Figure): boolean => shown.get("played_by") === "person";
+
 export const isDoor = ({ kind }: data.Mark): boolean => kind === "door" || kind === "open_door";
 
 function layOver(values: Map<string, data.Value>, changes: data.Pairs = []): void {

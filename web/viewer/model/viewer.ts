@@ -1,8 +1,9 @@
 import { needsToken, savedToken } from "../../common/access";
 import { recall, remember } from "../../common/storage";
+import { sleep } from "../../common/time";
 import type { CellTable } from "./cell_table";
 import type { Connection } from "./connection";
-import type { Introduction, Rights, Status, Team } from "./data";
+import type { Introduction, KnownMind, Rights, Status, Team } from "./data";
 import { EventSocket, RefusedLine } from "./event_socket";
 import { KnownMap } from "./known_map";
 import { line } from "./line";
@@ -21,6 +22,7 @@ export type Framing = "cast" | "map" | "follow" | "ghost";
 type Seat = { Name: string; Secret: string };
 
 const RECONNECT_MILLISECONDS = 1000;
+const PING_EVERY_MILLISECONDS = 2000;
 
 /** What all parts of the page share: the session, the playhead and the user's choices. */
 export class Viewer {
@@ -41,7 +43,8 @@ export class Viewer {
   /** The name of the character that this page plays. */
   player = "";
   rights: Rights = { play: false, watch: false, control: false };
-  connected = true;
+  /** Another server has the port now. The page keeps what it has read of this run. */
+  replaced = false;
   /** Goes up with each choice, so that panels know when to draw. */
   version = 0;
   notify: (text: string) => void = () => {};
@@ -52,6 +55,7 @@ export class Viewer {
     readonly connection: Connection,
     readonly introduction: Introduction,
   ) {
+    connection.server = introduction.server;
     this.vocabulary = new Vocabulary(introduction.vocabulary);
     adoptLooks(introduction.vocabulary.looks ?? {});
     this.terrain = new Terrain(introduction);
@@ -93,6 +97,14 @@ export class Viewer {
     return this.teams.find(({ name }) => name === shown.get("team"));
   }
 
+  knownMind(name: string): KnownMind | undefined {
+    return this.introduction.minds?.find((mind) => mind.name === name);
+  }
+
+  get connected(): boolean {
+    return this.playback.connected;
+  }
+
   /** Whether the world is still going on, and can be reached. */
   get open(): boolean {
     return this.connected && !this.cache.status.ended;
@@ -107,8 +119,9 @@ export class Viewer {
     this.version++;
   }
 
-  /** Resolves once the page has the present of a live session, which it then follows to its end. */
-  async follow(): Promise<void> {
+  /** Resolves once the page has the session's present. From then on it keeps track of the server. */
+  async start(): Promise<void> {
+    if (this.introduction.recorded) return void this.watchServer();
     try {
       await this.connect();
     } catch (error) {
@@ -116,12 +129,20 @@ export class Viewer {
       throw error;
     }
     if (this.player) this.choose({ selected: this.player });
+    if (this.cache.status.ended && !this.ownView) this.playback.playFromStart();
     void this.stayConnected();
+  }
+
+  /** Shows whatever the page's address has now, without the link that was meant for this run. */
+  reopen(): void {
+    history.replaceState(null, "", location.pathname);
+    location.reload();
   }
 
   /** Learns what the token allows. Throws if that falls short of `needed`. */
   async claimRights(token: string, needed?: keyof Rights): Promise<Rights> {
-    await this.sendOrThrow(line("HELLO", token ? { Token: token } : {}));
+    const Server = this.connection.server!;
+    await this.sendOrThrow(line("HELLO", token ? { Server, Token: token } : { Server }));
     if (needed && !this.rights[needed]) throw new Error(`that is not the ${needed} token`);
     return this.rights;
   }
@@ -143,7 +164,7 @@ export class Viewer {
       await this.sendOrThrow(text);
       return true;
     } catch (error) {
-      this.notify((error as Error).message);
+      this.notify(`Not done: ${(error as Error).message}.`);
       return false;
     }
   }
@@ -164,7 +185,12 @@ export class Viewer {
     await this.claimRights(savedToken());
     await this.resumeSeat();
     await Promise.race([firstStatus, this.socket.closed]);
-    this.connected = true;
+    this.setConnected(true);
+  }
+
+  private setConnected(connected: boolean): void {
+    if (connected === this.connected) return;
+    this.playback.connected = connected;
     this.version++;
   }
 
@@ -174,20 +200,45 @@ export class Viewer {
     try {
       await this.sendOrThrow(line("INIT", { ...seat, Protocol: 1 }));
     } catch (error) {
+      if (this.cache.status.ended) return;
       if (!(error instanceof RefusedLine)) throw error;
       this.loseSeat("your seat is no longer held");
     }
   }
 
   private async stayConnected(): Promise<void> {
-    for (;;) {
+    while (!this.replaced) {
       await this.socket!.closed;
-      if (this.cache.status.ended) return this.choose({ player: "" });
-      this.connected = false;
-      this.version++;
-      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MILLISECONDS));
-      await this.connect().catch(() => this.reloadIfOver());
+      if (this.cache.status.ended) {
+        remember("seat", undefined);
+        this.choose({ player: "" });
+        return this.watchServer();
+      }
+      this.setConnected(false);
+      await sleep(RECONNECT_MILLISECONDS);
+      await this.connect().catch(async () => {
+        if (await this.isSameServer()) await this.reloadIfOver();
+      });
     }
+  }
+
+  /** For a session that is over, and so has no socket that would tell. */
+  private async watchServer(): Promise<void> {
+    // A page that frames this one looks after its server itself.
+    while (this.connection.server && !window.frameElement && !this.replaced) {
+      await sleep(PING_EVERY_MILLISECONDS);
+      if (!document.hidden) this.setConnected(await this.isSameServer());
+    }
+  }
+
+  /** If there is another, it is opened, unless the user is looking back through this run. */
+  private async isSameServer(): Promise<boolean> {
+    const answer = await this.connection.ping();
+    if (answer !== "another") return answer === "same";
+    this.replaced = true;
+    this.version++;
+    if (this.playback.live || this.playback.tick === this.cache.status.last) this.reopen();
+    return false;
   }
 
   /** A hosted session that ended while the page was cut off is now a recording, for watchers. */
@@ -200,11 +251,7 @@ export class Viewer {
     if (name === "segment") this.cache.add(json);
     if (name === "perceived") this.cache.addPerceived(json);
     if (name === "farewell") this.loseSeat(JSON.parse(json) as string);
-    if (name !== "status") return;
-    const status = JSON.parse(json) as Status;
-    // The clock has gone back, so another session has the port now.
-    if (status.last < this.cache.status.last) location.reload();
-    this.cache.setStatus(status);
+    if (name === "status") this.cache.setStatus(JSON.parse(json) as Status);
   }
 
   private loseSeat(reason: string): void {

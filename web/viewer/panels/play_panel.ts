@@ -11,14 +11,18 @@ import {
 } from "../../common/dom";
 import { line } from "../model/line";
 import { TICKS_PER_SECOND, type Value } from "../model/data";
-import type { Figure } from "../model/scene";
+import { AS_PERSON, isPerson, type Figure } from "../model/scene";
 import type { Entry } from "../model/story";
 import { spaced } from "../model/text";
 import type { Viewer } from "../model/viewer";
 
-const ANSWER_TICKS = 15 * TICKS_PER_SECOND;
+/** How long a proposal stands if a person made it, and if a bot did, by the default of the SDKs. */
+const ANSWER_TICKS = { person: 60 * TICKS_PER_SECOND, bot: 5 * TICKS_PER_SECOND };
+/** Of that time, what the proposal and the answer spend on their way. */
+const TRAVEL_TICKS = 3;
 const REMEMBERED_TICKS = 300 * TICKS_PER_SECOND;
 const FAILURE_TICKS = 4 * TICKS_PER_SECOND;
+const CHOOSE_FIRST = "First choose whom you mean: click them, or pick them from the list.";
 const SMILIES = Object.entries({
   glad: ":-)",
   sad: ":-(",
@@ -31,7 +35,14 @@ const SMILIES = Object.entries({
 const distance = (a: number[], b: number[]): number =>
   Math.hypot(...a.map((units, i) => units - b[i]));
 
-/** Playing a character. It sends the same lines as any agent, so the cast cannot tell. */
+/** Why one of the player's own lines or deeds came to nothing, if it did. */
+function failureOf({ kind, sentence, unheardBy, lostBy }: Entry): string {
+  if (kind === "failed") return `${sentence}.`;
+  if (unheardBy.length > 0) return `That did not reach ${unheardBy.join(", ")}. Go nearer.`;
+  return lostBy.length > 0 ? `That was lost on the way to ${lostBy.join(", ")}.` : "";
+}
+
+/** Playing a character. It sends the same lines as any agent. */
 export class PlayPanel {
   readonly element = h("section", { class: "play", "aria-label": "Play" });
   private readonly invitation = button("Join the story", () => this.invite(), {
@@ -49,6 +60,7 @@ export class PlayPanel {
   private readonly failure = h("p", { class: "fault", role: "status" });
   private readonly things = h("div", { class: "choices" });
   private readonly controls: Child[];
+  private questionRows = new Map<Entry, { row: HTMLElement; timeLeft: HTMLElement }>();
   private lastSelected = "";
 
   constructor(private readonly viewer: Viewer) {
@@ -92,7 +104,7 @@ export class PlayPanel {
       choices(
         "Act",
         vocabulary.actions.map((action) =>
-          button(spaced(action.toLowerCase()), () => this.say(`ACTION ${action}`)),
+          button(spaced(action.toLowerCase()), () => this.act(action)),
         ),
       ),
       choices(
@@ -122,7 +134,7 @@ export class PlayPanel {
   }
 
   update(): void {
-    const { open, player, scene, cache, selected, rights } = this.viewer;
+    const { open, player, cache, selected, rights } = this.viewer;
     if (!open || !player) return show(this.element, open && rights.play && this.invitation);
     show(this.element, ...this.controls);
     setText(this.heading, player);
@@ -134,14 +146,12 @@ export class PlayPanel {
     if (selected !== this.lastSelected && others.includes(selected)) this.to.value = selected;
     this.lastSelected = selected;
 
-    const recent = cache.recentEntries(scene.tick, ANSWER_TICKS);
-    const failed = recent.findLast(
-      ({ kind, from, tick }) =>
-        kind === "failed" && from === player && tick > scene.tick - FAILURE_TICKS,
-    );
-    setText(this.failure, failed ? `${failed.sentence}.` : "");
-    this.showQuestions(recent);
-    const figure = scene.find(player);
+    // A player acts in the present, wherever the playhead is.
+    const present = cache.latestScene;
+    const own = cache.recentEntries(present.tick, FAILURE_TICKS).filter(({ from }) => from === player);
+    setText(this.failure, own.map(failureOf).findLast(Boolean) ?? "");
+    this.showQuestions();
+    const figure = present.find(player);
     if (figure) this.showThings(figure);
   }
 
@@ -154,36 +164,61 @@ export class PlayPanel {
     return [...new Set([...seen, ...heard])].filter(Boolean).sort();
   }
 
-  private showQuestions(recent: Entry[]): void {
-    const { player } = this.viewer;
+  /** The ticks for which an answer that is sent now still reaches a proposer who is listening. */
+  private ticksToAnswer({ from, tick }: Entry): number {
+    const { cache, ownView } = this.viewer;
+    const proposer = cache.latestScene.find(from);
+    if (!proposer && !ownView) return 0;
+    const listens =
+      proposer && isPerson(proposer)
+        ? ANSWER_TICKS.person
+        : (this.viewer.knownMind(from)?.answerTicks ?? ANSWER_TICKS.bot);
+    // At a greater speed, more ticks pass while the page and the answer are delayed.
+    const { last, speed } = cache.status;
+    return tick + listens - TRAVEL_TICKS - Math.ceil(speed) - last;
+  }
+
+  private showQuestions(): void {
+    const { player, cache } = this.viewer;
     const open = new Map<string, Entry>();
-    for (const entry of recent) {
+    for (const entry of cache.recentEntries(cache.status.last, REMEMBERED_TICKS)) {
       const { kind, from, to, subject, lostBy, unheardBy } = entry;
       const reached = to.includes(player) && ![...lostBy, ...unheardBy].includes(player);
       if (kind === "proposal" && reached) open.set(`${from} ${subject}`, entry);
       if ((kind === "accepted" || kind === "rejected") && from === player)
         open.delete(`${to[0]} ${subject}`);
     }
-    const question = ({ from, subject, sentence }: Entry): HTMLElement =>
-      h(
-        "div",
-        { class: "row" },
-        h("p", {}, `${sentence}.`),
-        button("Accept", () => this.say(`proposal ${subject} accepted`, from), {
-          class: "primary",
-        }),
-        button("Reject", () => this.say(`proposal ${subject} rejected`, from)),
-      );
-    redraw(this.questions, [...open.keys()], () => [...open.values()].map(question));
+    const rows: typeof this.questionRows = new Map();
+    for (const entry of open.values()) {
+      const ticks = this.ticksToAnswer(entry);
+      if (ticks <= 0) continue;
+      rows.set(entry, this.questionRows.get(entry) ?? this.question(entry));
+      setText(rows.get(entry)!.timeLeft, `${Math.ceil(ticks / TICKS_PER_SECOND)} s`);
+    }
+    this.questionRows = rows;
+    show(this.questions, ...[...rows.values()].map(({ row }) => row));
+  }
+
+  private question({ from, subject, sentence }: Entry): { row: HTMLElement; timeLeft: HTMLElement } {
+    // A screen reader would call out each second.
+    const timeLeft = h("small", { class: "time-left", "aria-hidden": "true" });
+    const row = h(
+      "div",
+      { class: "row" },
+      h("p", {}, `${sentence}. `, timeLeft),
+      button("Accept", () => this.say(`proposal ${subject} accepted`, from), { class: "primary" }),
+      button("Reject", () => this.say(`proposal ${subject} rejected`, from)),
+    );
+    return { row, timeLeft };
   }
 
   private showThings(figure: Figure): void {
     const { viewer } = this;
     const reach = viewer.terrain.senses?.reach ?? 0;
-    const near = [...viewer.scene.props.values()]
+    const near = [...viewer.cache.latestScene.props.values()]
       .filter(({ holder, at }) => holder === 0 && distance(at, figure.at) <= reach)
       .slice(0, 4);
-    const carried = viewer.scene.carriedBy(figure).slice(0, 4);
+    const carried = viewer.cache.latestScene.carriedBy(figure).slice(0, 4);
     redraw(this.things, [near, carried], () => [
       ...near.map(({ id, kind }) =>
         button(`pick up ${spaced(kind)}`, () => viewer.play(line("PICK", { Id: id }))),
@@ -199,11 +234,29 @@ export class PlayPanel {
 
   private withAddressee(command: (name: string) => string): void {
     if (this.to.value) this.viewer.play(command(this.to.value));
-    else this.viewer.notify("First choose whom you mean: click them, or pick them from the list.");
+    else this.viewer.notify(CHOOSE_FIRST);
+  }
+
+  /** An action is a line of speech to the world, so what needs a touch is checked here. */
+  private act(action: string): void {
+    const { viewer } = this;
+    if (viewer.vocabulary.setting("actions", action, "touch") === true) {
+      if (!this.to.value) return viewer.notify(CHOOSE_FIRST);
+      const present = viewer.cache.latestScene;
+      const [self, other] = [present.find(viewer.player), present.find(this.to.value)];
+      if (!self || !other || distance(self.at, other.at) > (viewer.terrain.senses?.reach ?? 0))
+        return viewer.notify(`${this.to.value} is out of reach. Go nearer first.`);
+    }
+    this.say(`ACTION ${action}`);
   }
 
   private say(body: string, to = this.to.value): void {
-    this.viewer.play(line("MESSAGE", { Text: to ? `To:${to}, ${body}` : body }));
+    const { viewer } = this;
+    viewer.play(line("MESSAGE", { Text: to ? `To:${to}, ${body}` : body }));
+    // In its own view, a character is not told who has heard it.
+    const mayMiss = viewer.ownView && !viewer.terrain.senses?.hearsAll;
+    if (to && mayMiss && !viewer.cache.latestScene.find(to))
+      viewer.notify(`You do not see ${to}, so that may not reach them.`);
   }
 
   private invite(): void {
@@ -223,7 +276,7 @@ export class PlayPanel {
     const fault = h("p", { class: "fault", role: "alert" });
     const join = async (): Promise<void> => {
       const shown = guests[looks.findIndex(({ checked }) => checked)]?.[1] ?? {};
-      const pairs: Record<string, Value> = { Name: name.value, Protocol: 1 };
+      const pairs: Record<string, Value> = { Name: name.value, Protocol: 1, ...AS_PERSON };
       for (const [key, value] of Object.entries(shown)) pairs[`@${key}`] = value as Value;
       try {
         await viewer.sendOrThrow(line("INIT", pairs));

@@ -5,6 +5,7 @@ import { ATTENTION, fieldColour } from "../stage/fields";
 import type { Stage } from "../stage/stage";
 import type { Framing, Viewer } from "../model/viewer";
 import { Scoreboard } from "./scoreboard";
+import { SessionNotice } from "./session_notice";
 
 const ANNOUNCEMENT_TICKS = 24;
 const NOTICE_MILLISECONDS = 6000;
@@ -40,6 +41,7 @@ export class StagePanel {
   private readonly legend = h("div", { class: "legend" });
   private readonly outcome = h("div", { class: "outcome" });
   private readonly scoreboard: Scoreboard;
+  private readonly session: SessionNotice;
   private readonly error = h("details", { class: "error" });
   private noticeTimer = 0;
 
@@ -48,6 +50,7 @@ export class StagePanel {
     private readonly stage: Stage,
   ) {
     this.scoreboard = new Scoreboard(viewer);
+    this.session = new SessionNotice(viewer);
     this.framings = FRAMINGS.map(([framing, name, title]) =>
       button(name, () => viewer.choose({ framing }), { title }),
     );
@@ -80,7 +83,7 @@ export class StagePanel {
       "main",
       { class: "stage" },
       stage.canvas,
-      h("div", { class: "notices" }, this.error, this.banner, this.notice),
+      h("div", { class: "notices" }, this.error, this.banner, this.notice, this.session.element),
       h("div", { class: "boards" }, this.scoreboard.element, this.legend, this.outcome),
       tools,
     );
@@ -100,6 +103,7 @@ export class StagePanel {
     setText(this.floor, `Floor ${stage.camera.floor}`);
     setText(this.banner, this.news());
     this.scoreboard.update();
+    this.session.update();
     this.showError();
 
     const fields = [...scene.fields.keys()];
@@ -166,21 +170,11 @@ export class StagePanel {
   }
 
   private news(): string {
-    const { cache, scene, playback, connected, introduction, vocabulary, player } = this.viewer;
-    if (!connected) return "The server is gone. Trying again…";
-    if (cache.fault && scene.tick !== playback.tick) return cache.fault;
+    const { cache, scene, playback, introduction, vocabulary, player } = this.viewer;
     if (introduction.ownView && !scene.self && !player && playback.live && !cache.status.ended)
       return "This page shows only what your own character perceives. Join the story to see.";
-    if (cache.status.paused && playback.live && !playback.control && !cache.status.ended)
-      return "The session is paused.";
     if (!this.viewer.cellsInView())
       return `What ${this.viewer.selected} knew of the map is not at hand, so it is shown as it was.`;
-    if (scene.tick === cache.status.last) {
-      if (cache.status.remark.includes("\n")) return "";
-      if (cache.status.remark) return cache.status.remark;
-      if (cache.status.ended && !introduction.recorded)
-        return "The run has ended. You can still go back through it.";
-    }
     if (introduction.ownView && !scene.self && !playback.live)
       return "This page has no view of this tick.";
     const announcement = cache

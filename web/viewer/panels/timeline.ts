@@ -8,12 +8,13 @@ import {
   setPressed,
   setText,
 } from "../../common/dom";
-import { linkTo } from "../model/link";
 import { TICKS_PER_SECOND } from "../model/data";
 import { MARKERS, markersOf, type Entry, type Marker } from "../model/story";
 import { clock } from "../model/text";
 import { box, drawShape, font } from "../stage/paint";
 import type { Viewer } from "../model/viewer";
+import type { Stage } from "../stage/stage";
+import { shareLink } from "./link";
 import { MARKER_LOOKS, markerIcon } from "./widgets";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
@@ -51,7 +52,7 @@ export class Timeline {
   private readonly key = h("ul", { class: "key", "aria-label": "Markers" });
   private drawn = "";
 
-  constructor(private readonly viewer: Viewer) {
+  constructor(private readonly viewer: Viewer, stage: Stage) {
     const { playback } = viewer;
     const lanes = h("div", { class: "lanes" }, this.canvas, this.slider, this.tip);
     this.canvas.addEventListener("pointermove", (event) => this.point(event));
@@ -76,7 +77,7 @@ export class Timeline {
       lanes,
       this.key,
       this.live,
-      iconButton("link", "Link to this tick", () => this.share()),
+      iconButton("link", "Link to this tick", () => shareLink(viewer, stage)),
     );
   }
 
@@ -119,7 +120,10 @@ export class Timeline {
     );
     if (this.speed.value !== String(playback.speed)) this.speed.value = String(playback.speed);
     this.live.hidden = cache.status.ended;
-    setPressed(this.live, playback.live);
+    const { connected } = this.viewer;
+    const { paused } = cache.status;
+    setText(this.live, !connected ? "Offline" : paused && playback.live ? "Paused" : "Live");
+    setPressed(this.live, playback.live && connected && !paused);
 
     const key = [cache.version, this.canvas.clientWidth].join();
     if (key !== this.drawn) this.draw();
@@ -166,17 +170,6 @@ export class Timeline {
     this.tip.style.left = `${event.offsetX}px`;
   }
 
-  private share(): void {
-    const link = linkTo(this.viewer);
-    history.replaceState(null, "", link);
-    const say = (text: string) => (): void => this.viewer.notify(text);
-    // There is no clipboard on a plain connection to another machine.
-    (navigator.clipboard?.writeText(link) ?? Promise.reject(new Error())).then(
-      say("Copied a link to this tick."),
-      say("The address bar now has a link to this tick."),
-    );
-  }
-
   private draw(): void {
     const { canvas, viewer } = this;
     const [width, span] = [canvas.clientWidth, this.span()];
@@ -197,6 +190,9 @@ export class Timeline {
     }
     box(pen, "#ffffff22", INSET, TRACK - 2, width - 2 * INSET, 4);
     box(pen, "#a39cba", INSET, TRACK - 2, Math.max(xOf(viewer.cache.status.last) - INSET, 0), 4);
+    for (const { first, last } of viewer.cache.gaps) {
+      box(pen, "#e5484d", xOf(first), TRACK - 3, Math.max(xOf(last) - xOf(first), 2), 6);
+    }
 
     const marked = viewer.cache.marked();
     const counts = MARKERS.map((marker) => {

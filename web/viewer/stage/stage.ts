@@ -77,6 +77,15 @@ export class Stage {
     this.camera.pan(right, down);
   }
 
+  /** Puts the camera where a link says, with so many cells across its shorter side. */
+  lookAt(centre: Point | undefined, cellsAcross: number): void {
+    const { camera, canvas } = this;
+    [this.framing, this.closingIn] = [this.viewer.framing, false];
+    [camera.width, camera.height] = [canvas.clientWidth || 1, canvas.clientHeight || 1];
+    camera.centre = centre ?? camera.centre;
+    camera.zoom(Math.min(camera.width, camera.height) / cellsAcross / camera.scale);
+  }
+
   climb(layers: number): void {
     this.viewer.choose({
       floor: clamp(
