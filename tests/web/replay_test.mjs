@@ -102,6 +102,32 @@ test("a recording's page", async (t) => {
     await press(page, "Link to this tick");
     assert.match(page.url(), /#tick=1999&.*agent=Bruno/);
   });
+
+  await t.test("its link keeps a dragged camera, and someone who is absent", async () => {
+    await goTo(50, "&agent=Nobody&view=2d");
+    const link = async () => {
+      await press(page, "Link to this tick");
+      return page.url();
+    };
+    for (const key of ["+", "ArrowLeft", "ArrowDown"]) await page.keyboard.press(key);
+    await page.getByRole("button", { name: "Ghost", pressed: true }).waitFor();
+    const shared = await link();
+    assert.match(shared, /agent=Nobody&camera=ghost&at=/);
+    await page.keyboard.press("m");
+    await page.getByRole("button", { name: "Map", pressed: true }).waitFor();
+    await page.reload();
+    await page.getByText("Nobody is not in the story at this tick").waitFor();
+    assert.equal(await link(), shared);
+  });
+
+  await t.test("in a live fork, has four whole ticks of lines from the past", async (t) => {
+    const fork = await launch(t, "replay", TOWN, "--fork=1300", "--watch", "--speed=0.1");
+    await page.goto(`${fork.url}#tick=1201`);
+    await press(page, "Protocol");
+    await page.getByText("{Tick 1198}").first().waitFor();
+    await page.getByText("{Tick 1201}").first().waitFor();
+    assert.equal(await page.locator(".protocol li", { hasText: "BEG" }).count(), 4);
+  });
 });
 
 test("a tower opens in 3D, orbits, and is cut away by floor", async (t) => {
@@ -195,4 +221,24 @@ test("a recording that was cut shows what it has, and says so", async (t) => {
   const page = await openPage(t, browser, `${url}#tick=2400`, still);
   await page.getByText("The recording is incomplete").waitFor();
   assert.equal(await shownTick(page), JSON.parse(hamlet("replay", "cut.hamlet", "--json")).ticks);
+  await page.goto(`${url}#tick=10`);
+  await atTick(page, 10);
+  await page.getByText("The recording is incomplete").waitFor();
+});
+
+test("a damaged recording names the ticks that cannot be read, and never rests on them", async (t) => {
+  const bytes = readFileSync(join(folder, TOWN));
+  bytes[Math.floor(bytes.length * 0.6)] ^= 0xff;
+  writeFileSync(join(folder, "damaged.hamlet"), bytes);
+  const { url } = await launch(t, "replay", "damaged.hamlet", "--watch");
+  const page = await openPage(t, browser, `${url}#tick=1`, still);
+  await page.waitForLoadState("networkidle");
+  const notice = await page.getByText(/cannot be read: damaged/).textContent();
+  const [first, last] = notice.match(/\d+/g).map(Number);
+  await page.goto("about:blank");
+  await page.goto(`${url}#tick=${last}`);
+  await atTick(page, first - 1);
+  await page.getByText(notice).waitFor();
+  await page.keyboard.press(".");
+  await atTick(page, last + 1);
 });

@@ -131,12 +131,13 @@ def test_a_replay_refuses_a_tick_past_the_end_and_a_port_in_use_and_stops_in_goo
     assert server.process.wait() == 0
 
 
-def test_a_fork_can_be_watched_from_its_first_tick_live_and_recorded_with_the_same_lines(watch):
+def test_a_fork_has_the_same_lines_live_and_recorded_before_and_after_it_forks(watch):
     def lines_of(server):
-        entries = json.loads(ask(server, "/transcript?tick=301&agent=1")[1])
-        return [entry for entry in entries if 300 < entry["tick"] <= 480]
+        segments = [ask(server, f"/transcript?tick={tick}&agent=1")[1] for tick in (1, 241, 301)]
+        return {entry["tick"]: entry for segment in segments for entry in json.loads(segment)
+                if entry["tick"] <= 480}
 
-    run(HAMLET, *TOWN, "--ticks=400", "--record=trunk.hamlet", check=True)
+    run(HAMLET, *TOWN, "--ticks=400", "--set=network.delay=6", "--record=trunk.hamlet", check=True)
     live = watch("replay", "trunk.hamlet", "--fork=300", "--loss=0.3", "--ticks=100000",
                  "--speed=100", "--record=branch.hamlet")
     with Page(live) as page:
@@ -145,5 +146,6 @@ def test_a_fork_can_be_watched_from_its_first_tick_live_and_recorded_with_the_sa
     heard = lines_of(live)
     live.process.terminate()
     live.process.communicate()
-    assert sum(entry["batch"].startswith("BEG") for entry in heard) == 180
+    assert sum(entry["batch"].startswith("BEG") for entry in heard.values()) == 480
+    assert any("VMS" in heard[tick]["batch"] for tick in range(301, 481))
     assert lines_of(watch("replay", "branch.hamlet")) == heard

@@ -24,7 +24,7 @@ def cpu_milliseconds(pid):
 
 def measure(label, viewers, reads):
     with hamlet.LocalServer("run", "town", "--transport=inproc", "--ticks=100000", "--no-record",
-                            "--watch", f"--speed={SPEED}") as server, \
+                            "--watch", "--page-timeout=0", f"--speed={SPEED}") as server, \
             contextlib.ExitStack() as stack, Raw(server.ports["bot"]) as timer:
         readers = stack.enter_context(selectors.DefaultSelector())
         for _ in range(viewers):
