@@ -20,10 +20,11 @@ Tally::Tally(std::string world, std::uint64_t seed, std::vector<OutcomeSpec> out
 
 void Tally::count(const Utterance& said) {
   const Chat chat = parse_chat(said.speech.text);
-  summary_.messages[static_cast<std::size_t>(message_kind(chat.kind))].sent +=
-      std::ranges::count_if(said.heard_by,
-                            [&](AgentId id) { return chat.is_for(seat_names_.name(id)); });
-  if (chat.kind != ChatKind::kAction) return;
+  const auto reached = std::ranges::count_if(
+      said.heard_by, [&](AgentId id) { return chat.is_for(seat_names_.name(id)); });
+  summary_.messages[static_cast<std::size_t>(message_kind(chat.kind))].sent += reached;
+  // An action that none of its addressees can hear is not done.
+  if (chat.kind != ChatKind::kAction || (chat.to && reached == 0)) return;
   for (std::size_t i = 0; i < outcomes_.size(); ++i) {
     action_counts_[i] += std::ranges::count(outcomes_[i].actions, chat.subject);
   }

@@ -45,6 +45,15 @@ const Event* taking_by(const Event& act, const Frame& frame) {
   return found == frame.results.events.end() ? nullptr : &*found;
 }
 
+/// An action is a line of speech, so one that none of its addressees can hear does nothing.
+void tell_as_attempt(Sentence& sentence) {
+  sentence.role = Role::kAlone;
+  sentence.phrase.blanks["what"] = lower(in_words(sentence.topic));
+  sentence.topic = "too far";
+  sentence.phrase.ways = nullptr;
+  sentence.phrase.usual = R"({who} is too far from {whom} for "{what}")";
+}
+
 /// For a world that has no words for the event. Empty if the narrator has none either.
 std::string usual_deed(const Event& event) {
   namespace kind = event_kind;
@@ -406,8 +415,19 @@ std::vector<Sentence> Narrator::tell(const Frame& frame) {
     add(std::move(sentence), Sentence::Source::kEvent, i);
   }
   for (std::size_t i = 0; i < frame.results.speech.size(); ++i) {
-    const Speech& speech = frame.results.speech[i].speech;
-    add(sentence_for(speech.from, parse_chat(speech.text)), Sentence::Source::kSpeech, i);
+    const Utterance& said = frame.results.speech[i];
+    const Chat chat = parse_chat(said.speech.text);
+    Sentence sentence = sentence_for(said.speech.from, chat);
+    const auto is_out_of_hearing = [&](const std::string& name) {
+      const auto seat = seats_.find(lower(name));
+      return seat != seats_.end() && !equals_any_case(name, said.speech.from) &&
+             std::ranges::count(said.heard_by, seat->second) == 0;
+    };
+    if (chat.kind == ChatKind::kAction && !sentence.whom.empty() &&
+        std::ranges::all_of(sentence.whom, is_out_of_hearing)) {
+      tell_as_attempt(sentence);
+    }
+    add(std::move(sentence), Sentence::Source::kSpeech, i);
   }
   for (std::size_t i = 0; i < frame.reports.size(); ++i) {
     Person& person = present_[frame.reports[i].agent];

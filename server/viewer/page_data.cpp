@@ -367,7 +367,13 @@ std::string perceived_json(const Archive& archive, const Perceived& perceived,
   Narrator narrator = archive.narrator();
   narrator.introduce(batch.self.id, batch.self.name, batch.self.location);
   for (const Body& body : batch.agents) narrator.introduce(body.id, body.name, body.location);
-  Json document = json_of(perceived.frame, narrator.tell(perceived.frame));
+  // A character is not told who heard a line, so it takes all whom it sees to have.
+  Frame assumed = perceived.frame;
+  for (Utterance& said : assumed.results.speech) {
+    said.heard_by = {batch.self.id};
+    for (const Body& body : batch.agents) said.heard_by.push_back(body.id);
+  }
+  Json document = json_of(perceived.frame, narrator.tell(assumed));
   document["seen"] = {{"self", json_of(batch.self)},         {"others", list_of(batch.agents)},
                       {"items", list_of(batch.items)},       {"carried", list_of(batch.carried)},
                       {"percepts", json_of(batch.percepts)}, {"lines", json_of(lines)}};

@@ -29,7 +29,7 @@ class Telling {
     return frames_.emplace_back(Frame{.tick = static_cast<Tick>(seconds * kTicksPerSecond)});
   }
   void say(double seconds, const std::string& from, const std::string& text) {
-    at(seconds).results.speech.push_back({{.id = 7, .from = from, .text = text}});
+    at(seconds).results.speech.push_back({{.id = 7, .from = from, .text = text}, {1, 2}});
   }
   void anne_reports(double seconds, Report report) {
     at(seconds).reports.push_back({2, std::move(report)});

@@ -6,7 +6,10 @@ import { atTick, enter, joinBot, launch, logged, press } from "./support.mjs";
 
 const SMALL = { viewport: { width: 1120, height: 600 } };
 
-for (const [name, launchIt] of Object.entries({ Chromium: launchBrowser, Firefox: launchFirefox })) {
+for (const [name, launchIt] of Object.entries({
+  Chromium: launchBrowser,
+  Firefox: launchFirefox,
+})) {
   const browser = await launchIt();
   describe(name, () => {
     after(() => browser.close());

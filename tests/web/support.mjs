@@ -57,7 +57,7 @@ export async function enter(page, name, look) {
   await page.getByLabel("Your name").fill(name);
   await page.getByLabel(look, { exact: true }).check();
   await press(page, "Enter");
-  await logged(page, new RegExp(`${name} (enters|appears)`));
+  await logged(page, new RegExp(`${name} (enters|appears|is )`));
 }
 
 /** Waits for the stage to hold that many pixels of the colour, or (if 0) none. */

@@ -77,7 +77,7 @@ test("a server that is gone is told, and the next on its port is never mixed wit
 });
 
 test("a token can be put off, mistyped, and pasted over the address", async (t) => {
-  const server = await launch(t, "serve", "sandbox", "--control-token=c");
+  const server = await launch(t, "serve", "sandbox", "--token=a", "--control-token=c");
   const page = await openPage(t, browser, server.url, still);
   const field = page.getByLabel("Token", { exact: true });
   await field.press("Escape");

@@ -14,7 +14,9 @@ export class Connection {
   /** Who answers at the page's address. It needs no token. */
   async ping(): Promise<"same" | "another" | "nobody"> {
     try {
-      await request(this.withServerId("ping"), "", { signal: AbortSignal.timeout(PING_MILLISECONDS) });
+      await request(this.withServerId("ping"), "", {
+        signal: AbortSignal.timeout(PING_MILLISECONDS),
+      });
       return "same";
     } catch (error) {
       return isFromAnotherServer(error) ? "another" : "nobody";
@@ -22,7 +24,8 @@ export class Connection {
   }
 
   async get(address: string, token?: string): Promise<string> {
-    if (!this.offline) return (await request(this.withServerId(address), token ?? savedToken())).text();
+    if (!this.offline)
+      return (await request(this.withServerId(address), token ?? savedToken())).text();
     const packed = document.getElementById(address)?.textContent;
     if (!packed) throw new Refusal("This file leaves that out.", 404);
     const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));

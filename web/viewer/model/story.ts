@@ -91,6 +91,8 @@ export function entriesOf(
     // A character cannot tell who else has heard.
     if (!frame.seen)
       entry.unheardBy = to.filter((name) => !speech.heardBy.includes(scene.find(name)?.id ?? 0));
+    // An action that reaches none of its addressees is not done, and so is no conflict.
+    if (to.length > 0 && entry.unheardBy.length === to.length) entry.tone = "plain";
     spoken.set(speech.id, entry);
   }
   for (const line of printed) add("print", "", [], "print", line);

@@ -55,7 +55,8 @@ export class EditPage {
       DECAY_FUNCTIONS.map((name) => [name, name]),
     );
     // Only ALMA has a choice of curves.
-    const hasCurves = String(vocabulary.setting("affect", "model") ?? "alma").toLowerCase() === "alma";
+    const hasCurves =
+      String(vocabulary.setting("affect", "model") ?? "alma").toLowerCase() === "alma";
     const setDecay = (): void =>
       void this.cue("set_affect", {
         "@emotion_decay_ms": Math.round(this.decay.valueAsNumber * 1000),

@@ -10,7 +10,8 @@ function linkTo(viewer: Viewer, { camera }: Stage): string {
   const parts = new URLSearchParams({ tick: String(scene.tick), view: solid ? "3d" : "2d" });
   if (selected) parts.set("agent", selected);
   if (framing !== "cast") parts.set("camera", framing);
-  if (framing === "ghost") parts.set("at", written(camera.centre.x, camera.centre.y, camera.centre.z));
+  if (framing === "ghost")
+    parts.set("at", written(camera.centre.x, camera.centre.y, camera.centre.z));
   // In cells, so that a screen of another size shows the same.
   if (framing === "ghost" || framing === "follow")
     parts.set("across", written(Math.min(camera.width, camera.height) / camera.scale));

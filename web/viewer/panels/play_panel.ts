@@ -148,7 +148,9 @@ export class PlayPanel {
 
     // A player acts in the present, wherever the playhead is.
     const present = cache.latestScene;
-    const own = cache.recentEntries(present.tick, FAILURE_TICKS).filter(({ from }) => from === player);
+    const own = cache
+      .recentEntries(present.tick, FAILURE_TICKS)
+      .filter(({ from }) => from === player);
     setText(this.failure, own.map(failureOf).findLast(Boolean) ?? "");
     this.showQuestions();
     const figure = present.find(player);
@@ -199,7 +201,10 @@ export class PlayPanel {
     show(this.questions, ...[...rows.values()].map(({ row }) => row));
   }
 
-  private question({ from, subject, sentence }: Entry): { row: HTMLElement; timeLeft: HTMLElement } {
+  private question({ from, subject, sentence }: Entry): {
+    row: HTMLElement;
+    timeLeft: HTMLElement;
+  } {
     // A screen reader would call out each second.
     const timeLeft = h("small", { class: "time-left", "aria-hidden": "true" });
     const row = h(

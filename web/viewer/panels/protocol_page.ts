@@ -61,7 +61,11 @@ export class ProtocolPage {
           ...lines(report, "sent"),
         ),
         batch === "" &&
-          h("p", { class: "hint" }, "The server cannot simulate this tick again, so its batch is missing."),
+          h(
+            "p",
+            { class: "hint" },
+            "The server cannot simulate this tick again, so its batch is missing.",
+          ),
       ]),
     ]);
   }
@@ -70,7 +74,11 @@ export class ProtocolPage {
   private transcripts({ id }: Figure, starts: Map<number, number>): (Transcript | undefined)[] {
     const { cache, ownView } = this.viewer;
     if (ownView)
-      return [...starts].map(([start, upTo]) => ({ entries: cache.linesAt(start), error: "", upTo }));
+      return [...starts].map(([start, upTo]) => ({
+        entries: cache.linesAt(start),
+        error: "",
+        upTo,
+      }));
     const wanted = new Map(
       [...starts].map(([start, last]) => [`transcript?tick=${start}&agent=${id}`, last]),
     );
@@ -93,7 +101,11 @@ export class ProtocolPage {
     } catch (error) {
       const text = `These lines cannot be shown: ${(error as Error).message}`;
       // A server that cannot be reached is asked again.
-      this.held.set(address, { entries: [], error: text, upTo: error instanceof Refusal ? upTo : 0 });
+      this.held.set(address, {
+        entries: [],
+        error: text,
+        upTo: error instanceof Refusal ? upTo : 0,
+      });
     }
     this.viewer.choose({});
     if (isRepeat) await sleep(LEAST_MILLISECONDS_APART);

@@ -36,7 +36,9 @@ export class SessionNotice {
       return `Ticks ${spans.join(", ")}${more} cannot be read: ${cache.gaps[0].cause}`;
     }
     const remark = this.remark();
-    return introduction.recorded && remark ? `${remark}. It stops at tick ${cache.status.last}.` : "";
+    return introduction.recorded && remark
+      ? `${remark}. It stops at tick ${cache.status.last}.`
+      : "";
   }
 
   private ofClock(): string {

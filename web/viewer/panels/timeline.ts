@@ -52,7 +52,10 @@ export class Timeline {
   private readonly key = h("ul", { class: "key", "aria-label": "Markers" });
   private drawn = "";
 
-  constructor(private readonly viewer: Viewer, stage: Stage) {
+  constructor(
+    private readonly viewer: Viewer,
+    stage: Stage,
+  ) {
     const { playback } = viewer;
     const lanes = h("div", { class: "lanes" }, this.canvas, this.slider, this.tip);
     this.canvas.addEventListener("pointermove", (event) => this.point(event));
