@@ -88,8 +88,9 @@ void add_playing_options(Subcommand& command, const std::shared_ptr<Arguments>& 
   command.flag("--overwrite", arguments->overwrite, "Let --record replace a recording");
   command.flag("--stop-at-eof", arguments->stop_at_eof, "Stop when standard input ends");
   command.flag("--json", arguments->json, "Print JSON, a document a line");
-  command.flag("--watch", arguments->plan.watched,
-               "Show it in the browser: wait for a page, play at real time, and stay up as a replay");
+  command.flag(
+      "--watch", arguments->plan.watched,
+      "Show it in the browser: wait for a page, play at real time, and stay up as a replay");
   add_watch_options(command, arguments->plan);
   command.runs([command, arguments] {
     apply_watch_defaults(command, arguments->plan, arguments->json);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -82,7 +83,7 @@ class Archive {
   /// Nothing while the session is live.
   virtual std::optional<Status> recorded() const { return std::nullopt; }
   /// Only of a live session.
-  virtual std::vector<KnownMind> minds() const { return {}; }
+  virtual std::span<const KnownMind> minds() const { return {}; }
   /// Null if this release cannot read the world's files.
   virtual const WorldSpec* spec() const = 0;
   /// The segment that holds the tick, or the nearest that there is.

@@ -44,7 +44,7 @@ class LiveArchive final : public Archive {
   void expect_viewers() { most_bytes_ = options_.history.watched; }
 
   const RecordingHeader& header() const override { return options_.header; }
-  std::vector<KnownMind> minds() const override { return options_.minds; }
+  std::span<const KnownMind> minds() const override { return options_.minds; }
   const WorldSpec* spec() const override { return &session_.spec(); }
   Segment segment_at(Tick tick) override;
   void relive(const Segment& segment, const BatchTaker& take) override;

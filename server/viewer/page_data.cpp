@@ -1,5 +1,7 @@
 #include "server/viewer/page_data.h"
 
+#include <algorithm>
+
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -289,7 +291,6 @@ Json common_introduction(const Archive& archive, const std::string& server) {
                 {"places", list_of(header.places)},
                 {"segmentTicks", Segment::kMostTicks}};
   if (!server.empty()) document["server"] = server;
-  add(document, "minds", archive.minds());
   if (const WorldSpec* spec = archive.spec()) {
     document["senses"] = {{"sight", spec->senses.sight},
                           {"fieldOfView", spec->senses.field_of_view},
@@ -314,6 +315,7 @@ std::string introduction_json(const Archive& archive, const std::optional<Status
   Json document = common_introduction(archive, server);
   document["seed"] = archive.header().seed;
   document["vocabulary"] = vocabulary_of(archive);
+  for (const KnownMind& mind : archive.minds()) document["minds"].push_back(json_of(mind));
   if (recorded) document["recorded"] = json_of(*recorded);
   return text_of(document);
 }
@@ -377,6 +379,12 @@ std::string perceived_json(const Archive& archive, const Perceived& perceived,
   document["seen"] = {{"self", json_of(batch.self)},         {"others", list_of(batch.agents)},
                       {"items", list_of(batch.items)},       {"carried", list_of(batch.carried)},
                       {"percepts", json_of(batch.percepts)}, {"lines", json_of(lines)}};
+  // The cast's names may be a secret, so it learns how long one listens only on hearing them.
+  for (const KnownMind& mind : archive.minds()) {
+    if (mind.answer_ticks && std::ranges::count(batch.speech, mind.name, &Speech::from) > 0) {
+      document["seen"]["minds"].push_back(json_of(KnownMind{mind.name, {}, mind.answer_ticks}));
+    }
+  }
   return text_of(document);
 }
 

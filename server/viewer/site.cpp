@@ -40,7 +40,9 @@ std::function<std::string(Archive&)> document_for(const Visit& visit) {
   }
   visit.require(Audience::kWatchers);
   if (is("/session")) {
-    return [](Archive& archive) { return introduction_json(archive, archive.recorded(), server_id()); };
+    return [](Archive& archive) {
+      return introduction_json(archive, archive.recorded(), server_id());
+    };
   }
   const Tick tick = number_in(request, "tick", WorldSpec::kMostTicks);
   if (is("/segment"))

@@ -101,6 +101,7 @@ def shown_to_a_player(world, seed, hider_lines):
             for path in ("/segment?tick=1", "/transcript?tick=1&agent=1", "/metrics"):
                 assert ask(server, path, token="for-class")[0] == 401
             shown = {"session": [json.loads(ask(server, "/session", token="for-class")[1])]}
+            del shown["session"][0]["server"]  # The id of the process is random.
             server.stop()
             for kind, data in page.events():
                 shown.setdefault(kind, []).append(data)
@@ -115,7 +116,7 @@ def test_a_players_page_is_sent_the_same_whether_or_not_someone_is_behind_the_wa
         "INIT {Name Hider} {Protocol 1} {FreeRunning True} {Token for-class}", "PICK {Id 1}",
         "NOTE {@plan hide}", "MESSAGE {Text To:Seeker, psst}"])
     assert "Hider" not in str(watched.pop("status")) and alone.pop("status")[-1]["ended"]
-    assert watched == alone
+    assert watched == alone and "Hider" not in str(alone["session"])
     _, spoke, noted, _ = ticks = alone["perceived"]
     assert spoke["speech"][0]["body"] == "hello" and spoke["seen"]["carried"][0]["kind"] == "coin"
     assert [tick["reports"][0]["notes"] for tick in ticks if "reports" in tick] == [

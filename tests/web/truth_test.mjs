@@ -8,6 +8,8 @@ const browser = await launchBrowser();
 after(() => browser.close());
 
 const TOWN = ["run", "town", "--watch", "--transport=inproc"];
+/** Anne soon proposes a kiss to Bruno. */
+const FOND = ["--set=cast.Anne.feelings.Bruno=2.5", "--set=proposals.kiss.chance=1"];
 const buttonOf = (page, name) => page.getByRole("button", { name, exact: true });
 const told = (page, text) => page.getByText(text).first().waitFor();
 
@@ -160,8 +162,7 @@ test("a deed from across the town is not done, and its doer is told", async (t) 
 });
 
 test("Accept counts at its last moment, in a seat of the cast too, and is then withdrawn", async (t) => {
-  const fond = ["--set=cast.Anne.feelings.Bruno=2.5", "--set=proposals.kiss.chance=1"];
-  const server = await launch(t, ...TOWN, "--cast=Bruno=remote", "--speed=4", ...fond);
+  const server = await launch(t, ...TOWN, "--cast=Bruno=remote", "--speed=4", ...FOND);
   const page = await openPage(t, browser, server.url, still);
   await enter(page, "Bruno", "a man");
   await buttonOf(page, "Accept").waitFor();
@@ -181,4 +182,12 @@ test("Accept counts at its last moment, in a seat of the cast too, and is then w
   await press(page, "Accept");
   await press(page, "Play");
   await logged(page, "Anne kisses Bruno");
+});
+
+test("in its own view, a player has as long to answer", async (t) => {
+  const flags = ["--cast=Bruno=remote", "--token=a", "--speed=4", ...FOND];
+  const server = await launch(t, ...TOWN, ...flags);
+  const page = await openPage(t, browser, `${server.url}#token=a`, still);
+  await enter(page, "Bruno", "a man");
+  await page.locator(".time-left", { hasText: /^[12]\d s$/ }).waitFor();
 });

@@ -65,7 +65,8 @@ void Perception::look() {
     if (other == nullptr) continue;
     size_up(*other, body);
     // A person in a seat of the cast needs time to answer before they have typed a word.
-    if (!other->in_sight && text_attribute(body.shown, "played_by") == "person") other->types = true;
+    if (!other->in_sight && text_attribute(body.shown, "played_by") == "person")
+      other->types = true;
     other->in_sight = true;
     other->walking = body.velocity != Vec3{};
     other->receding = distance_squared(self_.location(), body.location + body.velocity) >

@@ -188,6 +188,8 @@ export interface Seen {
   carried: Item[];
   percepts: Pairs;
   lines: TranscriptEntry;
+  /** Of those whom it hears in this tick. */
+  minds?: KnownMind[];
 }
 
 export interface Frame {

@@ -5,6 +5,7 @@ import type {
   SegmentData,
   Frame,
   Introduction,
+  KnownMind,
   Opening,
   Report,
   Status,
@@ -54,6 +55,8 @@ export class FrameCache {
   segmentsRead = 0;
   /** In order, and with readable ticks between them. */
   gaps: Gap[] = [];
+  /** By name. */
+  readonly minds = new Map<string, KnownMind>();
   private segments: Segment[] = [];
   private scene = new Scene();
   private playhead = 1;
@@ -76,6 +79,7 @@ export class FrameCache {
       remark: "",
       outcome: [],
     };
+    for (const mind of introduction.minds ?? []) this.minds.set(mind.name, mind);
     const prints = introduction.prints ?? [];
     const hasOneSeat = prints.every(([, seat]) => seat === prints[0][1]);
     for (const [tick, seat, text] of prints) {
@@ -112,6 +116,7 @@ export class FrameCache {
   /** Takes the next frame of a character's own view. */
   addPerceived(json: string): void {
     const frame = JSON.parse(json) as Frame;
+    for (const mind of frame.seen?.minds ?? []) this.minds.set(mind.name, mind);
     const before = this.segmentAt(frame.tick - 1)?.loaded;
     const fits = before && before.frames.length < this.introduction.segmentTicks;
     // After a gap, only what it knew of the map still holds.

@@ -3,7 +3,7 @@ import { recall, remember } from "../../common/storage";
 import { sleep } from "../../common/time";
 import type { CellTable } from "./cell_table";
 import type { Connection } from "./connection";
-import type { Introduction, KnownMind, Rights, Status, Team } from "./data";
+import type { Introduction, Rights, Status, Team } from "./data";
 import { EventSocket, RefusedLine } from "./event_socket";
 import { KnownMap } from "./known_map";
 import { line } from "./line";
@@ -95,10 +95,6 @@ export class Viewer {
 
   teamOf({ shown }: Figure): Team | undefined {
     return this.teams.find(({ name }) => name === shown.get("team"));
-  }
-
-  knownMind(name: string): KnownMind | undefined {
-    return this.introduction.minds?.find((mind) => mind.name === name);
   }
 
   get connected(): boolean {

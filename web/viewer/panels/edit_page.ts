@@ -105,7 +105,7 @@ export class EditPage {
     const when = cache.status.paused ? "once the world moves again" : "in the next tick";
     setText(
       this.hint,
-      this.viewer.knownMind(figure.name)?.obeysCues
+      cache.minds.get(figure.name)?.obeysCues
         ? `Each change is a recorded cue to ${figure.name}. It applies ${when}.`
         : `Each change is a recorded cue, which ${figure.name} gets ${when}. Their own program decides whether to obey it.`,
     );
@@ -149,7 +149,7 @@ export class EditPage {
     if (cache.status.ended) return "Only a live run can be changed.";
     if (!connected) return "The server cannot be reached.";
     if (isPerson(figure)) return `A person plays ${name}, so there is no mind to change.`;
-    if (this.viewer.knownMind(name)?.obeysCues === false)
+    if (cache.minds.get(name)?.obeysCues === false)
       return `${name}'s mind is an AgentSpeak program, which does not take these changes.`;
     return playback.control ? undefined : "Changing a mind needs the control token.";
   }

@@ -174,7 +174,7 @@ export class PlayPanel {
     const listens =
       proposer && isPerson(proposer)
         ? ANSWER_TICKS.person
-        : (this.viewer.knownMind(from)?.answerTicks ?? ANSWER_TICKS.bot);
+        : (cache.minds.get(from)?.answerTicks ?? ANSWER_TICKS.bot);
     // At a greater speed, more ticks pass while the page and the answer are delayed.
     const { last, speed } = cache.status;
     return tick + listens - TRAVEL_TICKS - Math.ceil(speed) - last;
