@@ -1,4 +1,6 @@
 import { button, h, setOptions, setPressed, show, type Child } from "../../common/dom";
+import { TICKS_PER_SECOND } from "../model/data";
+import { clamp } from "../model/numbers";
 import { involves, markersOf, type Entry } from "../model/story";
 import { colourOf } from "../stage/figures";
 import { shade } from "../stage/paint";
@@ -18,6 +20,33 @@ function topicOf({ kind }: Entry): Topic {
 
 const some = (names: string[]): string =>
   names.length > 4 ? `${names.length} listeners` : names.join(", ");
+
+/** The parts of a line, in the order in which the log writes them. Any may be empty. */
+interface Wording {
+  doer: string;
+  addressees: string;
+  words: string;
+  loss: string;
+  remarks: string[];
+}
+
+function wordingOf(entry: Entry): Wording {
+  const { kind, from, to, text, sentence, lostBy, missedBy, unheardBy } = entry;
+  const remark = (words: string, names: string[]): string =>
+    names.length > 0 ? `${words} ${some(names)}` : "";
+  return {
+    doer: text === sentence ? "" : from,
+    addressees: kind === "talk" && to.length > 0 ? `to ${to.join(", ")}` : "",
+    words: text,
+    loss: remark("✗ Lost on the way to", lostBy),
+    remarks: [remark("Not overheard by", missedBy), remark("Out of the hearing of", unheardBy)],
+  };
+}
+
+const searchable = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
+
+const mentions = (entry: Entry, words: string): boolean =>
+  searchable(Object.values(wordingOf(entry)).flat().join(" ")).includes(words);
 
 /** A browser would break a line at a smiley's nose. */
 function withWholeSmilies(text: string): Child[] {
@@ -50,6 +79,7 @@ export class ChatLog {
   private length = PAGE;
   private followsEnd = true;
   private scrolledTo = 0;
+  private playhead = { tick: 0, live: false };
 
   constructor(private readonly viewer: Viewer) {
     // A character never learns of a message that is lost.
@@ -88,14 +118,17 @@ export class ChatLog {
       ["", "Everyone"],
       ...[...this.names].slice(-1000).map((name): [string, string] => [name, name]),
     ]);
-    const [words, name] = [this.search.value.trim().toLowerCase(), this.who.value];
+    const [words, name] = [searchable(this.search.value), this.who.value];
+    const jumped = this.notePlayhead();
+    if (jumped) this.followsEnd = !words;
+    if (jumped && !words) this.length = PAGE;
     const lostOnly = !this.off.has("Lost only");
     const rows: HTMLElement[] = [];
     for (const entry of cache.entriesBefore(words ? Infinity : scene.tick)) {
       if (entry.kind === "print") this.printsSwitch.hidden = false;
       if (this.off.has(topicOf(entry)) || (name && !involves(entry, name))) continue;
       if (lostOnly && entry.lostBy.length === 0) continue;
-      if (words && !entry.sentence.toLowerCase().includes(words)) continue;
+      if (words && !mentions(entry, words)) continue;
       if (rows.length === this.length) {
         rows.push(this.more);
         break;
@@ -106,6 +139,23 @@ export class ChatLog {
     }
     show(this.list, ...(rows.length ? rows.reverse() : [this.nothing]));
     if (this.followsEnd) this.list.scrollTop = this.list.scrollHeight;
+    else if (jumped) this.reveal(rows.findLast((row) => !row.matches(".ahead")) ?? rows[0]);
+  }
+
+  /** Whether the playhead has jumped since the last call: back, or further than a second of play. */
+  private notePlayhead(): boolean {
+    const { playing, speed, live } = this.viewer.playback;
+    const [before, { tick }] = [this.playhead, this.viewer.scene];
+    this.playhead = { tick, live };
+    if (live) return !before.live;
+    const played = playing ? speed * TICKS_PER_SECOND : 0;
+    return tick < before.tick || tick > before.tick + played;
+  }
+
+  /** Scrolls the list alone, and no further than it must. */
+  private reveal({ offsetTop, offsetHeight }: HTMLElement = this.nothing): void {
+    const { list } = this;
+    list.scrollTop = clamp(list.scrollTop, offsetTop + offsetHeight - list.clientHeight, offsetTop);
   }
 
   private refilter(): void {
@@ -120,13 +170,12 @@ export class ChatLog {
   }
 
   private row(entry: Entry): HTMLElement {
-    const { tick, kind, from, to, text, lostBy, missedBy, unheardBy } = entry;
+    const { tick, kind, from, lostBy, missedBy } = entry;
     const [known, losses] = this.rows.get(entry) ?? [];
     if (known && losses === lostBy.length + missedBy.length) return known;
     const figure = this.viewer.scene.find(from);
     const style = figure && `color:${shade(colourOf(figure), -0.25)}`;
-    const remark = (words: string, names: string[], look = ""): HTMLElement | false =>
-      names.length > 0 && h("small", { class: look }, `${words} ${some(names)}`);
+    const { doer, addressees, words, loss, remarks } = wordingOf(entry);
     const when = timeButton(this.viewer.playback, tick);
     when.tabIndex = -1;
     const row = h(
@@ -139,13 +188,12 @@ export class ChatLog {
         ...markersOf(entry)
           .filter((marker) => marker !== "lost")
           .map(markerIcon),
-        text !== entry.sentence && h("b", { style }, from),
-        kind === "talk" && to.length > 0 && h("span", { class: "to" }, ` to ${to.join(", ")}`),
+        doer !== "" && h("b", { style }, doer),
+        addressees !== "" && h("span", { class: "to" }, ` ${addressees}`),
         " ",
-        h("span", { class: "words" }, ...withWholeSmilies(text)),
-        remark("✗ Lost on the way to", lostBy, "loss"),
-        remark("Not overheard by", missedBy),
-        remark("Out of the hearing of", unheardBy),
+        h("span", { class: "words" }, ...withWholeSmilies(words)),
+        loss !== "" && h("small", { class: "loss" }, loss),
+        ...remarks.filter(Boolean).map((remark) => h("small", {}, remark)),
       ),
     );
     this.rows.set(entry, [row, lostBy.length + missedBy.length]);
