@@ -92,13 +92,18 @@ Setting built_in_looks() {
     WorldSource source("", kLooksFile, {{kLooksFile, std::string(file.bytes)}});
     const Setting root = load_settings(source);
     for (Setting table : root.find("looks")->children) {
-      if (table.key == "map" || table.key == "doors") continue;
+      // These would not suit another world, or would hide what it means to show.
+      if (table.key == "map" || table.key == "doors" || table.key == "figures") continue;
       for (Setting& look : table.children) {
         std::erase_if(look.children, [](const Setting& part) { return part.key == "image"; });
       }
       auto same = std::ranges::find(all.children, table.key, &Setting::key);
       if (same == all.children.end()) same = all.children.insert(same, {.key = table.key});
-      same->children.insert(same->children.end(), table.children.begin(), table.children.end());
+      // Where two worlds have a look for one name, the later one's counts.
+      for (const Setting& look : table.children) {
+        std::erase_if(same->children, [&](const Setting& other) { return other.key == look.key; });
+        same->children.push_back(look);
+      }
     }
   }
   return all;
@@ -115,7 +120,7 @@ std::string read_colour(const Section& section, std::string_view fallback) {
   return colour;
 }
 
-// The palettes are those that web/viewer/stage draws.
+// The gestures and shapes are those of gestures.ts and things.ts in web/viewer/stage.
 ImageTypes read_looks(const Section& root, WorldSource& source) {
   const Section looks = root.section("looks");
   SurfaceReader surfaces(source);
@@ -126,16 +131,18 @@ ImageTypes read_looks(const Section& root, WorldSource& source) {
   surfaces.read_ground(looks.section("map"), "floor");
   surfaces.read(looks.section("map").section("walls"));
   for (const Section& door : looks.sections("doors")) read_colour(door);
-  for (const Section& item : looks.sections("items")) {
-    item.choice("shape", {"diamond", "flower", "fruit", "ball", "key", "nugget", "flag", "crate"},
-                0);
-    surfaces.read(item);
+  for (const char* table : {"items", "marks"}) {
+    for (const Section& thing : looks.sections(table)) {
+      thing.choice("shape", {"ball",  "berry", "block", "bomb",  "book",   "burst",   "chest",
+                             "coin",  "crate", "cross", "crown", "cup",    "diamond", "dot",
+                             "flag",  "flame", "flower", "fruit", "key",   "lamp",    "letter",
+                             "melon", "nugget", "plate", "pumpkin", "rope", "sign", "square",
+                             "sword", "table"},
+                   0);
+      surfaces.read(thing);
+    }
   }
-  for (const Section& mark : looks.sections("marks")) {
-    mark.choice("shape", {"diamond", "dot", "square", "cross", "flag", "burst", "flame", "plate"},
-                0);
-    surfaces.read(mark);
-  }
+  check_choices(looks.section("figures"), {"always", "at_the_end", "never"});
   for (const Section& field : looks.sections("fields")) {
     surfaces.read(field);
     if (field.numbers("cover", 0, 1).size() != (field.has("cover") ? 2U : 0U)) {
@@ -145,7 +152,7 @@ ImageTypes read_looks(const Section& root, WorldSource& source) {
     field.flag("flames", false);
   }
   for (const Section& body : looks.sections("bodies")) {
-    if (equals_any_case(body.name(), "dress")) {
+    if (equals_any_case(body.name(), "dress") || equals_any_case(body.name(), "crest")) {
       body.attributes();
     } else {
       body.text("image");  // It is required.

@@ -15,11 +15,8 @@ constexpr Tick kMemory = 30 * kTicksPerSecond;
 constexpr Tick kMotiveLasts = 15 * kTicksPerSecond;
 constexpr std::size_t kMostMotives = 32;
 
-std::string in_brackets(const Attributes& attributes) {
-  std::vector<std::string> pairs;
-  for (const auto& [name, value] : attributes) pairs.push_back(name + ' ' + plain_text(value));
-  return pairs.empty() ? "" : " (" + join(pairs, ", ") + ')';
-}
+/// A name for which the world has no words. The quotes keep it from reading as bad English.
+std::string as_name(const std::string& name) { return '"' + lower(in_words(name)) + '"'; }
 
 std::vector<std::string> unless_empty(const std::string& name) {
   return name.empty() ? std::vector<std::string>() : std::vector{name};
@@ -63,6 +60,7 @@ std::string usual_deed(const Event& event) {
   if (event.kind == kind::kAppear) return "{item} appears";
   if (event.kind == kind::kVanish) return "{item} is gone";
   if (event.kind == kind::kScored) return "{who} scores for {item}";
+  if (event.kind == kind::kLanded) return "{who} lands";
   if (event.kind == kind::kDoorOpened) return "{who} opens the {what}";
   if (event.kind == kind::kDoorShut) return "The {what} shuts";
   return {};
@@ -98,15 +96,17 @@ Narrator::Person* Narrator::find(const std::string& name) {
   return person == present_.end() ? nullptr : &person->second;
 }
 
-/// With a blank in front, or nothing.
+std::string Narrator::at(const std::string& place) const {
+  const std::string* words = find_words(style_.places, place);
+  return words != nullptr ? ' ' + *words : " (" + in_words(place) + ')';
+}
+
 std::string Narrator::where(const std::string& name) {
   const Person* person = find(name);
   if (person == nullptr) return {};
   const auto place =
       std::ranges::find_if(places_, [&](const Place& p) { return p.contains(person->location); });
-  if (place == places_.end()) return {};
-  const std::string* words = find_words(style_.places, place->name);
-  return words != nullptr ? ' ' + *words : " (" + in_words(place->name) + ')';
+  return place == places_.end() ? "" : at(place->name);
 }
 
 bool Narrator::is_news(std::string what, std::vector<std::string> names) {
@@ -232,7 +232,34 @@ bool Narrator::word_notice(const Event& event, Sentence& sentence) {
   if (event.kind != kind::kEnding && event.kind != kind::kCue) return false;
   sentence.minor = true;
   if (event.kind == kind::kEnding) return say("The end: {what}", event.detail);
-  return say("{who} is cued: {what}", in_words(event.detail) + in_brackets(event.attributes));
+  word_cue(event, phrase);
+  return true;
+}
+
+void Narrator::word_cue(const Event& cue, Phrase& phrase) const {
+  decltype(phrase.blanks) blanks;
+  std::vector<std::string> pairs;
+  for (const auto& [name, value] : cue.attributes) {
+    blanks[lower(name)] = plain_text(value);
+    pairs.push_back(in_words(name) + ' ' + plain_text(value));
+  }
+  blanks["attributes"] = join(pairs, ", ");
+  if (blanks.contains("place")) blanks["where"] = at(blanks["place"]);
+  if (blanks.contains("proposal")) blanks["proposal"] = as_name(blanks["proposal"]);
+  if (blanks.contains("event")) {
+    const Phrase felt{.ways = find_ways(style_.events, blanks["event"]),
+                      .who = phrase.who,
+                      .blanks = blanks};
+    const bool has_words = felt.ways != nullptr && felt.is_complete();
+    blanks["event"] = has_words ? felt.plain() : as_name(blanks["event"]);
+  }
+  phrase.blanks = std::move(blanks);
+  phrase.ways = find_ways(style_.cues, cue.detail);
+  phrase.usual = "{who} {words}";
+  if (phrase.ways != nullptr && phrase.is_complete()) return;
+  phrase.ways = nullptr;
+  phrase.usual = "{who} gets the cue {what}";
+  phrase.blanks["what"] = as_name(cue.detail);
 }
 
 void Narrator::word_deed(const Event& event, const Frame& frame, Sentence& sentence) const {
@@ -271,7 +298,7 @@ void Narrator::word_deed(const Event& event, const Frame& frame, Sentence& sente
     phrase.usual = event.actor.empty() ? alone : "{who} {words} {item}";
     return;
   }
-  phrase.blanks["verb"] = is_act ? "does " + event.detail : in_words(event.kind);
+  phrase.blanks["verb"] = is_act ? "does " + as_name(event.detail) : in_words(event.kind);
   phrase.blanks["what"] = event.detail;
   std::vector<std::string> parts{event.actor.empty() ? "" : "{who}",
                                  phrase.ways != nullptr ? "{words}" : "{verb}",
@@ -310,7 +337,7 @@ Sentence Narrator::sentence_for(const std::string& who, const Chat& chat) {
   } else if (chat.kind == ChatKind::kAction) {
     sentence.role = Role::kDeed;
     sentence.topic = chat.subject;
-    phrase.blanks["what"] = chat.subject;
+    phrase.blanks["what"] = as_name(chat.subject);
     phrase.ways = find_ways(style_.actions, chat.subject);
     phrase.usual = phrase.ways != nullptr ? "{who} {words} {whom}" : "{who} does {what} to {whom}";
   } else {

@@ -71,6 +71,9 @@ class Narrator {
   void note_moves(const Frame& frame);
   void note_departures(const Frame& frame);
   Person* find(const std::string& name);
+  /// Such as " in the park", with its blank in front.
+  std::string at(const std::string& place) const;
+  /// The same for the place that someone is in, or nothing.
   std::string where(const std::string& name);
   /// False if the same has passed among the same agents, in any order, within the last half minute.
   bool is_news(std::string what, std::vector<std::string> names);
@@ -88,6 +91,7 @@ class Narrator {
   Sentence sentence_for(const Event& event, const Frame& frame);
   /// Comings, goings, and what the engine itself says. False for any other event.
   bool word_notice(const Event& event, Sentence& sentence);
+  void word_cue(const Event& cue, Phrase& phrase) const;
   void word_deed(const Event& event, const Frame& frame, Sentence& sentence) const;
   Sentence sentence_for(const std::string& who, const Chat& chat);
   std::vector<Sentence> sentences_for(Person& person, const Report& report);

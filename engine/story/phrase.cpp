@@ -32,7 +32,7 @@ std::string Phrase::put_as(const std::string& way) const {
       return std::string(who.size() > 1 ? name.substr(bar + 1) : name.substr(0, bar));
     }
     if (name == "who") return who.empty() ? "" : listed(who);
-    if (name == "whom" || name == "cause") return whom.empty() ? "" : listed(whom);
+    if ((name == "whom" || name == "cause") && !whom.empty()) return listed(whom);
     const auto blank = blanks.find(name);
     return blank != blanks.end() ? blank->second : "";
   });
@@ -45,6 +45,18 @@ bool Phrase::uses(std::string_view blank) const {
   return std::ranges::any_of(sentences_of(*this), [&](const std::string& sentence) {
     return sentence.find(marked) != std::string::npos;
   });
+}
+
+bool Phrase::is_complete() const {
+  bool complete = true;
+  for (const std::string& sentence : sentences_of(*this)) {
+    expand(sentence, [&](std::string_view name) {
+      const bool is_plural = name.find('|') != std::string_view::npos;
+      complete = complete && (name == "who" ? !who.empty() : is_plural || blanks.contains(name));
+      return std::string();
+    });
+  }
+  return complete;
 }
 
 bool Phrase::takes_several() const {

@@ -32,6 +32,8 @@ struct Phrase {
 
   /// Whether any of its ways has that blank.
   bool uses(std::string_view blank) const;
+  /// Whether it has a value for `{who}` and each other blank of its ways.
+  bool is_complete() const;
   /// Whether all of its ways have a plural.
   bool takes_several() const;
   /// Whether the two say the same, but perhaps of other people.

@@ -11,12 +11,15 @@ constexpr double kAnyFeeling = 100;
 
 using Names = std::vector<std::string>;
 
-Ways read_ways(const Section& section, std::string_view key, const Names& blanks) {
+Ways read_any_ways(const Section& section, std::string_view key) {
   Ways ways = section.texts(key);
-  if (ways.empty()) {
-    section.fault(key, "give a sentence, or a list of at least one");
-    return {""};
-  }
+  if (!ways.empty()) return ways;
+  section.fault(key, "give a sentence, or a list of at least one");
+  return {""};
+}
+
+Ways read_ways(const Section& section, std::string_view key, const Names& blanks) {
+  Ways ways = read_any_ways(section, key);
   for (const std::string& way : ways) {
     const std::string rest = expand(way, [&](std::string_view name) {
       const bool known =
@@ -57,6 +60,19 @@ Reasons read_reasons(const Section& section) {
     reasons.events[lower(key)] = read_ways(section, key, {"who", "cause", "target"});
   }
   return reasons;
+}
+
+/// Those of docs/reference/director.md, and then the world's own.
+PhraseBook read_cues(const Section& section) {
+  PhraseBook cues{{"meet", {"{who} is to meet {with}{where}"}},
+                  {"go_to", {"{who} is to wait{where}"}},
+                  {"just_did", {"{who} is not to propose {proposal} to {with} again for a while"}},
+                  {"say", {"{who} is given a line to say"}},
+                  {"set_feeling", {"{who} is to feel {value} towards {towards}"}},
+                  {"set_affect", {"{who} is to change in temperament: {attributes}"}},
+                  {"appraise", {"{who} is to feel as if this had happened: {event}"}}};
+  for (const std::string& key : section.keys()) cues[lower(key)] = read_any_ways(section, key);
+  return cues;
 }
 
 }  // namespace
@@ -107,6 +123,7 @@ StoryStyle read_story_style(const Section& root) {
     read_book(from, {"who", "reason", "where"}, style.transitions, from.name() + '.');
   }
   read_book(story.section("mutual"), {"who", "whom", "where"}, style.mutual);
+  style.cues = read_cues(story.section("cues"));
   style.lines = usual_lines(!style.small_talk);
   read_lines(story.section("lines"), style.lines);
   // Only the viewer shows these.

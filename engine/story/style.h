@@ -38,6 +38,7 @@ struct StoryStyle {
   PhraseBook events;                ///< A sentence for an appraised event.
   PhraseBook transitions;           ///< A sentence for "from.to".
   PhraseBook mutual;                ///< A sentence for a topic that two do to each other.
+  PhraseBook cues;                  ///< A sentence whose blanks are the cue's attributes.
   PhraseBook lines = usual_lines(false);
   Words places;      ///< Such as "in the park".
   Words one_item;    ///< Such as "a berry".

@@ -217,7 +217,7 @@ TEST(Telling, AWorldWithNoStyleGetsEveryLine) {
   sandbox.say(3, "Anne", "To:Bruno, ACTION WAVE");
   EXPECT_EQ(sandbox.text(), R"(  0:01  Bruno: "hi"
   0:02  Bruno to Anne: "hi again"
-  0:03  Anne does WAVE to Bruno
+  0:03  Anne does "wave" to Bruno
 )");
 }
 
@@ -249,7 +249,7 @@ TEST(Narrator, BeginsInTheMiddleAndMarksWhatAShortStoryLeavesOut) {
   const std::vector<Sentence> sentences = narrator.tell(frame);
   told.reserve(sentences.size());
   for (const Sentence& each : sentences) told.emplace_back(each.text, each.index, each.minor);
-  ASSERT_EQ(told, (decltype(told){{"Bruno is cued: go home", 1, true},
+  ASSERT_EQ(told, (decltype(told){{"Bruno gets the cue \"go home\"", 1, true},
                                   {"Bruno to Anne at the cinema: \"Hello!\"", 0, false},
                                   {"Anne to Bruno: \"Hi!\"", 1, true}}));
   EXPECT_EQ(sentences[1].tick, 500);

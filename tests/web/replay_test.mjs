@@ -64,7 +64,7 @@ test("a recording's page", async (t) => {
     await goTo(move.tick, "&agent=Anne");
     await page.locator(".reason", { hasText: move.text }).waitFor();
     const felt = rows(TOWN, "--table", "appraisals").findLast(
-      (row) => row.agent === "Anne" && row.cause,
+      (row) => row.agent === "Anne" && row.cause && !/^action_[a-z]+$/.test(row.event),
     );
     await goTo(felt.tick, "&agent=Anne");
     const told = `${felt.event.replaceAll("_", " ")} · caused by ${felt.cause}`;

@@ -2,12 +2,16 @@
 
 import json
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 from harness import HAMLET, run, serve
 from web_port import Page, ask
 
 import hamlet
+
+WORLDS = Path(__file__).parents[2] / "worlds"
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +40,50 @@ def test_a_live_page_has_the_terminals_sentences_in_every_segment():
     assert any(re.fullmatch(r"\w+ says yes to \w+", text) for text in told)
 
 
+@pytest.mark.parametrize(
+    "world", ["amends", "fire", "gather", "heirs", "mines", "quest", "school", "tower", "town"])
+def test_a_built_in_world_has_words_for_its_log_and_its_own_look_for_each_thing(world):
+    run(HAMLET, "run", world, "--transport=inproc", "--ticks=720", "--record=run.hamlet")
+    with hamlet.LocalServer("replay", "run.hamlet", "--watch") as server:
+        last = json.loads(ask(server, "/session")[1])["recorded"]["last"]
+        segments = [json.loads(ask(server, f"/segment?tick={tick}")[1])
+                    for tick in range(1, last + 1, 240)]
+    told = {re.sub(r': ".*', "", text) for text in told_in(segments)}
+    assert len(told) > 5
+    assert [text for text in told if re.search(r'_|[A-Z]{3}|does "|the cue|\(', text)] == []
+
+    frames = [frame for segment in segments for frame in segment["frames"]]
+    items = {event["item"]["kind"] for frame in frames for event in frame.get("events", [])
+             if "item" in event}
+    items |= {prop["kind"] for segment in segments for prop in segment["opening"]["props"]}
+    marks = {mark["kind"] for frame in frames for mark in frame.get("display", {}).get("marks", [])}
+    file = WORLDS / ("town" if world == "amends" else world) / "looks.toml"
+    looks = tomllib.loads(file.read_text())["looks"]
+    for table, kinds in {"items": items, "marks": marks - {"", "door", "open_door"}}.items():
+        assert [kind for kind in kinds if "shape" not in looks.get(table, {}).get(kind, {})] == []
+
+
+def test_a_cue_is_told_in_the_worlds_words_or_the_narrators(tmp_path):
+    (tmp_path / "world.toml").write_text("""
+        size = 4
+        places.pond.at = [1, 1]
+        story.places.pond = "by the pond"
+        story.cues.hum = "{who} is to hum {tune}"
+        cast.Ann.mind = "idle.asl"
+        director.start.do = [
+          { cue = "meet", agent = "Ann", with = "Ben", place = "pond", sets_out = 30 },
+          { cue = "hum", agent = "Ann", tune = "a waltz" },
+          { cue = "hum", agent = "Ann" },
+          { cue = "go_home", agent = "Ann", by = 5 },
+        ]""")
+    (tmp_path / "idle.asl").write_text("idle.")
+    run(HAMLET, "run", tmp_path, "--transport=inproc", "--ticks=4", "--record=run.hamlet")
+    with hamlet.LocalServer("replay", "run.hamlet", "--watch") as server:
+        assert told_in([json.loads(ask(server, "/segment?tick=1")[1])])[1:] == [
+            "Ann is to meet Ben by the pond", "Ann is to hum a waltz", 'Ann gets the cue "hum"',
+            'Ann gets the cue "go home"']
+
+
 def looks_of(world):
     with serve(world=world) as server:
         return json.loads(ask(server, "/session")[1])["vocabulary"]["looks"]
@@ -52,7 +100,8 @@ def test_a_world_has_its_own_looks_and_borrows_the_tables_that_it_leaves_out(tmp
 
 @pytest.mark.parametrize("line, cause", [
     ('actions.KISS = "leanin"', "lean_in"), ('items.gem.colour = "red;"', "expected a colour"),
-    ("fields.fog.cover = [0.5]", "two numbers"), ('marks.exit.shap = "dot"', "shape")])
+    ("fields.fog.cover = [0.5]", "two numbers"), ('marks.exit.shap = "dot"', "shape"),
+    ('figures.plot = "hidden"', "never")])
 def test_a_mistake_in_the_looks_names_its_line(tmp_path, line, cause):
     (tmp_path / "world.toml").write_text("size = 4\n")
     (tmp_path / "looks.toml").write_text(f"[looks]\n{line}\n")

@@ -2,8 +2,9 @@ import "../common/base.css";
 import "./style/frame.css";
 import "./style/panels.css";
 import "./style/session.css";
+import "./style/phone.css";
 import { adoptToken, askForToken, gainEntry } from "../common/access";
-import { button, h, iconButton, setPressed, show } from "../common/dom";
+import { button, h, iconButton, show } from "../common/dom";
 import { bindings, handleKeys, showHelp } from "./keys";
 import { Connection } from "./model/connection";
 import type { Introduction, Rights } from "./model/data";
@@ -14,6 +15,7 @@ import { ChatLog } from "./panels/chat_log";
 import { Inspector } from "./panels/inspector";
 import { followLinks } from "./panels/link";
 import { PlayPanel } from "./panels/play_panel";
+import { SidePanels } from "./panels/side_panels";
 import { StagePanel } from "./panels/stage_panel";
 import { Timeline } from "./panels/timeline";
 import { handlePointer } from "./stage/pointer";
@@ -22,8 +24,6 @@ import { Viewer } from "./model/viewer";
 
 /** The stage is drawn for every frame of the screen, and the panels at most this often. */
 const PANEL_MILLISECONDS = 120;
-/** Pixels below which the story's panel starts hidden, and then the inspector. */
-const ROOM_FOR = { story: 1100, inspector: 760 };
 
 function introduce(connection: Connection): Promise<Introduction> {
   const ask = async (token?: string): Promise<Introduction> =>
@@ -31,21 +31,6 @@ function introduce(connection: Connection): Promise<Introduction> {
   if (connection.offline) return ask();
   adoptToken();
   return gainEntry(ask);
-}
-
-function panelSwitch(
-  panel: HTMLElement,
-  side: "left" | "right",
-  label: string,
-  room: number,
-): HTMLButtonElement {
-  const set = (shown: boolean): void => {
-    panel.hidden = !shown;
-    setPressed(toggle, shown);
-  };
-  const toggle = iconButton(side, label, () => set(Boolean(panel.hidden)));
-  set(innerWidth >= room);
-  return toggle;
 }
 
 function toggleFullScreen(): void {
@@ -83,14 +68,8 @@ function build(viewer: Viewer, stage: Stage): () => void {
     new Inspector(viewer),
   ];
   const story = h("aside", { class: "story", "aria-label": "Story" }, chat.element, play.element);
-  const switches = [
-    panelSwitch(story, "left", "Story panel", ROOM_FOR.story),
-    panelSwitch(inspector.element, "right", "Inspector panel", ROOM_FOR.inspector),
-  ];
-  const keys = bindings(viewer, stage, timeline, play, () => {
-    const [{ ariaPressed }] = switches;
-    for (const toggle of switches.filter((one) => one.ariaPressed === ariaPressed)) toggle.click();
-  });
+  const sides = new SidePanels(story, inspector.element);
+  const keys = bindings(viewer, stage, timeline, play, () => sides.toggleAll());
   const unlock = unlockButton(viewer);
   const entries = new Set(viewer.introduction.players?.map(([, entry]) => entry));
   const match = shortened([...entries].map((entry) => shortened(entry, 20)).join(" v "), 60);
@@ -107,7 +86,7 @@ function build(viewer: Viewer, stage: Stage): () => void {
       "div",
       { class: "row" },
       unlock,
-      ...switches,
+      ...sides.switches,
       iconButton("help", "Keys and legend", () => showHelp(keys)),
     ),
   );

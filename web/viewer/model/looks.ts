@@ -15,7 +15,8 @@ interface Tables {
   items: Drawn;
   marks: Drawn;
   fields: Painted & { cover?: [number, number]; layer?: number; flames?: boolean };
-  /** `dress` is a Shown. */
+  figures: "always" | "at_the_end" | "never";
+  /** `dress` and `crest` are each a Shown. */
   bodies: Shown | { image?: string; shows?: Shown };
 }
 

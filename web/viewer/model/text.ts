@@ -4,6 +4,12 @@ import { TICKS_PER_SECOND } from "./data";
 
 export const spaced = (name: string): string => name.replaceAll("_", " ");
 
+/** A name is written with blanks, and a sentence as it is. */
+export const inWords = (text: string): string => (text.includes(" ") ? text : spaced(text));
+
+/** Those of the chat grammar. */
+export const SMILEY = /(:-[()*O]|>:@|#!)/;
+
 export const clock = (tick: number): string => clockOfSeconds(tick / TICKS_PER_SECOND);
 
 export function signed(value: number, digits = 2): string {

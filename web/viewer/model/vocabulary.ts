@@ -33,6 +33,22 @@ export class Vocabulary {
     return tone === "kind" || tone === "hostile" ? tone : "plain";
   }
 
+  /** Whether it is what the doer of an action appraises. Its `cause` is then the other party. */
+  isOwnDeed(event: string): boolean {
+    return (
+      event.startsWith("action_") &&
+      this.setting("actions", event.slice("action_".length)) !== undefined
+    );
+  }
+
+  /** Whether the world's short story leaves that topic out. */
+  isFiller(topic: string): boolean {
+    const listed = [this.setting("story", "filler")].flat();
+    return listed.some(
+      (one) => typeof one === "string" && one.toLowerCase() === topic.toLowerCase(),
+    );
+  }
+
   /** The world's word for `held` or `dead`. */
   condition(name: string): string {
     const word = this.setting("story", "conditions", name);

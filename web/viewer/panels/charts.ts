@@ -53,11 +53,11 @@ export interface Series {
   points: [tick: number, value: number][];
 }
 
-/** Each line is named at its end, so that colour is never needed to tell them apart. */
-export function overTime(series: Series[], from: number, to: number, guides: number[] = []): Child {
+/** Each line is named at its end, so that colour is not needed. The scale reaches at least `top`. */
+export function overTime(series: Series[], from: number, to: number, top: number): Child {
   if (series.length === 0) return false;
   const values = series.flatMap(({ points }) => points.map(([, value]) => value));
-  const [least, most] = [Math.min(0, ...values), Math.max(...guides.slice(0, 1), 0.1, ...values)];
+  const [least, most] = [Math.min(0, ...values), Math.max(top, ...values)];
   const height = 132;
   const ends = series
     .map(({ name, colour, points }) => ({ name, colour, value: points.at(-1)![1] }))

@@ -2,6 +2,7 @@ import { button, h, setOptions, setPressed, show, type Child } from "../../commo
 import { TICKS_PER_SECOND } from "../model/data";
 import { clamp } from "../model/numbers";
 import { involves, markersOf, type Entry } from "../model/story";
+import { SMILEY } from "../model/text";
 import { colourOf } from "../stage/figures";
 import { shade } from "../stage/paint";
 import type { Viewer } from "../model/viewer";
@@ -50,9 +51,7 @@ const mentions = (entry: Entry, words: string): boolean =>
 
 /** A browser would break a line at a smiley's nose. */
 function withWholeSmilies(text: string): Child[] {
-  return text
-    .split(/(:-[()*O]|>:@|#!)/)
-    .map((part, i) => (i % 2 ? h("span", { class: "smiley" }, part) : part));
+  return text.split(SMILEY).map((part, i) => (i % 2 ? h("span", { class: "smiley" }, part) : part));
 }
 
 /** The story up to the playhead. A search looks ahead of it too. */

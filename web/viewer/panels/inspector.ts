@@ -1,7 +1,7 @@
 import { button, h, redraw, setPressed, setText, show } from "../../common/dom";
 import { faceOf, flareOf } from "../model/mind";
 import type { Figure } from "../model/scene";
-import { clock, spaced } from "../model/text";
+import { clock, inWords, spaced } from "../model/text";
 import { portrait } from "../stage/figures";
 import type { Viewer } from "../model/viewer";
 import { EditPage } from "./edit_page";
@@ -60,7 +60,12 @@ export class Inspector {
         h(
           "p",
           { class: "reason" },
-          state.to ? state.reason : [...shown].map((pair) => pair.join(" ")).join(" · "),
+          state.to
+            ? inWords(state.reason)
+            : [...shown]
+                .filter(([key]) => key !== "colour")
+                .map((pair) => pair.join(" "))
+                .join(" · "),
         ),
       ),
     ]);

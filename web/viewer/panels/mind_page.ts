@@ -3,8 +3,8 @@ import { TICKS_PER_SECOND, type Appraisal } from "../model/data";
 import { emotionsOf, habitsOf, moodName, TRAITS, weightsOf } from "../model/mind";
 import type { DatedReport } from "../model/frame_cache";
 import type { Figure } from "../model/scene";
-import { signed, spaced } from "../model/text";
-import { clothesOf, colourOf } from "../stage/figures";
+import { inWords, signed, spaced } from "../model/text";
+import { colourOf, distinctColours } from "../stage/figures";
 import type { Viewer } from "../model/viewer";
 import { bars, overTime, relationships, type Series } from "./charts";
 import { goalTable, preferenceTable, stanceTable } from "./mind_tables";
@@ -53,7 +53,7 @@ export class MindPage {
       ...this.addStances(figure),
     ];
     this.addRelationships(figure);
-    this.addAppraisals(reports);
+    this.addAppraisals(figure, reports);
     this.addNotes(figure);
     const groups = [...figure.levels].filter(([group]) => !drawn.includes(group));
     for (const [group, levels] of groups.slice(0, MOST_ROWS)) {
@@ -175,11 +175,14 @@ export class MindPage {
 
   private history(figure: Figure, group: string, reports: DatedReport[]): Child {
     const { scene } = this.viewer;
+    const names = strongest(figure.levels.get(group), MOST_LINES).map(([name]) => name);
+    // Those who have left keep their colours.
+    const everyone = [...scene.figures.values()];
+    const colours = distinctColours(
+      names.map((name) => scene.find(name) ?? everyone.findLast((one) => one.name === name)),
+    );
     const series = new Map(
-      strongest(figure.levels.get(group), MOST_LINES).map(([name], i): [string, Series] => {
-        const other = scene.find(name);
-        return [name, { name, colour: other ? colourOf(other) : clothesOf(i + 1), points: [] }];
-      }),
+      names.map((name, i): [string, Series] => [name, { name, colour: colours[i], points: [] }]),
     );
     for (const { tick, report } of reports) {
       for (const [its, name, value] of report.levels ?? []) {
@@ -191,8 +194,7 @@ export class MindPage {
       lines,
       Math.max((reports[0]?.tick ?? 0) - 1, 0),
       scene.tick,
-      // Love begins at 2; opinions, which have preferences beside them, end at 1.
-      group === "feeling" ? [figure.levels.has("preference") ? 1 : 2] : [],
+      group === "feeling" ? 1 : 0.1,
     );
   }
 
@@ -220,7 +222,7 @@ export class MindPage {
     return h("li", {}, timeButton(this.viewer.playback, tick), h("p", {}, ...children));
   }
 
-  private addAppraisals(reports: DatedReport[]): void {
+  private addAppraisals({ name: self }: Figure, reports: DatedReport[]): void {
     const all = reports.flatMap(({ tick, report }) =>
       (report.appraisals ?? []).map((one): [number, Appraisal] => [tick, one]),
     );
@@ -232,7 +234,10 @@ export class MindPage {
       this.dated(
         tick,
         h("b", {}, spaced(event)),
-        cause !== "" && ` · caused by ${cause}`,
+        cause !== "" &&
+          (this.viewer.vocabulary.isOwnDeed(event) && cause !== self
+            ? ` · done by ${self} to ${cause}`
+            : ` · caused by ${cause}`),
         target !== "" && ` · befell ${target}`,
         h(
           "span",
@@ -263,7 +268,7 @@ export class MindPage {
     if (latest.length === 0) return;
     const rows = (): HTMLElement[] =>
       latest.map(({ tick, to, reason }) =>
-        this.dated(tick, h("b", {}, spaced(to)), h("small", {}, reason)),
+        this.dated(tick, h("b", {}, spaced(to)), h("small", {}, inWords(reason))),
       );
     this.add("States", "latest first", latest, () => [h("ol", { class: "dated" }, ...rows())]);
   }

@@ -1,5 +1,6 @@
-import { button, h, iconButton, redraw, setPressed, setText } from "../../common/dom";
+import { button, h, iconButton, redraw, setPressed, setText, type Child } from "../../common/dom";
 import type { Value } from "../model/data";
+import { lookOf } from "../model/looks";
 import { shortened, spaced } from "../model/text";
 import { ATTENTION, fieldColour } from "../stage/fields";
 import type { Stage } from "../stage/stage";
@@ -9,6 +10,9 @@ import { SessionNotice } from "./session_notice";
 
 const ANNOUNCEMENT_TICKS = 24;
 const NOTICE_MILLISECONDS = 6000;
+
+/** What lies over the map. */
+const COVERING = ".scoreboard li, .legend, .outcome, .notices > *, .group";
 
 const FRAMINGS: [Framing, string, hint: string][] = [
   ["cast", "Cast", "Keep everyone in view (C)"],
@@ -21,6 +25,8 @@ function written(value: Value): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
   return String(typeof value === "number" ? Number(value.toFixed(2)) : value);
 }
+
+const whenShown = (figure: string): string => lookOf("figures", figure) ?? "always";
 
 const figureList = (pairs: [string, Value][]): HTMLElement =>
   h(
@@ -60,14 +66,16 @@ export class StagePanel {
     this.solid = button("3D", () => viewer.choose({ solid: !viewer.solid }), {
       title: "Drag to orbit; hold Shift to pan (T)",
     });
-    const group = (...children: Node[]): HTMLElement => h("div", { class: "group" }, ...children);
+    const group = (name: string, ...children: Child[]): HTMLElement =>
+      h("div", { class: `group ${name}` }, ...children);
     const tools = h(
       "div",
       { class: "tools" },
-      group(...this.framings),
-      viewer.ownView ? group(this.solid) : group(this.sight, this.solid),
+      group("framings", ...this.framings),
+      group("views", !viewer.ownView && this.sight, this.solid),
       viewer.terrain.layers > 1 &&
         group(
+          "floors",
           iconButton("down", "A floor down", () => stage.climb(-1)),
           button(this.floor, () => viewer.choose({ floor: undefined }), {
             title: "Let the floor follow the cast",
@@ -75,6 +83,7 @@ export class StagePanel {
           iconButton("up", "A floor up", () => stage.climb(1)),
         ),
       group(
+        "zoom",
         iconButton("minus", "Zoom out", () => stage.zoom(1 / 1.3)),
         iconButton("plus", "Zoom in", () => stage.zoom(1.3)),
       ),
@@ -83,9 +92,13 @@ export class StagePanel {
       "main",
       { class: "stage" },
       stage.canvas,
-      h("div", { class: "notices" }, this.error, this.banner, this.notice, this.session.element),
-      h("div", { class: "boards" }, this.scoreboard.element, this.legend, this.outcome),
-      tools,
+      h(
+        "div",
+        { class: "overlay" },
+        h("div", { class: "boards" }, this.scoreboard.element, this.legend, this.outcome),
+        h("div", { class: "notices" }, this.error, this.banner, this.notice, this.session.element),
+        tools,
+      ),
     );
     viewer.notify = (text) => {
       setText(this.notice, text);
@@ -108,7 +121,9 @@ export class StagePanel {
 
     const fields = [...scene.fields.keys()];
     const attender = viewer.figure?.notes.has("attention.cells") && viewer.figure.name;
-    const tallies = [...scene.tallies].filter(([name]) => !this.scoreboard.covers(name));
+    const tallies = [...scene.tallies].filter(
+      ([name]) => whenShown(name) === "always" && !this.scoreboard.covers(name),
+    );
     redraw(this.legend, [fields, attender, tallies], () => [
       (fields.length > 0 || !!attender) &&
         h(
@@ -119,9 +134,11 @@ export class StagePanel {
         ),
       tallies.length > 0 && figureList(tallies),
     ]);
-    const { ended, last, outcome } = cache.status;
+    const { ended, last } = cache.status;
+    const outcome = cache.status.outcome.filter(([name]) => whenShown(name) !== "never");
     const over = ended && scene.tick === last && outcome.length > 0;
     redraw(this.outcome, over, () => (over ? [h("h2", {}, "The end"), figureList(outcome)] : []));
+    stage.keepClearOf(this.element.querySelectorAll(COVERING));
   }
 
   /** A remark of several lines is a script's error. It is offered at any tick, and open at the last. */

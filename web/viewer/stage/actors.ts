@@ -5,18 +5,13 @@ import { clamp } from "../model/numbers";
 import type { Figure, Point } from "../model/scene";
 import type { Entry } from "../model/story";
 import { pointOf, radians, wrapped } from "../model/terrain";
+import { shortened, spaced } from "../model/text";
 import type { Camera, Spot } from "./camera";
-import {
-  colourOf,
-  drawBody,
-  drawItem,
-  HEAD_HEIGHT,
-  isAnimal,
-  shapeOfItem,
-  type Posture,
-} from "./figures";
+import { colourOf, drawBody, drawFace, HEAD_HEIGHT, isAnimal, type Posture } from "./figures";
 import { doing, GESTURE_TICKS, isDeed, undergoing } from "./gestures";
-import { drawShape, finish, INK, oval, PAPER, polygon, TURN, type Pen } from "./paint";
+import { drawLabel } from "./overlays";
+import { drawShape, finish, font, INK, oval, PAPER, polygon, TURN, type Pen } from "./paint";
+import { drawThing, shapeOf } from "./things";
 
 export interface Actor {
   figure: Figure;
@@ -34,14 +29,20 @@ export interface Actor {
 /** Pixels of height, below which a body is a dot. */
 const LEAST_DRAWN_IN_FULL = 20;
 
+/** Pixels of height, from which its emotion is also given in a word. */
+export const LEAST_WITH_WORDS = 36;
+
 const MOST_SHOWN_CARRIED = 5;
 
-const isDead = ({ shown }: Figure): boolean => shown.get("condition") === "dead";
+const FACE_COLOURS = {
+  calm: PAPER,
+  glad: "#ffe37a",
+  sad: "#b5d3f5",
+  angry: "#ffab9b",
+  afraid: "#c4e3c0",
+};
 
-/** A body's height in pixels. It is larger than life, so that a face shows from the back row. */
-export function bodySize(camera: Camera, bodies: number): number {
-  return clamp(camera.scale * 2, bodies > 40 ? 9 : bodies > 12 ? 28 : 40, 170);
-}
+const isDead = ({ shown }: Figure): boolean => shown.get("condition") === "dead";
 
 /** Part of the way from where it was to where the tick leaves it. */
 export function whereabouts(figure: Figure, time: number): { point: Point; facing: number } {
@@ -76,23 +77,6 @@ export function actorOf(figure: Figure, time: number, camera: Camera, size: numb
       face: faceOf(expression === undefined ? flare?.emotion : String(expression)),
     },
   };
-}
-
-/** Bodies pass through each other. On the screen they step aside, so that each face shows. */
-export function makeRoom(actors: Actor[], size: number): void {
-  const shifts = actors.map(({ feet, figure, hidden }) => {
-    let shift = 0;
-    for (const other of actors) {
-      const [across, along] = [feet.x - other.feet.x, feet.y - other.feet.y].map((d) => d / size);
-      const overlap =
-        clamp(1 - Math.abs(across) / 1.1, 0, 1) * clamp(2.4 - 2 * Math.abs(along), 0, 1);
-      // By seat when they are in line, and by position otherwise, so that nobody jumps across.
-      const side = clamp(across * 5 + Math.sign(figure.id - other.figure.id), -1, 1);
-      if (hidden === other.hidden) shift += side * overlap * size * 0.36;
-    }
-    return clamp(shift, -size, size);
-  });
-  actors.forEach(({ feet, head }, i) => (head.x = feet.x += shifts[i]));
 }
 
 /** Lets those who speak move their lips, and those who do something act it out. */
@@ -149,49 +133,55 @@ function drawGlow(pen: Pen, { head }: Actor, flare: Flare, size: number): void {
   pen.restore();
 }
 
+function drawFlare(pen: Pen, camera: Camera, flare: Flare, spot: Spot, radius: number): void {
+  const { x, y } = camera.inset(spot, radius * 1.3);
+  drawShape(pen, flare.glyph, flare.colour, x, y, radius, flare.colour === "black" ? PAPER : INK);
+}
+
 /** The flares circle the head: `side` is -1 for those behind it, and 1 for those in front. */
-function drawFlares(
+function drawCirclingFlares(
   pen: Pen,
-  actor: Actor,
-  flare: Flare,
-  size: number,
-  time: number,
+  camera: Camera,
+  { head, flare, figure }: Actor,
+  { size, time }: Detail,
   side: number,
 ): void {
-  for (let i = 0; i < 3; i++) {
-    const angle = time * 0.35 + (i * TURN) / 3 + actor.figure.id;
+  for (let i = 0; flare && i < 3; i++) {
+    const angle = time * 0.35 + (i * TURN) / 3 + figure.id;
     if (Math.sin(angle) * side < 0) continue;
-    const x = actor.head.x + Math.cos(angle) * size * (0.3 + 0.14 * flare.size);
-    const y = actor.head.y + size * (Math.sin(angle) * 0.07 - 0.3);
-    const radius = size * (0.045 + 0.11 * flare.size) * (1 + 0.15 * Math.sin(angle));
-    drawShape(pen, flare.glyph, flare.colour, x, y, radius, flare.colour === "black" ? PAPER : INK);
+    const x = head.x + Math.cos(angle) * size * (0.3 + 0.14 * flare.size);
+    const y = head.y + size * (Math.sin(angle) * 0.07 - 0.3);
+    drawFlare(
+      pen,
+      camera,
+      flare,
+      { x, y },
+      size * (0.045 + 0.11 * flare.size) * (1 + 0.15 * Math.sin(angle)),
+    );
   }
 }
 
-export function drawActor(
-  pen: Pen,
-  actor: Actor,
-  size: number,
-  time: number,
-  carried: string[],
-): void {
-  const { figure, feet, flare, posture } = actor;
+interface Detail {
+  size: number;
+  time: number;
+  /** Kinds of items. */
+  carried: string[];
+  /** Otherwise it has one flare, which stands still. */
+  inFull: boolean;
+}
+
+export function drawActor(pen: Pen, camera: Camera, actor: Actor, detail: Detail): void {
+  const { figure, feet, head, flare, posture } = actor;
+  const { size, carried, inFull } = detail;
   if (size < LEAST_DRAWN_IN_FULL) {
     finish(oval(pen, feet.x, feet.y - size * 0.2, size * 0.3), colourOf(figure), 1);
-    if (carried.length > 0) drawItem(pen, carried[0], feet.x + size * 0.35, feet.y, size * 0.9);
-    if (flare)
-      drawShape(
-        pen,
-        flare.glyph,
-        flare.colour,
-        feet.x,
-        feet.y - size * 0.8,
-        size * 0.4 * flare.size,
-      );
+    if (carried.length > 0)
+      drawThing(pen, "items", carried[0], feet.x + size * 0.35, feet.y, size * 0.9);
+    if (flare) drawFlare(pen, camera, flare, head, size * 0.4 * flare.size);
     return;
   }
-  if (flare && !actor.hidden) drawGlow(pen, actor, flare, size);
-  if (flare) drawFlares(pen, actor, flare, size, time, -1);
+  if (flare && inFull && !actor.hidden) drawGlow(pen, actor, flare, size);
+  if (inFull) drawCirclingFlares(pen, camera, actor, detail, -1);
   pen.save();
   pen.translate(feet.x, feet.y);
   pen.scale(size, size);
@@ -205,9 +195,42 @@ export function drawActor(
   pen.scale(hand, 1);
   carried.slice(0, MOST_SHOWN_CARRIED).forEach((kind, i) => {
     // A flag is held high, so that its carrier stands out.
-    if (shapeOfItem(kind) === "flag") drawItem(pen, kind, 0.42 + 0.1 * i, -0.2, 0.95);
-    else drawItem(pen, kind, 0.27 + 0.05 * (i % 2), -0.14 - 0.15 * i, 0.42);
+    if (shapeOf("items", kind) === "flag")
+      drawThing(pen, "items", kind, 0.42 + 0.1 * i, -0.2, 0.95);
+    else drawThing(pen, "items", kind, 0.29 + 0.05 * (i % 2), -0.12 - 0.15 * i, 0.46);
   });
   pen.restore();
-  if (flare) drawFlares(pen, actor, flare, size, time, 1);
+  const temple = { x: head.x - size * 0.27, y: head.y - size * 0.2 };
+  if (inFull) drawCirclingFlares(pen, camera, actor, detail, 1);
+  else if (flare) drawFlare(pen, camera, flare, temple, size * (0.08 + 0.1 * flare.size));
+}
+
+/** What anyone can read in its face, the larger the stronger. */
+export function drawExpression(
+  pen: Pen,
+  camera: Camera,
+  { figure, head, flare }: Actor,
+  size: number,
+  named: boolean,
+): void {
+  const shown = figure.shown.get("expression");
+  if (shown === undefined) return;
+  const strength = clamp(Number(figure.shown.get("expression.intensity") ?? 0.5) || 0, 0, 1);
+  const radius = Math.max(size, 30) * (0.13 + 0.2 * strength);
+  const { x, y } = camera.inset(
+    { x: head.x + size * 0.42 + radius, y: head.y - size * 0.15 - radius },
+    radius + 1,
+  );
+  const face = faceOf(String(shown));
+  finish(oval(pen, head.x + size * 0.33, head.y - size * 0.1, size * 0.04), PAPER, 1);
+  finish(oval(pen, x, y, radius), FACE_COLOURS[face], 1.2);
+  pen.save();
+  pen.translate(x, y - radius * 0.12);
+  pen.scale(radius, radius);
+  drawFace(pen, face);
+  pen.restore();
+  pen.font = font(11);
+  // A calm face stands for any word that has no face of its own.
+  if (face === "calm" || (named && size >= LEAST_WITH_WORDS && shown !== flare?.emotion))
+    drawLabel(pen, camera, spaced(shortened(String(shown), 16)), { x, y }, -radius - 7);
 }

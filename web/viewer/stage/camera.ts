@@ -8,6 +8,12 @@ export interface Spot {
   y: number;
 }
 
+export interface Margins {
+  side: number;
+  top: number;
+  bottom: number;
+}
+
 const MOST_SCALE = 140;
 /** A map with more layers than this is taken for voxels, not for the storeys of a building. */
 const MOST_STOREYS = 12;
@@ -77,6 +83,16 @@ export class Camera {
     pen.transform(x.x - o.x, x.y - o.y, y.x - o.x, y.y - o.y, o.x, o.y);
   }
 
+  /** Whether the spot is on the canvas. */
+  shows({ x, y }: Spot): boolean {
+    return x >= 0 && y >= 0 && x <= this.width && y <= this.height;
+  }
+
+  /** The nearest spot round which so many pixels, across and down, are still on the canvas. */
+  inset({ x, y }: Spot, across: number, down = across): Spot {
+    return { x: clamp(x, across, this.width - across), y: clamp(y, down, this.height - down) };
+  }
+
   /** Whether it is cut away, or under a floor that is not. */
   hides(point: Point): boolean {
     if (layerOf(point) > this.floor) return true;
@@ -111,16 +127,40 @@ export class Camera {
     this.orbit.elevation = clamp(this.orbit.elevation + elevation, 0.15, 1.5);
   }
 
-  /** Moves part of the way to where all the points are in view, with a margin in pixels. */
-  frame(points: Point[], margin: number, mostScale: number, part: number): void {
-    const spots = points.map((point) => this.project(point));
-    const extent = (axis: "x" | "y"): [number, number] => {
-      const values = spots.map((spot) => spot[axis]).sort((a, b) => a - b);
-      return [(values[0] + values.at(-1)!) / 2, (values.at(-1)! - values[0]) / this.scale];
+  /**
+   * Moves part of the way to where all the points are in view, with those margins in pixels. It
+   * shows as little as it can of what lies beyond the map's `corners`.
+   */
+  frame(
+    points: Point[],
+    corners: Point[],
+    margins: Margins,
+    mostScale: number,
+    part: number,
+  ): void {
+    // In cells along the screen's axes, from its top left.
+    const extent = (all: Point[], axis: keyof Spot): [number, number] => {
+      const values = all.map((point) => this.project(point)[axis] / this.scale);
+      return [Math.min(...values), Math.max(...values)];
     };
-    const [[x, wide], [y, tall]] = [extent("x"), extent("y")];
-    const room = (pixels: number): number => Math.max(pixels - 2 * margin, pixels / 2);
-    const scale = Math.min(room(this.width) / wide, room(this.height) / tall, mostScale);
+    const axes = [
+      ["x", this.width, margins.side, margins.side],
+      ["y", this.height, margins.top, margins.bottom],
+    ] as const;
+    const scales = axes.map(([axis, pixels, before, after]) => {
+      const [least, most] = extent(points, axis);
+      return Math.max(pixels - before - after, pixels / 2) / (most - least);
+    });
+    const scale = Math.min(...scales, mostScale);
+    const [x, y] = axes.map(([axis, pixels, before, after]) => {
+      const [[least, most], [first, last]] = [extent(points, axis), extent(corners, axis)];
+      const half = pixels / 2 / scale;
+      // Between two limits, or midway if they cross.
+      const within = (value: number, low: number, high: number): number =>
+        low < high ? clamp(value, low, high) : (low + high) / 2;
+      const onMap = within((least + most) / 2, first + half, last - half);
+      return within(onMap, most + after / scale - half, least - before / scale + half) * this.scale;
+    });
     const z = points.reduce((sum, point) => sum + point.z, 0) / points.length;
     this.approach(this.unproject({ x, y }, z), scale, part);
   }

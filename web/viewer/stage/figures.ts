@@ -4,14 +4,11 @@ import type { Face } from "../model/mind";
 import { pictureOf, type Picture } from "../model/pictures";
 import type { Figure } from "../model/scene";
 import {
-  box,
   drawPicture,
-  drawShape,
   finish,
   INK,
   oval,
   PAPER,
-  pick,
   polygon,
   shade,
   stroke,
@@ -52,12 +49,19 @@ export interface Posture {
   talks?: boolean;
 }
 
-export const clothesOf = (seat: number): string => CLOTHES[(seat - 1) % CLOTHES.length];
-
 export function colourOf(figure: Pick<Figure, "id" | "shown">): string {
   const own = figure.shown.get("colour");
   if (typeof own === "string" && /^#[0-9a-f]{6}$/i.test(own)) return own;
-  return clothesOf(figure.id);
+  return CLOTHES[(figure.id - 1) % CLOTHES.length];
+}
+
+/** For a plot's lines: each figure's own colour, or a spare one if that is taken or there is no figure. */
+export function distinctColours(figures: (Figure | undefined)[]): string[] {
+  const own = figures.map((figure) => figure && colourOf(figure).toLowerCase());
+  const spare = CLOTHES.filter((colour) => !own.includes(colour));
+  return own.map((colour, i) =>
+    colour && own.indexOf(colour) === i ? colour : (spare.shift() ?? INK),
+  );
 }
 
 export const isAnimal = ({ shown }: Figure): boolean =>
@@ -68,8 +72,8 @@ const showing =
   ([name, value]: [string, unknown]): boolean =>
     String(shown.get(name)).toLowerCase() === String(value);
 
-const wearsDress = (figure: Figure): boolean =>
-  Object.entries(lookOf("bodies", "dress") ?? {}).some(showing(figure));
+const has = (figure: Figure, feature: "dress" | "crest"): boolean =>
+  Object.entries(lookOf("bodies", feature) ?? {}).some(showing(figure));
 
 /** Of the world's images for bodies, the one that fits it and asks for the most. */
 function pictureOfBody(figure: Figure): Picture | undefined {
@@ -147,7 +151,7 @@ function drawHead(pen: Pen, figure: Figure, posture: Posture, skin: string, dres
 function drawPerson(pen: Pen, figure: Figure, posture: Posture): void {
   const colour = colourOf(figure);
   const skin = SKINS[figure.id % SKINS.length];
-  const dress = wearsDress(figure);
+  const dress = has(figure, "dress");
   const swing = posture.stride * 0.55;
   const trousers = dress ? skin : "#4b4a5c";
   limb(pen, trousers, -0.065, -0.23, 0.19, -swing, INK);
@@ -177,12 +181,16 @@ function drawAnimal(pen: Pen, figure: Figure, posture: Posture): void {
   pen.translate((posture.lean ?? 0) * 0.5, -Math.abs(posture.stride) * 0.07);
   pen.rotate(posture.lean ?? 0);
   finish(polygon(pen, -0.18, -0.14, -0.42, -0.36, -0.2, -0.32), shade(colour, -0.2), LINE);
-  for (const [x, tip] of [
-    [-0.13, 0.66],
-    [0.1, 0.68],
-    [-0.02, 0.76],
-  ]) {
-    finish(polygon(pen, x - 0.08, -0.45, x * 1.5 - 0.04, -tip, x + 0.08, -0.45), "#cc79a7", LINE);
+  if (has(figure, "crest")) {
+    for (const [x, tip] of [
+      [-0.13, 0.66],
+      [0.1, 0.68],
+      [-0.02, 0.76],
+    ])
+      finish(polygon(pen, x - 0.08, -0.45, x * 1.5 - 0.04, -tip, x + 0.08, -0.45), "#cc79a7", LINE);
+  } else {
+    for (const x of [-0.17, 0.17])
+      finish(oval(pen, x, -0.52, 0.08, 0.11), shade(colour, -0.2), LINE);
   }
   finish(oval(pen, 0, -0.29, 0.26, 0.25), colour, LINE);
   if (Math.sin(posture.heading) < -0.6) return;
@@ -200,69 +208,6 @@ export function drawBody(pen: Pen, figure: Figure, posture: Posture): void {
     drawPicture(pen, picture, 0, 0.04, 1);
   } else {
     (isAnimal(figure) ? drawAnimal : drawPerson)(pen, figure, posture);
-  }
-  pen.restore();
-}
-
-/** Those that an item gets by its kind alone, and their colours. */
-const NAMED_SHAPES = new Map([
-  ["nugget", "#f2c744"],
-  ["flag", "#d62246"],
-  ["crate", "#c79f70"],
-]);
-
-export function shapeOfItem(kind: string): string {
-  const name = kind.toLowerCase();
-  return lookOf("items", name)?.shape ?? (NAMED_SHAPES.has(name) ? name : "diamond");
-}
-
-/** Whether drawItem has a likeness of it, so that it needs no label. */
-export const hasLikeness = (kind: string): boolean =>
-  shapeOfItem(kind) !== "diamond" || pictureOf(lookOf("items", kind)) !== undefined;
-
-export function drawItem(pen: Pen, kind: string, x: number, y: number, size: number): void {
-  pen.save();
-  pen.translate(x, y);
-  pen.scale(size, size);
-  const [look, shape] = [lookOf("items", kind), shapeOfItem(kind)];
-  const colour = look?.colour ?? NAMED_SHAPES.get(shape) ?? shade(pick(CLOTHES, kind), 0.3);
-  const picture = pictureOf(look);
-  if (picture) {
-    drawPicture(pen, picture, 0, 0.1, 0.85);
-  } else if (shape === "nugget") {
-    const outline = [
-      -0.36, -0.12, -0.3, -0.4, -0.06, -0.56, 0.22, -0.5, 0.38, -0.22, 0.24, 0, -0.2, 0.02,
-    ];
-    finish(polygon(pen, ...outline), colour, 0.05);
-    finish(polygon(pen, -0.24, -0.37, -0.05, -0.5, 0.14, -0.45, -0.04, -0.3), shade(colour, 0.6));
-    finish(polygon(pen, 0.06, -0.2, 0.33, -0.22, 0.22, -0.04, -0.1, -0.03), shade(colour, -0.2));
-  } else if (shape === "flag") {
-    stroke(pen, INK, 0.06, -0.18, 0, -0.18, -1);
-    finish(
-      polygon(pen, -0.18, -1, 0.44, -0.96, 0.28, -0.78, 0.44, -0.58, -0.18, -0.58),
-      colour,
-      0.03,
-    );
-  } else if (shape === "crate") {
-    box(pen, shade(colour, -0.4), -0.36, -0.66, 0.72, 0.72);
-    box(pen, colour, -0.29, -0.59, 0.58, 0.58);
-    for (const side of [-0.29, 0.29])
-      stroke(pen, shade(colour, -0.4), 0.06, side, -0.59, -side, -0.01);
-  } else if (shape === "flower") {
-    stroke(pen, "#3f7d45", 0.09, 0, 0, 0, -0.6);
-    finish(polygon(pen, 0, -0.1, 0.14, -0.36, 0.3, -0.38, 0.2, -0.16), "#3f7d45");
-    drawShape(pen, "flower", colour, 0, -0.72, 0.32);
-    finish(oval(pen, 0, -0.72, 0.09), "#ffd84d");
-  } else if (shape === "key") {
-    stroke(pen, shade(colour, -0.25), 0.12, -0.1, -0.3, 0.42, -0.3, 0.42, -0.12);
-    stroke(pen, shade(colour, -0.25), 0.12, 0.22, -0.3, 0.22, -0.14);
-    finish(oval(pen, -0.24, -0.3, 0.19), colour, 0.05);
-  } else if (hasLikeness(kind)) {
-    if (shape === "fruit") stroke(pen, "#3f7d45", 0.1, 0, -0.55, 0.12, -0.76);
-    finish(oval(pen, 0, -0.32, 0.31), colour, 0.05);
-    finish(oval(pen, -0.1, -0.43, 0.08), "#ffffffaa");
-  } else {
-    drawShape(pen, "diamond", colour, 0, -0.4, 0.34);
   }
   pen.restore();
 }

@@ -4,8 +4,9 @@ import { lookOf } from "../model/looks";
 import { clamp } from "../model/numbers";
 import type { Entry } from "../model/story";
 import type { Spot } from "./camera";
-import { drawItem, type Posture } from "./figures";
+import type { Posture } from "./figures";
 import { drawShape, type Pen, type Shape } from "./paint";
+import { drawThing } from "./things";
 
 export const GESTURE_TICKS = 2.5 * TICKS_PER_SECOND;
 
@@ -88,15 +89,16 @@ export function undergoing(entry: Entry, age: number): Partial<Posture> {
   return gestureOf(entry).strikes ? { lean: -0.35 * envelope(age), face: "afraid" } : {};
 }
 
-/** Between two heads on the screen, for bodies of that size. */
+/** Between two heads on the screen, for bodies of that size. Nothing flies if the other is not in view. */
 export function drawDeed(
   pen: Pen,
   entry: Entry,
   age: number,
   from: Spot,
-  to: Spot,
+  to: Spot | undefined,
   size: number,
 ): void {
+  if (!to) return;
   const along = (part: number): [number, number] => [
     from.x + (to.x - from.x) * part,
     from.y + (to.y - from.y) * part - Math.sin(part * Math.PI) * size * 0.45,
@@ -104,7 +106,7 @@ export function drawDeed(
   const { flies, strikes } = gestureOf(entry);
   const strength = envelope(age);
   if (entry.item && entry.subject === "give" && age < 5) {
-    drawItem(pen, entry.item.kind, ...along(age / 5), size * 0.55);
+    drawThing(pen, "items", entry.item.kind, ...along(age / 5), size * 0.55);
   }
   if (strikes) {
     const [x, y] = [to.x + Math.sign(from.x - to.x) * size * 0.25, to.y];

@@ -1,18 +1,17 @@
 // What lies on the floor: places, the rules' marks, an agent's marks, and its sight.
-import { CELL, type Mark, type Place, type Triple } from "../model/data";
+import { CELL, type Triple } from "../model/data";
 import { lookOf } from "../model/looks";
 import { pictureOf } from "../model/pictures";
 import { isDoor, type Figure, type Point, type Scene } from "../model/scene";
 import { layerOf, pointOf, type Terrain } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Actor } from "./actors";
-import type { Camera } from "./camera";
+import type { Camera, Spot } from "./camera";
 import { DOOR_HEIGHT } from "./doors";
-import { fieldColour, fillCells } from "./fields";
+import { fillCells } from "./fields";
 import { colourOf } from "./figures";
 import {
   box,
-  drawPicture,
   drawShape,
   finish,
   font,
@@ -21,50 +20,27 @@ import {
   shade,
   stroke,
   TURN,
-  overlap,
   type Box,
   type Pen,
-  type Shape,
 } from "./paint";
+import { colourOfThing, drawThing, shapeOf } from "./things";
 
-/** A name that has no room, or would come near another or a mark, waits for a closer look. */
-export function drawPlaces(pen: Pen, camera: Camera, places: Place[], marks: Box[]): void {
-  const pixels = Math.min(8 + camera.scale / 8, 15);
-  const taken = [...marks];
-  pen.save();
-  pen.font = font(pixels, 650);
-  pen.letterSpacing = "1px";
-  pen.globalAlpha = 0.8;
-  for (const { name, from, to } of places) {
-    if (camera.floor < from[2] || camera.floor > to[2]) continue;
-    const [width, depth] = [to[0] - from[0] + 1, to[1] - from[1] + 1];
-    const text = spaced(shortened(name, 28)).toUpperCase();
-    const upright = depth > 2 * width && !camera.solid;
-    const room = ((upright ? depth : width) + 2) * camera.scale;
-    const lines = pen.measureText(text).width > room ? text.split(" ") : [text];
-    const length = Math.max(...lines.map((line) => pen.measureText(line).width));
-    const thickness = lines.length * pixels * 1.2;
-    if (length > room || thickness > (upright ? width : depth) * camera.scale * 0.8) continue;
-    // At the head of a place, a name stays clear of those who stand in its middle.
-    // With less than this gap between them, two names would read as one.
-    const spanned = length + 3 * pixels;
-    const [wide, tall] = upright ? [thickness, spanned] : [spanned, thickness];
-    const spot = (upright || depth < 3 ? [depth / 2] : [0.6, depth - 0.6])
-      .map((south) => ({ x: from[0] + width / 2, y: from[1] + south, z: camera.floor }))
-      .map((point) => camera.project(point))
-      .map(({ x, y }) => ({ x: x - wide / 2, y: y - tall / 2, width: wide, height: tall }))
-      .find((wanted) => !taken.some((other) => overlap(wanted, other)));
-    if (!spot) continue;
-    taken.push(spot);
-    pen.save();
-    pen.translate(spot.x + spot.width / 2, spot.y + spot.height / 2);
-    if (upright) pen.rotate(-TURN / 4);
-    lines.forEach((line, i) =>
-      label(pen, line, 0, (i + 0.5) * pixels * 1.2 - thickness / 2, "#6b6252"),
-    );
-    pen.restore();
-  }
-  pen.restore();
+/** Words for what is at the spot, so many pixels below it but never cut off. None if the spot is out of view. */
+export function drawLabel(
+  pen: Pen,
+  camera: Camera,
+  text: string,
+  spot: Spot,
+  below: number,
+  colour?: string,
+): void {
+  if (!camera.shows(spot)) return;
+  const { x, y } = camera.inset(
+    { x: spot.x, y: spot.y + below },
+    pen.measureText(text).width / 2 + 3,
+    9,
+  );
+  label(pen, text, x, y, colour);
 }
 
 /** Pixels along a cell, below which doors and plates have no names. */
@@ -79,8 +55,6 @@ function drawPlate(pen: Pen, camera: Camera, { x, y, z }: Point, colour: string)
   pen.restore();
 }
 
-const isPlate = ({ kind }: Mark): boolean => (lookOf("marks", kind)?.shape ?? kind) === "plate";
-
 /** Returns the room that they take. Doors are part of the map, and get only their names here. */
 export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): Box[] {
   const taken: Box[] = [];
@@ -92,25 +66,23 @@ export function drawWorldMarks(pen: Pen, camera: Camera, scene: Scene): Box[] {
     const top = point.z + (isDoor(mark) ? DOOR_HEIGHT / camera.storey : 0);
     const { x, y } = camera.project({ ...point, z: top });
     const radius = Math.max(camera.scale * 0.4, 7);
-    const look = lookOf("marks", mark.kind);
-    const { shape = "diamond", colour = fieldColour(mark.kind) } = look ?? {};
-    const picture = pictureOf(look);
+    const isPlate =
+      shapeOf("marks", mark.kind) === "plate" && !pictureOf(lookOf("marks", mark.kind));
     if (isDoor(mark)) {
       if (namedDoors.has(mark.label)) continue;
       namedDoors.add(mark.label);
-    } else if (picture) {
-      drawPicture(pen, picture, x, y + radius * 1.1, radius * 2.2);
-    } else if (isPlate(mark)) {
-      drawPlate(pen, camera, point, colour);
+    } else if (isPlate) {
+      drawPlate(pen, camera, point, colourOfThing("marks", mark.kind));
     } else {
-      drawShape(pen, shape as Shape, colour, x, y, radius);
+      drawThing(pen, "marks", mark.kind, x, y + radius * 0.8, radius * 2.6);
     }
-    const isFixture = isDoor(mark) || isPlate(mark);
+    const isFixture = isDoor(mark) || isPlate;
     if (isFixture && (!mark.label || camera.scale < LEAST_WITH_FIXTURES_NAMED)) continue;
+    const above = isFixture ? radius : radius * 1.6;
     const text = shortened(mark.label || spaced(mark.kind), 28);
-    label(pen, text, x, y - radius - 9);
+    drawLabel(pen, camera, text, { x, y }, -above - 8);
     const width = Math.max(pen.measureText(text).width, 2 * radius);
-    taken.push({ x: x - width / 2, y: y - radius - 16, width, height: 2 * radius + 16 });
+    taken.push({ x: x - width / 2, y: y - above - 16, width, height: radius + above + 16 });
   }
   return taken;
 }
@@ -165,8 +137,14 @@ export function drawMindMarks(pen: Pen, camera: Camera, figure: Figure): void {
     const [, shape, title] = /^mark\.(point|line|circle|cells)\.?(.*)$/.exec(name) ?? [];
     const anchor = shape && Array.isArray(value) && drawMark(pen, camera, shape, value, colour);
     if (!anchor) continue;
-    const { x, y } = camera.project(anchor);
-    label(pen, spaced(shortened(title, 28)), x, y - 15, shade(colour, -0.3));
+    drawLabel(
+      pen,
+      camera,
+      spaced(shortened(title, 28)),
+      camera.project(anchor),
+      -15,
+      shade(colour, -0.3),
+    );
   }
 }
 

@@ -17,8 +17,16 @@ export interface Box {
   height: number;
 }
 
-export const overlap = (a: Box, b: Box): boolean =>
-  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+/** How many pixels of the others the box covers. */
+export function sharedArea(box: Box, others: Box[]): number {
+  let area = 0;
+  for (const { x, y, width, height } of others) {
+    const across = Math.min(box.x + box.width, x + width) - Math.max(box.x, x);
+    const down = Math.min(box.y + box.height, y + height) - Math.max(box.y, y);
+    if (across > 0 && down > 0) area += across * down;
+  }
+  return area;
+}
 
 export const font = (pixels: number, weight = 600): string =>
   `${weight} ${pixels}px Inter, system-ui, sans-serif`;
@@ -107,15 +115,22 @@ export function drawPicture(
   pen.drawImage(canvas, x - width / 2, y - height, width, height);
 }
 
-/** Centred, with a pale edge that lets it stand on any ground. */
-export function label(pen: Pen, text: string, x: number, y: number, colour = INK): void {
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
-  pen.lineWidth = 3.5;
-  pen.strokeStyle = "#fffdf8d9";
-  pen.strokeText(text, x, y);
-  pen.fillStyle = colour;
+/** Centred on the point. */
+export function write(pen: Pen, text: string, x: number, y: number, colour: string): void {
+  Object.assign(pen, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
   pen.fillText(text, x, y);
+}
+
+/** With a pale edge that lets it stand on any ground. */
+export function label(pen: Pen, text: string, x: number, y: number, colour = INK): void {
+  Object.assign(pen, {
+    strokeStyle: "#fffdf8d9",
+    lineWidth: 3.5,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  pen.strokeText(text, x, y);
+  write(pen, text, x, y, colour);
 }
 
 function star(points: number, inner: number): string {

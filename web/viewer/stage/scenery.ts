@@ -32,7 +32,7 @@ export interface Tree {
 
 /** For a place to which the world gives no look. */
 const GROUNDS: [Ground, RegExp][] = [
-  ["paving", /street|road|square|plaza|meeting|market|door|path|lane/],
+  ["paving", /street|road|square|plaza|market|door|path|lane/],
   ["grass", /park|lawn|garden|field|meadow|forest|wood|yard|orchard|grass/],
   ["carpet", /theat|stage|gallery|lounge|library/],
   ["boards", /home|house|room|kitchen|flat|office|attic|study|class/],

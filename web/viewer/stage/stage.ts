@@ -5,30 +5,24 @@ import type { Figure, Point } from "../model/scene";
 import { cellOf, layerOf, pointOf, WALL } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Viewer } from "../model/viewer";
-import {
-  actorOf,
-  bodySize,
-  direct,
-  drawActor,
-  drawFooting,
-  makeRoom,
-  whereabouts,
-  type Actor,
-} from "./actors";
+import { actorOf, whereabouts } from "./actors";
 import { Camera, type Spot } from "./camera";
-import { BUBBLE_TICKS, Captions, type NameTag } from "./captions";
+import { Cast, MOST_NAMED } from "./cast";
 import { attendedBy, drawAttention, Fields } from "./fields";
-import { colourOf, drawItem, hasLikeness } from "./figures";
 import { FlatMap } from "./flat_map";
-import { drawDeed, GESTURE_TICKS, isDeed } from "./gestures";
-import { drawFog, drawMindMarks, drawPlaces, drawWorldMarks } from "./overlays";
-import { finish, font, label, oval, type Pen } from "./paint";
+import { drawFog, drawLabel, drawMindMarks, drawWorldMarks } from "./overlays";
+import { finish, font, oval, type Box, type Pen } from "./paint";
+import { PlaceNames } from "./place_names";
 import { Scenery } from "./scenery";
 import { SolidMap } from "./solid_map";
+import { drawThing, hasLikeness } from "./things";
 
-const MOST_NAMED = 40;
 /** Cells across the view when the camera closes in. */
 const CLOSE_UP = 17;
+/** A cast with fewer cells than this for each fills its map. The camera shows all of it, and holds still. */
+const LEAST_CELLS_TO_ROAM = 25;
+/** Pixels for the buttons below the map. */
+const TOOLS_HEIGHT = 58;
 
 /** The picture of the world. The map is flat or solid; all that moves is painted over it. */
 export class Stage {
@@ -42,8 +36,10 @@ export class Stage {
   private readonly scenery: Scenery;
   private readonly flat: FlatMap;
   private solid?: SolidMap;
-  private actors = new Map<string, Actor>();
-  private size = 40;
+  private readonly cast: Cast;
+  private readonly placeNames: PlaceNames;
+  /** What the page lays over the canvas. */
+  private covered: Box[] = [];
   private drawn = "";
   private framing = "";
   private closingIn = false;
@@ -53,15 +49,23 @@ export class Stage {
     this.camera = new Camera(viewer.terrain);
     this.scenery = new Scenery(viewer.terrain, viewer.introduction.places, viewer.teams);
     this.flat = new FlatMap(this.scenery);
+    this.cast = new Cast(viewer, this.camera, this.pen);
+    this.placeNames = new PlaceNames(viewer.introduction.places);
   }
 
-  figureAt({ x, y }: Spot): Figure | undefined {
-    const distance = ({ feet, head }: Actor): number =>
-      Math.hypot(feet.x - x, (feet.y + head.y) / 2 - y);
-    const [nearest] = [...this.actors.values()].sort((a, b) => distance(a) - distance(b));
-    return nearest && distance(nearest) < Math.max(this.size * 0.5, 10)
-      ? nearest.figure
-      : undefined;
+  figureAt(spot: Spot, slack: number): Figure | undefined {
+    return this.cast.figureAt(spot, slack);
+  }
+
+  /** Keeps words from under those elements. */
+  keepClearOf(elements: Iterable<Element>): void {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const covered = [...elements]
+      .map((element) => element.getBoundingClientRect())
+      .filter(({ width }) => width > 0)
+      .map(({ x, y, width, height }) => ({ x: x - left, y: y - top, width, height }));
+    if (JSON.stringify(covered) !== JSON.stringify(this.covered)) this.drawn = "";
+    this.covered = covered;
   }
 
   /** Following keeps the user's zoom. Any other framing gives way to the ghost. */
@@ -105,9 +109,15 @@ export class Stage {
     this.followChanges();
     this.aim(time, seconds);
     const key = [camera.key, time, viewer.version, viewer.cache.version, devicePixelRatio].join();
-    if (key === this.drawn) return;
+    if (key === this.drawn && !this.cast.isMoving) return;
     this.drawn = key;
-    this.draw(time);
+    this.draw(time, seconds);
+  }
+
+  /** The part of its way that something goes in those seconds. The higher the rate, the sooner it is there. */
+  private eased(rate: number, seconds: number): number {
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    return this.settled && !calm ? 1 - Math.exp(-seconds * rate) : 1;
   }
 
   private followChanges(): void {
@@ -150,34 +160,39 @@ export class Stage {
     );
     camera.floor = viewer.floor ?? (chosen && alone ? layerOf(chosen) : highest);
 
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const ease = (rate: number): number =>
-      this.settled && !calm ? 1 - Math.exp(-seconds * rate) : 1;
+    const ease = (rate: number): number => this.eased(rate, seconds);
+    // The scoreboard and the legend, but not a tall table such as the outcome.
+    const feet = this.covered.map(({ y, height }) => y + height);
+    const top = Math.max(0, ...feet.filter((foot) => foot < camera.height / 4));
+    const roams =
+      cast.length > 0 &&
+      cast.length <= Math.min(MOST_NAMED, Math.max((width * depth) / LEAST_CELLS_TO_ROAM, 8));
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => ({
+      x: i & 1 ? width : 0,
+      y: i & 2 ? depth : 0,
+      z: i & 4 ? camera.floor : 0,
+    }));
     const close = Math.min(camera.width, camera.height) / CLOSE_UP;
     if (viewer.framing !== this.framing) this.closingIn = true;
     this.framing = viewer.framing;
     if (viewer.framing === "follow" && chosen) {
       camera.approach(chosen, this.closingIn ? close : camera.scale, ease(6));
-    } else if (viewer.framing === "cast" && cast.length > 0 && cast.length <= MOST_NAMED) {
+    } else if (viewer.framing === "cast" && roams) {
       // Bubbles rise, so it leaves more room above than below.
-      const above = cast.map((point) =>
-        camera.unproject(
-          {
-            ...camera.project(point),
-            y: camera.project(point).y - Math.max(2.5 * camera.scale, 70),
-          },
-          point.z,
-        ),
-      );
-      camera.frame([...cast, ...above], 90, close, ease(2));
+      const side = Math.min(90, camera.width / 7);
+      const margins = {
+        side,
+        top: Math.max(top + 50, Math.min(160, camera.height / 4)),
+        bottom: TOOLS_HEIGHT + side / 2,
+      };
+      camera.frame(cast, corners, margins, close, ease(2));
     } else if (viewer.framing === "cast" || viewer.framing === "map") {
-      const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => ({
-        x: i & 1 ? width : 0,
-        y: i & 2 ? depth : 0,
-        z: i & 4 ? camera.floor : 0,
-      }));
-      // The margin keeps those at the edge clear of the legend and the buttons.
-      camera.frame(corners, 60, 80, ease(6));
+      const margins = {
+        side: camera.width / 40,
+        top: top + camera.height / 24,
+        bottom: TOOLS_HEIGHT,
+      };
+      camera.frame(corners, corners, margins, 80, ease(6));
     }
     this.settled ||= viewer.scene.tick > 0;
   }
@@ -191,7 +206,7 @@ export class Stage {
     return this.viewer.scene.present().filter((figure) => this.inSight(figure.at));
   }
 
-  private draw(time: number): void {
+  private draw(time: number, seconds: number): void {
     const { viewer, camera, canvas, pen } = this;
     const { scene, terrain } = viewer;
     const [width, height] = [camera.width, camera.height].map((side) =>
@@ -204,33 +219,26 @@ export class Stage {
     pen.lineCap = pen.lineJoin = "round";
 
     const figures = this.visibleFigures();
-    this.size = bodySize(camera, figures.length);
-    const near = ({ x, y }: Spot): boolean =>
-      Math.abs(x - camera.width / 2) < camera.width / 2 + this.size &&
-      Math.abs(y - camera.height / 2) < camera.height / 2 + this.size;
-    const actors = figures
-      .map((figure) => actorOf(figure, time, camera, this.size))
-      .filter(({ feet }) => near(feet));
-    if (actors.length <= MOST_NAMED) makeRoom(actors, this.size);
-    this.actors = new Map(actors.map((actor) => [actor.figure.name, actor]));
     const names = figures.slice(0, MOST_NAMED).map(({ name }) => name);
     canvas.ariaLabel = `The map of ${viewer.introduction.world}, showing ${names.join(", ") || "nobody"}`;
 
     if (viewer.solid) this.solid?.draw(camera);
     else this.flat.draw(pen, camera);
     this.fields.draw(pen, camera, terrain, scene, time);
-    drawPlaces(pen, camera, viewer.introduction.places, drawWorldMarks(pen, camera, scene));
+    const marks = drawWorldMarks(pen, camera, scene);
+    const room = this.cast.arrange(figures, time, this.eased(7, seconds), this.covered, marks);
+    this.placeNames.draw(pen, camera, [...marks, ...this.covered], [...room.bodies, ...room.names]);
     const { onlooker, figure: chosen } = viewer;
-    if (onlooker) drawFog(pen, camera, terrain, actorOf(onlooker, time, camera, this.size));
+    if (onlooker) drawFog(pen, camera, terrain, actorOf(onlooker, time, camera, this.cast.size));
     if (chosen && this.showsAttention) drawAttention(pen, camera, attendedBy(chosen));
     if (chosen) drawMindMarks(pen, camera, chosen);
     this.drawProps(pen);
-    this.drawCast(pen, actors, time);
+    this.cast.draw();
   }
 
   private drawProps(pen: Pen): void {
     const { camera, goal, viewer } = this;
-    const size = clamp(camera.scale * 1.05, 14, 80);
+    const size = clamp(camera.scale * 1.05, 17, 80);
     pen.font = font(11);
     for (const { kind, at, holder } of viewer.scene.props.values()) {
       if (holder !== 0 || !this.inSight(at) || camera.hides(pointOf(at))) continue;
@@ -238,61 +246,13 @@ export class Stage {
       pen.globalAlpha = viewer.terrain.kind(...cellOf(at)) === WALL ? 0.45 : 1;
       const { x, y } = camera.project(pointOf(at));
       finish(oval(pen, x, y + size * 0.15, size * 0.3, size * 0.12), "#2b283326");
-      drawItem(pen, kind, x, y + size * 0.15, size);
-      if (camera.scale > 24 && !hasLikeness(kind))
-        label(pen, spaced(shortened(kind, 16)), x, y + size * 0.4 + 5);
+      drawThing(pen, "items", kind, x, y + size * 0.15, size);
+      if (camera.scale > 16 && !hasLikeness(kind))
+        drawLabel(pen, camera, spaced(shortened(kind, 16)), { x, y }, size * 0.4 + 5);
     }
     pen.globalAlpha = 1;
     if (!goal || !viewer.player) return;
     const { x, y } = camera.project(goal);
     finish(oval(pen, x, y, size * 0.3, size * 0.18), "#fffdf899", 1.5);
-  }
-
-  private drawCast(pen: Pen, actors: Actor[], time: number): void {
-    const { viewer, size, camera } = this;
-    const entries = viewer.cache.recentEntries(viewer.scene.tick, BUBBLE_TICKS);
-    direct(this.actors, entries, time);
-    actors.sort((a, b) => layerOf(a.point) - layerOf(b.point) || a.feet.y - b.feet.y);
-    const chosen = viewer.figure;
-    for (const actor of actors.filter(({ hidden }) => !hidden))
-      drawFooting(pen, camera, actor, size, actor.figure === chosen, viewer.teamOf(actor.figure));
-    const carried = new Map(actors.map(({ figure }): [number, string[]] => [figure.id, []]));
-    for (const { holder, kind } of viewer.scene.props.values()) carried.get(holder)?.push(kind);
-    for (const actor of actors) {
-      pen.globalAlpha = actor.hidden ? 0.35 : 1;
-      drawActor(pen, actor, size, time, carried.get(actor.figure.id)!);
-    }
-    pen.globalAlpha = 1;
-    for (const entry of entries.filter(isDeed)) {
-      const [from, age] = [this.actors.get(entry.from)?.head, time - entry.tick + 1];
-      if (!from || age > GESTURE_TICKS) continue;
-      const to = this.actors.get(entry.to[0])?.head ?? { x: from.x + size * 0.7, y: from.y };
-      drawDeed(pen, entry, age, from, to, size);
-    }
-    const captions = new Captions(pen, camera, size, actors);
-    if (size >= 14) for (const actor of actors) captions.expression(actor);
-    const tags = actors.map((actor) => this.tagOf(actor));
-    captions.names(actors.length > MOST_NAMED ? tags.filter((tag) => tag.essential) : tags);
-    captions.bubbles(this.actors, entries, time);
-  }
-
-  private tagOf(actor: Actor): NameTag {
-    const { viewer } = this;
-    const { figure, hidden, point } = actor;
-    const isPlayer = figure.name === viewer.player;
-    const condition = viewer.vocabulary.condition(String(figure.shown.get("condition") ?? ""));
-    const team = viewer.teamOf(figure);
-    const nameTellsTeam = team && figure.name.toLowerCase().startsWith(team.name.toLowerCase());
-    const words = [
-      viewer.entryOf(figure) !== figure.name && viewer.entryOf(figure),
-      shortened(figure.name, 20),
-      team && !nameTellsTeam && spaced(shortened(team.name, 12)),
-      isPlayer && "you",
-      condition,
-      hidden && `floor ${layerOf(point)}`,
-    ];
-    const text = words.filter(Boolean).join(" · ");
-    const colour = team?.colour ?? colourOf(figure);
-    return { actor, text, colour, condition, essential: isPlayer || figure === viewer.figure };
   }
 }
