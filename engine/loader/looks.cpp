@@ -133,11 +133,11 @@ ImageTypes read_looks(const Section& root, WorldSource& source) {
   for (const Section& door : looks.sections("doors")) read_colour(door);
   for (const char* table : {"items", "marks"}) {
     for (const Section& thing : looks.sections(table)) {
-      thing.choice("shape", {"ball",  "berry", "block", "bomb",  "book",   "burst",   "chest",
-                             "coin",  "crate", "cross", "crown", "cup",    "diamond", "dot",
-                             "flag",  "flame", "flower", "fruit", "key",   "lamp",    "letter",
-                             "melon", "nugget", "plate", "pumpkin", "rope", "sign", "square",
-                             "sword", "table"},
+      thing.choice("shape",
+                   {"ball",    "berry", "block", "bomb",   "book",    "burst", "chest",  "coin",
+                    "crate",   "cross", "crown", "cup",    "diamond", "dot",   "flag",   "flame",
+                    "flower",  "fruit", "key",   "lamp",   "letter",  "melon", "nugget", "plate",
+                    "pumpkin", "rope",  "sign",  "square", "sword",   "table"},
                    0);
       surfaces.read(thing);
     }

@@ -18,6 +18,16 @@ constexpr std::size_t kMostMotives = 32;
 /// A name for which the world has no words. The quotes keep it from reading as bad English.
 std::string as_name(const std::string& name) { return '"' + lower(in_words(name)) + '"'; }
 
+/// A refusal is "COMMAND: why", or "act: NAME: why". Gives such as "lift: it is too heavy".
+std::string attempt_in(const std::string& refusal) {
+  constexpr std::string_view kOfAnAct = "act: ";
+  const std::size_t end = refusal.find(": ", kOfAnAct.size());
+  if (!refusal.starts_with(kOfAnAct) || end == std::string::npos) return in_words(refusal);
+  const std::string name = refusal.substr(kOfAnAct.size(), end - kOfAnAct.size());
+  if (name.find(' ') != std::string::npos) return in_words(refusal);
+  return in_words(lower(name) + refusal.substr(end));
+}
+
 std::vector<std::string> unless_empty(const std::string& name) {
   return name.empty() ? std::vector<std::string>() : std::vector{name};
 }
@@ -201,7 +211,8 @@ bool Narrator::word_notice(const Event& event, Sentence& sentence) {
     phrase.ways = find_ways(style_.actions, event.kind);
     phrase.blanks["reason"] = event.detail;
     sentence.minor = phrase.ways == nullptr || !is_news(event.detail, {event.actor});
-    return say(phrase.ways != nullptr ? "{words}" : "{who} cannot {what}", in_words(event.detail));
+    return say(phrase.ways != nullptr ? "{words}" : "{who} cannot {what}",
+               attempt_in(event.detail));
   }
   if (event.kind == kind::kJoin) {
     const bool is_placed = !style_.places.empty() && !phrase.blanks["where"].empty();
@@ -247,9 +258,8 @@ void Narrator::word_cue(const Event& cue, Phrase& phrase) const {
   if (blanks.contains("place")) blanks["where"] = at(blanks["place"]);
   if (blanks.contains("proposal")) blanks["proposal"] = as_name(blanks["proposal"]);
   if (blanks.contains("event")) {
-    const Phrase felt{.ways = find_ways(style_.events, blanks["event"]),
-                      .who = phrase.who,
-                      .blanks = blanks};
+    const Phrase felt{
+        .ways = find_ways(style_.events, blanks["event"]), .who = phrase.who, .blanks = blanks};
     const bool has_words = felt.ways != nullptr && felt.is_complete();
     blanks["event"] = has_words ? felt.plain() : as_name(blanks["event"]);
   }

@@ -260,10 +260,10 @@ test("the log follows a jump and finds what it writes, and the inspector tells w
     await page.getByRole("slider", { name: "Tick" }).fill(String(tick));
     await atTick(page, tick);
   };
-  const isInView = async (line) =>
-    within((await boxesOf(page, ".log"))[0])(
-      await line.evaluate((row) => row.getBoundingClientRect().toJSON()),
-    );
+  const isInView = async (line) => {
+    const [[log], { y, height }] = [await boxesOf(page, ".log"), await line.boundingBox()];
+    return y > log.top - 1 && y + height < log.bottom + 1;
+  };
   await goTo(900);
   for (const tick of [1500, 700]) {
     await page.locator(".log").evaluate(
@@ -296,10 +296,10 @@ test("the log follows a jump and finds what it writes, and the inspector tells w
 
 test("no two lines of a plot share a colour, even if someone has left", async (t) => {
   const { url, ports } = await launch(t, "serve", "sandbox");
-  const leaver = await joinBot(t, ports.text, "Zoe");
-  const bot = await joinBot(t, ports.text, "Ann");
-  await joinBot(t, ports.text, "Ben");
-  await joinBot(t, ports.text, "Cy", "{@colour #cc79a7}");
+  const leaver = await joinBot(t, ports.bot, "Zoe");
+  const bot = await joinBot(t, ports.bot, "Ann");
+  await joinBot(t, ports.bot, "Ben");
+  await joinBot(t, ports.bot, "Cy", "{@colour #cc79a7}");
   const page = await openPage(t, browser, `${url}#agent=Ann`, LAPTOP);
   leaver.send("DISCONNECT");
   await logged(page, "Zoe leaves");
@@ -352,7 +352,6 @@ test("the page draws each shape, and an item with no look is told by its name", 
     (await picture()).words.map(({ text }) => text),
     ["W", "widget"],
   );
-  await page.screenshot({ path: "/tmp/lk/shapes.png" });
 });
 
 test("a world chooses which of its figures show", async (t) => {

@@ -2,8 +2,10 @@
 
 import json
 import re
+import subprocess
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from harness import HAMLET, run, serve
@@ -22,6 +24,21 @@ def in_a_fresh_folder(tmp_path, monkeypatch):
 def told_in(segments):
     return [each["told"] for segment in segments for frame in segment["frames"]
             for each in frame.get("events", []) + frame.get("speech", []) if "told" in each]
+
+
+def segments_of(world, ticks):
+    """What a page is sent of a run's recording."""
+    done = run(HAMLET, "run", world, "--transport=inproc", f"--ticks={ticks}", "--record=a.hamlet",
+               "--json")
+    last = json.loads(done.stdout)["ticks"]
+    with subprocess.Popen([HAMLET, "replay", "a.hamlet", "--watch", "--port=0", "--json"],
+                          stdout=subprocess.PIPE) as replay:
+        try:
+            server = SimpleNamespace(**json.loads(replay.stdout.readline()))
+            return [json.loads(ask(server, f"/segment?tick={tick}")[1])
+                    for tick in range(1, last + 1, 240)]
+        finally:
+            replay.terminate()
 
 
 def test_a_live_page_has_the_terminals_sentences_in_every_segment():
@@ -43,11 +60,7 @@ def test_a_live_page_has_the_terminals_sentences_in_every_segment():
 @pytest.mark.parametrize(
     "world", ["amends", "fire", "gather", "heirs", "mines", "quest", "school", "tower", "town"])
 def test_a_built_in_world_has_words_for_its_log_and_its_own_look_for_each_thing(world):
-    run(HAMLET, "run", world, "--transport=inproc", "--ticks=720", "--record=run.hamlet")
-    with hamlet.LocalServer("replay", "run.hamlet", "--watch") as server:
-        last = json.loads(ask(server, "/session")[1])["recorded"]["last"]
-        segments = [json.loads(ask(server, f"/segment?tick={tick}")[1])
-                    for tick in range(1, last + 1, 240)]
+    segments = segments_of(world, 720)
     told = {re.sub(r': ".*', "", text) for text in told_in(segments)}
     assert len(told) > 5
     assert [text for text in told if re.search(r'_|[A-Z]{3}|does "|the cue|\(', text)] == []
@@ -77,11 +90,9 @@ def test_a_cue_is_told_in_the_worlds_words_or_the_narrators(tmp_path):
           { cue = "go_home", agent = "Ann", by = 5 },
         ]""")
     (tmp_path / "idle.asl").write_text("idle.")
-    run(HAMLET, "run", tmp_path, "--transport=inproc", "--ticks=4", "--record=run.hamlet")
-    with hamlet.LocalServer("replay", "run.hamlet", "--watch") as server:
-        assert told_in([json.loads(ask(server, "/segment?tick=1")[1])])[1:] == [
-            "Ann is to meet Ben by the pond", "Ann is to hum a waltz", 'Ann gets the cue "hum"',
-            'Ann gets the cue "go home"']
+    assert told_in(segments_of(tmp_path, 4))[1:] == [
+        "Ann is to meet Ben by the pond", "Ann is to hum a waltz", 'Ann gets the cue "hum"',
+        'Ann gets the cue "go home"']
 
 
 def looks_of(world):

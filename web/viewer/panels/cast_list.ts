@@ -35,7 +35,9 @@ export class CastList {
 
   private chip(figure: Figure): HTMLButtonElement {
     const { name, state, score, shown } = figure;
-    const chip = this.chips.get(name) ?? button("", () => this.viewer.choose({ selected: name }));
+    const chip =
+      this.chips.get(name) ??
+      button("", () => this.viewer.choose({ selected: name }), { title: name });
     const face = faceOf(flareOf(figure)?.emotion);
     const team = this.viewer.teamOf(figure);
     const standing =
