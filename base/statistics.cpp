@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
 
 #include "base/edit_distance.h"
 
@@ -18,8 +19,8 @@ namespace {
 constexpr double kNormal975 = 1.959963984540054;
 
 /// In doubles throughout, which halves what the compiler must build.
-using StudentsT = boost::math::students_t_distribution<
-    double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+using StudentsT = boost::math::students_t_distribution<double, InDoubles>;
 
 /// Tukey's fences lie this many boxes beyond the box.
 constexpr double kWhiskerReach = 1.5;
@@ -65,6 +66,11 @@ double chance_of(const Estimate& difference, std::int64_t values) {
   if (!std::isfinite(ratio)) return std::isnan(ratio) ? 1 : 0;
   return 2 * cdf(StudentsT(static_cast<double>(std::max<std::int64_t>(values - 2, 1))),
                  -std::abs(ratio));
+}
+
+double sign_test(int wins, int losses) {
+  // The binomial distribution's tail.
+  return wins == 0 ? 1 : boost::math::ibeta(1.0 * wins, losses + 1.0, 0.5, InDoubles());
 }
 
 void Moments::add(double value) {

@@ -25,6 +25,9 @@ Estimate difference(const Estimate& a, const Estimate& b);
 /// values in all.
 double chance_of(const Estimate& difference, std::int64_t values);
 
+/// How likely a fair coin is to win at least that often, in that many wins and losses together.
+double sign_test(int wins, int losses);
+
 class Moments {
  public:
   void add(double value);

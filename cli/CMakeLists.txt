@@ -40,6 +40,7 @@ hamlet_library(cli
     tournament_command.cpp
     watching.cpp
     ways_in.cpp
+    whatif_command.cpp
     why_command.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/template_files.cpp
   PRIVATE

@@ -12,6 +12,7 @@ void add_replay_command(CommandLine& line);
 void add_export_command(CommandLine& line);
 void add_find_command(CommandLine& line);
 void add_why_command(CommandLine& line);
+void add_whatif_command(CommandLine& line);
 void add_diff_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_asl_command(CommandLine& line);

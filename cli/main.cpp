@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
   add_export_command(line);
   add_find_command(line);
   add_why_command(line);
+  add_whatif_command(line);
   add_diff_command(line);
   add_batch_command(line);
   add_asl_command(line);

@@ -42,7 +42,7 @@ void apply_watch_defaults(const Subcommand& command, lab::RunPlan& plan, bool js
 
 int watch_recording(const std::string& path, const ServerOptions& options, std::optional<Tick> tick,
                     bool json) {
-  const auto archive = lab::open_archive(path);
+  const auto archive = lab::open_archive(path, lab::Forking::kAllowed);
   if (const Tick last = archive->recorded()->last; tick > last) {
     throw InputError(fmt::format("--tick: the recording ends at tick {}", last));
   }

@@ -30,10 +30,12 @@ hamlet_library(run
 
 hamlet_library(replay
   SOURCES
+    replay/changes.cpp
     replay/diff.cpp
     replay/events.cpp
     replay/fork.cpp
     replay/model_answers.cpp
+    replay/page_branches.cpp
     replay/recorded_messages.cpp
     replay/recorded_players.cpp
     replay/relived_past.cpp
@@ -81,10 +83,13 @@ hamlet_library(export
 
 hamlet_library(questions
   SOURCES
+    questions/continuations.cpp
     questions/find.cpp
     questions/search.cpp
     questions/spelling.cpp
-  PUBLIC hamlet::batch hamlet::causes hamlet::replay)
+    questions/whatif.cpp
+    questions/whatif_scope.cpp
+  PUBLIC hamlet::batch hamlet::causes hamlet::replay hamlet::statistics)
 
 hamlet_library(analysis
   SOURCES

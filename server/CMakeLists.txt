@@ -65,6 +65,7 @@ hamlet_library(server
     host/session_directory.cpp
     host/text_ports.cpp
     viewer/archive.cpp
+    viewer/branches.cpp
     viewer/known_maps.cpp
     viewer/live.cpp
     viewer/live_archive.cpp

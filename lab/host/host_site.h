@@ -36,7 +36,7 @@ class HostSite {
   const WorldCatalog& worlds_;
   const Access& access_;
   const Host* host_ = nullptr;
-  ArchiveCache archives_;  ///< It belongs to `viewers_`.
+  ArchiveCache archives_{Forking::kAllowed};  ///< It belongs to `viewers_`.
   BackgroundThread viewers_;
   BackgroundThread summaries_;
 };

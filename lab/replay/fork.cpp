@@ -79,6 +79,10 @@ class FateCheck final : public FrameSink {
 
 }  // namespace
 
+std::string fate_setting(MessageId message, bool is_lost) {
+  return fmt::format("{}{}={}", kFateSetting, message, is_lost ? "lost" : "delivered");
+}
+
 void fix_fates(const std::string& path, const std::vector<MessageId>& delivered,
                const std::vector<MessageId>& lost, ForkPoint& point) {
   const Tick asked = point.tick;
@@ -93,8 +97,7 @@ void fix_fates(const std::string& path, const std::vector<MessageId>& delivered,
     const std::string idle = point.seed || point.loss ? "" : why_idle(message, is_lost);
     if (!idle.empty()) throw InputError(fmt::format("{}: message {} {}", option, id, idle));
     point.tick = std::min(point.tick, message.tick - 1);
-    point.settings.push_back(
-        fmt::format("{}{}={}", kFateSetting, id, is_lost ? "lost" : "delivered"));
+    point.settings.push_back(fate_setting(id, is_lost));
     point.fated.push_back({message.tick, message.speech, is_lost});
   };
   for (const MessageId id : delivered) {

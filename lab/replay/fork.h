@@ -15,6 +15,7 @@ namespace hamlet::lab {
 
 /// With a message's id, the key of the setting that fixes its fate.
 inline constexpr std::string_view kFateSetting = "network.messages.";
+std::string fate_setting(MessageId message, bool is_lost);
 
 /// A recorded message that a branch is to deliver or to lose.
 struct FatedMessage {

@@ -6,8 +6,8 @@
 #include "engine/record/recording.h"
 #include "hamlet/agents/cast/language_model.h"
 #include "hamlet/proto/input_error.h"
+#include "hamlet/proto/text.h"
 #include "lab/replay/resimulator.h"
-#include "lab/run/loaded_world.h"
 #include "proto/limits.h"
 
 namespace hamlet::lab {
@@ -106,6 +106,14 @@ std::vector<Player> recorded_players(const std::string& path, Tick tick) {
   } catch (const InputError&) {
     return {};
   }
+}
+
+std::string other_player(const std::string& name, const std::vector<Player>& players,
+                         const LoadedWorld& loaded) {
+  const Player* player = find_named(players, name);
+  if (player != nullptr && !player->is_built_in()) return name + ", played by " + player->program;
+  if (loaded.spec.find_member(name) == nullptr) return name + ", a guest";
+  return loaded.cast.asks_a_model(name) ? name + ", played by a language model" : "";
 }
 
 }  // namespace hamlet::lab

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/record/header.h"
+#include "lab/run/loaded_world.h"
 
 namespace hamlet::lab {
 
@@ -11,5 +12,10 @@ namespace hamlet::lab {
 /// built-in minds are given the recorded batches, and a seat whose commands are not theirs had
 /// "another mind". The list is empty if today's rules cannot play the recording that far.
 std::vector<Player> recorded_players(const std::string& path, Tick tick);
+
+/// Such as "Bruno, played by bot.py", for a seat that the built-in minds cannot play again by
+/// themselves. Otherwise it is empty.
+std::string other_player(const std::string& name, const std::vector<Player>& players,
+                         const LoadedWorld& loaded);
 
 }  // namespace hamlet::lab

@@ -1,6 +1,5 @@
 #include "lab/replay/replay.h"
 
-#include <algorithm>
 #include <optional>
 
 #include <fmt/core.h>
@@ -12,6 +11,7 @@
 #include "lab/replay/resimulator.h"
 #include "lab/run/players.h"
 #include "lab/run/story.h"
+#include "server/viewer/branches.h"
 
 namespace hamlet::lab {
 namespace {
@@ -94,11 +94,7 @@ ReplayResult replay(const std::string& path, const ReplayOptions& options) {
 
 void mark_fork(const Era& earlier, const Era& later, std::FILE* story) {
   std::string line = fmt::format("--- A branch begins after tick {}", earlier.last_tick);
-  if (later.seed != earlier.seed) line += fmt::format(", seed {}", later.seed);
-  if (later.loss != earlier.loss) line += ", loss " + to_string(later.loss);
-  for (const std::string& setting : later.overrides) {
-    if (std::ranges::count(earlier.overrides, setting) == 0) line += ", " + setting;
-  }
+  for (const std::string& change : web::changed_terms(earlier, later)) line += ", " + change;
   if (earlier.players && later.players) {
     for (const Handover& handover : handovers(*earlier.players, *later.players)) {
       line += "; " + handover.text();

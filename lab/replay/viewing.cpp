@@ -11,6 +11,7 @@
 #include "base/output/files.h"
 #include "engine/record/recording.h"
 #include "hamlet/proto/input_error.h"
+#include "lab/replay/page_branches.h"
 #include "lab/replay/resimulator.h"
 #include "lab/run/json.h"
 #include "server/viewer/known_maps.h"
@@ -81,15 +82,21 @@ web::Status status_of(const Extent& extent) {
 /// All its segments but the last are Segment::kMostTicks long.
 class RecordedArchive final : public web::Archive {
  public:
-  explicit RecordedArchive(const std::string& path)
+  explicit RecordedArchive(const std::string& path, Forking forking = Forking::kRefused)
       : recording_(path),
         status_(status_of(recording_.extent())),
         spec_(recorded_spec(recording_.header())),
-        inputs_(path) {}
+        inputs_(path) {
+    if (forking == Forking::kRefused) return;
+    branches_ = make_page_branches();
+    branches_->grow_from(path);
+  }
 
   std::optional<web::Status> recorded() const override { return status_; }
   const RecordingHeader& header() const override { return recording_.header(); }
   const WorldSpec* spec() const override { return spec_ ? &*spec_ : nullptr; }
+
+  web::Branches* branches() override { return branches_.get(); }
 
   /// Throws InputError if the file is damaged at that tick.
   Segment segment_at(Tick tick) override {
@@ -130,6 +137,8 @@ class RecordedArchive final : public web::Archive {
   std::mutex reliving_;
   Recording inputs_;
   std::optional<Resimulator> world_;
+
+  std::unique_ptr<web::Branches> branches_;
 };
 
 /// Gives `take` each segment with its element, for as long as that returns true. Where the
@@ -166,8 +175,8 @@ std::string for_each_segment(RecordedArchive& archive, web::Status& status,
 
 }  // namespace
 
-std::unique_ptr<web::Archive> open_archive(const std::string& path) {
-  return std::make_unique<RecordedArchive>(path);
+std::unique_ptr<web::Archive> open_archive(const std::string& path, Forking forking) {
+  return std::make_unique<RecordedArchive>(path, forking);
 }
 
 web::Archive& ArchiveCache::open(const std::string& path) {
@@ -176,7 +185,7 @@ web::Archive& ArchiveCache::open(const std::string& path) {
   if (found != archives_.end()) {
     archives_.splice(archives_.begin(), archives_, found);
   } else {
-    archives_.emplace_front(path, open_archive(path));
+    archives_.emplace_front(path, open_archive(path, forking_));
     if (archives_.size() > kMostOpen) archives_.pop_back();
   }
   return *archives_.front().second;

@@ -11,16 +11,22 @@
 
 namespace hamlet::lab {
 
+/// Whether a controller's page may have branches of a recording played.
+enum class Forking { kRefused, kAllowed };
+
 /// A recording as the viewer reads it. Throws InputError.
-std::unique_ptr<web::Archive> open_archive(const std::string& path);
+std::unique_ptr<web::Archive> open_archive(const std::string& path, Forking forking = Forking::kRefused);
 
 /// Keeps the last few recordings that were asked for open. For one thread.
 class ArchiveCache {
  public:
+  explicit ArchiveCache(Forking forking = Forking::kRefused) : forking_(forking) {}
+
   /// It stays valid until the next call. Throws InputError.
   web::Archive& open(const std::string& path);
 
  private:
+  Forking forking_;
   std::list<std::pair<std::string, std::unique_ptr<web::Archive>>> archives_;  ///< Latest first.
 };
 

@@ -20,6 +20,8 @@ struct WorldState;
 
 namespace hamlet::web {
 
+class Branches;
+
 /// A frame that threads share. It is encoded once, by the first that needs it.
 class SharedFrame {
  public:
@@ -91,6 +93,8 @@ class Archive {
   /// Batches are never stored, so this simulates the segment again to give them. It stops where
   /// this release's rules give other results than the recorded ones.
   virtual void relive(const Segment& segment, const BatchTaker& take) = 0;
+  /// Null unless a page may fork the session.
+  virtual Branches* branches() { return nullptr; }
 
   /// Empty if the world's files cannot be read.
   Setting settings() const;

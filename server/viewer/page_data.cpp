@@ -9,6 +9,7 @@
 #include "engine/loader/looks.h"
 #include "hamlet/proto/chat.h"
 #include "hamlet/proto/terrain.h"
+#include "server/viewer/branches.h"
 
 namespace hamlet::web {
 namespace {
@@ -314,6 +315,12 @@ std::string introduction_json(const Archive& archive, const std::optional<Status
                               const std::string& server) {
   Json document = common_introduction(archive, server);
   document["seed"] = archive.header().seed;
+  for (const Era& era : archive.header().past) {
+    document["forks"].push_back(
+        {{"tick", era.last_tick},
+         {"seedBefore", era.seed},
+         {"changes", changed_terms(era, archive.header().era_at(era.last_tick + 1))}});
+  }
   document["vocabulary"] = vocabulary_of(archive);
   for (const KnownMind& mind : archive.minds()) document["minds"].push_back(json_of(mind));
   if (recorded) document["recorded"] = json_of(*recorded);

@@ -7,6 +7,7 @@
 #include "base/secrets.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
+#include "server/viewer/branches.h"
 #include "server/viewer/known_maps.h"
 #include "server/viewer/trails.h"
 #include "server/viewer/transcript.h"
@@ -79,6 +80,7 @@ void serve_viewer(const Request& request, const Responder& respond, const Access
     return respond({kAnotherServer, kText, 409});
   }
   if (request.method == "GET" && request.path == "/ping") return respond({});
+  if (serve_branches(request, respond, access, background, archive)) return;
   try {
     background.post(
         [respond, archive = std::move(archive), make = document_for({request, access})] {

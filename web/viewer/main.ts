@@ -4,7 +4,8 @@ import "./style/panels.css";
 import "./style/session.css";
 import "./style/phone.css";
 import { adoptToken, askForToken, gainEntry } from "../common/access";
-import { button, h, iconButton, show } from "../common/dom";
+import { button, h, iconButton, setText, show } from "../common/dom";
+import { Branching, seedLabel } from "./branches/branching";
 import { bindings, handleKeys, showHelp } from "./keys";
 import { Connection } from "./model/connection";
 import type { Introduction, Rights } from "./model/data";
@@ -55,8 +56,8 @@ function unlockButton(viewer: Viewer): HTMLButtonElement {
 }
 
 /** Builds the page, and returns what brings its panels up to date. */
-function build(viewer: Viewer, stage: Stage): () => void {
-  const { world, seed, recorded } = viewer.introduction;
+function build(viewer: Viewer, stage: Stage): [updatePanels: () => void, Branching] {
+  const { world, recorded } = viewer.introduction;
   const [cast, stagePanel, timeline] = [
     new CastList(viewer),
     new StagePanel(viewer, stage),
@@ -73,14 +74,14 @@ function build(viewer: Viewer, stage: Stage): () => void {
   const unlock = unlockButton(viewer);
   const entries = new Set(viewer.introduction.players?.map(([, entry]) => entry));
   const match = shortened([...entries].map((entry) => shortened(entry, 20)).join(" v "), 60);
-  const session = viewer.ownView ? "your own view" : `seed ${seed}`;
-  const about = [world, match || session, recorded && "replay"];
+  const about = h("small");
+  const branching = new Branching(viewer, stagePanel.element, timeline);
   const bar = h(
     "header",
     { class: "bar", onclick: () => viewer.choose({}) },
     window.frameElement
       ? iconButton("enlarge", "Full screen", toggleFullScreen)
-      : h("h1", {}, "Hamlet", h("small", {}, about.filter(Boolean).join(" · "))),
+      : h("h1", {}, "Hamlet", about),
     cast.element,
     h(
       "div",
@@ -101,18 +102,22 @@ function build(viewer: Viewer, stage: Stage): () => void {
   );
   handleKeys(keys);
   handlePointer(viewer, stage);
-  return () => {
+  const updatePanels = (): void => {
+    const session = viewer.ownView ? "your own view" : seedLabel(viewer);
+    setText(about, [world, match || session, recorded && "replay"].filter(Boolean).join(" · "));
     unlock.hidden = !viewer.open || viewer.playback.control !== null || !!window.frameElement;
     const hidden = (element: HTMLElement): boolean => element.closest("[hidden]") !== null;
     for (const panel of [cast, stagePanel, timeline, chat, play, inspector])
       if (!hidden(panel.element)) panel.update();
+    branching.update();
   };
+  return [updatePanels, branching];
 }
 
 function run(viewer: Viewer): void {
   const { playback, cache } = viewer;
   const stage = new Stage(viewer);
-  const updatePanels = build(viewer, stage);
+  const [updatePanels, branching] = build(viewer, stage);
   followLinks(viewer, stage);
   let before = performance.now();
   let panels = { at: 0, of: "" };
@@ -125,12 +130,14 @@ function run(viewer: Viewer): void {
     viewer.selected ||=
       viewer.introduction.players?.[0]?.[0] ?? viewer.scene.present()[0]?.name ?? "";
     stage.update(seconds);
+    branching.animate(seconds);
     const state = [
       viewer.scene.tick,
       playback.tick,
       playback.playing,
       playback.speed,
       playback.live,
+      branching.version,
     ];
     const of = [...state, viewer.version, cache.version, stage.camera.floor, innerWidth].join();
     if (of === panels.of || now - panels.at < PANEL_MILLISECONDS) return;

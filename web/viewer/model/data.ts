@@ -73,6 +73,8 @@ export interface Introduction {
   /** The page is sent only what its own character perceives. It then has no seed. */
   ownView?: true;
   seed?: number;
+  /** Of a branch, in order. Each keeps the ticks up to its own. */
+  forks?: { tick: number; seedBefore: number; changes: string[] }[];
   size: Triple;
   cells: string;
   places: Place[];

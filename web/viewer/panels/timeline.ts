@@ -29,6 +29,8 @@ const laneOf = (marker: Marker): number => Math.min(MARKERS.indexOf(marker), LAN
 
 export class Timeline {
   readonly element: HTMLElement;
+  /** What `xOf` measures from. */
+  readonly lanes: HTMLElement;
   private readonly toggle = button("", () => this.viewer.playback.toggle(), {
     class: "square play",
   });
@@ -57,7 +59,7 @@ export class Timeline {
     stage: Stage,
   ) {
     const { playback } = viewer;
-    const lanes = h("div", { class: "lanes" }, this.canvas, this.slider, this.tip);
+    this.lanes = h("div", { class: "lanes" }, this.canvas, this.slider, this.tip);
     this.canvas.addEventListener("pointermove", (event) => this.point(event));
     this.canvas.addEventListener("pointerleave", () => setText(this.tip, ""));
     this.canvas.addEventListener("click", (event) =>
@@ -77,7 +79,7 @@ export class Timeline {
         h("div", { class: "time" }, this.time, this.tick),
         this.speed,
       ),
-      lanes,
+      this.lanes,
       this.key,
       this.live,
       iconButton("link", "Link to this tick", () => shareLink(viewer, stage)),
@@ -143,7 +145,7 @@ export class Timeline {
     return [cache.first, Math.max(ended ? last : planned, cache.first + 1)];
   }
 
-  private xOf(tick: number, width = this.canvas.clientWidth, [first, last] = this.span()): number {
+  xOf(tick: number, width = this.canvas.clientWidth, [first, last] = this.span()): number {
     return INSET + ((tick - first) / (last - first)) * (width - 2 * INSET);
   }
 
