@@ -31,6 +31,7 @@ struct ReplayArguments {
   bool json = false;
   std::string as;
   std::optional<Tick> tick;
+  std::string agent;
   lab::ForkPoint fork;
   std::vector<MessageId> delivered;
   std::vector<MessageId> lost;
@@ -145,7 +146,7 @@ int serve_again(const Subcommand& command, ReplayArguments arguments) {
 
 int replay(const Subcommand& command, const ReplayArguments& arguments) {
   if (command.was_given("--fork")) {
-    command.refuse({"--as", "--verify", "--tick"}, "does not go with --fork");
+    command.refuse({"--as", "--verify", "--tick", "--agent"}, "does not go with --fork");
     return play_branch(command, arguments);
   }
   command.refuse({"--seed", "--loss", "--set", "--ticks", "--without", "--deliver", "--lose",
@@ -153,16 +154,17 @@ int replay(const Subcommand& command, const ReplayArguments& arguments) {
                  "needs --fork TICK");
   command.refuse({"--page-timeout"}, "needs --fork TICK and --watch");
   if (command.was_given("--as")) {
-    command.refuse({"--verify", "--watch", "--tick"}, "does not go with --as");
+    command.refuse({"--verify", "--watch", "--tick", "--agent"}, "does not go with --as");
     return serve_again(command, arguments);
   }
   command.refuse({"--cast", "--transport", "--deadline", "--wait-for", "--stall-timeout"},
                  "needs --fork TICK or --as NAME");
   if (arguments.plan.watched) {
     command.refuse({"--verify", "--speed"}, "does not go with --watch");
-    return watch_recording(arguments.path, arguments.plan.server, arguments.tick, arguments.json);
+    return watch_recording(arguments.path, arguments.plan.server, arguments.tick, arguments.agent,
+                           arguments.json);
   }
-  command.refuse({"--tick"}, "needs --watch");
+  command.refuse({"--tick", "--agent"}, "needs --watch");
   return retell(arguments);
 }
 
@@ -188,6 +190,7 @@ void add_replay_command(CommandLine& line) {
   add_watch_options(command, plan);
   command.integer("--tick", arguments->tick, 0, WorldSpec::kMostTicks,
                   "Open the viewer at this tick");
+  command.option("--agent", "NAME", arguments->agent, "Open the viewer with this one selected");
   command.option("--as", "NAME", arguments->as,
                  "Serve your bot the batches that this agent got, on port 3000 unless --port says "
                  "otherwise, and compare its commands");

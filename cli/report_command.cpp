@@ -72,6 +72,8 @@ void add_report_command(CommandLine& line) {
                  "Use this file's [analysis] table in place of the world's");
   command.list("--set", "analysis.KEY=VALUE", request.settings,
                "Replace one setting of [analysis]");
+  command.integer("--tick", request.tick, 0, WorldSpec::kMostTicks,
+                  "Where the page starts to show a long run moment by moment (default: 0)");
   command.integer("--jobs", request.jobs, 1, kMostReaders,
                   "How many recordings to read at once (default: one a core, up to 4)");
   command.examples({"hamlet report study --out study.html",

@@ -41,7 +41,7 @@ void apply_watch_defaults(const Subcommand& command, lab::RunPlan& plan, bool js
 }
 
 int watch_recording(const std::string& path, const ServerOptions& options, std::optional<Tick> tick,
-                    bool json) {
+                    const std::string& agent, bool json) {
   const auto archive = lab::open_archive(path, lab::Forking::kAllowed);
   if (const Tick last = archive->recorded()->last; tick > last) {
     throw InputError(fmt::format("--tick: the recording ends at tick {}", last));
@@ -56,7 +56,7 @@ int watch_recording(const std::string& path, const ServerOptions& options, std::
                                                  [&]() -> web::Archive& { return *archive; });
                              });
   for (const int number : heeded_stop_signals()) loop.on_signal(number, [&] { loop.stop(); });
-  const WaysIn ways{{{"web", http.port()}}, access, options.listen, /*watched=*/true, tick};
+  const WaysIn ways{{{"web", http.port()}}, access, options.listen, /*watched=*/true, tick, false, agent};
   tell(ways, json);
   const auto token_file = json ? nullptr : open_browser(ways);
   log::info("Ctrl-C ends it");

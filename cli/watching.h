@@ -16,6 +16,6 @@ void add_watch_options(Subcommand& command, lab::RunPlan& plan);
 void apply_watch_defaults(const Subcommand& command, lab::RunPlan& plan, bool json);
 /// Serves the viewer for a recording until a signal comes. Returns the exit status.
 int watch_recording(const std::string& path, const ServerOptions& options, std::optional<Tick> tick,
-                    bool json);
+                    const std::string& agent, bool json);
 
 }  // namespace hamlet::cli

@@ -29,6 +29,11 @@ std::string viewer_url(const WaysIn& ways, const std::string& host, const std::s
   std::vector<std::string> parts;
   if (!token.empty()) parts.push_back("token=" + token);
   if (ways.tick) parts.push_back(fmt::format("tick={}", *ways.tick));
+  if (!ways.agent.empty()) parts.emplace_back("agent=");
+  for (const char c : ways.agent) {
+    const auto byte = static_cast<unsigned char>(c);
+    parts.back() += std::isalnum(byte) != 0 ? std::string(1, c) : fmt::format("%{:02X}", byte);
+  }
   return fmt::format("http://{}:{}/{}{}", host, port_for(ways, "web")->number,
                      parts.empty() ? "" : "#", join(parts, "&"));
 }

@@ -16,6 +16,7 @@ struct WaysIn {
   bool watched = false;      ///< Whether the user asked for the viewer's address.
   std::optional<Tick> tick;  ///< At which the viewer is to open.
   bool has_many_sessions = false;
+  std::string agent;  ///< Whom the viewer is to select.
 };
 
 /// The address at which other machines are likeliest to reach a server that listens there.

@@ -25,12 +25,13 @@ bool is_between_two(const Interaction& deed) {
 }
 
 bool needs_story(const Condition& condition, const std::set<std::string>& unanswered) {
+  const auto is_of_story = [&](const std::string& name) {
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    return has(".did.") || has(".felt.") || has(".scene.") || unanswered.contains(name);
+  };
   return std::ranges::any_of(condition.lines, [&](const auto& tests) {
     return std::ranges::any_of(tests, [&](const Condition::Test& test) {
-      const auto has = [&](const char* part) {
-        return test.quantity.find(part) != std::string::npos;
-      };
-      return has(".did.") || has(".felt.") || has(".scene.") || unanswered.contains(test.quantity);
+      return std::ranges::any_of(test.quantities(), is_of_story);
     });
   });
 }
@@ -41,8 +42,9 @@ std::string grounds_of(const Condition& condition, const Quantities& quantities)
   for (const auto& tests : condition.lines) {
     if (!Condition{{tests}}.holds(quantities)) continue;
     for (const Condition::Test& test : tests) {
-      grounds.push_back(
-          fmt::format("{} = {}", test.quantity, sum_of(quantities, test.quantity).value_or(0)));
+      for (const std::string& name : test.quantities()) {
+        grounds.push_back(fmt::format("{} = {}", name, sum_of(quantities, name).value_or(0)));
+      }
     }
     break;
   }
@@ -159,7 +161,7 @@ class Examiner {
 
   static std::string describe(const Stretch& stretch) {
     std::vector<std::string> facts;
-    for (const auto& [name, value] : stretch.facts) {
+    for (const auto& [name, value] : *stretch.facts) {
       if (name != "who") facts.push_back(fmt::format("{} = {}", name, value));
     }
     return join(facts, ", ");
@@ -168,9 +170,9 @@ class Examiner {
   void examine_changes(const Life& life, const SuspiciousPair& rule) {
     std::vector<Evidence>& found = cases(rule.name);
     for (std::size_t i = 1; i < life.stretches.size(); ++i) {
-      const Facts& before = life.stretches[i - 1].facts;
+      const Facts& before = *life.stretches[i - 1].facts;
       const Stretch& after = life.stretches[i];
-      if (rule.first.holds(before) && rule.second.holds(after.facts, before)) {
+      if (rule.first.holds(before) && rule.second.holds(*after.facts, before)) {
         found.push_back({after.from, life.name, describe(after)});
       }
     }
@@ -178,7 +180,7 @@ class Examiner {
 
   void examine_stretches(const Life& life, const SuspiciousStretch& rule) {
     std::vector<Evidence>& found = cases(rule.name);
-    const auto holds = [&](const Stretch& stretch) { return rule.when.holds(stretch.facts); };
+    const auto holds = [&](const Stretch& stretch) { return rule.when.holds(*stretch.facts); };
     for (auto next = life.stretches.begin(); next != life.stretches.end();) {
       const Stretch& first = *next++;
       if (!holds(first)) continue;
@@ -197,21 +199,19 @@ class Examiner {
         std::ranges::lower_bound(deeds, felt.tick - rule.within, {}, &Interaction::tick),
         std::ranges::upper_bound(deeds, felt.tick, {}, &Interaction::tick),
         [&](const Interaction& deed) {
-          return deed.who == life.name && deed.whom == felt.appraisal.cause &&
-                 deed.fits(rule.after);
+          return deed.who == life.name && deed.whom == felt.cause && deed.fits(rule.after);
         });
   }
 
   void examine_appraisals(const Life& life, const SuspiciousAppraisal& rule) {
     std::vector<Evidence>& found = cases(rule.name);
-    const auto is_named = [&](const Attribute& each) { return rule.emotions.matches(each.name); };
+    const auto is_named = [&](const std::string& name) { return rule.emotions.matches(name); };
     for (const Felt& felt : life.appraisals) {
-      const Appraisal& appraisal = felt.appraisal;
-      if (rule.event.matches(appraisal.event) &&
+      if (rule.event.matches(felt.event) &&
           (rule.emotions.alternatives.empty() ||
-           std::ranges::any_of(appraisal.emotions, is_named)) &&
+           std::ranges::any_of(*felt.emotion_names, is_named)) &&
           (rule.after.alternatives.empty() || follows_own_deed(life, felt, rule))) {
-        found.push_back({felt.tick, life.name, appraisal.event + ", from " + appraisal.cause});
+        found.push_back({felt.tick, life.name, fmt::format("{}, from {}", felt.event, felt.cause)});
       }
     }
   }
@@ -294,7 +294,7 @@ void add_quantities(const Story& story, Quantities& quantities) {
   for (std::size_t i = 0; i < story.scenes.size(); ++i) {
     const Life& life = story.history.lives[i];
     for (const Felt& felt : life.appraisals) {
-      ++quantities[lower(life.name + ".felt." + felt.appraisal.event)];
+      ++quantities[lower(fmt::format("{}.felt.{}", life.name, felt.event))];
     }
     for (const SubScene& scene : story.scenes[i]) {
       quantities[lower(life.name + ".scene." + scene.name)] += seconds_of(scene.length());

@@ -12,7 +12,7 @@
 namespace hamlet::analysis {
 namespace {
 
-/// Events that befall an agent or only keep house. All others are its deeds.
+/// Events that are not something that their actor chose to do.
 constexpr std::array<std::string_view, 13> kNoDeeds{
     "join",   "leave",  "show",     "arrived", "bump",    "failed", "cue",
     "landed", "appear", "announce", "vanish",  "respawn", "term"};
@@ -32,6 +32,16 @@ Interaction deed_of(const Chat& chat) {
   }
 }
 
+std::string numbers_of(const Attributes& attributes) {
+  std::vector<std::string> pieces;
+  for (const auto& [name, value] : attributes) {
+    if (const auto* number = std::get_if<double>(&value)) {
+      pieces.push_back(fmt::format("{} {}", name, *number));
+    }
+  }
+  return join(pieces, ", ");
+}
+
 }  // namespace
 
 double Course::at(Tick tick) const {
@@ -45,8 +55,8 @@ const std::map<std::string, Course>& Life::feelings() const {
   return found == levels.end() ? kNone : found->second;
 }
 
-double Life::feeling(const std::string& other, Tick tick) const {
-  const auto found = feelings().find(other);
+double Life::feeling(std::string_view other, Tick tick) const {
+  const auto found = feelings().find(std::string(other));
   return found == feelings().end() ? 0 : found->second.at(tick);
 }
 
@@ -113,6 +123,23 @@ void Historian::take(const Pose& pose) {
   set_fact(*character, "place", place == places_.end() ? std::string_view() : place->name);
 }
 
+Felt Historian::felt_of(const Appraisal& appraisal) {
+  RunHistory::Pool& pool = *history_.pool;
+  const auto pooled = [&](const std::string& text) -> std::string_view {
+    return *pool.texts.insert(text).first;
+  };
+  std::vector<std::string> names;
+  names.reserve(appraisal.emotions.size());
+  for (const Attribute& emotion : appraisal.emotions) names.push_back(emotion.name);
+  return {history_.ticks,
+          pooled(appraisal.event),
+          pooled(appraisal.cause),
+          pooled(appraisal.target),
+          pooled(numbers_of(appraisal.variables)),
+          pooled(numbers_of(appraisal.emotions)),
+          &*pool.lists.insert(std::move(names)).first};
+}
+
 void Historian::take(const MindReport& mind) {
   const auto character = character_in(mind.agent);
   if (!character) return;
@@ -127,12 +154,12 @@ void Historian::take(const MindReport& mind) {
     hold(sizeof(Felt) + appraisal.event.size() + appraisal.cause.size() + appraisal.target.size() +
          ((appraisal.variables.size() + appraisal.emotions.size()) * sizeof(Attribute)) +
          weight(appraisal.variables) + weight(appraisal.emotions));
-    life.appraisals.push_back({now, appraisal});
+    life.appraisals.push_back(felt_of(appraisal));
   }
   for (const auto& [group, name, value] : mind.report.levels) {
     if (group == level_group::kFeeling && !spec_.with_feelings) continue;
     auto& points = life.levels[group][name].points;
-    // What a character brings along is no change.
+    // A level that is reported on joining counts from the start, and not as a change.
     const bool brought = points.empty() && now <= presences_[*character].since + kTicksPerSecond;
     hold(sizeof points.front());
     points.emplace_back(brought ? 0 : now, value);
@@ -148,10 +175,11 @@ void Historian::add(Interaction deed) {
   history_.deeds.push_back(std::move(deed));
 }
 
-void Historian::take(const Utterance& said, const std::vector<Loss>& losses) {
+void Historian::take(const Utterance& said) {
   const Chat chat = parse_chat(said.speech.text);
   Interaction deed = deed_of(chat);
   deed.who = said.speech.from;
+  deed.message = said.speech.id;
   deed.spoken = true;
   if (!chat.to || chat.to->empty()) {
     add(deed);
@@ -163,10 +191,21 @@ void Historian::take(const Utterance& said, const std::vector<Loss>& losses) {
     };
     deed.whom = name;
     deed.heard = std::ranges::any_of(said.heard_by, is_named);
-    deed.lost = std::ranges::any_of(losses, [&](const Loss& loss) {
-      return loss.message == said.speech.id && is_named(loss.receiver);
-    });
     add(deed);
+  }
+}
+
+/// An agent that applies the loss itself may report it some ticks after the line was said.
+void Historian::take(const Loss& loss) {
+  constexpr Tick kLatest = 60 * kTicksPerSecond;
+  if (!loss.addressed) return;
+  std::vector<Interaction>& deeds = history_.deeds;
+  for (auto deed = deeds.rbegin(); deed != deeds.rend() && deed->tick + kLatest >= history_.ticks;
+       ++deed) {
+    if (deed->spoken && deed->message == loss.message &&
+        equals_any_case(deed->whom, seat_names_.name(loss.receiver))) {
+      deed->lost = true;
+    }
   }
 }
 
@@ -184,7 +223,8 @@ void Historian::take(const Frame& frame) {
   seat_names_.update(frame);
   for (const Arrival& arrival : frame.inputs.arrivals) admit(arrival);
   for (const Pose& pose : frame.results.poses) take(pose);
-  for (const Utterance& said : frame.results.speech) take(said, frame.losses);
+  for (const Utterance& said : frame.results.speech) take(said);
+  for (const Loss& loss : frame.losses) take(loss);
   for (const Event& event : frame.results.events) take(event);
   for (const MindReport& mind : frame.reports) take(mind);
   for (std::size_t i = 0; i < presences_.size(); ++i) {
@@ -193,7 +233,7 @@ void Historian::take(const Frame& frame) {
     std::vector<Stretch>& stretches = history_.lives[i].stretches;
     if (std::exchange(presence.changed, false)) {
       for (const auto& [name, value] : presence.facts) hold(name.size() + value.size());
-      stretches.push_back({frame.tick, 0, presence.facts});
+      stretches.push_back({frame.tick, 0, &*history_.pool->facts.insert(presence.facts).first});
     }
     stretches.back().to = frame.tick + 1;
     if (std::ranges::count(frame.inputs.departures, presence.seat) != 0) presence.seat = 0;

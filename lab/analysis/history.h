@@ -1,7 +1,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <set>
 #include <string>
+#include <string_view>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -9,6 +13,9 @@
 #include "lab/analysis_spec/spec.h"
 
 namespace hamlet::analysis {
+
+/// In the name of a run's figure, between who feels it and for whom.
+inline constexpr std::string_view kFeelingInfix = ".feeling.";
 
 /// A level over time. It is 0 until it is first reported.
 struct Course {
@@ -21,14 +28,18 @@ struct Course {
 struct Stretch {
   Tick from = 0;
   Tick to = 0;
-  Facts facts;
-
-  Tick length() const { return to - from; }
+  const Facts* facts = nullptr;  ///< In RunHistory::pool.
 };
 
+/// An appraisal. Its texts are in RunHistory::pool.
 struct Felt {
   Tick tick = 0;
-  Appraisal appraisal;
+  std::string_view event;
+  std::string_view cause;
+  std::string_view target;
+  std::string_view variables;  ///< Those that are numbers, as "desirability 0.5, liking 1".
+  std::string_view emotions;   ///< Likewise.
+  const std::vector<std::string>* emotion_names = nullptr;
 };
 
 struct Step {
@@ -45,7 +56,7 @@ struct Life {
   std::vector<Step> trail;  ///< A step into each cell.
 
   const std::map<std::string, Course>& feelings() const;
-  double feeling(const std::string& other, Tick tick) const;
+  double feeling(std::string_view other, Tick tick) const;
 };
 
 enum class InteractionKind { kAction, kProposal, kAnswer, kTalk };
@@ -58,6 +69,7 @@ struct Interaction {
   std::string subject;  ///< What was proposed or answered, or the kind of item.
   std::string who;
   std::string whom;
+  MessageId message = 0;  ///< If it was spoken.
   bool spoken = false;
   bool heard = true;  ///< Whether it came within earshot; it may have been lost all the same.
   bool lost = false;
@@ -73,6 +85,14 @@ struct RunHistory {
   /// A day of world time. What follows is left out, so that memory has a bound.
   static constexpr Tick kMostTicks = 86'400 * kTicksPerSecond;
 
+  /// One copy of what a long run repeats many thousands of times.
+  struct Pool {
+    std::unordered_set<std::string> texts;
+    std::set<std::vector<std::string>> lists;
+    std::set<Facts> facts;
+  };
+
+  std::shared_ptr<Pool> pool = std::make_shared<Pool>();
   Tick ticks = 0;
   std::vector<Life> lives;
   std::vector<Interaction> deeds;  ///< Those by a character, or to one.
@@ -103,8 +123,10 @@ class Historian : public FrameSink {
   void set_fact(std::size_t character, std::string_view name, std::string_view value);
   void take(const Pose& pose);
   void take(const MindReport& mind);
-  void take(const Utterance& said, const std::vector<Loss>& losses);
+  void take(const Utterance& said);
+  void take(const Loss& loss);
   void take(const Event& event);
+  Felt felt_of(const Appraisal& appraisal);
   void add(Interaction deed);
   void hold(std::size_t bytes);
 

@@ -15,16 +15,16 @@ void append_word(std::string& text, const std::string& word) {
 }
 
 SubScene name_stretch(const Spec& spec, const Stretch& stretch) {
-  const auto fact = [&](std::string_view name) { return fact_of(stretch.facts, name); };
+  const auto fact = [&](std::string_view name) { return fact_of(*stretch.facts, name); };
   const std::string who = fact("who");
   const auto word = [&](std::string_view name) {
     return in_own_words(spec.words, fact(name), who);
   };
-  SubScene scene{{stretch.from, stretch.to, {{"who", who}}}};
+  SubScene scene{stretch.from, stretch.to, {{"who", who}}};
   for (const ScenePart& part : spec.parts) {
     const auto rule = std::ranges::find_if(
-        part.rules, [&](const ScenePart::Rule& each) { return each.when.holds(stretch.facts); });
-    if (rule == part.rules.end()) return {{stretch.from, stretch.to}};
+        part.rules, [&](const ScenePart::Rule& each) { return each.when.holds(*stretch.facts); });
+    if (rule == part.rules.end()) return {stretch.from, stretch.to};
     append_word(scene.name, scene.facts[part.name] = expand(rule->is, fact));
     append_word(scene.sentence, expand(rule->tell, word));
   }
@@ -47,7 +47,7 @@ bool in_one_episode(const Spec& spec, const SubScene& first, const SubScene& sec
          });
 }
 
-/// The short stretches join their neighbours. If all are short, the longest speaks for them.
+/// The short stretches join their neighbours. If all are short, the longest names the sub-scene.
 void add_episode(const Spec& spec, std::span<const SubScene> episode,
                  std::vector<SubScene>& scenes) {
   const Tick longest = std::ranges::max_element(episode, {}, &SubScene::length)->length();
@@ -100,6 +100,10 @@ std::vector<SubScene> scenes_of(const Spec& spec, const Life& life) {
   std::vector<SubScene> stretches;
   for (const Stretch& stretch : life.stretches) {
     extend_or_add(stretches, name_stretch(spec, stretch));
+  }
+  const auto has_state = [](const Stretch& stretch) { return stretch.facts->contains("state"); };
+  if (spec.keeps_all_parts_if_stateless && std::ranges::none_of(life.stretches, has_state)) {
+    return stretches;
   }
   std::vector<SubScene> scenes;
   for (std::size_t first = 0, end = 1; first < stretches.size(); first = end++) {

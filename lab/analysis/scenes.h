@@ -8,10 +8,15 @@
 
 namespace hamlet::analysis {
 
-/// A sub-scene (Bída 2009, section 6.2.4). Its facts are its parts, and `who`.
-struct SubScene : Stretch {
+/// A sub-scene (Bída 2009, section 6.2.4). Its ticks are counted as a Stretch's.
+struct SubScene {
+  Tick from = 0;
+  Tick to = 0;
+  Facts facts;       ///< Its parts, and `who`.
   std::string name;  ///< Empty for a gap, where the character is present and no rule holds.
   std::string sentence;
+
+  Tick length() const { return to - from; }
 };
 
 /// Covers all the time that the character was present. No two that touch have the same name.

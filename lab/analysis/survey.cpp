@@ -11,7 +11,6 @@
 namespace hamlet::analysis {
 namespace {
 
-constexpr std::string_view kFeelingInfix = ".feeling.";
 /// Fewer values than this say too little of where their box lies.
 constexpr std::int64_t kFewestForFences = 20;
 
@@ -41,9 +40,9 @@ Attributes outcomes_of(const Summary& summary) {
 }
 
 /// Adds one run to a survey.
-class Clerk {
+class RunAdder {
  public:
-  Clerk(Survey& survey, const lab::RunRecord& record, std::size_t setting)
+  RunAdder(Survey& survey, const lab::RunRecord& record, std::size_t setting)
       : survey_(survey), spec_(survey.spec), record_(record), setting_(setting) {
     if (survey.details.size() < Survey::kMostDetailedSettings || survey.details.contains(setting)) {
       detail_ = &survey.details[setting];
@@ -55,7 +54,7 @@ class Clerk {
     ++survey_.runs[setting_];
     if (is_at_figure_limit()) ++survey_.runs_at_figure_limit;
     for (const Attribute& outcome : outcomes_of(summary)) add_outcome(outcome);
-    add_outcome({"ends because", summary.ending.reason});
+    add_outcome({kEndsBecause, summary.ending.reason});
     for (const auto& [name, value] : record_.figures.values) {
       quantities_[lower(name)] = value;
       if (name.find(kFeelingInfix) != std::string::npos) continue;
@@ -136,7 +135,7 @@ class Clerk {
       add_rate(Topic::kOutcome, name, *flag);
     } else if (const auto* text = std::get_if<std::string>(&value)) {
       quantities_[lower(name + '.' + *text)] = 1;
-      ++survey_.categories.at(Topic::kOutcome, name + ": " + *text, setting_);
+      ++survey_.text_outcomes[name].at(Topic::kOutcome, *text, setting_);
     }
   }
 
@@ -285,12 +284,11 @@ class Clerk {
     // An event is appraised once for each of its emotions, in any order, and counts once.
     std::set<std::tuple<Tick, std::string_view, std::string_view, std::string_view>> counted;
     for (const Felt& felt : life.appraisals) {
-      const Appraisal& event = felt.appraisal;
       if (!counted.empty() && std::get<Tick>(*counted.begin()) != felt.tick) counted.clear();
       for (const auto& [whom, course] : life.feelings()) {
-        if (!event.cause.empty() && whom != event.cause && whom != event.target) continue;
-        if (!counted.emplace(felt.tick, event.event, event.cause, whom).second) continue;
-        detail_->event_changes[{life.name, event.event, whom}].add(
+        if (!felt.cause.empty() && whom != felt.cause && whom != felt.target) continue;
+        if (!counted.emplace(felt.tick, felt.event, felt.cause, whom).second) continue;
+        detail_->event_changes[{life.name, std::string(felt.event), whom}].add(
             change(course.at(felt.tick - 1), course.at(felt.tick + kTicksPerSecond)),
             at(felt.tick));
       }
@@ -378,9 +376,11 @@ class Clerk {
     const std::size_t most = std::max<std::size_t>(Survey::kMostTrails / survey_.settings, 1);
     if (std::cmp_greater(detail_->stories_on_chart, most) || trail.empty()) return;
     std::vector<Step>& kept = detail_->trails[{life.name, record_.run}];
-    const std::size_t stride = (trail.size() / Survey::kMostTrailSteps) + 1;
-    for (std::size_t i = 0; i + 1 < trail.size(); i += stride) kept.push_back(trail[i]);
-    kept.push_back(trail.back());
+    const std::size_t steps =
+        std::min(trail.size(), (Survey::kMostTrailSteps * Survey::kLongestTrailStride) - 1);
+    const std::size_t stride = (steps / Survey::kMostTrailSteps) + 1;
+    for (std::size_t i = 0; i + 1 < steps; i += stride) kept.push_back(trail[i]);
+    kept.push_back(trail[steps - 1]);
   }
 
   Survey& survey_;
@@ -391,9 +391,8 @@ class Clerk {
   Quantities quantities_;
 };
 
-void enrol(Survey& survey, const std::string& name) {
-  const auto names_it = [&](const std::string& other) { return equals_any_case(other, name); };
-  if (std::ranges::any_of(survey.characters, names_it)) return;
+void add_character(Survey& survey, const std::string& name) {
+  if (is_listed(survey.characters, name)) return;
   if (survey.spec.follows(name, survey.characters.size())) survey.characters.push_back(name);
 }
 
@@ -426,7 +425,9 @@ Survey::Survey(const Spec& rules, std::size_t setting_count, Tick longest)
       time_step(std::max<Tick>(std::min(longest, RunHistory::kMostTicks) / kMomentsOverTime, 1)) {
   for (const Verdict& verdict : spec.verdicts) {
     for (const auto& tests : verdict.when.lines) {
-      for (const Condition::Test& test : tests) unknown_quantities.insert(test.quantity);
+      for (const Condition::Test& test : tests) {
+        for (const std::string& name : test.quantities()) unknown_quantities.insert(name);
+      }
     }
   }
 }
@@ -434,14 +435,14 @@ Survey::Survey(const Spec& rules, std::size_t setting_count, Tick longest)
 void Survey::add(const lab::RunRecord& record, std::size_t setting, const Story* story,
                  bool on_chart) {
   if (story != nullptr) {
-    for (const Life& life : story->history.lives) enrol(*this, life.name);
+    for (const Life& life : story->history.lives) add_character(*this, life.name);
   } else {
-    for (const auto& [name, agent] : record.summary.agents) enrol(*this, name);
+    for (const auto& [name, agent] : record.summary.agents) add_character(*this, name);
   }
-  Clerk clerk(*this, record, setting);
-  clerk.add_figures();
-  clerk.add_findings(story);
-  if (story != nullptr) clerk.add_story(*story, on_chart && chart && spec.with_movement);
+  RunAdder adder(*this, record, setting);
+  adder.add_figures();
+  adder.add_findings(story);
+  if (story != nullptr) adder.add_story(*story, on_chart && chart && spec.with_movement);
 }
 
 void Survey::add_far_figures(const lab::RunRecord& record, std::size_t setting) {

@@ -17,6 +17,9 @@ namespace hamlet::analysis {
 /// What a row of a table is about, such as a character, a deed and its target.
 using Key = std::vector<std::string>;
 
+/// The outcome that holds the reason for a run's end.
+inline constexpr const char* kEndsBecause = "ends because";
+
 struct Count {
   std::int64_t times = 0;
   std::int64_t runs = 0;
@@ -119,6 +122,8 @@ struct Detail {
 struct Survey {
   static constexpr std::size_t kMostTrails = 20;  ///< Shared among the settings.
   static constexpr std::size_t kMostTrailSteps = 1500;
+  /// A trail that skipped more steps than this would cut through walls, so a longer one ends early.
+  static constexpr std::size_t kLongestTrailStride = 3;
   static constexpr std::size_t kMostRelations = 12;  ///< In the table of joint end feelings.
   static constexpr std::size_t kMostSettingsOverTime = 8;
   static constexpr std::size_t kMostDetailedSettings = 32;
@@ -148,7 +153,8 @@ struct Survey {
   std::set<std::string> unknown_quantities;  ///< Named by a verdict, and found in no run.
 
   Listing<Share> rates;
-  Listing<std::int64_t> categories;  ///< Outcomes that are texts, as "name: text".
+  /// By outcome: in how many runs it has each text.
+  std::map<std::string, Listing<std::int64_t>> text_outcomes;
   Listing<Distribution> means;
   // Each is then by setting, and leaves out the runs that have none of it.
   std::map<Key, std::map<std::size_t, Moments>> emotions;     ///< who, emotion

@@ -1,18 +1,13 @@
 #include "lab/analysis/zeros.h"
 
 namespace hamlet::analysis {
-namespace {
-
-constexpr std::string_view kFeelingFor = ".feeling.";
-
-}  // namespace
 
 void UnreportedZeros::add(const lab::RunRecord& record) {
   totals_.add(record.figures);
   for (const auto& [name, value] : record.figures.values) {
-    const std::size_t at = name.find(kFeelingFor);
+    const std::size_t at = name.find(kFeelingInfix);
     if (at == std::string::npos || feelings_.size() == lab::Figures::kMost) continue;
-    feelings_.emplace(name.substr(0, at), name.substr(at + kFeelingFor.size()));
+    feelings_.emplace(name.substr(0, at), name.substr(at + kFeelingInfix.size()));
   }
 }
 
@@ -22,7 +17,7 @@ void UnreportedZeros::fill_in(lab::RunRecord& record) const {
   const auto& agents = record.summary.agents;
   for (const auto& [who, whom] : feelings_) {
     if (!agents.contains(who) || !agents.contains(whom)) continue;
-    record.figures.values.try_emplace(std::string(who).append(kFeelingFor).append(whom), 0);
+    record.figures.values.try_emplace(std::string(who).append(kFeelingInfix).append(whom), 0);
   }
 }
 

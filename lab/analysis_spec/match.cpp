@@ -22,7 +22,15 @@ Condition::Test parse_test(std::string_view text) {
     throw InputError("expected NAME, not NAME or a comparison such as NAME > 2, got " +
                      quote(text));
   }
-  if (mark != std::string_view::npos) test.bound = Bound::parse(text.substr(mark));
+  if (mark != std::string_view::npos) {
+    const std::size_t end = std::min(text.find_first_not_of(kRelationMarks, mark), text.size());
+    const std::string_view right = trim(text.substr(end));
+    const bool is_name = right.find_first_of("+-.0123456789") != 0 && !right.empty() &&
+                         right.find_first_of(kRelationMarks) == std::string_view::npos;
+    if (is_name) test.other = right;
+    test.bound = Bound::parse(is_name ? fmt::format("{} 0", text.substr(mark, end - mark))
+                                      : text.substr(mark));
+  }
   if (negated) test = {std::string(trim(text.substr(kNot.size()))), {"==", 0}};
   return test;
 }
@@ -75,6 +83,10 @@ std::optional<double> sum_of(const Quantities& quantities, const std::string& pa
   return sum;
 }
 
+std::vector<std::string> Condition::Test::quantities() const {
+  return other.empty() ? std::vector{quantity} : std::vector{quantity, other};
+}
+
 void Condition::add_line(std::string_view text) {
   constexpr std::string_view kAnd = " and ";
   const std::string line = lower(text);
@@ -90,7 +102,9 @@ void Condition::add_line(std::string_view text) {
 bool Condition::holds(const Quantities& quantities) const {
   return std::ranges::any_of(lines, [&](const std::vector<Test>& tests) {
     return std::ranges::all_of(tests, [&](const Test& test) {
-      return test.bound.holds(sum_of(quantities, test.quantity).value_or(0));
+      Bound bound = test.bound;
+      if (!test.other.empty()) bound.limit = sum_of(quantities, test.other).value_or(0);
+      return bound.holds(sum_of(quantities, test.quantity).value_or(0));
     });
   });
 }

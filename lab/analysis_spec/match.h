@@ -44,11 +44,14 @@ using Quantities = std::map<std::string, double>;
 /// The sum of those that the pattern names, or nothing if it names none.
 std::optional<double> sum_of(const Quantities& quantities, const std::string& pattern);
 
-/// Such as "kisses > 3 and not won". It holds if any of its lines does.
+/// Such as "kisses > 3 and red > blue and not won". It holds if any of its lines does.
 struct Condition {
   struct Test {
     std::string quantity;
     Bound bound;
+    std::string other;  ///< If given, this quantity takes the place of the bound's limit.
+
+    std::vector<std::string> quantities() const;
   };
 
   std::vector<std::vector<Test>> lines;

@@ -69,6 +69,8 @@ class SpecReader {
     const Section words = top.section("words");
     for (const std::string& key : words.keys()) spec_.words[lower(key)] = words.text(key);
 
+    spec_.distinct = {top.texts("distinct")};
+    read_lead(top.section("lead"));
     read_scenes(top.section("scenes"));
     read_feelings(top.section("feelings"));
     read_verdicts(top.section("endings"), Group::kEnding);
@@ -114,6 +116,16 @@ class SpecReader {
     return names;
   }
 
+  void read_lead(const Section& lead) {
+    const std::vector<std::string> sections{
+        "clusters", "ties",      "differences", "endings",  "story",    "feelings", "sub-scenes",
+        "stories",  "timelines", "actions",     "movement", "messages", "outliers"};
+    spec_.lead = {lead.text("question", ""), lead.texts("figures")};
+    for (const std::size_t index : lead.choices("sections", sections)) {
+      spec_.lead.sections.push_back(sections[index]);
+    }
+  }
+
   void read_scenes(const Section& scenes) {
     spec_.shortest_scene = ticks_at(scenes, "shortest", 5);
     const Section parts = scenes.section("parts");
@@ -126,6 +138,7 @@ class SpecReader {
       if (part.rules.empty()) parts.fault(name, "needs a list of rules");
       spec_.parts.push_back(std::move(part));
     }
+    spec_.keeps_all_parts_if_stateless = spec_.parts.empty() && !scenes.has("kept");
     if (spec_.parts.empty()) spec_.parts = usual_parts();
     if (!scenes.has("kept")) return;
     for (ScenePart& part : spec_.parts) part.kept = false;
@@ -221,9 +234,7 @@ class SpecReader {
 }  // namespace
 
 bool Spec::follows(std::string_view name, std::size_t followed) const {
-  if (characters.empty()) return followed < most_characters;
-  return std::ranges::any_of(characters,
-                             [&](const std::string& each) { return equals_any_case(each, name); });
+  return characters.empty() ? followed < most_characters : is_listed(characters, name);
 }
 
 Spec read_spec(const Section& root) { return SpecReader().read(root.section("analysis")); }

@@ -84,6 +84,13 @@ struct TieRule {
   bool mutual = false;  ///< It counts only while both have made it.
 };
 
+/// What a report shows first.
+struct Lead {
+  std::string question;
+  std::vector<std::string> figures;   ///< Patterns for the names of rates and means.
+  std::vector<std::string> sections;  ///< By the ids that the page gives them.
+};
+
 /// A world's `[analysis]` table, with the defaults. docs/reference/analysis.md explains it.
 struct Spec {
   static constexpr std::size_t kUsualCharacters = 12;
@@ -99,12 +106,17 @@ struct Spec {
   bool with_scenes = true;
   bool with_movement = true;
 
+  Lead lead;
+  TextPattern distinct;  ///< Outcomes whose texts only tell runs apart.
+
   std::vector<std::string> timelines;
   std::set<std::string, std::less<>> facts;  ///< All that the rest mentions.
   Words words;
 
   Tick shortest_scene = 0;
   std::vector<ScenePart> parts;
+  /// For a character who never reports a state, whose story would else be one long sub-scene.
+  bool keeps_all_parts_if_stateless = false;
   Tick pair_within = 0;
   TextPattern plot;
   double similar = 0;

@@ -10,7 +10,7 @@ namespace hamlet::lab {
 void claim_sweep(const Sweep& sweep, SettingClaims& claims);
 
 /// Throws InputError if some runs would not be played as their labels say, or two settings would
-/// be one. A stored batch may be so, and still opens.
+/// be one. A stored batch that fails this check still opens.
 void check_labels(const BatchPlan& plan);
 
 }  // namespace hamlet::lab

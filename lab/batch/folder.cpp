@@ -48,7 +48,7 @@ SweptWorld load_every_combination(const std::string& world, const BatchPlan& pla
   first.castings = castings;
   for (std::size_t combination = 0; combination < plan.combinations(); ++combination) {
     const LoadedWorld loaded = load_world(WorldSource::open(world, plan.overrides(combination)));
-    session_options(loaded.spec, first);  // For its faults.
+    session_options(loaded.spec, first);  // Throws if the options do not fit the world.
     if (plan.first.ticks.value_or(loaded.spec.ticks) == 0) {
       throw InputError(quote(world) + " has no time limit, so a batch of it needs --ticks");
     }

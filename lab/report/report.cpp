@@ -47,7 +47,7 @@ Spec load_spec(const Request& request, const std::function<WorldSource()>& open_
 
 Story read_story(const Spec& spec, Recording& recording,
                  const std::vector<FrameSink*>& others = {}) {
-  // Its lists grow by doubling, and tables are made of them.
+  // A quarter, since the history's lists grow by doubling, and the survey takes room too.
   analysis::Historian historian(spec, recording.header().places, recording.most_memory() / 4);
   for (Frame frame; recording.next(frame);) {
     historian.take(frame);
@@ -56,18 +56,47 @@ Story read_story(const Spec& spec, Recording& recording,
   return {spec, std::move(historian).finish()};
 }
 
-std::string replay_command(const std::string& path, Tick tick) {
-  return fmt::format("hamlet replay {} --watch --tick {}",
+std::string replay_command(const std::string& path, Tick tick, const std::string& who) {
+  return fmt::format("hamlet replay {} --watch{} --tick {}",
                      shell_word(path.starts_with('-') ? "./" + path : path),
-                     std::max<Tick>(tick, 1));
+                     who.empty() ? "" : " --agent " + shell_word(who), std::max<Tick>(tick, 1));
 }
 
-void conclude(Report& report, const Survey& survey, const Catalogue& catalogue,
-              const Story& story) {
-  report.tables = story_tables(survey.spec, story);
+/// In the order of the patterns. Returns those that fit no figure.
+std::vector<std::string> find_lead_figures(Report& report) {
+  std::vector<FigureName> figures;
+  for (const Table& table : report.tables) {
+    const bool has_topic = table.name == "rates" || table.name == "means";
+    if (!has_topic && table.name != "distinct_outcomes") continue;
+    for (const Row& row : table.rows) {
+      const auto text = [&](std::size_t i) { return std::get<std::string>(row[i].value); };
+      FigureName name{table.name, has_topic ? text(0) : "outcome", text(has_topic ? 1 : 0)};
+      if (figures.empty() || figures.back() != name) figures.push_back(std::move(name));
+    }
+  }
+  std::vector<std::string> unmatched;
+  for (const std::string& text : report.lead.figures) {
+    const TextPattern pattern{{text}};
+    const auto fits = [&](const FigureName& name) { return pattern.matches(name.figure); };
+    if (std::ranges::none_of(figures, fits)) unmatched.push_back(text);
+    for (const FigureName& name : figures) {
+      // An outcome may have the name of a figure of another topic.
+      const bool is_new =
+          std::ranges::count(report.lead_figures, name.figure, &FigureName::figure) == 0;
+      if (!fits(name) || !is_new) continue;
+      report.lead_figures.push_back(name);
+    }
+  }
+  return unmatched;
+}
+
+/// Adds all but the tables of one run's story.
+void conclude(Report& report, const Survey& survey, const Catalogue& catalogue) {
   for (auto more : {survey_tables, society_tables, chart_tables}) {
     for (Table& table : more(survey, catalogue)) report.tables.push_back(std::move(table));
   }
+  report.lead = survey.spec.lead;
+  const std::vector<std::string> unmatched = find_lead_figures(report);
   report.characters = survey.characters;
   report.varied = catalogue.varied;
   report.reference_source = survey.spec.reference_source;
@@ -76,8 +105,7 @@ void conclude(Report& report, const Survey& survey, const Catalogue& catalogue,
     report.settings.push_back(catalogue.combination(setting));
   }
   for (const std::string& name : survey.spec.characters) {
-    const auto names_it = [&](const std::string& other) { return equals_any_case(name, other); };
-    if (report.runs == 0 || std::ranges::any_of(survey.characters, names_it)) continue;
+    if (report.runs == 0 || is_listed(survey.characters, name)) continue;
     report.warnings.push_back(fmt::format("the character {} is in no run", quote(name)));
   }
   if (survey.runs.size() > survey.details.size()) {
@@ -91,11 +119,15 @@ void conclude(Report& report, const Survey& survey, const Catalogue& catalogue,
         "{} of the runs reached the limit of {} reported figures, and count in no mean of the rest",
         survey.runs_at_figure_limit, lab::Figures::kMost));
   }
-  // A few runs may well lack a deed; many that lack it suggest a slip of the pen.
+  // A few runs may well lack a deed; if many do, its name is probably misspelt.
   constexpr std::int64_t kRunsToSuspectAName = 20;
   if (survey.stories_read < kRunsToSuspectAName) return;
   for (const std::string& name : survey.unknown_quantities) {
     report.warnings.push_back(fmt::format("no run has {}, so it counts as 0", quote(name)));
+  }
+  for (const std::string& name : unmatched) {
+    if (name.find('*') != std::string::npos) continue;
+    report.warnings.push_back(fmt::format("no run has the lead figure {}", quote(name)));
   }
 }
 
@@ -103,13 +135,18 @@ Report report_on_run(const Request& request) {
   if (!request.only.empty()) throw InputError("--only chooses among a batch's settings");
   Recording recording(request.source);
   const RecordingHeader& header = recording.header();
-  const Spec spec = load_spec(request, [&] {
+  const auto spec = std::make_shared<const Spec>(load_spec(request, [&] {
     return WorldSource(header.world, header.main_file, header.files,
                        header.overrides + request.settings);
-  });
+  }));
   Tally tally(header.world, header.seed, {});
   lab::ReportedFigures reported;
-  const Story story = read_story(spec, recording, {&tally, &reported});
+  const auto story =
+      std::make_shared<const Story>(read_story(*spec, recording, {&tally, &reported}));
+  const Tick ticks = story->history.ticks;
+  if (request.tick && *request.tick >= ticks) {
+    throw InputError(fmt::format("--tick: the run is analysed only up to tick {}", ticks));
+  }
   RunRecord record{0, tally.summary(false, "the recording stops short"), reported.figures()};
   if (recording.ending()) record.summary.ending = *recording.ending();
 
@@ -119,19 +156,26 @@ Report report_on_run(const Request& request) {
     report.warnings.push_back(fmt::format("the run was cut short at tick {}: {}",
                                           record.summary.ticks, record.summary.ending.reason));
   }
-  if (record.summary.ticks > story.history.ticks) {
+  if (record.summary.ticks > ticks) {
     report.warnings.emplace_back("only the first 24 hours of world time are analysed");
   }
-  Survey survey(spec, 1, story.history.ticks);
+  Survey survey(*spec, 1, ticks);
   survey.chart = {header.map, header.places};
-  survey.add(record, 0, &story, true);
+  survey.add(record, 0, story.get(), true);
   const Catalogue catalogue{
       .combination = [](std::size_t) { return Combination(); },
       .setting_of = [](std::size_t) { return std::size_t{0}; },
       .seed_of = [&](std::size_t) { return header.seed; },
-      .replay = [&](std::size_t, Tick tick) { return replay_command(request.source, tick); }};
-  report.seconds = seconds_of(story.history.ticks);
-  conclude(report, survey, catalogue, story);
+      .replay = [&](std::size_t, Tick tick,
+                    const std::string& who) { return replay_command(request.source, tick, who); }};
+  report.seconds = seconds_of(ticks);
+  report.terms = header.past;
+  report.terms.push_back({0, header.seed, header.loss, header.overrides});
+  report.ticks = record.summary.ticks;
+  report.reason = record.summary.ending.reason;
+  report.on_page = range_for_page(story->history, request.tick.value_or(0));
+  report.tables = story_tables(spec, story, report.on_page);
+  conclude(report, survey, catalogue);
   return report;
 }
 
@@ -171,7 +215,11 @@ class BatchReporter {
     });
     add_warnings();
     report_.seconds = seconds_of(longest);
-    conclude(report_, survey, catalogue(), Story(spec_, {}));
+    report_.terms = {{0, plan_.first.seed, plan_.first.loss, plan_.settings}};
+    report_.seeds = plan_.seeds;
+    report_.tables = story_tables(std::make_shared<const Spec>(),
+                                  std::make_shared<const Story>(spec_, analysis::RunHistory()), {});
+    conclude(report_, survey, catalogue());
     return std::move(report_);
   }
 
@@ -317,10 +365,13 @@ class BatchReporter {
     return join(words, " ");
   }
 
-  std::string replay(std::size_t run, Tick tick) const {
-    if (plan_.records) return replay_command(folder_.path(folder_.recording_of(run)), tick);
-    const std::string file = plan_.name_of_run(run) + ".hamlet";
-    return fmt::format("{} --record {} && {}", run_command(run), file, replay_command(file, tick));
+  std::string replay(std::size_t run, Tick tick, const std::string& who) const {
+    const std::string file = folder_.path(folder_.recording_of(run));
+    const std::string command = replay_command(file, tick, who);
+    if (plan_.records) return command;
+    // That name is the batch's own, so no file of the user's is replaced.
+    return fmt::format("{} {} --overwrite && {}", run_command(run), shell_word("--record=" + file),
+                       command);
   }
 
   Catalogue catalogue() const {
@@ -329,7 +380,8 @@ class BatchReporter {
             [this](std::size_t i) { return Combination{plan_.label(i), plan_.values(i)}; },
         .setting_of = [this](std::size_t run) { return plan_.combination_of(run); },
         .seed_of = [this](std::size_t run) { return plan_.seed_of(run); },
-        .replay = [this](std::size_t run, Tick tick) { return replay(run, tick); }};
+        .replay = [this](std::size_t run, Tick tick,
+                         const std::string& who) { return replay(run, tick, who); }};
     for (const lab::Sweep& sweep : plan_.sweeps) catalogue.varied.push_back(sweep.key);
     return catalogue;
   }
@@ -355,6 +407,7 @@ Report make_report(const Request& request) {
     throw InputError("--set: a report takes only keys under 'analysis', not " + quote(setting));
   }
   const bool is_folder = path_exists(request.source + "/.");
+  if (is_folder && request.tick) throw InputError("--tick needs one recording, not a batch");
   return is_folder ? BatchReporter(request).report() : report_on_run(request);
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "lab/report/table.h"
+#include "engine/record/header.h"
+#include "lab/report/tables.h"
 
 namespace hamlet::report {
 
@@ -13,7 +15,17 @@ struct Request {
   std::string analysis_file;          ///< If given, its `[analysis]` replaces the world's.
   std::vector<std::string> settings;  ///< `analysis.key=value`, laid over either.
   std::vector<std::string> only;      ///< `key=value` of a varied key; others are left out.
+  std::optional<Tick> tick;           ///< From which the page shows one run moment by moment.
   int jobs = 1;
+};
+
+/// A row's place in `rates`, `means` or `distinct_outcomes`.
+struct FigureName {
+  std::string table;
+  std::string topic;
+  std::string figure;
+
+  bool operator==(const FigureName&) const = default;
 };
 
 struct Report {
@@ -25,6 +37,16 @@ struct Report {
   std::int64_t runs = 0;       ///< Those that the figures count.
   std::int64_t failed = 0;
   std::int64_t missing = 0;
+  /// The terms on which it was played: one, or a branch's in order. Of a batch, the first seed,
+  /// and what its settings vary from.
+  std::vector<Era> terms;
+  std::size_t seeds = 1;
+  // Of one run: when and why it ended, and how much of it the page shows moment by moment.
+  Tick ticks = 0;
+  std::string reason;
+  TickRange on_page;
+  analysis::Lead lead;
+  std::vector<FigureName> lead_figures;
   std::vector<std::string> characters;
   std::vector<std::string> varied;
   std::vector<Combination> settings;

@@ -46,7 +46,8 @@ std::vector<Table> society_tables(const analysis::Survey& survey, const Catalogu
       const analysis::TieRule& rule = survey.spec.ties[i];
       for (const auto& [who, whom, since] : specimen.ties[i]) {
         ties.rows.push_back(run + Row{rule.name, who, whom, rule.mutual ? "both" : "one",
-                                      seconds_of(since), catalogue.replay(specimen.run, since)});
+                                      seconds_of(since),
+                                      catalogue.replay(specimen.run, since, who)});
       }
     }
   }

@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <iterator>
+#include <utility>
+
+#include <fmt/core.h>
 
 #include "hamlet/proto/text.h"
 #include "lab/report/differences.h"
@@ -12,7 +15,9 @@ using namespace analysis;
 
 constexpr std::size_t kMostGroups = 200;
 constexpr std::size_t kMostSeriesListed = 200;
-constexpr std::size_t kMostBoxOutliersOnPage = 10'000;
+constexpr std::ptrdiff_t kMostBoxOutliersOnPage = 10'000;
+/// An outcome with more different texts than this gets no rate for each.
+constexpr std::size_t kMostCategories = 20;
 
 Row cells_of(const Key& key) { return {key.begin(), key.end()}; }
 
@@ -42,6 +47,7 @@ class Tabulator {
   std::vector<Table> tables() && {
     add_rates();
     add_means();
+    add_distinct_outcomes();
     add_joint_feelings();
     add_losses();
     add_totals("emotions", "emotion", "times a run", survey_.emotions, survey_.runs);
@@ -75,7 +81,9 @@ class Tabulator {
   }
 
   std::string label(std::size_t setting) const { return catalogue_.combination(setting).label; }
-  std::string replay(Occasion seen) const { return catalogue_.replay(seen.run, seen.tick); }
+  std::string replay(Occasion seen, const std::string& who) const {
+    return catalogue_.replay(seen.run, seen.tick, who == Repertoire::kPlot ? "" : who);
+  }
 
   /// The change from the first setting, or empty cells for that one.
   static Row change_from(std::optional<Estimate>& first, const Estimate& estimate) {
@@ -84,14 +92,23 @@ class Tabulator {
     return Row(3);
   }
 
-  /// Outcomes that are texts count as rates, unless every run has the same.
+  bool is_only_counted(const std::string& outcome) const {
+    return survey_.spec.distinct.matches(outcome) ||
+           survey_.text_outcomes.at(outcome).entries().size() > kMostCategories;
+  }
+
+  /// Each text that an outcome has counts as a rate, but for a reason that every run shares.
   std::vector<Listing<Share>::Entry> all_rates() const {
     std::vector<Listing<Share>::Entry> entries = survey_.rates.entries();
-    for (const auto& [topic, name, hits] : survey_.categories.entries()) {
-      if (name.starts_with("ends because") && sum_of(hits) == sum_of(survey_.runs)) continue;
-      entries.push_back({topic, name});
-      for (const auto& [setting, runs] : survey_.runs) {
-        entries.back().by_setting[setting] = {hits.contains(setting) ? hits.at(setting) : 0, runs};
+    for (const auto& [outcome, texts] : survey_.text_outcomes) {
+      if (is_only_counted(outcome)) continue;
+      for (const auto& [topic, text, hits] : texts.entries()) {
+        if (outcome == kEndsBecause && sum_of(hits) == sum_of(survey_.runs)) continue;
+        entries.push_back({topic, fmt::format("{}: {}", outcome, text)});
+        for (const auto& [setting, runs] : survey_.runs) {
+          entries.back().by_setting[setting] = {hits.contains(setting) ? hits.at(setting) : 0,
+                                                runs};
+        }
       }
     }
     return by_topic(std::move(entries));
@@ -128,6 +145,23 @@ class Tabulator {
                        row_of(moments.mean()) + change_from(first, moments.mean()) +
                        Row{moments.deviation(), values.least().value, values.quantile(0.5),
                            values.most().value});
+      }
+    }
+  }
+
+  void add_distinct_outcomes() {
+    auto& rows = begin("distinct_outcomes", {"figure", "setting", "runs", "distinct"});
+    for (const auto& [outcome, texts] : survey_.text_outcomes) {
+      if (!is_only_counted(outcome)) continue;
+      std::map<std::size_t, std::pair<std::int64_t, std::int64_t>> counts;
+      for (const auto& text : texts.entries()) {
+        for (const auto& [setting, runs] : text.by_setting) {
+          counts[setting].first += runs;
+          ++counts[setting].second;
+        }
+      }
+      for (const auto& [setting, count] : counts) {
+        rows.push_back({outcome, label(setting), count.first, count.second});
       }
     }
   }
@@ -208,7 +242,7 @@ class Tabulator {
   void add_counts(std::string name, const Columns& keys, const std::map<Key, Count>& counts) {
     auto& rows = begin(std::move(name), keys + Columns{"count", "runs", "example"});
     for (const auto& [key, count] : counts) {
-      rows.push_back(cells_of(key) + Row{count.times, count.runs, replay(count.first)});
+      rows.push_back(cells_of(key) + Row{count.times, count.runs, replay(count.first, key[0])});
     }
   }
 
@@ -220,18 +254,18 @@ class Tabulator {
     for (const auto& [setting, detail] : survey_.details) {
       for (const auto& [key, kept] : detail.*boxes) {
         add_box_outliers(name, key, kept);
-        rows.push_back(cells_of(key) + Row{label(setting)} + box_cells(kept.all()));
+        rows.push_back(cells_of(key) + Row{label(setting)} + box_cells(kept.all(), key[0]));
       }
     }
   }
 
-  Row box_cells(const Distribution& values) const {
+  Row box_cells(const Distribution& values, const std::string& who) const {
     const Box box = values.box();
     return Row{values.moments().count(), values.moments().mean().value, values.least().value} +
            Row{box.low_whisker, box.first_quartile, box.median, box.third_quartile,
                box.high_whisker} +
-           Row{values.most().value, box.beyond, replay(values.least().seen),
-               replay(values.most().seen)};
+           Row{values.most().value, box.beyond, replay(values.least().seen, who),
+               replay(values.most().seen, who)};
   }
 
   void add_box_outliers(const std::string& table, const Key& key, const BoxValues& values) {
@@ -244,15 +278,21 @@ class Tabulator {
       box_outliers_[value < median ? i : outliers.size() - 1 - i].push_back(
           Row{table} + subject +
           Row{value, label(catalogue_.setting_of(seen.run)), catalogue_.seed_of(seen.run),
-              seconds_of(seen.tick), replay(seen)});
+              seconds_of(seen.tick), replay(seen, key[0])});
     }
   }
 
   void list_box_outliers() {
     auto& rows = begin("box_outliers", {"table", "who", "subject", "whom", "value", "setting",
                                         "seed", "time", "command"});
-    tables_.back().most_on_page = kMostBoxOutliersOnPage;
     for (auto& [rank, some] : box_outliers_) std::ranges::move(some, std::back_inserter(rows));
+    if (std::ssize(rows) <= kMostBoxOutliersOnPage) return;
+    Table& table = tables_.back();
+    const auto all = std::make_shared<const std::vector<Row>>(std::exchange(rows, {}));
+    table.make_rows = [all](const RowSink& write) { std::ranges::for_each(*all, write); };
+    table.make_page_rows = [all](const RowSink& write) {
+      std::for_each_n(all->begin(), kMostBoxOutliersOnPage, write);
+    };
   }
 
   void add_stories() {
@@ -282,7 +322,7 @@ class Tabulator {
     const auto story_cells = [&](std::size_t index) {
       std::vector<std::string> steps;
       for (const char32_t number : *series[index]) steps.push_back(repertoire.steps[number]);
-      return Row{join(steps, " > "), replay({telling_of(index).first_run, 1})};
+      return Row{join(steps, " > "), replay({telling_of(index).first_run, 1}, who)};
     };
 
     struct Tally {
@@ -334,7 +374,7 @@ class Tabulator {
     for (const auto& [run, finding, evidence] : survey_.outliers) {
       rows.push_back({finding, label(catalogue_.setting_of(run)), catalogue_.seed_of(run),
                       evidence.who, seconds_of(evidence.tick), evidence.detail,
-                      replay({run, evidence.tick})});
+                      replay({run, evidence.tick}, evidence.who)});
     }
     std::ranges::stable_sort(rows, {}, [](const Row& row) -> const auto& { return row[0].value; });
   }

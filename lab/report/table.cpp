@@ -19,4 +19,9 @@ Datum::Datum(double number) {
   }
 }
 
+void Table::for_each_row(const RowSink& visit) const {
+  if (make_rows) return make_rows(visit);
+  for (const Row& row : rows) visit(row);
+}
+
 }  // namespace hamlet::report

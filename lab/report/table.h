@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -25,6 +26,8 @@ struct Datum {
 
 using Row = std::vector<Datum>;
 using Columns = std::vector<std::string>;
+using RowSink = std::function<void(const Row&)>;
+using RowSource = std::function<void(const RowSink&)>;
 
 /// Joins two rows, or two lists of columns.
 template <class Item>
@@ -38,7 +41,10 @@ struct Table {
   std::string name;
   Columns columns;
   std::vector<Row> rows;
-  std::size_t most_on_page = SIZE_MAX;  ///< The page leaves out the rows after so many.
+  RowSource make_rows;       ///< In place of `rows`, where they may be too many to hold.
+  RowSource make_page_rows;  ///< Set if the page has only some of the rows.
+
+  void for_each_row(const RowSink& visit) const;
 };
 
 /// The varied keys' values, for the page to lay its plots out by.

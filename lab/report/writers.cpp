@@ -1,10 +1,9 @@
 #include "lab/report/writers.h"
 
-#include <algorithm>
 #include <cstdio>
 #include <functional>
 #include <optional>
-#include <span>
+#include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -39,6 +38,18 @@ Json heading_of(const Report& report) {
   for (const auto& [label, values] : report.settings) {
     settings.push_back({{"label", label}, {"values", values}});
   }
+  Json terms = Json::array();
+  for (const Era& era : report.terms) {
+    // As text, since JavaScript would round a large number.
+    terms.push_back({{"seed", std::to_string(era.seed)},
+                     {"loss", era.loss == LossRates() ? "0" : to_string(era.loss)},
+                     {"set", era.overrides},
+                     {"last_tick", &era == &report.terms.back() ? Json() : Json(era.last_tick)}});
+  }
+  Json figures = Json::array();
+  for (const auto& [table, topic, figure] : report.lead_figures) {
+    figures.push_back({{"table", table}, {"topic", topic}, {"figure", figure}});
+  }
   return {{"version", kJsonVersion},
           {"world", report.world},
           {"source", report.source},
@@ -48,6 +59,16 @@ Json heading_of(const Report& report) {
           {"runs", report.runs},
           {"failed", report.failed},
           {"missing", report.missing},
+          {"seed", report.terms.back().seed},
+          {"seeds", report.seeds},
+          {"loss", terms.back()["loss"]},
+          {"terms", terms},
+          {"ticks", report.is_batch ? Json() : Json(report.ticks)},
+          {"reason", report.reason},
+          {"lead",
+           {{"question", report.lead.question},
+            {"figures", std::move(figures)},
+            {"sections", report.lead.sections}}},
           {"characters", report.characters},
           {"varied", report.varied},
           {"settings", std::move(settings)},
@@ -55,21 +76,39 @@ Json heading_of(const Report& report) {
           {"warnings", report.warnings}};
 }
 
+/// What the page needs to say which rows it lacks.
+Json page_limits_of(const Report& report) {
+  Json partial = Json::array();
+  for (const Table& table : report.tables) {
+    if (table.make_page_rows) partial.push_back(table.name);
+  }
+  return {{"partial", std::move(partial)},
+          {"from", seconds_of(report.on_page.first)},
+          {"to", seconds_of(report.on_page.last)}};
+}
+
 /// A row at a time. The page's form is the shorter: a table's columns, and then its rows as lists.
 void write_json(const Report& report, bool for_page, const Sink& write) {
-  std::string heading = lab::line_of(heading_of(report));
+  Json members = heading_of(report);
+  if (for_page) members["page"] = page_limits_of(report);
+  std::string heading = lab::line_of(members);
   heading.back() = ',';
   write(heading + "\"tables\":{");
   for (const Table& table : report.tables) {
     write(fmt::format("{}\"{}\":[", &table == report.tables.data() ? "" : ",", table.name));
     if (for_page) write(lab::line_of(table.columns));
-    const std::size_t count = std::min(table.rows.size(), for_page ? table.most_on_page : SIZE_MAX);
-    for (const Row& row : std::span(table.rows).first(count)) {
+    const char* separator = for_page ? "," : "";
+    const RowSink write_row = [&](const Row& row) {
       Json cells;
       for (std::size_t i = 0; i < row.size(); ++i) {
         (for_page ? cells[i] : cells[table.columns[i]]) = json_of(row[i]);
       }
-      write((for_page || &row != table.rows.data() ? "," : "") + lab::line_of(cells));
+      write(std::exchange(separator, ",") + lab::line_of(cells));
+    };
+    if (for_page && table.make_page_rows) {
+      table.make_page_rows(write_row);
+    } else {
+      table.for_each_row(write_row);
     }
     write("]");
   }
@@ -118,11 +157,11 @@ void write_page(const Report& report, WholeFile& page) {
 void write_table(const Table& table, const OwnedFiles::Sink& write) {
   write(csv_line(table.columns));
   std::vector<std::string> cells;
-  for (const Row& row : table.rows) {
+  table.for_each_row([&](const Row& row) {
     cells.clear();
     for (const Datum& datum : row) cells.push_back(text_of(datum));
     write(csv_line(cells));
-  }
+  });
 }
 
 }  // namespace

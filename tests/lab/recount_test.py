@@ -74,7 +74,9 @@ def test_each_table_holds_what_was_counted(world, studies):
 def test_no_table_goes_unchecked(studies):
     filled = {name for study in studies.values()
               for name, rows in (study.counted | study.counted_in_one).items() if rows}
-    assert set(studies["town"].found) - filled == {"differences", "map"}
+    # report_test.py has these.
+    assert set(studies["town"].found) - filled == {"differences", "distinct_outcomes",
+                                                   "level_ranges", "map"}
     moved = [row for row in pick(studies["quest"].found["means"], topic="reported")
              if row["least"] == 0]
     assert moved and all(row["runs"] == 5 for row in moved)

@@ -3,12 +3,35 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { folder, hamlet, launchBrowser, openPage } from "../support/browser.mjs";
+import { folder, hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
 hamlet("batch", "town", "--runs=3", "--ticks=900", "--vary=loss=0,0.4", "--out=study");
+
+/** Runs in the page. Lists what a reader could not read. */
+function illegible() {
+  const faults = [];
+  const { scrollWidth, clientWidth } = document.documentElement;
+  if (scrollWidth > clientWidth) faults.push("the page is wider than the screen");
+  const box = (element) => element.getBoundingClientRect();
+  for (const svg of document.querySelectorAll("svg[viewBox]")) {
+    if (box(svg).width < svg.viewBox.baseVal.width - 1) faults.push(`shrunk: ${svg.textContent}`);
+    const cells = [...svg.querySelectorAll("[aria-label=cell] rect")].map(box);
+    for (const text of cells.length > 0 ? svg.querySelectorAll("[aria-label=text] text") : []) {
+      if (box(text).width > cells[0].width) faults.push(`wider than its cell: ${text.textContent}`);
+    }
+    const labels = [
+      ...svg.querySelectorAll(".tick text, [aria-label='x-axis tick label'] text"),
+    ].filter((text) => !text.getAttribute("transform")?.includes("rotate"));
+    labels.slice(1).forEach((text, i) => {
+      const [a, b] = [box(labels[i]), box(text)];
+      if (a.right > b.left && b.right > a.left) faults.push(`labels meet: ${text.textContent}`);
+    });
+  }
+  return faults;
+}
 
 /** Opens a report with the network off, and presses every button of its pickers. */
 async function openReport(t, ...args) {
@@ -23,7 +46,18 @@ async function openReport(t, ...args) {
   assert.equal(undrawn, 0);
   assert.equal(await page.locator("img").count(), 0);
   assert.doesNotMatch(await page.locator("main").innerText(), /NaN|undefined|⚠/);
+  assert.deepEqual(await page.evaluate(illegible), []);
   return page;
+}
+
+async function checkOnPhone(page) {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.waitForFunction(
+    () =>
+      document.documentElement.scrollWidth <= 390 &&
+      document.querySelector("svg[viewBox][width='360'], svg[viewBox][width='345']"),
+  );
+  assert.deepEqual(await page.evaluate(illegible), []);
 }
 
 const sectionsOf = (page) => page.locator("nav a").allTextContents();
@@ -32,6 +66,7 @@ const COMMON = ["Actions", "Movement", "Messages", "Outliers"];
 test("a batch's page compares its settings, and saves the tables that lie beside it", async (t) => {
   const page = await openReport(t, "study");
   assert.deepEqual(await sectionsOf(page), [
+    "Results",
     "Differences",
     "Endings",
     "Feelings",
@@ -55,11 +90,13 @@ test("a batch's page compares its settings, and saves the tables that lie beside
     readFileSync(await (await download).path(), "utf8"),
     readFileSync(join(folder, "page-tables/actions.csv"), "utf8"),
   );
+  await checkOnPhone(page);
 });
 
 test("one setting's page sets the paper's figures beside ours", async (t) => {
   const page = await openReport(t, "study", "--only=loss=0.4");
-  assert.match(await page.locator("#endings").innerText(), /Bída 2009/);
+  assert.match(await page.locator("#results").innerText(), /with Anne[^]*Bída 2009/);
+  await checkOnPhone(page);
 });
 
 test("what a page says of every run is true of every run", async (t) => {
@@ -90,10 +127,33 @@ test("what a page says of every run is true of every run", async (t) => {
 
 test("a run's page tells each character's story, and lays events over feelings", async (t) => {
   const page = await openReport(t, "study/runs/setting1-seed1.hamlet");
-  assert.deepEqual(await sectionsOf(page), ["Story", "Feelings", "Timelines", ...COMMON]);
+  assert.deepEqual(await sectionsOf(page), [
+    "Results",
+    "Story",
+    "Feelings",
+    "Timelines",
+    ...COMMON,
+  ]);
   await page.locator("#story").getByRole("button", { name: "Anne" }).click();
   assert.match(await page.locator("#story .story").innerText(), /I was with Bruno at the cinema/);
   assert.ok((await page.locator("#feelings .panel").first().locator("circle").count()) > 10);
+  assert.match(await page.locator("main > .note").innerText(), /seed 1, no loss/);
+  await checkOnPhone(page);
+});
+
+test("a panel on one character names them, and its command opens the viewer on them", async (t) => {
+  hamlet("batch", "gather", "--runs=1", "--ticks=260", "--out=game");
+  const page = await openReport(t, "game");
+  assert.match(await page.locator("#results").innerText(), /red wins/);
+  assert.match(
+    await page.locator("#actions .panel").last().innerText(),
+    /Character\s+Red1\s+To\s+Blue/,
+  );
+  const pairs = page.locator(".panel", { hasText: "Sub-scene pairs" });
+  await pairs.getByRole("button", { name: "Blue2" }).click();
+  const command = await pairs.locator(".command").first().textContent();
+  const [url] = await start(t, ...command.split(" ").slice(1)).line(/http:\S+/);
+  assert.match(url, /#tick=\d+&agent=Blue2$/);
 });
 
 test("a school's page draws each child's behaviour and every friendship", async (t) => {
@@ -107,7 +167,12 @@ test("a school's page draws each child's behaviour and every friendship", async 
     "--out=school",
   );
   const page = await openReport(t, "school");
-  assert.deepEqual((await sectionsOf(page)).slice(0, 3), ["Clusters", "Ties", "Differences"]);
+  assert.deepEqual((await sectionsOf(page)).slice(0, 4), [
+    "Results",
+    "Clusters",
+    "Ties",
+    "Differences",
+  ]);
   // The last button that was pressed chose the last setting.
   const { ties } = JSON.parse(
     hamlet("report", "school/runs/setting2-seed1.hamlet", "--json"),
@@ -119,4 +184,5 @@ test("a school's page draws each child's behaviour and every friendship", async 
     await page.locator("#clusters .panel").first().innerText(),
     /1: (play|read|visit_friend)/,
   );
+  await checkOnPhone(page);
 });

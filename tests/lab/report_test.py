@@ -1,3 +1,5 @@
+import bisect
+import fnmatch
 import json
 import math
 import shlex
@@ -5,9 +7,11 @@ import shutil
 import statistics
 
 import pytest
+from harness import ROOT
 from lab_support import ACTOR, lab, only, pick, report, rows_of
 from recount_tables import edit_distance
 
+WORLDS = sorted(path.parent.name for path in ROOT.glob("worlds/*/world.toml"))
 WORLD = """
 map = "map.txt"
 ticks = 240
@@ -150,7 +154,7 @@ def test_every_outlier_has_its_tick(told, play):
                      ("idle", "Bo", 1), ("gloating", "Bo", 62), ("instant forgiveness", "Ada", 81),
                      ("gap with no sub-scene", "Ada", 201)}
     assert shlex.split(only(told["outliers"], finding="jilted")["command"]) == [
-        "hamlet", "replay", str(play), "--watch", "--tick", "49"]
+        "hamlet", "replay", str(play), "--watch", "--agent", "Ada", "--tick", "49"]
 
 
 def test_every_report_has_the_same_tables(told, surveyed):
@@ -222,6 +226,97 @@ def test_page_and_csv_hold_the_same_tables_with_text_as_text(told, play, tmp_pat
         columns, *lists = data["tables"][name]
         assert [dict(zip(columns, row)) for row in lists] == rows
         assert len(rows_of(tmp_path / f"r-tables/{name}.csv")) == len(rows)
+
+
+def test_a_run_states_its_seed_and_loss_and_a_branch_those_of_each_part(tmp_path):
+    lab("run", "town", "--seed=3", "--loss=action=0.5", "--ticks=20", "--set=speed=300",
+        "--transport=inproc", "--record=a.hamlet", cwd=tmp_path)
+    lab("replay", "a.hamlet", "--fork=8", "--seed=7", "--loss=0", "--record=b.hamlet", cwd=tmp_path)
+    run = report(tmp_path / "a.hamlet")
+    assert (run["seed"], run["reason"]) == (3, "time is up") and "action=0.5" in run["loss"]
+    assert cells(report(tmp_path / "b.hamlet")["terms"], "seed", "loss", "set", "last_tick") == [
+        ("3", run["loss"], ["speed=300"], 8), ("7", "0", ["speed=300"], None)]
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_each_built_in_world_leads_with_figures_that_it_has(world, tmp_path):
+    lab("run", world, "--ticks=60", "--transport=inproc", "--record", tmp_path / "a.hamlet")
+    told = report(tmp_path / "a.hamlet")
+    assert not [row for row in told["tables"]["scenes"] if "{" in row["story"]]
+    lead = told["lead"]
+    assert lead["question"] and (lead["figures"] or lead["sections"])
+    if world in ("crowd", "sandbox"):  # They have no cast.
+        return
+    texts = "".join(path.read_text() for path in ROOT.glob(f"worlds/{world}/*.toml"))
+    declared = json.loads(texts.split("[analysis.lead]")[1].split("figures = ")[1].split("\n")[0])
+    names = [figure["figure"] for figure in lead["figures"]]
+    assert [pattern for pattern in declared if not fnmatch.filter(names, pattern)] == []
+
+
+def test_a_game_has_win_rates(tmp_path):
+    lab("batch", "gather", "--runs=6", "--ticks=100", "--set=teams.red.mind=forager.asl",
+        "--out", tmp_path)
+    leads = [int(row["team.red"]) - int(row["team.blue"]) for row in rows_of(tmp_path / "runs.csv")]
+    assert len({(lead > 0) - (lead < 0) for lead in leads}) > 1
+    tables = report(tmp_path)["tables"]
+    assert cells(pick(tables["rates"], topic="ending"), "figure", "count") == [
+        ("red wins", sum(lead > 0 for lead in leads)),
+        ("blue wins", sum(lead < 0 for lead in leads)), ("a draw", leads.count(0))]
+    # Also where nothing is declared, a mind with no states has a story.
+    (tmp_path / "none.toml").write_text("[analysis]\nsimilar = 0.4\n")
+    for stories in (tables, report(tmp_path, "--analysis", tmp_path / "none.toml")["tables"]):
+        assert all(" > " in row["story"] for row in pick(stories["stories"], who="Red1"))
+
+
+def test_outcomes_that_only_tell_runs_apart_are_counted(tmp_path):
+    lab("batch", "quest", "--runs=36", "--ticks=120", "--no-recordings", "--out", tmp_path)
+    plots = {row["plot"] for row in rows_of(tmp_path / "runs.csv")}
+    assert len(plots) > 20
+    for declared in ("['plot']", "[]"):
+        tables = report(tmp_path, f"--set=analysis.distinct={declared}")["tables"]
+        assert cells(tables["distinct_outcomes"], "figure", "runs", "distinct") == [
+            ("plot", 36, len(plots))]
+        assert not [row for row in tables["rates"] if row["figure"].startswith("plot")]
+
+
+def test_an_outlier_without_a_recording_can_be_played_twice(tmp_path):
+    lab("batch", "town", "--runs=1", "--ticks=20", "--no-recordings", "--out=bare", cwd=tmp_path)
+    told = lab("report", "bare", "--json", "--set=analysis.suspicious.endings.odd=ticks",
+               cwd=tmp_path).stdout
+    play, watch = only(json.loads(told)["tables"]["outliers"])["command"].split(" && ")
+    for _ in range(2):
+        lab(*shlex.split(play)[1:], cwd=tmp_path)
+    summary = json.loads(lab("replay", shlex.split(watch)[2], "--json", cwd=tmp_path).stdout)
+    assert summary["hash"] == rows_of(tmp_path / "bare/runs.csv")[0]["hash"]
+    assert [path.name for path in tmp_path.iterdir()] == ["bare"]
+
+
+def test_a_long_runs_page_has_a_part_and_its_tables_have_all(tmp_path):
+    lab("run", "town", "--ticks=24000", "--transport=inproc", "--record=a.hamlet", cwd=tmp_path)
+    lab("report", "a.hamlet", "--out=a.html", "--tick=401", cwd=tmp_path)
+    page = (tmp_path / "a.html").read_text()
+    data = json.loads(page.split('type="application/json">')[1].split("</script>")[0])
+    start, end = data["page"]["from"], data["page"]["to"]
+    assert start == 100.25 and 600 < end < 3000
+
+    def feeling(rows):
+        return [(float(row[3]), float(row[4])) for row in rows
+                if list(row[:3]) == ["Anne", "feeling", "Bruno"]]
+
+    whole = feeling(list(row.values()) for row in rows_of(tmp_path / "a-tables/levels.csv"))
+    shown = feeling(data["tables"]["levels"])
+    assert whole[-1][0] == 6000
+    assert shown[1:-1] == [point for point in whole if start < point[0] < end]
+    assert shown[0] == (start, [value for time, value in whole if time <= start][-1])
+
+    ranges = pick(rows_of(tmp_path / "a-tables/level_ranges.csv"), who="Anne", name="Bruno")
+    times = [time for time, _ in whole]
+    assert float(ranges[-1]["to"]) == 6000
+    for row in ranges:
+        ticks = range(int(float(row["from"]) * 4) + 1, int(float(row["to"]) * 4) + 1)
+        values = [whole[bisect.bisect(times, tick / 4) - 1][1] for tick in ticks]
+        assert [float(row[name]) for name in ("least", "mean", "most")] == pytest.approx(
+            [min(values), statistics.fmean(values), max(values)], abs=1e-4)
 
 
 def test_a_cut_recording_is_reported_with_a_warning(play, tmp_path):
@@ -297,7 +392,7 @@ def test_every_outlier_of_a_box_has_its_command(surveyed):
         assert len(listed) == box["beyond_whiskers"]
         assert not any(box["low_whisker"] <= row["value"] <= box["high_whisker"] for row in listed)
     row = pick(surveyed["box_outliers"], table="scene_durations")[0]
-    *_, path, _, _, tick = shlex.split(row["command"])
+    _, _, path, *_, tick = shlex.split(row["command"])
     scene = only(report(path)["tables"]["scenes"], who=row["who"], **{"from": (int(tick) - 1) / 4})
     assert (scene["scene"], scene["to"] - scene["from"]) == (row["subject"], row["value"])
 

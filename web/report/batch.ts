@@ -1,17 +1,18 @@
 // The sections on many runs.
 import * as Plot from "@observablehq/plot";
-import { brief, distinct, ranked, report, table, where, type Row } from "./data";
+import { besidesLead, brief, distinct, ranked, report, table, where, type Row } from "./data";
 import { means, rates, totals } from "./figures";
 import {
   BLUE,
-  INK,
-  bandsOf,
+  THIRD,
   bars,
   boxPlot,
   castColours,
-  marginFor,
+  cellPlot,
+  fitted,
   matrix,
   otherColours,
+  pageWidth,
   plot,
   timeAxis,
 } from "./plots";
@@ -42,28 +43,19 @@ function jointFeelings(rows: Row[]): Part {
   const bands = new Map(table("bands").map((row) => [`${row.band} (${row.feeling})`, row.band]));
   const draw = (first: string, second: string) => {
     const cells = where(rows, { band: bands.get(first) ?? "", and_band: bands.get(second) ?? "" });
-    const place = {
-      y: (row: Row) => relation(row.who, row.whom),
-      x: (row: Row) => relation(row.and_who, row.and_whom),
-    };
-    return plot({
-      height: 90 + 30 * domain.length,
-      marginLeft: marginFor(domain),
-      marginTop: 80,
-      marginRight: 60,
-      marginBottom: 10,
-      x: { ...bandsOf(domain), axis: "top", tickRotate: -20 },
-      y: bandsOf(domain),
-      color: { type: "linear", domain: [0, 100], range: ["#eef4fb", BLUE] },
-      marks: [
-        Plot.frame({ strokeOpacity: 0.15 }),
-        Plot.cell(cells, { ...place, fill: "percent" }),
-        Plot.text(cells, {
-          ...place,
-          text: (row: Row) => `${row.count} (${brief(row.percent)}%)`,
-          fill: (row: Row) => (Number(row.percent) > 70 ? "white" : INK),
-        }),
-      ],
+    const placed = cells.map((row) => ({
+      ...row,
+      first: relation(row.who, row.whom),
+      second: relation(row.and_who, row.and_whom),
+    }));
+    return cellPlot(placed, {
+      lines: domain,
+      columns: domain,
+      y: "first",
+      x: "second",
+      text: (row) => `${brief(row.percent)}%`,
+      title: (row) => `${row.first}\n${row.second}\n${row.count} of ${row.runs} runs`,
+      shade: (row) => Number(row.percent) / 100,
     });
   };
   const names = [...bands.keys()];
@@ -73,7 +65,7 @@ function jointFeelings(rows: Row[]): Part {
 }
 
 /** With one setting, a group's levels share a plot. With more, each level compares them. */
-function courses(rows: Row[]): Part {
+export function courses(rows: Row[]): Part {
   const end = rows.reduce((latest, row) => Math.max(latest, Number(row.time)), 1);
   const draw = (own: Row[], by: string, color: Plot.ScaleOptions, label: string, width: number) =>
     plot({
@@ -81,7 +73,7 @@ function courses(rows: Row[]): Part {
       height: width > 400 ? 260 : 190,
       marginTop: 24,
       marginBottom: 38,
-      x: { ...timeAxis(end), ...(width < 400 && { ticks: [0, end / 2, end] }) },
+      x: timeAxis(0, end, width),
       y: { label, grid: true, nice: true, zero: true },
       color,
       marks: [
@@ -97,11 +89,15 @@ function courses(rows: Row[]): Part {
       const color =
         group === "feeling" ? castColours(names) : { ...otherColours(names), legend: true };
       const strongest = all.filter((row) => names.includes(String(row.name)));
-      return draw(strongest, "name", color, group, 960);
+      return draw(strongest, "name", color, group, pageWidth());
     }
     const color = otherColours(settings);
     const small = (name: string) =>
-      tag("div", tag("h4", name), draw(where(all, { name }), "setting", color, group, 310));
+      tag(
+        "div",
+        tag("h4", name),
+        draw(where(all, { name }), "setting", color, group, fitted(THIRD)),
+      );
     return [Plot.legend({ color }), tag("div.multiples", names.map(small))];
   });
 }
@@ -140,7 +136,11 @@ function storyGroups(rows: Row[]): Part {
     height: 170,
     marginTop: 24,
     marginBottom: 38,
-    x: { label: "group", type: "band", ...(rows.length > 30 && { ticks: [1, rows.length] }) },
+    x: {
+      label: "group",
+      type: "band",
+      ...(rows.length > pageWidth() / 30 && { ticks: [1, rows.length] }),
+    },
     y: { label: "runs", grid: true },
     marks: [Plot.barY(rows, { x: "group", y: "runs", fill: BLUE })],
   });
@@ -170,7 +170,13 @@ export function batchSections(): Part[] {
         false,
       ),
       rates("key point", "Key points", ""),
-      sources("rates", "means"),
+      panel(
+        "Outcomes that tell runs apart",
+        "How many different values each has.",
+        besidesLead("distinct_outcomes"),
+        grid,
+      ),
+      report.lead.figures.length > 0 ? null : sources("rates", "means"),
     ),
     section(
       "Feelings",
@@ -229,8 +235,11 @@ export function batchSections(): Part[] {
         "scene_pairs",
         pairs,
       ),
-      panel("Gaps with no sub-scene", "Seconds a run.", table("gaps"), (rows) =>
-        grid(rows, ["who", "setting", "mean", "median", "most"]),
+      panel(
+        "Gaps with no sub-scene",
+        "Seconds a run.",
+        table("gaps").filter((row) => row.most !== 0),
+        (rows) => grid(rows, ["who", "setting", "mean", "median", "most"]),
       ),
       sources("scene_counts", "scene_durations", "scene_feeling_changes", "scene_end_feelings"),
       sources("scene_times", "scene_actions", "scene_pairs", "gaps"),
@@ -246,14 +255,4 @@ export function batchSections(): Part[] {
       sources("story_counts", "story_groups", "stories"),
     ),
   ];
-}
-
-export function describeBatch(): string {
-  const pooled = "A count that names no setting is the sum of all.";
-  const intervals = "Intervals are 95% confidence intervals.";
-  if (report.settings.length < 2) return `${report.settings[0]?.label ?? ""} ${intervals}`;
-  const keys = report.one_at_a_time
-    ? `${report.varied.join(", ")}, one at a time`
-    : report.varied.join(" and ");
-  return `${report.settings.length} settings of ${keys}. ${intervals} ${pooled}`;
 }

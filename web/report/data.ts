@@ -3,6 +3,14 @@
 export type Cell = string | number | null;
 export type Row = Record<string, Cell>;
 
+/** How a run, or a stretch of a branch, was played. */
+export interface Terms {
+  seed: string;
+  loss: string;
+  set: string[];
+  last_tick: number | null;
+}
+
 interface Report {
   world: string;
   source: string;
@@ -11,6 +19,18 @@ interface Report {
   /** Of world time, in the longest run. */
   seconds: number;
   runs: number;
+  seeds: number;
+  terms: Terms[];
+  /** Of one run. */
+  ticks: number;
+  reason: string;
+  lead: {
+    question: string;
+    figures: { table: string; topic: string; figure: string }[];
+    sections: string[];
+  };
+  /** The tables of which the page has only some rows, and the seconds of one run that it has. */
+  page: { partial: string[]; from: number; to: number };
   characters: string[];
   varied: string[];
   settings: { label: string; values: string[] }[];
@@ -37,6 +57,14 @@ export function table(name: string): Row[] {
 export function where(rows: Row[], wanted: Row): Row[] {
   const tests = Object.entries(wanted);
   return rows.filter((row) => tests.every(([column, value]) => row[column] === value));
+}
+
+/** The rows of a table of figures that the page does not lead with. */
+export function besidesLead(name: string): Row[] {
+  const leads = report.lead.figures.filter((each) => each.table === name);
+  const isLead = (row: Row) =>
+    leads.some(({ topic, figure }) => (row.topic ?? topic) === topic && row.figure === figure);
+  return table(name).filter((row) => !isLead(row));
 }
 
 /** In the order in which they first come. */

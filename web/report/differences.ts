@@ -1,7 +1,7 @@
 // What sets a batch's settings apart.
 import * as Plot from "@observablehq/plot";
 import { brief, distinct, report, table, where, type Row } from "./data";
-import { BLUE, NEUTRAL, bandsOf, marginFor, plot } from "./plots";
+import { BLUE, NEUTRAL, marginFor, rowPlot, sideTexts } from "./plots";
 import { grid, picker, section, sources, tag, type Part } from "./widgets";
 
 const MOST_DRAWN = 10;
@@ -25,14 +25,11 @@ const TITLES = new Map([
 function arrows(rows: Row[]): Part {
   const domain = distinct(rows, "figure");
   const y = "figure";
-  return plot({
-    height: 48 + 20 * domain.length,
+  const texts = sideTexts(rows, { y }, (row) => `${brief(row.first)} → ${brief(row.value)}`);
+  return rowPlot(domain, 20, {
     marginLeft: Math.max(330, marginFor(domain)),
-    marginRight: 120,
-    marginTop: 4,
-    marginBottom: 40,
+    marginRight: texts.marginRight,
     x: { label: String(rows[0].unit), grid: true, zero: true, nice: true, inset: 6 },
-    y: { ...bandsOf(domain), grid: true },
     marks: [
       Plot.arrow(rows, {
         y,
@@ -43,13 +40,7 @@ function arrows(rows: Row[]): Part {
         headLength: 6,
       }),
       Plot.dot(rows, { y, x: "first", fill: NEUTRAL, r: 4 }),
-      Plot.text(rows, {
-        y,
-        text: (row: Row) => `${brief(row.first)} → ${brief(row.value)}`,
-        frameAnchor: "right",
-        textAnchor: "start",
-        dx: 12,
-      }),
+      texts.mark,
     ],
   });
 }

@@ -1,7 +1,20 @@
 // Rates and means with their confidence intervals, for one setting or side by side for many.
 import * as Plot from "@observablehq/plot";
-import { brief, distinct, ranked, report, table, where, type Row } from "./data";
-import { ALARM, BLUE, bandsOf, marginFor, otherColours, plot, shortened } from "./plots";
+import { besidesLead, brief, distinct, ranked, report, table, where, type Row } from "./data";
+import {
+  ALARM,
+  BLUE,
+  HALF,
+  THIRD,
+  fitted,
+  isNarrow,
+  marginFor,
+  otherColours,
+  plot,
+  rowPlot,
+  shortened,
+  sideTexts,
+} from "./plots";
 import { grid, panel, picker, tag, type Part } from "./widgets";
 
 const FIGURES_A_PAGE = 30;
@@ -46,25 +59,17 @@ function intervals(rows: Row[], measure: Measure): Part {
   const domain = distinct(rows, "figure");
   const cited = rows.filter((row) => typeof row.reference === "number");
   const y = "figure";
-  const figure = plot({
-    height: 52 + 22 * domain.length,
+  const texts = sideTexts(rows, { y }, (row) => withInterval(row, measure));
+  const figure = rowPlot(domain, 22, {
     marginLeft: Math.max(250, marginFor(domain)),
-    marginRight: 170,
-    marginTop: 8,
+    marginRight: texts.marginRight,
     marginBottom: 44,
     x: { label: measure.label, grid: true, zero: true, nice: true, inset: 6 },
-    y: { ...bandsOf(domain), grid: true },
     marks: [
       Plot.ruleY(rows, { y, x1: "low", x2: "high", stroke: BLUE, strokeWidth: 2 }),
       Plot.dot(rows, { y, x: measure.value, fill: BLUE, r: 4 }),
       Plot.dot(cited, { y, x: "reference", symbol: "diamond", stroke: ALARM, r: 4 }),
-      Plot.text(rows, {
-        y,
-        text: (row: Row) => withInterval(row, measure),
-        frameAnchor: "right",
-        textAnchor: "start",
-        dx: 12,
-      }),
+      texts.mark,
     ],
   });
   const key = tag("p.note", tag("span.cited", "◇"), ` ${report.reference_source}`);
@@ -103,7 +108,7 @@ function sweep(rows: Row[], measure: Measure, key: string): Part {
       ];
     });
     const figure = plot({
-      width: 310,
+      width: fitted(THIRD),
       height: slanted ? 230 : 190,
       marginLeft: 46,
       marginTop: 24,
@@ -141,14 +146,12 @@ function departures(rows: Row[], measure: Measure): Part {
     const own = where(rows, { figure: name });
     const estimate = { y: "setting", x: measure.value };
     const title = (row: Row) => withInterval(row, measure);
-    const figure = plot({
-      width: 470,
-      height: 44 + 19 * domain.length,
-      marginLeft: Math.min(marginFor(domain), 260),
+    const figure = rowPlot(domain, 19, {
+      width: fitted(HALF),
+      marginLeft: marginFor(domain),
       marginTop: 4,
       marginBottom: 38,
       x: { label: measure.label, grid: true, nice: true, ticks: 5, inset: 6 },
-      y: { ...bandsOf(domain), grid: true },
       marks: [
         Plot.ruleX(where(own, { setting: domain[0] }), {
           x: measure.value,
@@ -158,7 +161,7 @@ function departures(rows: Row[], measure: Measure): Part {
         Plot.dot(own, { ...estimate, fill: BLUE, r: 3.5, title, tip: true }),
       ],
     });
-    return tag("div.half", tag("h4", shortened(name)), figure);
+    return tag("div", tag("h4", shortened(name)), figure);
   };
   return tag("div.multiples", distinct(rows, "figure").map(small));
 }
@@ -177,24 +180,18 @@ export function compare(rows: Row[], measure: Measure, oneUnit = true): Part {
   );
   const draw = (page: Row[]): Part => {
     if (keys.length > 0 && report.one_at_a_time) return departures(page, measure);
-    if (keys.length > 0) return picker("Along", keys, (key) => sweep(page, measure, key));
+    if (keys.length === 1) return sweep(page, measure, keys[0]);
+    if (keys.length > 1) return picker("Along", keys, (key) => sweep(page, measure, key));
     if (oneUnit) return intervals(page, measure);
-    return grid(page, [
-      "figure",
-      "runs",
-      "mean",
-      "low",
-      "high",
-      "deviation",
-      "least",
-      "median",
-      "most",
-    ]);
+    const spread = isNarrow() ? [] : ["deviation", "least", "median", "most"];
+    return grid(page, ["figure", "runs", "mean", "low", "high", ...spread]);
   };
-  return picker("Figures", [...pages.keys()], (title) => {
+  const show = (title: string) => {
     const page = pages.get(title) ?? [];
     return [draw(page), fewerRuns(page)];
-  });
+  };
+  const titles = [...pages.keys()];
+  return titles.length > 1 ? picker("Figures", titles, show) : titles.map(show);
 }
 
 /** A figure for each value of `column`, the greatest first. */
@@ -205,9 +202,15 @@ export function totals(rows: Row[], column: string, label: string): Part {
   return compare(named, { ...MEAN, label });
 }
 
+/** The section Endings follows the lead, and does not repeat it. */
+function rowsOn(topic: string, name: string): Row[] {
+  const isEnding = ["ending", "outcome", "key point"].includes(topic);
+  return where(isEnding ? besidesLead(name) : table(name), { topic });
+}
+
 /** Among settings, a figure that never occurs gets a mention and not a plot. */
 export function rates(topic: string, title: string, note: string): Part {
-  return panel(title, note, where(table("rates"), { topic }), (rows) => {
+  return panel(title, note, rowsOn(topic, "rates"), (rows) => {
     if (report.settings.length < 2) return compare(rows, PERCENT);
     const never = distinct(rows, "figure").filter((figure) => {
       const own = where(rows, { figure });
@@ -234,7 +237,7 @@ export function means(topic: string, title: string, note: string, oneUnit: boole
     return [compare(rest, MEAN, oneUnit), listed ? tag("p", `In every run, ${listed}.`) : null];
   };
   const whose = (row: Row) => String(row.figure).split(".")[0];
-  return panel(title, note, where(table("means"), { topic }), (rows) => {
+  return panel(title, note, rowsOn(topic, "means"), (rows) => {
     const agents = topic === "reported" ? [...new Set(rows.map(whose))] : [];
     if (agents.length <= MOST_AGENTS_TOGETHER) return draw(rows);
     return picker("Character", agents, (who) => draw(rows.filter((row) => whose(row) === who)));

@@ -1,11 +1,12 @@
 import "../common/base.css";
 import { h } from "../common/dom";
-import { batchSections, describeBatch } from "./batch";
+import { batchSections } from "./batch";
 import { distinct, report, table, tellers, where, type Row } from "./data";
 import { differenceSection } from "./differences";
 import { PERCENT, compare, rates, totals } from "./figures";
+import { describeSource, resultSection } from "./lead";
 import { movementSection } from "./movement";
-import { matrix } from "./plots";
+import { matrix, pageWidth } from "./plots";
 import { runSections } from "./run";
 import { clusterSection, tieSection } from "./society";
 import "./style.css";
@@ -66,6 +67,12 @@ function actionSection(): Part {
 
 function messageSection(): Part {
   const byKind = table("message_loss_by_kind").map((row) => ({ ...row, figure: row.kind }));
+  const total = (column: string) =>
+    table("message_loss_by_kind").reduce((sum, row) => sum + Number(row[column]), 0);
+  if (byKind.length > 0 && total("lost") === 0) {
+    const none = tag("p", `None of the ${total("sent")} messages was lost.`);
+    return section("Messages", none, sources("message_loss_by_kind", "message_loss"));
+  }
   return section(
     "Messages",
     panel("Message loss", "Among all agents.", byKind, (rows) =>
@@ -100,19 +107,45 @@ function linkTo(target: Element): Part {
 }
 
 const title = `${report.world}: ${report.runs === 1 ? "one run" : `${report.runs} runs`}`;
-const main = tag(
-  "main",
-  tag("h1", title),
-  tag("p.note", tag("code", report.source), report.batch ? ` · ${describeBatch()}` : null),
-  report.warnings.map((warning) => tag("p.warning", `Warning: ${warning}.`)),
-  clusterSection(),
-  tieSection(),
-  differenceSection(),
-  report.batch ? batchSections() : runSections(),
-  actionSection(),
-  movementSection(),
-  messageSection(),
-  outlierSection(),
-);
+
+function drawPage(): void {
+  const main = tag(
+    "main",
+    clusterSection(),
+    tieSection(),
+    differenceSection(),
+    report.batch ? batchSections() : runSections(),
+    actionSection(),
+    movementSection(),
+    messageSection(),
+    outlierSection(),
+  );
+  const first = report.lead.sections.flatMap((id) => main.querySelector(`#${id}`) ?? []);
+  const top = tag(
+    "div",
+    tag("h1", title),
+    report.lead.question ? tag("p.question", report.lead.question) : null,
+    describeSource(),
+    report.warnings.map((warning) => tag("p.warning", `Warning: ${warning}.`)),
+    resultSection(),
+    first,
+  );
+  main.prepend(...top.children);
+  document.body.replaceChildren(
+    tag("nav", [...main.querySelectorAll("section")].map(linkTo)),
+    main,
+  );
+}
+
 document.title = `${title} · Hamlet`;
-document.body.append(tag("nav", [...main.querySelectorAll("section")].map(linkTo)), main);
+let drawnWidth = pageWidth();
+let redraw = 0;
+drawPage();
+addEventListener("resize", () => {
+  clearTimeout(redraw);
+  redraw = setTimeout(() => {
+    if (pageWidth() === drawnWidth) return;
+    drawnWidth = pageWidth();
+    drawPage();
+  }, 200);
+});

@@ -1,16 +1,21 @@
 import * as Plot from "@observablehq/plot";
 import { brief, distinct, report, table, where, type Row } from "./data";
-import { INK, colourOf, plot } from "./plots";
+import { HALF, INK, colourOf, fitted, plot } from "./plots";
 import { characterPanel, perSetting, section, sources, tag, type Part } from "./widgets";
 
-const SIDE = 470;
 const LETTER = 5.5;
 const BOX = { x1: "x1", y1: "y1", x2: "x2", y2: "y2" };
 
 /** The places whose names fit without covering an earlier one's. `scale` is pixels a cell. */
-function uncrowded(places: Row[], scale: number): Row[] {
+function uncrowded(all: Row[], scale: number, across: number): Row[] {
+  const length = (row: Row) => String(row.name).length * LETTER;
+  // A name at the right edge moves inside.
+  const places = all.map((row): Row => ({
+    ...row,
+    x1: Math.min(Number(row.x1), across - length(row) / scale),
+  }));
   const left = (row: Row) => Number(row.x1) * scale;
-  const right = (row: Row) => left(row) + String(row.name).length * LETTER;
+  const right = (row: Row) => left(row) + length(row);
   const collide = (a: Row, b: Row) =>
     Math.abs(Number(a.y1) - Number(b.y1)) * scale < 2 * LETTER &&
     left(a) < right(b) &&
@@ -24,10 +29,10 @@ function uncrowded(places: Row[], scale: number): Row[] {
 function chart(layer: number, marks: Plot.Markish, color?: Plot.ScaleOptions): Element {
   const [bounds] = where(table("map"), { kind: "bounds" });
   const [across, down] = [Number(bounds.x2), Number(bounds.y2)];
-  const scale = SIDE / Math.max(across, down);
+  const scale = fitted(HALF) / Math.max(across, down);
   const places = where(table("map"), { kind: "place", layer });
   return plot({
-    width: across * scale,
+    width: Math.floor(across * scale),
     height: down * scale,
     margin: 0,
     x: { domain: [0, across], axis: null },
@@ -41,7 +46,7 @@ function chart(layer: number, marks: Plot.Markish, color?: Plot.ScaleOptions): E
       }),
       Plot.rect(places, { ...BOX, stroke: INK, strokeOpacity: 0.25, strokeDasharray: "2 2" }),
       marks,
-      Plot.text(color ? [] : uncrowded(places, scale), {
+      Plot.text(color ? [] : uncrowded(places, scale, across), {
         x: "x1",
         y: "y1",
         text: "name",
@@ -86,20 +91,30 @@ function heat(squares: Row[], layer: number): Element {
     title: (row: Row) => `${brief(row.seconds_a_run)} s`,
   });
   const label = report.batch ? "seconds a run" : "seconds";
+  const times = squares.map((row) => Number(row.seconds_a_run));
+  const least = times.reduce((a, b) => Math.min(a, b));
+  const most = times.reduce((a, b) => Math.max(a, b), 2 * least);
+  // Evenly spaced along the scale, so that no two labels meet.
+  const ticks = [least, least * (most / least) ** (1 / 3), least * (most / least) ** (2 / 3), most];
   return chart(layer, mark, {
     type: "log",
+    domain: [least, most],
     scheme: "YlOrRd",
+    // Its palest yellow would not show on the page.
+    range: [0.15, 1],
     legend: true,
     label,
-    ticks: 4,
-    tickFormat: brief,
-  });
+    ticks,
+    tickFormat: (seconds: number) => String(Number(seconds.toPrecision(2))),
+    marginLeft: 16,
+    marginRight: 16,
+  } as Plot.ScaleOptions);
 }
 
 export function movementSection(): Part {
   const note = report.batch
     ? "The trails of the first runs, which start at the dots, and the time spent on each square in a run, on average."
-    : "The trail, which starts at the dot, and the time spent on each square.";
+    : "The trail, which starts at the dot and has at most 4,500 steps, and the time spent on each square.";
   const draw = (squares: Row[]) => {
     const layers = distinct(squares, "layer").map(Number).sort();
     return layers.map((layer) => [

@@ -1,15 +1,26 @@
 // The sections on one run.
 import * as Plot from "@observablehq/plot";
 import { clock } from "../common/time";
-import { brief, distinct, ranked, report, table, tellers, where, type Row } from "./data";
+import { courses } from "./batch";
+import {
+  besidesLead,
+  brief,
+  distinct,
+  ranked,
+  report,
+  table,
+  tellers,
+  where,
+  type Row,
+} from "./data";
 import {
   INK,
-  bandsOf,
   castColours,
   colourOf,
   marginFor,
   otherColours,
   plot,
+  rowPlot,
   timeAxis,
 } from "./plots";
 import { grid, panel, perCharacter, section, sources, tag, type Part } from "./widgets";
@@ -18,11 +29,12 @@ const MOST_LEVELS = 7;
 const NOBODY = "nobody";
 
 function runTime(): Plot.ScaleOptions {
-  return timeAxis(Math.max(report.seconds, 1));
+  return timeAxis(report.page.from, Math.max(report.page.to, 1));
 }
 
 function describeEvent(row: Row): string {
-  const cause = row.cause ? `, from ${row.cause}` : "";
+  // Of one's own deed, this is whom it was done to.
+  const cause = row.cause ? ` (${row.cause})` : "";
   const lines = [`${clock(Number(row.time))} ${row.event}${cause}`, row.variables, row.emotions];
   return lines.filter(Boolean).join("\n");
 }
@@ -73,13 +85,8 @@ function eventPlot(rows: Row[]): Part {
   const events = rows.map((row): Row => ({ ...row, by: row.cause || NOBODY }));
   const domain = distinct(events, "event").sort();
   const causes = tellers(events, "by");
-  return plot({
-    height: 50 + 18 * domain.length,
-    marginLeft: marginFor(domain),
-    marginTop: 8,
-    marginBottom: 40,
+  return rowPlot(domain, 18, {
     x: runTime(),
-    y: { ...bandsOf(domain), grid: true },
     color: { ...castColours(causes), legend: false },
     symbol: { domain: causes, legend: true },
     marks: [
@@ -119,14 +126,13 @@ function lanes(rows: Row[], column: string, marginLeft: number, axis: boolean): 
   const title = (row: Row) =>
     `${row[column]}\n${clock(Number(row.from))} to ${clock(Number(row.to))}`;
   const fill = colourOf(String(rows[0].who));
-  return plot({
-    height: 18 * domain.length + (axis ? 44 : 8),
+  return rowPlot(domain, 18, {
     marginLeft,
     marginRight: 20,
     marginTop: 4,
     marginBottom: axis ? 40 : 4,
     x: { ...runTime(), axis: axis ? "bottom" : null },
-    y: { ...bandsOf(domain), padding: 0.2, grid: true },
+    y: { padding: 0.2 },
     marks: [
       Plot.barX(rows, { x1: "from", x2: "to", y: column, fill, stroke: fill, title, tip: true }),
     ],
@@ -151,15 +157,39 @@ function story(rows: Row[]): Part {
 }
 
 function figures(): Row[] {
-  const truths = table("rates")
+  const truths = besidesLead("rates")
     .filter((row) => row.count === 1 && row.topic !== "end feeling")
     .map(({ topic, figure }) => ({ topic, figure, value: "yes" }));
-  const numbers = table("means").map(({ topic, figure, mean }) => ({
+  const numbers = besidesLead("means").map(({ topic, figure, mean }) => ({
     topic,
     figure,
     value: brief(mean),
   }));
   return [...truths, ...numbers];
+}
+
+/** Of a run that is too long for the page to have every moment. */
+function wholeRun(): Part {
+  if (!report.page.partial.includes("levels")) return null;
+  const ranges = table("level_ranges").map((row): Row => ({
+    ...row,
+    setting: "",
+    time: (Number(row.from) + Number(row.to)) / 2,
+    low: row.least,
+    high: row.most,
+  }));
+  ranges.sort((a, b) => Number(b.group === "feeling") - Number(a.group === "feeling"));
+  return section(
+    "Whole run",
+    tag(
+      "p.warning",
+      `Story, Feelings and Timelines show only ${clock(report.page.from)} to ${clock(report.page.to)}, and hamlet report --tick N starts them elsewhere. The other sections and the CSV files cover all ${clock(report.seconds)}.`,
+    ),
+    panel("Levels", "The mean of each stretch, between its least and its most.", ranges, (rows) =>
+      perCharacter(rows, courses),
+    ),
+    sources("level_ranges"),
+  );
 }
 
 export function runSections(): Part[] {
@@ -170,21 +200,23 @@ export function runSections(): Part[] {
     scene: row.scene || "(no sub-scene)",
   }));
   return [
+    wholeRun(),
     section(
       "Story",
       panel("In each one's own words", "", scenes, (rows) => perCharacter(rows, story)),
-      panel("How it ended", "", figures(), grid),
-      sources("rates", "means", "deeds"),
+      panel(report.lead.figures.length > 0 ? "Other figures" : "How it ended", "", figures(), grid),
+      report.lead.figures.length > 0 ? null : sources("rates", "means"),
+      sources("deeds"),
     ),
     section(
       "Feelings",
       panel(
         "Feelings, with their causes",
-        "A ring is an emotion event, on the line of whoever caused it: point at it to read it. The ticks below are the character's own deeds.",
+        "A ring is an emotion event, on the line of whom it concerns: point at it to read it. The ticks below are the character's own deeds.",
         feelings,
         feelingPlots,
       ),
-      panel("Emotion events", "Each is marked by its cause.", table("events"), (rows) =>
+      panel("Emotion events", "Each is marked by whom it concerns.", table("events"), (rows) =>
         perCharacter(rows, eventPlot),
       ),
       panel(

@@ -3,7 +3,19 @@ import * as Plot from "@observablehq/plot";
 import { clock } from "../common/time";
 import { brief, distinct, report, table, where, type Row } from "./data";
 import { MEAN, compare, means } from "./figures";
-import { INK, NEUTRAL, bandsOf, marginFor, otherColours, plot, timeAxis } from "./plots";
+import {
+  HALF,
+  INK,
+  NEUTRAL,
+  fitted,
+  isNarrow,
+  otherColours,
+  pageWidth,
+  plot,
+  rowPlot,
+  sideTexts,
+  timeAxis,
+} from "./plots";
 import { grid, panel, perSetting, section, sources, tag, type Part } from "./widgets";
 
 const MIXED = "mixed";
@@ -39,7 +51,7 @@ function lastMembers(rows: Row[]): Row[] {
 
 function behaviour(all: Row[]): Part {
   const ends = distinct(all, "to").map(Number);
-  const stride = Math.ceil(ends.length / MOST_PERIODS);
+  const stride = Math.ceil(ends.length / (isNarrow() ? 2 : MOST_PERIODS));
   const shown = ends.filter((_, i) => (ends.length - 1 - i) % stride === 0);
   const rows = all.filter((row) => shown.includes(Number(row.to)));
   const members = lastMembers(all);
@@ -47,27 +59,18 @@ function behaviour(all: Row[]): Part {
   const color = kindColours();
   const title = (row: Row) =>
     `${row.who}, cluster ${row.cluster}\n${row.deed} ${brief(row.percent)}%`;
-  const span = (to: number) => `${clock(Number(where(rows, { to })[0].from))} to ${clock(to)}`;
-  return plot({
-    height: 70 + 18 * domain.length,
-    marginLeft: marginFor(domain),
-    marginRight: 130,
+  const texts = sideTexts(members, { fx: "to", y: "who" }, (row) => `${row.cluster}: ${row.kind}`);
+  return rowPlot(domain, 18, {
+    marginRight: texts.marginRight,
     marginTop: 26,
     marginBottom: 38,
     x: { label: "% of its deeds", domain: [0, 100], ticks: [0, 50] },
-    y: { ...bandsOf(domain), padding: 0.15 },
-    fx: { label: null, tickFormat: span, padding: 0.06 },
+    y: { padding: 0.15, grid: false },
+    fx: { label: null, tickFormat: (to: number) => `to ${clock(to)}`, padding: 0.06 },
     color: { ...color, legend: true },
     marks: [
       Plot.barX(rows, { fx: "to", y: "who", x: "percent", fill: "deed", title, tip: true }),
-      Plot.text(members, {
-        fx: "to",
-        y: "who",
-        text: (row: Row) => `${row.cluster}: ${row.kind}`,
-        frameAnchor: "right",
-        textAnchor: "start",
-        dx: 8,
-      }),
+      texts.mark,
     ],
   });
 }
@@ -77,13 +80,11 @@ function kinds(all: Row[]): Part {
   const domain = distinct(all, "setting");
   const color = kindColours();
   const stack = { y: "setting", x: "mean", z: "figure" };
-  return plot({
-    height: 46 + 26 * domain.length,
-    marginLeft: marginFor(domain),
+  return rowPlot(domain, 26, {
     marginTop: 4,
     marginBottom: 38,
     x: { label: "% of characters", domain: [0, 100] },
-    y: { ...bandsOf(domain), padding: 0.15 },
+    y: { padding: 0.15, grid: false },
     color: { ...color, legend: true },
     marks: [
       Plot.barX(rows, {
@@ -97,7 +98,8 @@ function kinds(all: Row[]): Part {
         Plot.stackX({
           ...stack,
           fill: "white",
-          text: (row: Row) => (Number(row.mean) < 3 ? "" : Number(row.mean).toFixed(0)),
+          text: (row: Row) =>
+            Number(row.mean) < (isNarrow() ? 8 : 3) ? "" : Number(row.mean).toFixed(0),
         }),
       ),
     ],
@@ -111,14 +113,11 @@ function overTime(all: Row[]): Part {
     const rows = where(all, { figure }).filter((row) => settings.includes(String(row.setting)));
     const banded = settings.length < 4 ? rows.filter((row) => Number(row.runs) >= 3) : [];
     const chart = plot({
-      width: 470,
+      width: fitted(HALF),
       height: 180,
       marginTop: 10,
       marginBottom: 38,
-      x: {
-        ...timeAxis(report.seconds),
-        ticks: [0, 1, 2, 3, 4].map((i) => (i * report.seconds) / 4),
-      },
+      x: timeAxis(0, report.seconds, fitted(HALF)),
       y: { label: null, grid: true, nice: true, zero: true },
       color,
       marks: [
@@ -140,7 +139,7 @@ function overTime(all: Row[]): Part {
         }),
       ],
     });
-    return tag("div.half", tag("h4", figure), chart);
+    return tag("div", tag("h4", figure), chart);
   };
   return [
     settings.length > 1 ? Plot.legend({ color }) : null,
@@ -201,9 +200,10 @@ function graph(ties: Row[]): Part {
     y: (row: Row) => spot(row.who, radius)[1],
   });
   const axis = { domain: [-1.3, 1.3], axis: null };
+  const side = Math.min(520, pageWidth());
   return plot({
-    width: 520,
-    height: 520,
+    width: side,
+    height: side,
     margin: 0,
     x: axis,
     y: axis,

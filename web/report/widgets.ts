@@ -1,6 +1,6 @@
 import { button, download, h, setOptions, setPressed } from "../common/dom";
 import { clock } from "../common/time";
-import { brief, distinct, table, tellers, where, type Cell, type Row } from "./data";
+import { brief, distinct, report, table, tellers, where, type Cell, type Row } from "./data";
 
 export type Part = Node | string | null | Part[];
 
@@ -33,9 +33,12 @@ export function panel(title: string, note: string, rows: Row[], draw: (rows: Row
   return tag("div.panel", tag("h3", title), note ? tag("p.note", note) : null, draw(rows));
 }
 
-/** Draws the first choice, and any other when it is picked. */
+/** Draws the first choice, and any other when it is picked. A lone choice is still named. */
 export function picker(label: string, choices: string[], draw: (choice: string) => Part): Part {
-  if (choices.length < 2) return choices.map(draw);
+  if (choices.length < 2) {
+    const named = (choice: string) => tag("div.picker", tag("span", label), tag("b", choice));
+    return choices.map((choice) => [choice ? named(choice) : null, draw(choice)]);
+  }
   const view = tag("div");
   const controls = tag("div.picker", tag("span", label));
   const show = (choice: string) => {
@@ -133,6 +136,9 @@ export function sources(...names: string[]): Part {
   return names.map((name) => {
     const rows = table(name);
     if (rows.length === 0) return null;
+    if (report.page.partial.includes(name)) {
+      return folded(`${name}.csv (the ${rows.length} rows on this page)`, () => grid(rows));
+    }
     const save = button("Save as CSV", () => saveCsv(name, rows));
     return folded(`${name}.csv (${rows.length})`, () => [grid(rows), save]);
   });

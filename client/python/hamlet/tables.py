@@ -46,7 +46,7 @@ def read_table(paths: Paths, table: str = "events", *,
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "export.db")
         command = [find_program(), "export", "--format=sqlite", f"--table={table}", "--",
-                   *map(os.fspath, listed)]
+                   *(os.fspath(path) for path in listed)]
         status, notes = _run_into(database, command)
         if database.stat().st_size == 0 or status not in (0, 1):
             failure = InputError if status == 2 else HamletError
