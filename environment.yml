@@ -5,9 +5,9 @@ channels:
   - nodefaults
 dependencies:
   - binutils
-  - c-compiler
   - cmake >=3.25
-  - cxx-compiler
+  - gcc
+  - gxx
   - ninja
   - nodejs >=18.19
   - pkg-config
