@@ -10,7 +10,7 @@ RUN ./dev setup --build dpkg-dev file
 COPY . .
 RUN --mount=type=cache,target=/root/.cache/ccache ./dev build
 RUN cmake --install build --component runtime --strip --prefix /out/runtime \
- && docker/packages-of /out/runtime/bin/hamlet > /out/packages \
+ && docker/packages-of /out/runtime > /out/packages \
  && cpack --config build/CPackConfig.cmake -B /out/deb
 
 FROM ${BASE} AS user
@@ -23,7 +23,7 @@ FROM user AS classroom
 COPY --from=build /out/deb/*.deb /tmp/
 RUN apt-get update \
  && apt-get install -y --no-install-recommends /tmp/*.deb \
-      nodejs python3-grpcio python3-protobuf \
+      nodejs python3-grpcio python3-numpy python3-protobuf python3-websocket \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/*
 # A user that --user names has no home to build bots in.
 ENV XDG_CACHE_HOME=/tmp/cache

@@ -1,11 +1,12 @@
 """The world `quest`: its rules, its cast, and what ActAffAct's paper says of them."""
 
 import json
+import re
 from collections import Counter
 
 import pytest
-from harness import HAMLET, run, slow
-from runs import rows_of
+from harness import HAMLET, ROOT, run
+from runs import hamlet, rows_of
 
 CAST = ("Hero", "Villain", "Victim", "Mentor")
 SEEDS = range(1001, 1101)
@@ -114,46 +115,55 @@ def villain_in_town(folder, seed):
                 for name in ("Bruno", "Anne", "Clementine")))
 
 
-def test_villain_makes_trouble_in_town(tmp_path):
-    wrongs, answers, worst_feeling = villain_in_town(tmp_path, 1)
-    assert wrongs > 0 and answers > 0 and worst_feeling < -1
+class Survey:
+    """The runs that docs/studies/quest.md tells of."""
+
+    def __init__(self, *options):
+        self.runs = [json.loads(hamlet("run", "quest", "--json", "--no-record", f"--seed={seed}",
+                                       "--transport=inproc", *options)) for seed in SEEDS]
+        self.felt_by_run = [
+            sum((Counter(agent["emotions"]) for agent in one["agents"].values()), Counter())
+            for one in self.runs]
+        self.felt = sum(self.felt_by_run, Counter())
+        self.plots = len({one["outcome"]["plot"] for one in self.runs})
+
+    def total(self, outcome):
+        return sum(one["outcome"][outcome] for one in self.runs)
+
+    def means(self, *emotions):
+        return ", ".join(mean(self.felt[emotion]) for emotion in emotions)
+
+    def figures(self):
+        return [f"{self.total('victim_loves_hero')} runs", f"{self.total('puzzle_solved')} runs",
+                f"{self.plots}, of {mean(self.total('deeds'))} deeds",
+                self.means("hope", "admiration", "pride", "joy"), self.means("disappointment")]
 
 
-def survey(folder, *options):
-    runs = [summary_of(folder, "--transport=inproc", f"--seed={seed}", *options)
-            for seed in SEEDS]
-    felt = [sum((Counter(agent["emotions"]) for agent in one["agents"].values()), Counter())
-            for one in runs]
-    outcomes = [one["outcome"] for one in runs]
-    total = sum(felt, Counter())
-    print("\nloves", sum(one["victim_loves_hero"] for one in outcomes),
-          "solved", sum(one["puzzle_solved"] for one in outcomes),
-          "plots", len({one["plot"] for one in outcomes}),
-          "deeds", sum(one["deeds"] for one in outcomes) / 100,
-          {name: (count / 100, sum(name in one for one in felt))
-           for name, count in total.most_common()})
-    return outcomes, total
+def mean(total):
+    return f"{total / len(SEEDS):.1f}"
 
 
-@slow
-def test_the_full_cast_makes_drama(tmp_path):
-    outcomes, felt = survey(tmp_path)
-    assert min(felt["fear"], felt["relief"], felt["anger"]) > 100
-    assert len({one["plot"] for one in outcomes}) >= 10
-    assert sum(one["victim_loves_hero"] for one in outcomes) > 50
+def assert_the_manual_gives(*figures):
+    page = " ".join((ROOT / "docs/studies/quest.md").read_text().split())
+    assert [figure for figure in figures if not re.search(f"[ (]{re.escape(figure)}", page)] == []
 
 
-@slow
-def test_without_villain_all_is_well(tmp_path):
-    _, felt = survey(tmp_path, "--without=Villain")
-    assert {name for name, _ in felt.most_common(4)} == {"hope", "admiration", "pride", "joy"}
-    assert felt["fear"] + felt["anger"] < 0.01 * sum(felt.values())
+def test_the_full_cast_makes_drama():
+    full = Survey()
+    assert all(felt["fear"] and felt["relief"] and felt["anger"] for felt in full.felt_by_run)
+    assert full.plots >= 10 and full.total("victim_loves_hero") > 50
+    assert_the_manual_gives(*full.figures(), full.means("fear", "relief", "anger"),
+                            full.means("reproach", "distress"))
 
 
-@slow
+def test_without_villain_all_is_well():
+    calm = Survey("--without=Villain")
+    assert {name for name, _ in calm.felt.most_common(4)} == {"hope", "admiration", "pride", "joy"}
+    assert not {"fear", "relief", "anger", "reproach", "distress"} & set(calm.felt)
+    assert_the_manual_gives(*calm.figures())
+
+
 def test_the_town_reacts_to_villain(tmp_path):
     wrongs, answers, feelings = zip(*(villain_in_town(tmp_path, seed) for seed in SEEDS))
-    print("\nwrongs", sum(wrongs) / 100, sum(map(bool, wrongs)), "answers", sum(answers) / 100,
-          sum(map(bool, answers)), "furious", sum(feeling < -1 for feeling in feelings))
-    assert min(wrongs) > 0
-    assert sum(map(bool, answers)) > 50
+    assert min(wrongs) > 0 and min(answers) > 0 and max(feelings) < -1
+    assert_the_manual_gives(f"{mean(sum(wrongs))} times", f"{mean(sum(answers))} times")

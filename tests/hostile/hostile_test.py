@@ -7,13 +7,12 @@ import resource
 import socket
 import subprocess
 import threading
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import rough
 from harness import (GREETERS, HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, both_sdks,
-                     both_transports, run, serve, slow, url_of)
+                     both_transports, run, serve, url_of)
 from rough import PORTS, dial, eventually, many, metric, pour, read_until, reset, served_with
 from web_port import Page, ask
 
@@ -195,8 +194,6 @@ def test_one_agent_cannot_swell_the_batches_of_others(server):
 
 
 def test_a_server_that_runs_out_of_descriptors_recovers(server):
-    if "libubsan" in Path(f"/proc/{server.process.pid}/maps").read_text():
-        pytest.skip("UBSan needs a pipe to check a virtual call, and reports a fault without one")
     hard = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)[1]
     assert server.witnesses[0].sees_more_ticks()
     resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (100, hard))
@@ -227,7 +224,6 @@ def test_a_flood_of_refusals_does_not_flood_the_log():
         assert 500 <= server.log.count("refused") < refused
 
 
-@slow
 def test_a_flood_of_visits_does_not_flood_the_log():
     with serve(*LOCKSTEP) as server:
         visits = 0

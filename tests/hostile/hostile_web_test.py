@@ -4,7 +4,7 @@ import json
 import socket
 
 import pytest
-from harness import PATIENCE, slow
+from harness import PATIENCE
 from rough import dial, eventually, many, metric, pour, read_until, reset
 from web_port import Page, ask
 
@@ -62,7 +62,6 @@ def test_more_idle_connections_than_the_limit_keep_nobody_out(server, words):
             reset(link)
 
 
-@slow
 def test_a_connection_that_never_asks_is_closed(server):
     with dial(server, "web") as link:
         assert read_until(link) == b""

@@ -75,7 +75,7 @@ def websocket_frame(payload, first_byte=0x81, length=None):
 
 def holds_back_freed_memory(server):
     """AddressSanitizer does, so the server's size then says nothing of what it keeps."""
-    return "libasan" in Path(f"/proc/{server.process.pid}/maps").read_text()
+    return b"__asan_init" in Path(f"/proc/{server.process.pid}/exe").read_bytes()
 
 
 def peak_megabytes(server):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 from harness import HAMLET, ROOT, run
-from using import (BUILD, configure_command, embedding_works, manuals_cmake, plays_and_shows,
-                   project_works, succeeds, teaches, write_embedding, write_project)
+from using import (BUILD, configure_command, embedding_works, is_whole, manuals_cmake,
+                   plays_and_shows, project_works, succeeds, write_embedding, write_project)
 
 import hamlet
 
@@ -39,8 +39,8 @@ def test_the_runtime_alone_plays_and_shows_and_says_what_it_lacks(tmp_path):
     assert done.returncode == 2 and "course" in done.stderr
 
 
-def test_it_teaches(prefix):
-    teaches(prefix / "bin/hamlet")
+def test_it_is_whole(prefix):
+    is_whole(prefix / "bin/hamlet")
 
 
 def test_its_python_speaks_grpc_with_no_protoc(prefix):
@@ -49,12 +49,6 @@ def test_its_python_speaks_grpc_with_no_protoc(prefix):
            f"'{kit}/client/python/examples/greeter.py'")
     assert json.loads(succeeds(prefix / "bin/hamlet", "run", "town", "--ticks=5", "--json",
                                "--transport=grpc", "--cast", f"Bruno={bot}"))["complete"]
-
-
-def test_its_python_finds_the_native_library(prefix):
-    load = "from hamlet import native; print(native._library()._name)"
-    assert succeeds("env", "PATH=", f"PYTHONPATH={prefix}/share/hamlet/python", sys.executable,
-                    "-Bc", load).strip() == str(prefix / "lib/hamlet/libhamlet.so")
 
 
 def test_nothing_leads_back_to_the_checkout_or_the_first_prefix(prefix):

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ROOT, slow
-from using import (MINDS_OUTPUT, configure_command, embedding_works, manuals_cmake, plays_and_shows,
-                   project_works, succeeds, teaches, write_embedding, write_project)
+from harness import HAMLET, ROOT, slow
+from using import (MINDS_OUTPUT, configure_command, embedding_works, is_whole, manuals_cmake,
+                   project_works, succeeds, write_embedding, write_project)
 
 SERVERS_PACKAGES = ("CLI11", "GTest", "nlohmann_json", "pugixml", "spdlog",
                     "tomlplusplus", "zstd")
@@ -90,5 +90,16 @@ def test_it_builds_from_a_git_url_and_outlives_the_clone(tmp_path):
     succeeds("clone/dev", "build", timeout=None)
     succeeds("cmake", "--install", "clone/build", "--prefix", tmp_path / "installed")
     shutil.rmtree("clone")
-    plays_and_shows(tmp_path / "installed/bin/hamlet")
-    teaches(tmp_path / "installed/bin/hamlet")
+    is_whole(tmp_path / "installed/bin/hamlet")
+
+
+@slow
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not installed")
+def test_the_newest_gcc_and_libraries_build_it_without_a_warning(tmp_path):
+    """By the recipe of Gradescope's image, which is also the manual's way without root."""
+    prefix = tmp_path / "prefix"
+    succeeds(ROOT / "docker/gradescope/install.sh", prefix, "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON",
+             timeout=None)
+    is_whole(prefix / "bin/hamlet")
+    story = ("run", "town", "--no-record", "--json", "--transport=inproc")
+    assert succeeds(prefix / "bin/hamlet", *story) == succeeds(HAMLET, *story)

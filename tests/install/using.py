@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -90,6 +91,26 @@ def teaches(program):
         token = Path("class/tokens.csv").read_text().split(",")[-1].strip()
         succeeds(program, "bot", folder / "solution.py", "--connect",
                  f"gamebots://127.0.0.1:{ports['bot']}", env={**os.environ, "HAMLET_TOKEN": token})
+
+
+def has_its_other_parts(program):
+    """Those that `plays_and_shows` and `teaches` do not use."""
+    prefix = program.parents[1]
+    succeeds(program, "new", "gems", "--game")
+    assert "---@class" in Path("gems/hamlet.lua").read_text()
+    succeeds(program, "check", "gems")
+
+    load = "from hamlet import native; print(native._library()._name)"
+    assert succeeds("env", "PATH=", f"PYTHONPATH={prefix}/share/hamlet/python", sys.executable,
+                    "-Bc", load).strip() == str(prefix / "lib/hamlet/libhamlet.so")
+    for name in ("libhamlet_engine.a", "HamletEngine.cmake"):
+        assert list(prefix.glob(f"lib*/**/{name}"))
+
+
+def is_whole(program):
+    plays_and_shows(program)
+    teaches(program)
+    has_its_other_parts(program)
 
 
 def manuals_cmake(word):

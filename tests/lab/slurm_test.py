@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, await_true, run, slow
+from harness import HAMLET, await_true, run
 from lab_support import journal_lines, lab
 from own_game import write_entries, write_game
 
@@ -95,7 +95,6 @@ def start_held(folder, env):
     return batch, line.split()[2].rstrip(":")
 
 
-@slow
 def test_the_table_is_that_of_a_local_batch(slurm, local_table, tmp_path):
     folder = tmp_path / "it's 100% here"
     lab("batch", *PLAN, *ON_SLURM, "--sbatch=--cpus-per-task=2", "--out", folder, env=slurm)
@@ -103,7 +102,6 @@ def test_the_table_is_that_of_a_local_batch(slurm, local_table, tmp_path):
     assert len(list(folder.glob("results/slurm-1-*"))) == 3
 
 
-@slow
 def test_only_a_cancelled_tasks_runs_are_submitted_again(slurm, local_table, tmp_path):
     batch, job = start_held(tmp_path, slurm)
     with batch:
@@ -118,7 +116,6 @@ def test_only_a_cancelled_tasks_runs_are_submitted_again(slurm, local_table, tmp
     assert (tmp_path / "runs.csv").read_text() == local_table
 
 
-@slow
 def test_an_array_outlives_its_command_and_is_taken_up_again(slurm, local_table, tmp_path):
     batch, job = start_held(tmp_path, slurm)
     batch.send_signal(signal.SIGINT)
@@ -129,7 +126,6 @@ def test_an_array_outlives_its_command_and_is_taken_up_again(slurm, local_table,
     assert (tmp_path / "runs.csv").read_text() == local_table
 
 
-@slow
 def test_a_small_array_limit_and_a_filter_for_squeue_cost_no_run(slurm, local_table, tmp_path):
     result = lab("batch", *PLAN, "--slurm", "--runs-per-task=1", "--out", tmp_path,
                  env={**slurm, "SQUEUE_NAMES": "other", "SQUEUE_STATES": "failed"})
@@ -137,7 +133,6 @@ def test_a_small_array_limit_and_a_filter_for_squeue_cost_no_run(slurm, local_ta
     assert (tmp_path / "runs.csv").read_text() == local_table
 
 
-@slow
 def test_a_job_that_can_never_start_is_given_up_and_a_quiet_one_is_awaited(slurm, local_table,
                                                                            tmp_path):
     result = lab("batch", *PLAN, "--slurm", "--sbatch=--partition=short", "--sbatch=--time=10",
@@ -166,7 +161,6 @@ def tables_of(folder):
     return [Path(folder, name).read_text() for name in ("matches.csv", "standings.csv")]
 
 
-@slow
 def test_a_swiss_tournament_is_an_array_a_round_and_is_taken_up(slurm, swiss_tables, start):
     first = start(HAMLET, *SWISS, "--out=it's 100%", "--slurm", "--runs-per-task=2",
                   "--sbatch=--hold", env=slurm)
@@ -216,7 +210,6 @@ def test_a_job_on_another_cluster_is_looked_for_there(tmp_path):
     assert {"--jobs=7", "--clusters=far"} <= set((tmp_path / "asked").read_text().split())
 
 
-@slow
 def test_a_refusal_is_passed_on(slurm, tmp_path):
     result = lab("batch", *PLAN, "--slurm", "--sbatch=--partition=none", "--out", tmp_path,
                  env=slurm, status=1)

@@ -1,7 +1,10 @@
 """The town's stories, as `hamlet report` measures them and docs/studies/town.md gives them."""
 
+import json
+import re
+
 import pytest
-from harness import slow
+from harness import PATIENCE, ROOT
 from lab_support import lab, pick, report
 
 PAPERS_LOSS = "--loss=action=0.12,proposal=0.10,conversation=0.23"
@@ -9,6 +12,17 @@ CALIBRATED = ["Bruno to Anne > 2", "Bruno to Clementine > 2", "Anne to Bruno > 2
               "Clementine to Bruno > 2", "with both", "the women both at or below 0",
               "the women hate each other", "Bruno to Anne < -1", "Bruno to Clementine < -1",
               "Anne to Bruno < -1", "Clementine to Bruno < -1", "weak asymmetry"]
+PUBLISHED_ROWS = [
+    ("Bruno to Anne > 2", "Anne to Bruno > 2"),
+    ("Bruno to Clementine > 2", "Clementine to Bruno > 2"),
+    ("with Anne", "with Clementine", "with both"),
+    ("Bruno loves neither",),
+    ("the women both at or below 0", "the women hate each other"),
+    ("Bruno to Anne < -1", "Bruno to Clementine < -1"),
+    ("Anne to Bruno < -1", "Clementine to Bruno < -1"),
+    ("conflict for Bruno", "conflict for Anne", "conflict for Clementine"),
+    ("intimate with Anne", "intimate with Clementine"),
+    ("weak asymmetry",)]
 DEFECTS = ["instant forgiveness", "stuck walker", "never leaves home", "double interruption",
            "enters a home uninvited", "deed after one's own goodbye", "pleasant leaving",
            "kind deed after a hostile one", "gap with no sub-scene"]
@@ -76,16 +90,33 @@ def test_each_defect_is_found_in_a_town_that_has_it(defect, settings, tmp_path):
                for runs in (4, 12, 40))
 
 
-@slow
-def test_the_town_matches_its_paper_without_its_defects(tmp_path):
+@pytest.fixture(scope="module")
+def published_study(tmp_path_factory):
     """These seeds were not used for tuning."""
-    lab("batch", "town", "--runs=357", "--seed=30001", "--out", tmp_path, PAPERS_LOSS)
-    found = report(tmp_path)
+    folder = tmp_path_factory.mktemp("paper")
+    lab("batch", "town", "--runs=357", "--seed=30001", "--out", folder, PAPERS_LOSS,
+        timeout=10 * PATIENCE)
+    found = json.loads(lab("report", folder, "--json", timeout=10 * PATIENCE).stdout)
     assert found["warnings"] == []
-    rates = {row["figure"]: row for row in found["tables"]["rates"]}
+    return found["tables"]
+
+
+def test_the_manual_gives_the_figures_that_the_town_does(published_study):
+    found = percents(published_study)
+    shown = [*(tuple(f"{found[figure]:.0f}%" for figure in row) for row in PUBLISHED_ROWS),
+             *((f"{found[figure]:.1f}%",) for figure in ("strong asymmetry",
+                                                         "any suspicious sub-scene pair")),
+             (f"{found['recovery']:.0f}%", "0")]
+    page = (ROOT / "docs/studies/town.md").read_text()
+    last_cells = re.findall(r"(?m)\| ([^|]*) \|$", page)
+    assert [row for row in shown if "; ".join(row) not in last_cells] == []
+
+
+def test_the_town_matches_its_paper_without_its_defects(published_study):
+    rates = {row["figure"]: row for row in published_study["rates"]}
     for figure in CALIBRATED:
         assert abs(rates[figure]["percent"] - rates[figure]["reference"]) <= 12, figure
     assert rates["strong asymmetry"]["percent"] < 10
     assert 5 < rates["recovery"]["percent"] < 15
     assert rates["any suspicious sub-scene pair"]["percent"] < 3
-    assert_no_defects(found["tables"])
+    assert_no_defects(published_study)

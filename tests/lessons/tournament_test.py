@@ -5,7 +5,7 @@ import statistics
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, ROOT, run, slow
+from harness import HAMLET, ROOT, run
 
 
 def sheet(name, folder="tournament"):
@@ -76,7 +76,6 @@ def test_the_reference_bots_rise_in_strength():
         assert red < blue
 
 
-@slow
 @pytest.mark.parametrize("bot", ["forager", "caller"])
 def test_identical_bots_win_as_often_from_either_side(bot):
     games = [outcome(bot, bot, seed) for seed in range(200)]
@@ -126,7 +125,6 @@ def test_settings_can_come_from_a_file():
     assert run(HAMLET, "diff", "file/matches/1.hamlet", "word/matches/1.hamlet").returncode == 0
 
 
-@slow
 def test_an_entry_that_plays_for_time_forfeits():
     Path("entries").mkdir()
     shutil.copy(ROOT / "worlds/gather/novice.asl", "entries")

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 from harness import (HAMLET, LOCKSTEP, PATIENCE, SDKS, WAYS, Raw, await_log, both_sdks,
-                     both_transports, complaint, every_sdk, every_way, run, serve, slow, url_of)
+                     both_transports, complaint, every_sdk, every_way, run, serve, url_of)
 
 import hamlet
 from hamlet.messages import Join
@@ -28,7 +28,6 @@ def test_no_server(sdk, transport):
         assert "start a server with 'hamlet serve sandbox'" in complaint(sdk, url)
 
 
-@slow
 @every_way
 def test_a_server_that_never_answers(sdk, transport):
     with socket.create_server(("127.0.0.1", 0)) as mute:

@@ -6,11 +6,12 @@ import shutil
 import subprocess
 
 import pytest
-from harness import GREETERS, HAMLET, PATIENCE, run, slow
+from harness import GREETERS, HAMLET, PATIENCE, run
 
 SERVER, GUEST = "192.0.2.1", "192.0.2.2"
-pytestmark = [slow, pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("nft"),
-                                       reason="needs root, iproute2 and nftables")]
+pytestmark = pytest.mark.skipif(
+    not shutil.which("nft") or run("unshare", "--net", "true").returncode != 0,
+    reason="needs iproute2, nftables and the right to make network namespaces")
 
 
 @pytest.fixture

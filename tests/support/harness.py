@@ -34,7 +34,8 @@ both_transports = pytest.mark.parametrize("transport", ["text", "grpc"])
 both_sdks = pytest.mark.parametrize("sdk", GREETERS)
 every_sdk = pytest.mark.parametrize("sdk", SDKS)
 every_way = pytest.mark.parametrize("sdk, transport", WAYS)
-slow = pytest.mark.skipif("HAMLET_FULL_TESTS" not in os.environ, reason="set HAMLET_FULL_TESTS")
+slow = pytest.mark.skipif("HAMLET_FULL_TESTS" not in os.environ,
+                          reason="it takes minutes, so only ./dev test --full runs it")
 
 
 def serve(*arguments, world="sandbox"):
@@ -45,9 +46,9 @@ def url_of(server, transport):
     return getattr(server, "url" if transport == "text" else f"{transport}_url")
 
 
-def run(*command, **options):
+def run(*command, timeout=PATIENCE, **options):
     return subprocess.run([str(word) for word in command], capture_output=True, text=True,
-                          timeout=PATIENCE, **options)
+                          timeout=timeout, **options)
 
 
 def complaint(sdk, url, *flags, status=1):

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 from class_server import code_of, serve_class
 from harness import HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, await_true, run, serve
+from model_server import ModelServer, completion
 from web_port import Page, Socket, ask, start_session
 
 import hamlet
@@ -157,6 +158,17 @@ def test_pages_share_a_recording(batch):
 def test_a_report_is_the_same_from_several_threads(batch):
     assert succeed("report", batch, "--json", "--jobs=3") == succeed(
         "report", batch, "--json", "--jobs=1")
+
+
+def test_characters_ask_a_model_while_the_world_goes_on():
+    def sometimes_nonsense(call):
+        return completion('{"say": [') if len(call.text) % 4 == 0 else call.answer()
+
+    with ModelServer(sometimes_nonsense) as model:
+        summary = succeed("run", "town", "--ticks=60", "--transport=inproc", "--no-record",
+                          "--json", f"--model-url={model.url}", "--set=cast.Anne.mind=model",
+                          "--set=cast.Bruno.mind=model")
+    assert json.loads(summary)["agents"]["Anne"]["model"]["answers"] > 0
 
 
 def test_a_signal_makes_a_busy_bot_leave_from_another_thread():
