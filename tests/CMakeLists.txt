@@ -32,23 +32,27 @@ endfunction()
 add_test(NAME npm_packages COMMAND ${PROJECT_SOURCE_DIR}/tools/npm-packages)
 set_tests_properties(npm_packages PROPERTIES FIXTURES_SETUP npm_packages)
 
+# The system's own comes first, since that is the one that the packages of ./dev are for.
+find_program(HAMLET_PYTHON python3 HINTS /usr/bin REQUIRED)
+# Bots get the same one. Through a version manager's script, each would take twice the time.
+cmake_path(GET HAMLET_PYTHON PARENT_PATH python_folder)
+set(script_test_properties
+    ENVIRONMENT HAMLET_PROGRAM=$<TARGET_FILE:hamlet>
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${python_folder})
+
 # hamlet_browser_test(name) runs name_test.mjs, a file of node:test cases. See support/browser.mjs.
 function(hamlet_browser_test name)
   add_test(NAME Browser.${name} COMMAND ${HAMLET_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.mjs)
   set_tests_properties(Browser.${name} PROPERTIES
-    FIXTURES_REQUIRED npm_packages ENVIRONMENT HAMLET_PROGRAM=$<TARGET_FILE:hamlet>)
+    ${script_test_properties} FIXTURES_REQUIRED npm_packages)
 endfunction()
-
-# The system's own comes first, since that is the one that the packages of ./dev are for.
-find_program(HAMLET_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # hamlet_python_test(name) runs name_test.py with pytest. See support/harness.py.
 function(hamlet_python_test name)
   add_test(NAME Python.${name}
     COMMAND ${HAMLET_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(Python.${name} PROPERTIES
-    ENVIRONMENT HAMLET_PROGRAM=$<TARGET_FILE:hamlet>
-    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+    ${script_test_properties} SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
   if(name IN_LIST sanitized_python_tests)
     set_tests_properties(Python.${name} PROPERTIES LABELS sanitize)
   endif()

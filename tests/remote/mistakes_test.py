@@ -1,6 +1,7 @@
 """Each of a beginner's mistakes gets one line that says what to do next."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import (HAMLET, LOCKSTEP, PATIENCE, SDKS, WAYS, Raw, await_log, both_sdks,
@@ -28,11 +29,15 @@ def test_no_server(sdk, transport):
         assert "start a server with 'hamlet serve sandbox'" in complaint(sdk, url)
 
 
-@every_way
-def test_a_server_that_never_answers(sdk, transport):
-    with socket.create_server(("127.0.0.1", 0)) as mute:
-        url = f"{SCHEMES[transport]}://127.0.0.1:{mute.getsockname()[1]}"
-        assert "check the host and the port" in complaint(sdk, url)
+def test_a_server_that_never_answers():
+    """All at once, since each waits for ten seconds."""
+    def try_it(way):
+        sdk, transport = way
+        return complaint(sdk, f"{SCHEMES[transport]}://127.0.0.1:{mute.getsockname()[1]}")
+
+    with socket.create_server(("127.0.0.1", 0)) as mute, ThreadPoolExecutor(len(WAYS)) as pool:
+        for way, words in zip(WAYS, pool.map(try_it, WAYS)):
+            assert "check the host and the port" in words, way
 
 
 @both_sdks
