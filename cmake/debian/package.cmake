@@ -26,7 +26,7 @@ protobuf-compiler-grpc")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nodejs (>= 18.19), \
 python3-grpcio, python3-numpy, python3-protobuf, python3-websocket, \
 libabsl-dev, liblua5.4-dev, libspdlog-dev, nlohmann-json3-dev, zlib1g-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, slurm-client, www-browser")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, python3-pandas, slurm-client, www-browser")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 

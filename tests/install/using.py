@@ -103,8 +103,12 @@ def has_its_other_parts(program):
     load = "from hamlet import native; print(native._library()._name)"
     assert succeeds("env", "PATH=", f"PYTHONPATH={prefix}/share/hamlet/python", sys.executable,
                     "-Bc", load).strip() == str(prefix / "lib/hamlet/libhamlet.so")
-    for name in ("libhamlet_engine.a", "HamletEngine.cmake"):
-        assert list(prefix.glob(f"lib*/**/{name}"))
+    for name in ("libhamlet_engine.a", "HamletEngine.cmake", "slaps.ipynb"):
+        assert list(prefix.rglob(name)), name
+
+    with serving(program, "manual") as ports:
+        with urlopen(f"http://127.0.0.1:{ports['web']}/manual.js", timeout=PATIENCE) as script:
+            assert b"docs/guides/install.md" in script.read()
 
 
 def is_whole(program):
