@@ -20,17 +20,18 @@ spdlog::level::level_enum native(Level level) {
   return kLevels[static_cast<std::size_t>(level)];
 }
 
-/// Most lines are at some client's bidding, and a flood of them must not fill the disk.
+/// Clients cause most lines, and a flood of them must not fill the disk.
 class LogRateLimit {
  public:
-  explicit LogRateLimit(int at_once) : at_once_(at_once) {}
+  explicit LogRateLimit(int burst) : burst_(burst) {}
 
-  /// Nothing if this one is to be left out; otherwise how many were, since the last.
+  /// How many lines were left out since the last one written, or nothing if this one is left out
+  /// too.
   std::optional<std::int64_t> take() {
     constexpr std::chrono::milliseconds kPerLine{100};
     const std::scoped_lock lock(mutex_);
     const auto now = std::chrono::steady_clock::now();
-    if (replenished_at_ > now + at_once_ * kPerLine) {
+    if (replenished_at_ > now + burst_ * kPerLine) {
       ++left_out_;
       return std::nullopt;
     }
@@ -39,7 +40,7 @@ class LogRateLimit {
   }
 
  private:
-  int at_once_;
+  int burst_;
   std::mutex mutex_;
   std::chrono::steady_clock::time_point replenished_at_;
   std::int64_t left_out_ = 0;
@@ -52,7 +53,7 @@ struct Log {
 
   std::shared_ptr<spdlog::logger> lines = spdlog::stderr_color_mt("hamlet");
   LogRateLimit warnings{500};
-  LogRateLimit news{20'000};  ///< Enough for ten thousand agents to join and leave.
+  LogRateLimit infos{20'000};  ///< Enough for ten thousand agents to join and leave.
   bool level_chosen = false;
   bool json = false;
 };
@@ -96,7 +97,7 @@ void write(Level level, const std::string& text) {
   if (!log.lines->should_log(native(level))) return;
   std::string line = thread_prefix + printable(text);
   if (const bool warns = level == Level::kWarning; warns || level == Level::kInfo) {
-    const auto left_out = (warns ? log.warnings : log.news).take();
+    const auto left_out = (warns ? log.warnings : log.infos).take();
     if (!left_out) return;
     if (*left_out > 0) {
       line += fmt::format(" ({} {} before this were left out)", *left_out,

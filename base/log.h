@@ -5,15 +5,15 @@
 
 #include <fmt/core.h>
 
-/// The server's log, on standard error. A thin face on spdlog, whose header is slow to compile.
-/// Whatever goes in comes out as one printable line.
+/// The server's log, on standard error. It wraps spdlog, whose header is slow to compile. Each
+/// message comes out as one printable line.
 namespace hamlet::log {
 
 enum class Level { kDebug, kInfo, kWarning, kError };
 
 /// Lines below this level are left out. At first it is kInfo.
 void set_level(Level level);
-/// The user's choice, which set_level leaves as it is.
+/// Sets the level that the user asked for. Later calls of set_level do not change it.
 void choose_level(Level level);
 /// From now on each line is a JSON object with `time`, `level` and `message`.
 void use_json();

@@ -4,9 +4,8 @@
 
 namespace hamlet {
 
-/// Starts to bring memory into the processor's cache. A crowd does not fit there, and its members
-/// lie in no order of place, so asking for all of an agent's neighbours at once saves a wait for
-/// each.
+/// Starts to load memory into the processor's cache. A crowd does not fit there, and neighbours are
+/// scattered in memory, so prefetching them all overlaps the cache misses.
 inline void prefetch(const void* start, std::size_t bytes) {
   constexpr std::size_t kCacheLine = 64;
   const auto* const first = static_cast<const char*>(start);

@@ -7,15 +7,15 @@
 namespace hamlet {
 namespace {
 
-constexpr std::chrono::milliseconds kBetweenLooks{100};
-constexpr auto kLongestGapWhileRunning = 3 * kBetweenLooks;
+constexpr std::chrono::milliseconds kCheckInterval{100};
+constexpr auto kLongestGapWhileRunning = 3 * kCheckInterval;
 
 }  // namespace
 
 RunningClock::RunningClock()
     : thread_(start_worker_thread([this] {
         std::unique_lock lock(mutex_);
-        while (!ending_.wait_for(lock, kBetweenLooks, [this] { return ends_; })) catch_up();
+        while (!ending_.wait_for(lock, kCheckInterval, [this] { return ends_; })) catch_up();
       })) {}
 
 RunningClock::~RunningClock() {
@@ -35,9 +35,9 @@ RunningClock::Instant::duration RunningClock::elapsed() const {
 
 void RunningClock::catch_up() const {
   const Instant time = std::chrono::steady_clock::now();
-  const Instant::duration gap = time - std::exchange(last_look_, time);
+  const Instant::duration gap = time - std::exchange(last_check_, time);
   // A long gap still counts for something, so that limits run out on an overloaded machine too.
-  elapsed_ += gap <= kLongestGapWhileRunning ? gap : kBetweenLooks;
+  elapsed_ += gap <= kLongestGapWhileRunning ? gap : kCheckInterval;
 }
 
 }  // namespace hamlet

@@ -32,7 +32,7 @@ class RunningClock {
 
   const Instant start_ = std::chrono::steady_clock::now();
   mutable std::mutex mutex_;
-  mutable Instant last_look_ = start_;
+  mutable Instant last_check_ = start_;
   mutable Instant::duration elapsed_{};
   std::condition_variable ending_;
   bool ends_ = false;

@@ -59,7 +59,7 @@ Estimate difference(const Estimate& a, const Estimate& b) {
           value + std::hypot(a.high - a.value, b.value - b.low)};
 }
 
-double chance_of(const Estimate& difference, std::int64_t values) {
+double p_value(const Estimate& difference, std::int64_t values) {
   const auto [value, low, high] = difference;
   if (value == 0) return 1;
   const double ratio = kNormal975 * value / (value - (value > 0 ? low : high));

@@ -21,9 +21,8 @@ Estimate percentage(std::int64_t hits, std::int64_t trials);
 /// `a` less `b` for independent samples, by Newcombe's way of joining two intervals.
 Estimate difference(const Estimate& a, const Estimate& b);
 
-/// About how likely chance alone is to give a difference so far from 0, in samples of that many
-/// values in all.
-double chance_of(const Estimate& difference, std::int64_t values);
+/// The approximate two-sided p-value of a difference, for samples of that many values in all.
+double p_value(const Estimate& difference, std::int64_t values);
 
 /// How likely a fair coin is to win at least that often, in that many wins and losses together.
 double sign_test(int wins, int losses);

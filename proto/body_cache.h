@@ -11,7 +11,7 @@ namespace hamlet {
 /// The latest encoding of each seat's body. In a crowd, many batches of a tick hold the same one.
 class BodyCache {
  public:
-  /// Makes it quicker to ask for these next.
+  /// Prefetches the entries of these bodies.
   void expect(const std::vector<Body>& bodies) {
     for (const Body& body : bodies) prefetch(&slot_of(body), sizeof(Written));
     for (const Body& body : bodies) {

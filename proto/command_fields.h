@@ -42,7 +42,7 @@ class FieldWalker {
   void one_of(Choice& choice, std::initializer_list<CommandField> fields) {
     const auto field_at = [&](std::size_t index) { return fields.begin()[index]; };
     if constexpr (!std::is_const_v<Choice>) {
-      // With no other, it is the first that is found missing.
+      // If no other alternative is given, the first is chosen, and the error names it.
       std::size_t given = 1;
       while (given < fields.size() && !form_.has(field_at(given), position_ + given)) ++given;
       choose(choice, given % fields.size());

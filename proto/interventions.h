@@ -25,7 +25,8 @@ inline constexpr std::string_view kRespawn = "respawn";
 /// A named place or a location.
 using Spot = std::variant<std::string, Vec3>;
 
-/// A word in one agent's ear, such as a goal or a setting. Its mind decides what that means.
+/// A private instruction to one agent, such as a goal or a setting. Its mind decides what that
+/// means.
 struct Cue {
   std::string agent;
   std::string name;

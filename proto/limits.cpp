@@ -14,12 +14,12 @@ namespace {
 
 constexpr std::size_t kEntryWeight = 8;
 
-/// Runs checks in a row and keeps the first fault.
+/// Runs checks in a row and keeps the first error.
 struct Checker {
-  std::optional<Error> fault;
+  std::optional<Error> error;
 
   void fail(std::string_view code, std::string cause) {
-    if (!fault) fault.emplace(code, std::move(cause));
+    if (!error) error.emplace(code, std::move(cause));
   }
 
   void text(std::string_view what, std::string_view value, std::size_t most = limits::kTextBytes) {
@@ -123,13 +123,13 @@ struct Checker {
 std::optional<Error> check_name(std::string_view name) {
   Checker checker;
   checker.name("a name", name);
-  return checker.fault;
+  return checker.error;
 }
 
 std::optional<Error> check(const Attributes& attributes) {
   Checker checker;
   checker.attributes(attributes);
-  return checker.fault;
+  return checker.error;
 }
 
 std::optional<Error> check(const Join& join) {
@@ -146,7 +146,7 @@ std::optional<Error> check(const Join& join) {
                  "a name may have no blank or invisible character, as at the ? in " + quote(seen));
   }
   checker.attributes(join.shown);
-  return checker.fault;
+  return checker.error;
 }
 
 std::optional<Error> check(const Command& command) {
@@ -154,13 +154,13 @@ std::optional<Error> check(const Command& command) {
   walk_fields(command, [&](const auto& value, const CommandField& field, std::size_t /*position*/) {
     checker.field(value, field);
   });
-  return checker.fault;
+  return checker.error;
 }
 
 std::optional<Error> check(const Intervention& intervention) {
   Checker checker;
   std::visit(checker, intervention);
-  return checker.fault;
+  return checker.error;
 }
 
 std::optional<Error> check(const Report& report) {
@@ -190,7 +190,7 @@ std::optional<Error> check(const Report& report) {
     checker.number(level.name, level.value);
   }
   checker.each_attribute(report.notes);
-  return checker.fault;
+  return checker.error;
 }
 
 std::size_t weight(const Attributes& attributes) {

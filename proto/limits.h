@@ -33,7 +33,7 @@ constexpr bool is_name_character(char c) {
          c == '-' || c == '.' || static_cast<unsigned char>(c) >= 0x80;
 }
 
-// The same checks stand behind every transport. Each gives the first fault, or nothing.
+// The same checks stand behind every transport. Each gives the first error, or nothing.
 std::optional<Error> check_name(std::string_view name);
 std::optional<Error> check(const Attributes& attributes);
 std::optional<Error> check(const Join& join);

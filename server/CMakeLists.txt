@@ -27,12 +27,12 @@ hamlet_library(dialects
     classic/lines.cpp
     classic/lobby.cpp
     classic/nav_graph.cpp
-    classic/overseers.cpp
+    classic/control_and_observer.cpp
     classic/pilot.cpp
     classic/probes.cpp
     classic/settings.cpp
     native/bots.cpp
-    native/overseers.cpp
+    native/control_and_observer.cpp
   PUBLIC hamlet::net
   PRIVATE hamlet::gamebots hamlet::log)
 

@@ -21,8 +21,8 @@ class Progress {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// Such as "[=====     ] 120 of 357 runs, 2 failed, 14 s left". Nothing is estimated before the
-  /// first run of this sitting has ended.
+  /// Such as "[===== ] 120 of 357 runs, 2 failed, 14 s left". Nothing is estimated before the first
+  /// run has ended since this object was made.
   std::string line_for(std::size_t done, std::size_t failed) const;
   void erase_bar() const;
 

@@ -25,23 +25,23 @@ constexpr const char* kQueuedJobFile = "/slurm/queued-job";
 /// What Slurm's default MaxArraySize allows. A cluster may allow less.
 constexpr std::size_t kMostTasks = 1000;
 constexpr std::size_t kMostListBytes = std::size_t{16} << 20U;
-constexpr int kMostBarrenArrays = 2;
+constexpr int kMaxArraysWithoutResults = 2;
 constexpr int kMostUnansweredPolls = 10;
 constexpr std::chrono::milliseconds kLongestPause = 30s;
 
-/// How the names of Slurm's reasons start, where only other options would let the job begin.
+/// Prefixes of Slurm's reasons for waiting that never clear unless the job's options change.
 constexpr std::array<std::string_view, 10> kLastingReasons{
     "AccountNotAllowed",  "BadConstraints",     "DependencyNeverSatisfied",
     "InvalidAccount",     "InvalidQOS",         "MaxMemPerLimit",
     "PartitionNodeLimit", "PartitionTimeLimit", "QOSMin",
     "QOSNotAllowed"};
 
-struct Reply {
+struct CommandOutput {
   int status = 0;
   std::string text;  ///< Standard output and standard error.
 };
 
-Reply ask(const std::vector<std::string>& command, std::string_view preamble = "") {
+CommandOutput run_command(const std::vector<std::string>& command, std::string_view preamble = "") {
   std::string line(preamble);
   for (const std::string& word : command) line += shell_word(word) + ' ';
   // NOLINTNEXTLINE(bugprone-command-processor): each word is quoted.
@@ -83,17 +83,17 @@ std::optional<std::size_t> setting_in(std::string_view settings, std::string_vie
 
 std::size_t most_tasks() {
   // With no scontrol, the default holds.
-  const Reply reply = ask({"/bin/sh", "-c", "scontrol show config; exit 0"});
+  const CommandOutput output = run_command({"/bin/sh", "-c", "scontrol show config; exit 0"});
   std::size_t most = kMostTasks;
   for (const std::string_view name : {"MaxArraySize", "max_array_tasks"}) {
-    most = std::min(most, setting_in(reply.text, name).value_or(most));
+    most = std::min(most, setting_in(output.text, name).value_or(most));
   }
   if (most == 0) throw InputError("this cluster takes no job arrays: its MaxArraySize is 0");
   return most;
 }
 
 /// Writes each task's list of runs, and returns how many tasks there are.
-std::size_t share_out(const std::string& folder, int array, const std::vector<std::size_t>& runs,
+std::size_t write_task_lists(const std::string& folder, int array, const std::vector<std::size_t>& runs,
                       std::size_t runs_per_task) {
   const std::size_t most = most_tasks();
   const std::size_t each = std::max(runs_per_task, (runs.size() + most - 1) / most);
@@ -120,7 +120,7 @@ void submit(const SlurmWork& work, const SlurmOptions& options,
   const auto script_of = [&](int array) { return fmt::format("{}/slurm/{}.sh", top, array); };
   int array = 1;
   while (path_exists(script_of(array))) ++array;
-  const std::size_t tasks = share_out(work.folder, array, runs, options.runs_per_task);
+  const std::size_t tasks = write_task_lists(work.folder, array, runs, options.runs_per_task);
   std::string start = shell_word(own_program()) + ' ' + work.subcommand + ' ' + shell_word(top);
   for (const std::string& option : work.task_options) start += ' ' + shell_word(option);
   write_whole_file(script_of(array),
@@ -132,21 +132,21 @@ void submit(const SlurmWork& work, const SlurmOptions& options,
                                    fmt::format("--output=slurm/{}-%a.log", array)};
   std::ranges::remove_copy_if(options.sbatch, std::back_inserter(command), is_quiet);
   command.insert(command.end(), {fmt::format("--array=0-{}", tasks - 1), script_of(array)});
-  const Reply reply = ask(command);
-  if (reply.status != 0) {
-    const bool too_many = reply.text.find("MaxSubmit") != std::string::npos;
+  const CommandOutput output = run_command(command);
+  if (output.status != 0) {
+    const bool too_many = output.text.find("MaxSubmit") != std::string::npos;
     throw std::runtime_error(
-        "sbatch refused the job array:\n" + reply.text +
+        "sbatch refused the job array:\n" + output.text +
         (too_many ? "\neach task counts as a job, so raise --runs-per-task" : ""));
   }
   // Warnings may come before and after it.
   std::string job;
-  for (const std::string_view line : split_lines(reply.text)) {
+  for (const std::string_view line : split_lines(output.text)) {
     if (parse_integer(number_of(std::string(line)))) job = line;
   }
   if (job.empty()) {
     throw std::runtime_error("sbatch named no job, so see with squeue whether it queued one\n" +
-                             reply.text);
+                             output.text);
   }
   write_whole_file(work.folder + kQueuedJobFile, job + '\n');
   std::fputs(fmt::format("Submitted job {}: {} {} in {} tasks\n", number_of(job), runs.size(),
@@ -170,15 +170,15 @@ std::optional<JobState> state_of(const std::string& job) {
   const auto command =
       on_cluster_of(job, {"squeue", "--noheader", "--format=%i|%T|%r", "--jobs=" + number_of(job)});
   // The user's own filters for squeue would hide the job, and its runs would be submitted again.
-  const Reply reply = ask(command,
+  const CommandOutput output = run_command(command,
                           "unset SQUEUE_ACCOUNT SQUEUE_FORMAT2 SQUEUE_LICENSES SQUEUE_NAMES "
                           "SQUEUE_PARTITION SQUEUE_QOS SQUEUE_STATES SQUEUE_USERS; ");
-  if (reply.status != 0) {
-    if (reply.text.find("Invalid job id") != std::string::npos) return JobState();
+  if (output.status != 0) {
+    if (output.text.find("Invalid job id") != std::string::npos) return JobState();
     return std::nullopt;
   }
   JobState state;
-  for (const std::string_view line : split_lines(reply.text)) {
+  for (const std::string_view line : split_lines(output.text)) {
     if (!line.starts_with(number_of(job))) continue;
     const auto fields = split(line, '|');
     if (fields.size() != 3 || fields[1] != "PENDING") return JobState{.queued = true};
@@ -201,13 +201,13 @@ bool can_never_start(std::string_view reason) {
 /// Takes the job out of the queue, so that the next command submits its runs afresh.
 [[noreturn]] void give_up(const SlurmWork& work, const std::string& job,
                           const std::string& reason) {
-  const Reply reply = ask(on_cluster_of(job, {"scancel", number_of(job)}));
-  if (reply.status == 0) std::remove((work.folder + kQueuedJobFile).c_str());
+  const CommandOutput output = run_command(on_cluster_of(job, {"scancel", number_of(job)}));
+  if (output.status == 0) std::remove((work.folder + kQueuedJobFile).c_str());
   throw std::runtime_error(fmt::format(
       "job {} can never start ({}), {}\ngo on with 'hamlet {} {} --slurm' and other --sbatch "
       "options",
       number_of(job), reason,
-      reply.status == 0 ? "so it is cancelled" : "and scancel failed: " + reply.text,
+      output.status == 0 ? "so it is cancelled" : "and scancel failed: " + output.text,
       work.subcommand, shell_word(work.folder)));
 }
 
@@ -246,17 +246,17 @@ void await_slurm_job(const SlurmWork& work, Interruption& interruption) {
 }
 
 void play_on_slurm(const SlurmWork& work, const SlurmOptions& options, Interruption& interruption) {
-  for (int barren = 0; !interruption.came();) {
+  for (int without_results = 0; !interruption.came();) {
     const std::size_t done = work.refresh().done;
     const std::vector<std::size_t> missing = work.missing();
     if (missing.empty()) return;
-    if (barren == kMostBarrenArrays) {
+    if (without_results == kMaxArraysWithoutResults) {
       throw std::runtime_error(fmt::format(
           "Slurm's tasks end without results; their logs are in {}/slurm", work.folder));
     }
     submit(work, options, missing);
     await_slurm_job(work, interruption);
-    barren = work.refresh().done > done ? 0 : barren + 1;
+    without_results = work.refresh().done > done ? 0 : without_results + 1;
   }
 }
 

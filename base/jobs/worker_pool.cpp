@@ -46,7 +46,7 @@ class Worker {
 
   /// Call it when the socket is readable.
   void receive() {
-    if (!process_.read_into(received_)) return tell_of_death();
+    if (!process_.read_into(received_)) return report_death();
     if (received_.back() != '\0') return;
     const std::size_t task = *std::exchange(task_, std::nullopt);
     const std::string answer = std::exchange(received_, {});
@@ -65,7 +65,7 @@ class Worker {
     }
   }
 
-  void tell_of_death() {
+  void report_death() {
     const int status = process_.reap();
     const bool was_stopped =
         WIFSIGNALED(status) && std::ranges::count(kStopSignals, WTERMSIG(status)) != 0;

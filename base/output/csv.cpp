@@ -9,8 +9,8 @@
 namespace hamlet {
 namespace {
 
-/// Whether a spreadsheet might run it. Apostrophes are looked past too, so that a reader can tell
-/// one that guards from one that was typed.
+/// Whether a spreadsheet might run it. Leading apostrophes are skipped too, so that a reader can
+/// tell one that we added from one that was typed.
 bool looks_like_formula(std::string_view text) {
   const std::size_t start = text.find_first_not_of("' \n");
   return start != std::string_view::npos && text.find_first_of("=+-@\t\r") == start;

@@ -6,7 +6,7 @@
 
 namespace hamlet {
 
-/// Starts a file that is meant for a spreadsheet, which knows UTF-8 by it.
+/// Starts a file that is meant for a spreadsheet, which needs it to recognise UTF-8.
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// A cell of text: in quotes, and with a leading `'` if a spreadsheet might run it as a formula.

@@ -30,7 +30,8 @@ bool must_be_written_in_place(const std::string& path) {
          ::access(folder_of(path).c_str(), W_OK) != 0;
 }
 
-/// The same for every writer of that path, so they meet there, and a draft that was left is reused.
+/// The same for every writer of that path, so that they contend for one lock and reuse a stale
+/// draft.
 std::string draft_of(const std::string& path) {
   const std::uint64_t hash = mix(0, fs::path(path).filename().string());
   return folder_of(path) / fmt::format(".hamlet-draft-{:016x}", hash);
@@ -72,7 +73,7 @@ WholeFile::WholeFile(std::string path)
     if (!lock_file(file_, written)) throw InputError("another hamlet is writing " + quote(path_));
     or_throw(::ftruncate(file_.get(), 0), "cannot write " + printable(path_));
   }
-  // Whom the user has kept out of the old file stays out of the new one.
+  // The new file keeps the old one's permissions.
   if (struct stat old{}; !draft_.empty() && ::stat(path_.c_str(), &old) == 0) {
     ::fchmod(file_.get(), old.st_mode & ACCESSPERMS);
   }

@@ -13,7 +13,7 @@
 /// input, and never while another writer is at work. All of these throw InputError.
 namespace hamlet {
 
-/// How a kind of file that one command makes shows that it does.
+/// How to recognise a file that a command made.
 struct Signature {
   std::string_view what;    ///< Such as "a report".
   std::string_view starts;  ///< Its first bytes.
@@ -44,7 +44,7 @@ class OwnedFiles {
   /// The caller holds the folder's lock.
   OwnedFiles(std::string folder, std::string command);
 
-  /// Takes a file that is not listed for this command's own, as where release 0.1.0 kept no list.
+  /// Treats an unlisted file as this command's own. Release 0.1.0 kept no list.
   void adopt(const std::string& name);
   /// Refuses a name that is taken by any other file.
   void check(const std::string& name) const;

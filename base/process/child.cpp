@@ -53,7 +53,7 @@ void arrange_files(ChildOptions& options) {
   ::closefrom(end);
 }
 
-[[noreturn]] void become(char* const* arguments, char* const* environment, ChildOptions& options,
+[[noreturn]] void exec_child(char* const* arguments, char* const* environment, ChildOptions& options,
                          pid_t parent) {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -67,8 +67,8 @@ void arrange_files(ChildOptions& options) {
   ::_exit(kCannotRun);
 }
 
-/// The kernel would kill only the group's leader at our death.
-[[noreturn]] void become_watchdog(pid_t group, int lifeline) {
+/// Kills the whole group when we die. PR_SET_PDEATHSIG reaches only its leader.
+[[noreturn]] void exec_watchdog(pid_t group, int lifeline) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) ::signal(number, SIG_IGN);
   if (::setpgid(0, group) != 0) ::_exit(kCannotRun);
   ::dup2(lifeline, STDIN_FILENO);
@@ -102,10 +102,10 @@ Child::Child(const std::vector<std::string>& arguments, ChildOptions options) {
   lifeline_ = std::move(ours);
   const pid_t parent = ::getpid();
   pid_ = or_throw(::fork(), "cannot start a process");
-  if (pid_ == 0) become(argv.data(), envp.data(), options, parent);
+  if (pid_ == 0) exec_child(argv.data(), envp.data(), options, parent);
   ::setpgid(pid_, pid_);  // On both sides, since either may run first.
   watchdog_ = ::fork();
-  if (watchdog_ == 0) become_watchdog(pid_, theirs.get());
+  if (watchdog_ == 0) exec_watchdog(pid_, theirs.get());
 }
 
 Child::~Child() {
@@ -118,7 +118,7 @@ Child::~Child() {
 
 bool Child::has_ended() {
   if (wait_status_) return true;
-  // It stays a zombie until the destructor, so that its id cannot pass to a stranger's group.
+  // It stays a zombie until the destructor, so that its id is not reused while we may signal it.
   siginfo_t info{};
   ::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT);
   if (info.si_pid == 0) return false;

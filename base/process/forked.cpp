@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <system_error>
 
 #include <sched.h>
 #include <sys/prctl.h>
@@ -16,7 +15,7 @@ namespace hamlet {
 namespace {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a copy must die rather than unwind our stack.
-[[noreturn]] void live_as_copy(const std::function<void(int)>& body, int socket, pid_t parent,
+[[noreturn]] void run_forked(const std::function<void(int)>& body, int socket, pid_t parent,
                                const Interruption& interruption) noexcept {
   ::setpgid(0, 0);
   std::signal(SIGTTOU, SIG_IGN);
@@ -45,41 +44,38 @@ bool send_all(int socket, std::string_view bytes) {
 
 Forked::Forked(const std::function<void(int)>& body, const Interruption& interruption) {
   std::array<int, 2> ends{};
-  const bool connected = ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
-  const pid_t parent = ::getpid();
-  std::fflush(nullptr);
-  pid_ = connected ? ::fork() : -1;
-  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (pid_ == 0) {
-    ::close(ends[0]);
-    live_as_copy(body, ends[1], parent, interruption);
-  }
-  ::close(ends[1]);
-  socket_ = ends[0];
+  or_throw(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "cannot start a process");
+socket_ = Descriptor(ends[0]);
+const Descriptor theirs(ends[1]);
+const pid_t parent = ::getpid();
+std::fflush(nullptr);
+pid_ = or_throw(::fork(), "cannot start a process");
+if (pid_ != 0) return;
+socket_ = Descriptor();
+run_forked(body, theirs.get(), parent, interruption);
 }
 
 Forked::~Forked() {
   dismiss();
-  ::close(socket_);
+  socket_ = Descriptor();
   if (!is_reaped()) reap();
 }
 
 bool Forked::read_into(std::string& received) const {
   std::array<char, 16384> buffer{};
-  const ssize_t size = ::recv(socket_, buffer.data(), buffer.size(), 0);
+  const ssize_t size = ::recv(socket(), buffer.data(), buffer.size(), 0);
   if (size > 0) received.append(buffer.data(), static_cast<std::size_t>(size));
   return size > 0;
 }
 
 void Forked::dismiss() const {
-  ::shutdown(socket_, SHUT_RDWR);
+  ::shutdown(socket(), SHUT_RDWR);
   if (!is_reaped()) ::kill(pid_, SIGTERM);
 }
 
 int Forked::reap() {
   int status = 0;
-  while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
+  TEMP_FAILURE_RETRY(::waitpid(pid_, &status, 0));
   pid_ = 0;
   return status;
 }

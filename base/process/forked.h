@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.h"
 #include "base/process/interruption.h"
 
 namespace hamlet {
@@ -25,7 +26,7 @@ class Forked {
   Forked(const Forked&) = delete;
   Forked& operator=(const Forked&) = delete;
 
-  int socket() const { return socket_; }
+  int socket() const { return socket_.get(); }
   /// Call it when the socket is readable. Appends what has come; false once no more will.
   bool read_into(std::string& received) const;
 
@@ -37,7 +38,7 @@ class Forked {
 
  private:
   int pid_ = 0;
-  int socket_ = -1;
+  Descriptor socket_;
 };
 
 }  // namespace hamlet

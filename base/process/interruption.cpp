@@ -29,11 +29,11 @@ Interruption::~Interruption() {
 
 void Interruption::lift() const { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
 
-bool Interruption::came(std::chrono::milliseconds patience, std::vector<pollfd>* files) {
+bool Interruption::came(std::chrono::milliseconds timeout, std::vector<pollfd>* files) {
   std::vector<pollfd> none;
   std::vector<pollfd>& watched = files != nullptr ? *files : none;
   watched.push_back({file_, POLLIN, 0});
-  ::poll(watched.data(), watched.size(), came_ ? 0 : static_cast<int>(patience.count()));
+  ::poll(watched.data(), watched.size(), came_ ? 0 : static_cast<int>(timeout.count()));
   watched.pop_back();
   for (signalfd_siginfo info{}; ::read(file_, &info, sizeof info) > 0;) came_ = true;
   return came_;

@@ -11,10 +11,10 @@ namespace hamlet {
 
 inline constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP};
 
-/// Those, but without SIGHUP under nohup, where a command must outlive its terminal.
+/// kStopSignals, less SIGHUP under nohup, where a command must outlive its terminal.
 std::vector<int> heeded_stop_signals();
 
-/// While it lives, the heeded stop signals wait to be asked for.
+/// While it lives, the stop signals are blocked, and came() reports them.
 class Interruption {
  public:
   Interruption();
@@ -23,7 +23,7 @@ class Interruption {
   Interruption& operator=(const Interruption&) = delete;
 
   /// Waits that long for a signal, or for one of the files to be readable.
-  bool came(std::chrono::milliseconds patience = {}, std::vector<pollfd>* files = nullptr);
+  bool came(std::chrono::milliseconds timeout = {}, std::vector<pollfd>* files = nullptr);
   /// For a forked child: lets the signals through again.
   void lift() const;
 

@@ -10,7 +10,7 @@
 namespace hamlet {
 
 /// A bot in the session's own process. It answers each batch as it gets it, and what the session
-/// refuses is logged. A copy shares the bot, and has its own of all that a Turn remembers.
+/// refuses is logged. A copy shares the bot, but has its own copy of what a Turn remembers.
 class BotSeat final : public Link {
  public:
   explicit BotSeat(std::shared_ptr<Bot> bot) : bot_(std::move(bot)) {}
@@ -26,8 +26,8 @@ class BotSeat final : public Link {
   /// For a copy, whose seat is in a session that was restored.
   void move_to(Session& session) { session_ = &session; }
 
-  // Before it joins, it may live through a recorded past, where nothing that it does counts.
-  /// The batches of the past lack what was lost, so it loses nothing itself.
+  // Before it joins, it may be fed a recorded past to rebuild its state. Its replies are ignored.
+  /// Recorded batches already lack the lost speech, so it applies no loss itself.
   void welcome_to_past(Welcome welcome) { drive(std::move(welcome), {.loss = LossRates{}}); }
   const Reply& relive(Batch& batch) { return driver_->answer(batch); }
 

@@ -23,7 +23,7 @@ void prepend(std::vector<Element>& earlier, std::vector<Element>& list) {
   list.insert(list.begin(), std::move_iterator(earlier.begin()), std::move_iterator(earlier.end()));
 }
 
-/// Trades the lists, so that both keep their memory. std::swap would take five times as long.
+/// Swaps the lists, so that both keep their memory. std::swap would take five times as long.
 void take_batch(Batch& from, Batch& to) {
   auto& [tick, last, missed, self, place, moving, carried, agents, items, speech, events,
          percepts] = from;
@@ -171,7 +171,7 @@ struct Engine::State {
   Tally tally;
   std::unique_ptr<Recorder> recorder;
   std::optional<Ending> ending;
-  Reply reply;  ///< Kept for its memory.
+  Reply reply;  ///< A member, so that its buffers are reused.
 };
 
 Engine::Engine(WorldDefinition world, const EngineOptions& options)

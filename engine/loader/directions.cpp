@@ -15,7 +15,7 @@ namespace {
 constexpr double kMostSeconds = 1e6;
 constexpr double kNoBound = 1e9;
 
-/// A name outside the cast is a guest's, unless it looks like a slip of the pen.
+/// A name outside the cast is a guest's, unless it looks like a typo.
 std::string read_agent(const Section& section, std::string_view key, const WorldSpec& world,
                        std::optional<std::string_view> fallback = {}) {
   std::string name = section.text(key, fallback);

@@ -11,9 +11,9 @@
 
 namespace hamlet {
 
-void DoorReader::fault(const Draft& draft, std::string_view key, const std::string& cause) const {
+void DoorReader::fault(const UncheckedDoor& draft, std::string_view key, const std::string& cause) const {
   if (draft.section) return draft.section->fault(key, cause);
-  root_.relay(
+  root_.add_located_faults(
       fmt::format("{}: the door {}: {}", draft.object.origin, quote(draft.object.name), cause));
 }
 
@@ -47,7 +47,7 @@ bool DoorReader::read_box(const Section& section, const std::vector<Place>& boxe
 /// A table that bears the name of a door on the map lies over that door's properties.
 void DoorReader::read_table(const Section& section, const std::vector<Place>& boxes,
                             const Grid& map) {
-  const auto drawn = std::ranges::find_if(drafts_, [&](const Draft& draft) {
+  const auto drawn = std::ranges::find_if(drafts_, [&](const UncheckedDoor& draft) {
     return !draft.section && equals_any_case(draft.object.name, section.name());
   });
   const bool is_drawn = drawn != drafts_.end();
@@ -61,7 +61,7 @@ void DoorReader::read_table(const Section& section, const std::vector<Place>& bo
   (is_drawn ? *drawn : drafts_.emplace_back()) = {std::move(door), section};
 }
 
-std::string DoorReader::flaw_in(const MapObject& door, const Grid& map) const {
+std::string DoorReader::error_in(const MapObject& door, const Grid& map) const {
   if (const auto error = check_name(door.name)) return error->text;
   if (const auto error = check_name(door.key); error && !door.key.empty()) {
     return "its key is a kind of item: " + error->text;
@@ -75,27 +75,27 @@ std::string DoorReader::flaw_in(const MapObject& door, const Grid& map) const {
   if (doors_by_cell_.size() + cells > kMostDoorCells) {
     return fmt::format("the limit is {} cells in all doors together", kMostDoorCells);
   }
-  std::string flaw;
+  std::string problem;
   for_each_in_box(door.from, door.to, [&](Cell cell) {
-    if (!flaw.empty()) return;
+    if (!problem.empty()) return;
     if (const Door* other = door_at(cell)) {
-      flaw = fmt::format("{} is part of the door {} already", to_string(cell), quote(other->name));
+      problem = fmt::format("{} is part of the door {} already", to_string(cell), quote(other->name));
     } else if (const char kind = kind_at(map, cell); kind != kFloor && kind != kWall) {
-      flaw = to_string(cell) + " is air, stairs or a ladder; a door stands on floor, or in a wall";
+      problem = to_string(cell) + " is air, stairs or a ladder; a door stands on floor, or in a wall";
     }
   });
-  return flaw;
+  return problem;
 }
 
 void DoorReader::read(const std::vector<MapObject>& objects, const std::vector<Place>& boxes,
                       Grid& map) {
-  std::map<std::string, int> twins;
+  std::map<std::string, int> name_counts;
   for (const MapObject& object : objects) {
     if (object.kind != MapObject::Kind::kDoor) continue;
-    std::string& name = drafts_.emplace_back(Draft{object}).object.name;
+    std::string& name = drafts_.emplace_back(UncheckedDoor{object}).object.name;
     const std::string stem = name = name.empty() ? "door" : name;
-    while (!twins.try_emplace(lower(name), 1).second) {
-      name = fmt::format("{}_{}", stem, ++twins[lower(stem)]);
+    while (!name_counts.try_emplace(lower(name), 1).second) {
+      name = fmt::format("{}_{}", stem, ++name_counts[lower(stem)]);
     }
   }
   const std::vector<Section> tables = root_.sections("doors");
@@ -106,10 +106,10 @@ void DoorReader::read(const std::vector<MapObject>& objects, const std::vector<P
   }
   for (const Section& section : tables) read_table(section, boxes, map);
   if (map.cells.empty()) return drafts_.clear();
-  for (Draft& draft : std::exchange(drafts_, {})) {
+  for (UncheckedDoor& draft : std::exchange(drafts_, {})) {
     const MapObject& object = draft.object;
-    if (const std::string flaw = flaw_in(object, map); !flaw.empty()) {
-      fault(draft, "", flaw);
+    if (const std::string problem = error_in(object, map); !problem.empty()) {
+      fault(draft, "", problem);
       continue;
     }
     // A door that took the key would otherwise lock its opener in.
@@ -138,7 +138,7 @@ void DoorReader::check_keys_and_teams() const {
   kinds.reserve(world_.items.size());
   for (const Item& item : world_.items) kinds.push_back(item.kind);
   for (std::size_t i = 0; i < drafts_.size(); ++i) {
-    const Draft& draft = drafts_[i];
+    const UncheckedDoor& draft = drafts_[i];
     Door& door = world_.doors[i];
     if (const Team* team = world_.find_team(door.team)) {
       door.team = team->name;

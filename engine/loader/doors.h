@@ -29,8 +29,7 @@ class DoorReader {
   void check_keys_and_teams() const;
 
  private:
-  /// A door before it is checked.
-  struct Draft {
+  struct UncheckedDoor {
     MapObject object;
     std::optional<Section> section;
   };
@@ -39,12 +38,12 @@ class DoorReader {
   bool read_box(const Section& section, const std::vector<Place>& boxes, const Grid& map,
                 MapObject& door) const;
   /// Why it cannot be built, or nothing.
-  std::string flaw_in(const MapObject& door, const Grid& map) const;
-  void fault(const Draft& draft, std::string_view key, const std::string& cause) const;
+  std::string error_in(const MapObject& door, const Grid& map) const;
+  void fault(const UncheckedDoor& draft, std::string_view key, const std::string& cause) const;
 
   Section root_;
   WorldSpec& world_;
-  std::vector<Draft> drafts_;  ///< After read(), one for each door of the world.
+  std::vector<UncheckedDoor> drafts_;  ///< After read(), one for each door of the world.
   std::map<std::tuple<std::int32_t, std::int32_t, std::int32_t>, std::size_t> doors_by_cell_;
 };
 

@@ -7,7 +7,7 @@
 
 namespace hamlet {
 
-/// Gathers a file's faults, so that they can be mended in one go. All that it throws is an
+/// Gathers a file's faults, so that they can be fixed in one go. All that it throws is an
 /// InputError with a line for each.
 class Faults {
  public:

@@ -162,7 +162,7 @@ bool LayoutReader::refuse_in_door(Cell cell, const std::string& origin,
                                   std::string_view what) const {
   const Door* door = doors_.door_at(cell);
   if (door == nullptr) return false;
-  root_.relay(fmt::format("{}: {} is in the door {}, at {}{}", origin, what, quote(door->name),
+  root_.add_located_faults(fmt::format("{}: {} is in the door {}, at {}{}", origin, what, quote(door->name),
                           to_string(cell), suggest_floor(*world_.map, cell)));
   return true;
 }
@@ -209,7 +209,7 @@ MapFile LayoutReader::read_map(WorldSource& source) {
       if (blames_setting) {
         root_.fault("map", error.what());
       } else {
-        root_.relay(error.what());
+        root_.add_located_faults(error.what());
       }
     }
   }
@@ -242,7 +242,7 @@ void LayoutReader::read_place(const Section& section, const std::optional<Place>
   if (!find_spot(place)) {
     section.fault("", "every cell of this place is a wall" + suggest_floor(map, place.from));
   } else if (!sealed) {
-    goals_.push_back({section.origin(), "the place " + quote(place.name), place.spot});
+    destinations_.push_back({section.origin(), "the place " + quote(place.name), place.spot});
   }
 }
 
@@ -262,7 +262,7 @@ void LayoutReader::read_item(const Section& section) {
 }
 
 void LayoutReader::add_item(std::string kind, Cell cell, const std::string& origin, bool sealed) {
-  if (!sealed) goals_.push_back({origin, "the item " + quote(kind), cell});
+  if (!sealed) destinations_.push_back({origin, "the item " + quote(kind), cell});
   world_.items.push_back(
       {static_cast<ItemId>(world_.items.size() + 1), std::move(kind), centre_of(cell)});
 }
@@ -271,17 +271,17 @@ void LayoutReader::adopt(const MapObject& object) {
   using Kind = MapObject::Kind;
   const Grid& map = *world_.map;
   Place place{object.name, highest(object.from, {}), lowest(object.to, last_cell(map))};
-  std::string flaw;
+  std::string problem;
   if (lowest(place.from, place.to) != place.from) {
-    flaw = "lies outside the map";
+    problem = "lies outside the map";
   } else if (!find_spot(place)) {
-    flaw = "lies inside a wall" + (object.guessed ? "" : suggest_floor(map, place.from));
+    problem = "lies inside a wall" + (object.guessed ? "" : suggest_floor(map, place.from));
   } else if (const auto error = check_name(object.name); error && object.kind != Kind::kStart) {
-    flaw = "needs a name: " + error->text;
+    problem = "needs a name: " + error->text;
   }
-  if (!flaw.empty()) {
+  if (!problem.empty()) {
     if ((!object.guessed && object.kind != Kind::kDoor) || object.kind == Kind::kStart) {
-      root_.doubt(object.origin, fmt::format("the object {} {}", quote(object.name), flaw));
+      root_.doubt(object.origin, fmt::format("the object {} {}", quote(object.name), problem));
     }
   } else if (object.kind == Kind::kStart) {
     if (!refuse_in_door(place.spot, object.origin, "the start")) {
@@ -294,11 +294,11 @@ void LayoutReader::adopt(const MapObject& object) {
     }
     add_item(object.name, place.spot, object.origin, object.sealed || object.guessed);
   } else {
-    for (int twin = 2; world_.find_place(place.name) != nullptr; ++twin) {
-      place.name = fmt::format("{}_{}", object.name, twin);
+    for (int suffix = 2; world_.find_place(place.name) != nullptr; ++suffix) {
+      place.name = fmt::format("{}_{}", object.name, suffix);
     }
     if (!object.sealed && !object.guessed) {
-      goals_.push_back({object.origin, "the place " + quote(place.name), place.spot});
+      destinations_.push_back({object.origin, "the place " + quote(place.name), place.spot});
     }
     world_.places.push_back(std::move(place));
   }
@@ -373,16 +373,16 @@ void LayoutReader::check_reach() const {
     if (team.guests) add(*team.guests);
   }
   if (world_.cast.empty() || !world_.guests.starts.empty()) add(world_.guests);
-  for (const Goal& goal : goals_) {
+  for (const Destination& destination : destinations_) {
     if (std::ranges::none_of(starts, [&](const auto& start) {
           const auto [cell, travel] = start;
           const Regions& regions = travel == Travel::kWalking ? *open_walking_ : *open_flying;
-          return regions.connected(ground(cell, travel), ground(goal.cell, travel));
+          return regions.connected(ground(cell, travel), ground(destination.cell, travel));
         })) {
-      root_.doubt(goal.origin,
+      root_.doubt(destination.origin,
                   fmt::format("{} is unreachable: no path leads to {} from any start; open a way "
                               "to it, or give it sealed = true",
-                              goal.what, to_string(goal.cell)));
+                              destination.what, to_string(destination.cell)));
     }
   }
 }

@@ -33,8 +33,8 @@ class LayoutReader {
   void check() const;
 
  private:
-  /// Something that is there to be reached.
-  struct Goal {
+  /// A place or an item, which some start should have a path to.
+  struct Destination {
     std::string origin;
     std::string what;
     Cell cell;
@@ -65,7 +65,7 @@ class LayoutReader {
   std::shared_ptr<const Regions> open_walking_;
   Travel travel_ = Travel::kWalking;
   std::vector<Place> map_starts_;
-  std::vector<Goal> goals_;
+  std::vector<Destination> destinations_;
 };
 
 }  // namespace hamlet

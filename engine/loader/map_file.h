@@ -27,7 +27,8 @@ struct MapObject {
   Cell from;
   Cell to;  ///< Included. Either corner may lie outside the map.
   std::string origin;
-  bool guessed = false;  ///< Nothing says that it is meant for Hamlet, so it raises no complaint.
+  /// Nothing marks it as meant for Hamlet, so its problems are not reported.
+  bool guessed = false;
   bool sealed = false;   ///< It is out of reach on purpose.
   // A door's properties.
   std::string key;

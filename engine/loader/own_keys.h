@@ -6,7 +6,7 @@
 
 namespace hamlet {
 
-/// Counts as read each key that `files` has.
+/// Marks each key that `files` has as read.
 inline void accept_keys_of(const Setting& files, const Section& section) {
   for (const Setting& own : files.children) {
     const Setting* given = section.raw(own.key);

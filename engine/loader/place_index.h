@@ -9,7 +9,7 @@
 
 namespace hamlet {
 
-/// Finds the places at a location without a look at those that are far from it.
+/// Finds the places at a location without testing those that are far from it.
 class PlaceIndex {
  public:
   PlaceIndex() : PlaceIndex(std::span<const Place>()) {}

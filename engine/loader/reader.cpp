@@ -38,10 +38,10 @@ const std::string& Section::origin(std::string_view key) const {
 
 void Section::fault(std::string_view key, std::string_view cause) const {
   const std::string path = path_of(key);
-  relay(printable(fmt::format("{}: {}{}{}", origin(key), path, path.empty() ? "" : ": ", cause)));
+  add_located_faults(printable(fmt::format("{}: {}{}{}", origin(key), path, path.empty() ? "" : ": ", cause)));
 }
 
-void Section::relay(std::string_view faults) const {
+void Section::add_located_faults(std::string_view faults) const {
   constexpr std::size_t kMostFaults = 200;
   std::vector<std::string>& noted = reader_->faults_;
   if (noted.size() < kMostFaults && std::ranges::find(noted, faults) == noted.end()) {

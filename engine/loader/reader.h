@@ -52,8 +52,8 @@ class Section {
 
   /// Notes a fault at that key, or at this table if the key is empty or missing.
   void fault(std::string_view key, std::string_view cause) const;
-  /// Notes faults, a line each, that say themselves where they are.
-  void relay(std::string_view faults) const;
+  /// Notes faults whose lines already name their file and line.
+  void add_located_faults(std::string_view faults) const;
   /// Notes a likely mistake that does not keep the world from running. `hamlet check` reports it.
   void doubt(const std::string& origin, std::string_view cause) const;
   /// Where that key was written, or this table if the key is empty or missing.

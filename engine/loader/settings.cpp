@@ -45,10 +45,10 @@ void convert_table(const toml::table& table, const Origin& origin, Setting& sett
   std::ranges::stable_sort(
       entries, [](auto a, auto b) { return a.first->source().begin < b.first->source().begin; });
   for (const auto& [key, child] : entries) {
-    if (const Setting* twin = setting.find(key->str())) {
+    if (const Setting* earlier = setting.find(key->str())) {
       throw InputError(fmt::format("{}: {} repeats {} of {}; letter case does not tell keys apart",
-                                   origin.at(key->source()), quote(key->str()), quote(twin->key),
-                                   twin->origin));
+                                   origin.at(key->source()), quote(key->str()), quote(earlier->key),
+                                   earlier->origin));
     }
     setting.children.push_back(convert(key->str(), *child, origin));
   }

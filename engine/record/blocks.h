@@ -87,7 +87,7 @@ class BlockReader {
   std::optional<Head> head_at(std::int64_t offset);
   std::optional<Block> block_of(const Head& head);
 
-  // The two steps of block_of(), which throw Damage.
+  // The two steps of block_of(). They throw Damage.
   /// False if the file stops first.
   bool read_body(const Head& head);
   /// The body that was just read.

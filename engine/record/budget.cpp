@@ -23,7 +23,7 @@ std::size_t held_of(const Report& report) {
   for (const Appraisal& appraisal : report.appraisals) {
     bytes += (appraisal.emotions.size() * sizeof(Attribute)) + weight(appraisal.emotions);
   }
-  // A scene and a tally, or a scene and its copy.
+  // It is held twice: by a scene and a tally, or by a scene and its copy.
   return 2 * bytes;
 }
 

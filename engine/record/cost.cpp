@@ -54,7 +54,7 @@ enum class Role {
 };
 
 /// What one field of a message costs, each time that it comes.
-struct Member {
+struct FieldCost {
   enum class Type { kUnknown, kNumber, kText, kMessage };
 
   Type type = Type::kUnknown;
@@ -63,11 +63,11 @@ struct Member {
   bool is_string = false;  ///< And not `bytes`.
   Price price = kListedTextOrUnknown;
   Role role = Role::kPlain;
-  const std::vector<Member>* members = nullptr;
+  const std::vector<FieldCost>* members = nullptr;
 };
 
 /// By field number.
-using Members = std::vector<Member>;
+using FieldCosts = std::vector<FieldCost>;
 
 enum WireType : std::uint32_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
 
@@ -88,8 +88,9 @@ Price price_of_listed(std::string_view field) {
   constexpr std::size_t kLargeObject = 1024;
   if (field == "Frame.events" || field == "Frame.speech") return {kLargeObject, 256};
   if (field == "Report.appraisals") return {kLargeObject, 256};
-  // Readers search lists for the rest, or do work for each seat. None packs well in a real session:
-  // a frame has a hash of eight bytes, and the others have seats or names that differ.
+  // For the rest, readers search lists or do work for each seat. A high price is safe, since none
+  // compresses well in a real session: a frame has a hash of eight bytes, and the others have seats
+  // or names that differ.
   if (field == "FrameBlock.frames") return {kListedMessage.memory, 32 * 1024};
   for (const char* searched : {"Frame.arrivals", "Frame.reports", "Frame.Display.figures",
                                "RecordingHeader.places", "RecordingHeader.items"}) {
@@ -107,12 +108,12 @@ class Schema {
                {BlockKind::kKeyframe, &learn(*v1::Keyframe::descriptor())},
                {BlockKind::kEnd, &learn(*v1::RecordingEnd::descriptor())}} {}
 
-  const Members& of(BlockKind kind) const { return *kinds_.at(kind); }
+  const FieldCosts& of(BlockKind kind) const { return *kinds_.at(kind); }
 
  private:
-  const Members& learn(const Descriptor& message) {
+  const FieldCosts& learn(const Descriptor& message) {
     const auto [entry, is_new] = messages_.try_emplace(&message);
-    Members& members = entry->second;
+    FieldCosts& members = entry->second;
     for (int i = 0; is_new && i < message.field_count(); ++i) {
       const auto number = static_cast<std::size_t>(message.field(i)->number());
       members.resize(std::max(members.size(), number + 1));
@@ -121,19 +122,19 @@ class Schema {
     return members;
   }
 
-  Member member_for(const FieldDescriptor& field) {
+  FieldCost member_for(const FieldDescriptor& field) {
     const std::string name(field.full_name().substr(field.file()->package().size() + 1));
-    Member member{.repeated = field.is_repeated(), .role = role_of(name)};
+    FieldCost member{.repeated = field.is_repeated(), .role = role_of(name)};
     if (field.cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
-      member.type = Member::Type::kMessage;
+      member.type = FieldCost::Type::kMessage;
       member.price = member.repeated ? price_of_listed(name) : kSingleMessage;
       member.members = &learn(*field.message_type());
     } else if (field.cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
-      member.type = Member::Type::kText;
+      member.type = FieldCost::Type::kText;
       member.is_string = field.type() == FieldDescriptor::TYPE_STRING;
       member.price = member.repeated ? kListedTextOrUnknown : kSingleText;
     } else {
-      member.type = Member::Type::kNumber;
+      member.type = FieldCost::Type::kNumber;
       const bool is_fixed = field.type() == FieldDescriptor::TYPE_DOUBLE ||
                             field.type() == FieldDescriptor::TYPE_FIXED64;
       member.wire_type = is_fixed ? kFixed64 : kVarint;
@@ -142,8 +143,8 @@ class Schema {
     return member;
   }
 
-  std::map<const Descriptor*, Members> messages_;
-  std::map<BlockKind, const Members*> kinds_;
+  std::map<const Descriptor*, FieldCosts> messages_;
+  std::map<BlockKind, const FieldCosts*> kinds_;
 };
 
 }  // namespace
@@ -175,13 +176,13 @@ class CostMeter::Walk {
     cost_.work += price.work * times;
   }
 
-  bool message(const Members& members, std::size_t end) {
-    static const Member kUnknown;
+  bool message(const FieldCosts& members, std::size_t end) {
+    static const FieldCost kUnknown;
     while (position() < end) {
       const std::uint32_t tag = in_.ReadTag();
       const std::uint32_t number = tag >> 3U;
       const std::uint32_t wire_type = tag & 7U;
-      const Member& member = number < members.size() ? members[number] : kUnknown;
+      const FieldCost& member = number < members.size() ? members[number] : kUnknown;
       if (number == 0 || !(wire_type == kSized ? sized(member) : plain(member, wire_type))) {
         return false;
       }
@@ -189,8 +190,8 @@ class CostMeter::Walk {
     return position() == end;
   }
 
-  bool plain(const Member& member, std::uint32_t wire_type) {
-    if (member.type == Member::Type::kNumber && member.wire_type == wire_type) {
+  bool plain(const FieldCost& member, std::uint32_t wire_type) {
+    if (member.type == FieldCost::Type::kNumber && member.wire_type == wire_type) {
       numbers(member, 1);
     } else {
       pay(kListedTextOrUnknown);
@@ -200,12 +201,12 @@ class CostMeter::Walk {
     return (wire_type == kFixed64 && in_.Skip(8)) || (wire_type == kFixed32 && in_.Skip(4));
   }
 
-  bool sized(const Member& member) {
+  bool sized(const FieldCost& member) {
     int size = 0;
     if (!in_.ReadVarintSizeAsInt(&size)) return false;
     const std::string_view bytes = payload_.substr(position(), static_cast<std::size_t>(size));
     if (std::ssize(bytes) != size) return false;
-    if (member.type == Member::Type::kMessage) {
+    if (member.type == FieldCost::Type::kMessage) {
       pay(member.price);
       if (member.role == Role::kGauge) longest_gauge_ = std::max(longest_gauge_, bytes.size());
       if (member.role == Role::kEra) ++eras_;
@@ -213,7 +214,7 @@ class CostMeter::Walk {
       if (member.role == Role::kField) note_field();
       return true;
     }
-    if (member.type == Member::Type::kNumber && member.repeated) {
+    if (member.type == FieldCost::Type::kNumber && member.repeated) {
       const auto ends_a_number = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
       numbers(member, static_cast<std::size_t>(std::ranges::count_if(bytes, ends_a_number)));
     } else {
@@ -222,7 +223,7 @@ class CostMeter::Walk {
     return in_.Skip(size);
   }
 
-  void numbers(const Member& member, std::size_t count) {
+  void numbers(const FieldCost& member, std::size_t count) {
     pay(member.role == Role::kLevels ? kHalfALevel : member.price, count);
     if (member.role == Role::kLevels) half_levels_ += count;
     if (member.role == Role::kHearers) hearers_ += count;
@@ -231,8 +232,8 @@ class CostMeter::Walk {
     cost_.lasting += count * kLastingOfAChangedCell;
   }
 
-  void text(const Member& member, std::string_view bytes) {
-    pay(member.type == Member::Type::kText ? member.price : kListedTextOrUnknown);
+  void text(const FieldCost& member, std::string_view bytes) {
+    pay(member.type == FieldCost::Type::kText ? member.price : kListedTextOrUnknown);
     if (member.is_string) {
       const auto is_escaped = [](unsigned char byte) {
         return byte < ' ' || byte == 0x7F || byte == '<' || byte == '"' || byte == '\\';

@@ -8,12 +8,12 @@
 
 namespace hamlet::record {
 
-/// What reading a block will take. Each is an estimate from above, for the hungriest reader.
+/// What reading a block will take. Each is an estimate from above, for the reader that needs most.
 struct Cost {
   std::size_t memory = 0;   ///< Bytes, while its contents are in use.
   std::size_t lasting = 0;  ///< Bytes that readers hold on to afterwards.
   std::size_t work = 0;     ///< In about the time that one byte of text takes.
-  bool parses = true;       ///< If not, the rest is short of the truth.
+  bool parses = true;       ///< If not, the other members are too low.
 };
 
 /// The payload, its message and the values made of it are all in memory at once.

@@ -22,8 +22,9 @@ namespace {
 
 using record::Block;
 
-// A block ends at either limit: it is what a cut costs. A keyframe follows at either of its own,
-// which bound the work of a seek, but never so often that keyframes outweigh frames.
+// A block ends at either of the first two limits, which bound what a truncated file loses. A
+// keyframe follows at either of the next two, which bound the work of a seek, but never so often
+// that keyframes outweigh frames.
 constexpr std::size_t kBlockBytes = 64 * 1024;
 constexpr Tick kBlockTicks = 60 * kTicksPerSecond;
 constexpr std::size_t kKeyframeBytes = 256 * 1024;

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/worker_thread.h"
 #include "engine/record/blocks.h"
 #include "engine/record/file_locks.h"
@@ -59,12 +60,9 @@ int error_of_sync(int result) { return result == 0 || errno == EINVAL ? 0 : errn
 int sync_folder_of(const std::string& path) {
   std::error_code ignored;
   const auto name = std::filesystem::canonical(path, ignored).parent_path();
-  // One may be allowed to add to a folder that one may not open.
-  const int folder = ::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return 0;
-  const int error = error_of_sync(::fsync(folder));
-  ::close(folder);
-  return error;
+  // A folder may be writable and yet not readable.
+  const Descriptor folder(::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+return folder ? error_of_sync(::fsync(folder.get())) : 0;
 }
 
 }  // namespace
@@ -103,7 +101,7 @@ void RecordingFile::refuse(std::string_view cause) const {
 bool RecordingFile::create() {
   file_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kFileMode);
   if (file_ < 0 && errno != EEXIST) refuse(std::strerror(errno));
-  // One with --overwrite may have come between the two calls.
+  // A recorder with --overwrite may have locked it between the two calls.
   if (file_ >= 0 && !lock_for_writing(file_)) ::close(std::exchange(file_, -1));
   is_new_ = file_ >= 0;
   return is_new_;
@@ -142,14 +140,10 @@ void RecordingFile::append(std::string_view bytes) {
     waiting_ += bytes;
     return;
   }
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) throw_if_error(errno);
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
-  const std::lock_guard lock(mutex_);
+  if (!write_all(file_, bytes)) throw_if_error(errno);
+const std::lock_guard lock(mutex_);
   throw_if_error(sync_error_);
-  if (!std::exchange(unsynced_, true)) news_.notify_one();
+  if (!std::exchange(unsynced_, true)) changed_.notify_one();
 }
 
 void RecordingFile::begin() {
@@ -167,8 +161,8 @@ int RecordingFile::sync() {
 void RecordingFile::sync_until_closed() {
   std::unique_lock lock(mutex_);
   while (sync_error_ == 0) {
-    news_.wait(lock, [this] { return unsynced_ || closing_; });
-    if (news_.wait_for(lock, kLongestUnsynced, [this] { return closing_; })) return;
+    changed_.wait(lock, [this] { return unsynced_ || closing_; });
+    if (changed_.wait_for(lock, kLongestUnsynced, [this] { return closing_; })) return;
     unsynced_ = false;
     lock.unlock();
     const int error = sync();
@@ -183,7 +177,7 @@ void RecordingFile::stop_syncing() {
     const std::lock_guard lock(mutex_);
     closing_ = true;
   }
-  news_.notify_one();
+  changed_.notify_one();
   syncer_.join();
 }
 

@@ -56,7 +56,7 @@ class RecordingFile {
   bool name_is_synced_ = false;
 
   std::mutex mutex_;
-  std::condition_variable news_;
+  std::condition_variable changed_;
   bool unsynced_ = false;
   bool closing_ = false;
   int sync_error_ = 0;

@@ -4,8 +4,8 @@
 
 namespace hamlet {
 
-/// The way to one agent, on any transport. No call may block, or leave the session; a link may
-/// submit its reply before `send` returns.
+/// The connection to one agent, on any transport. Its methods must not block or call
+/// `Session::leave()`, but `send` may submit the agent's reply before it returns.
 class Link {
  public:
   virtual ~Link() = default;
@@ -17,7 +17,7 @@ class Link {
   /// If so, it reads only a batch's speech and events, and the session may leave out a batch that
   /// has none. The world's last batch is always whole.
   virtual bool wants_only_news() const { return false; }
-  /// The session has let go of the link, and will not call it again.
+  /// The session's last call on the link.
   virtual void close(const Farewell& farewell) = 0;
 };
 

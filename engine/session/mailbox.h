@@ -6,7 +6,7 @@
 
 namespace hamlet {
 
-/// Keeps account of the speech that one agent may report as lost.
+/// Tracks the speech that one agent may still report as lost.
 class Mailbox {
  public:
   /// Past this many, an agent that never finishes a tick can no longer report the oldest.

@@ -9,7 +9,7 @@
 namespace hamlet {
 namespace {
 
-using Parcel = NetworkState::Parcel;
+using InFlight = NetworkState::InFlight;
 
 bool silences(const Partition& partition, std::string_view speaker, std::string_view receiver) {
   return is_listed(partition.cut, speaker) &&
@@ -18,12 +18,13 @@ bool silences(const Partition& partition, std::string_view speaker, std::string_
 }
 
 /// Gilbert's two-state chain, stepped once a tick.
-bool next_in_burst(const NetworkSpec& spec, bool in_burst, double luck) {
+bool next_in_burst(const NetworkSpec& spec, bool in_burst, double draw) {
   if (spec.burst >= 1) return true;
   const double odds = spec.burst / (1 - spec.burst);
-  // A calm lasts a tick at least, so a great share needs longer bursts than were asked for.
+  // The gap between bursts is at least a tick, so a great share needs longer bursts than were asked
+  // for.
   const double ends = 1 / std::max(spec.burst_ticks, odds);
-  return in_burst ? luck >= ends : luck < ends * odds;
+  return in_burst ? draw >= ends : draw < ends * odds;
 }
 
 Tick up_to(Tick most, Random& random) {
@@ -36,35 +37,35 @@ Network::Network(NetworkSpec spec, const LossRates& rates, NetworkState state)
     : spec_(std::move(spec)), rates_(rates), plain_(spec_.is_perfect()), state_(std::move(state)) {}
 
 void Network::open_tick(const std::vector<Utterance>& speech) {
-  letters_.clear();
+  parsed_.clear();
   for (const Utterance& said : speech) {
-    letters_.push_back({said.speech.id, parse_chat(said.speech.text)});
+    parsed_.push_back({said.speech.id, parse_chat(said.speech.text)});
   }
-  std::ranges::sort(letters_, {}, &Letter::id);
+  std::ranges::sort(parsed_, {}, &ParsedSpeech::id);
 }
 
 Loss Network::loss_of(const Speech& speech, const Body& receiver) const {
   const auto loss = [&](const Chat& chat) {
     return Loss{speech.id, receiver.id, message_kind(chat.kind), chat.is_for(receiver.name)};
   };
-  const auto letter = std::ranges::lower_bound(letters_, speech.id, {}, &Letter::id);
-  const bool is_fresh = letter != letters_.end() && letter->id == speech.id;
-  return is_fresh ? loss(letter->chat) : loss(parse_chat(speech.text));
+  const auto parsed = std::ranges::lower_bound(parsed_, speech.id, {}, &ParsedSpeech::id);
+  const bool is_fresh = parsed != parsed_.end() && parsed->id == speech.id;
+  return is_fresh ? loss(parsed->chat) : loss(parse_chat(speech.text));
 }
 
-Network::Line& Network::advance_line(const Batch& batch, std::uint64_t seed) {
+Network::Channel& Network::advance_channel(const Batch& batch, std::uint64_t seed) {
   const auto seat = static_cast<std::size_t>(batch.self.id);
-  if (seat >= state_.lines.size()) state_.lines.resize(seat + 1);
-  Line& line = state_.lines[seat];
-  const double luck =
+  if (seat >= state_.channels.size()) state_.channels.resize(seat + 1);
+  Channel& channel = state_.channels[seat];
+  const double draw =
       unit_fraction(mix(mix(seed, "burst"), static_cast<std::uint64_t>(batch.tick)));
-  if (line.tick == 0 || line.tick != batch.tick - 1) {
-    line = {.in_burst = luck < spec_.burst};
+  if (channel.tick == 0 || channel.tick != batch.tick - 1) {
+    channel = {.in_burst = draw < spec_.burst};
   } else {
-    line.in_burst = next_in_burst(spec_, line.in_burst, luck);
+    channel.in_burst = next_in_burst(spec_, channel.in_burst, draw);
   }
-  line.tick = batch.tick;
-  return line;
+  channel.tick = batch.tick;
+  return channel;
 }
 
 bool Network::is_cut(const Speech& speech, const Batch& batch) const {
@@ -76,32 +77,32 @@ bool Network::is_cut(const Speech& speech, const Batch& batch) const {
   });
 }
 
-void Network::dispatch(const Speech& speech, const Batch& batch, std::uint64_t seed, Line& line,
+void Network::dispatch(const Speech& speech, const Batch& batch, std::uint64_t seed, Channel& channel,
                        Frame& frame) const {
-  // All draws are made, so that changing one setting leaves the luck of the others as it was.
+  // All draws are made, so that changing one setting leaves the draws for the others as they were.
   Random random(mix(mix(seed, "network"), static_cast<std::uint64_t>(speech.id)));
   const Tick jitter = up_to(spec_.jitter, random);
   const bool reordered = random.chance(spec_.reorder);
   const Tick held = 1 + up_to(spec_.straggle - 1, random);
   const bool duplicated = random.chance(spec_.duplicate);
-  const Tick echo = 1 + up_to(spec_.straggle - 1, random);
+  const Tick copy_delay = 1 + up_to(spec_.straggle - 1, random);
 
-  line.last_due = std::max(line.last_due, batch.tick + spec_.delay + jitter);
-  const Tick due = line.last_due + (reordered ? held : 0);
+  channel.last_due = std::max(channel.last_due, batch.tick + spec_.delay + jitter);
+  const Tick due = channel.last_due + (reordered ? held : 0);
   const auto post = [&](Tick when) {
-    line.parcels.insert(std::ranges::upper_bound(line.parcels, when, {}, &Parcel::due),
+    channel.in_flight.insert(std::ranges::upper_bound(channel.in_flight, when, {}, &InFlight::due),
                         {when, speech});
     if (duplicated || when != batch.tick) {
       frame.delays.push_back({speech.id, batch.self.id, when - batch.tick});
     }
   };
   post(due);
-  if (duplicated) post(due + echo);
+  if (duplicated) post(due + copy_delay);
 }
 
 void Network::deliver(Batch& batch, std::uint64_t seed, Frame& frame) {
   if (plain_ && rates_ == LossRates{}) return;
-  Line* const line = plain_ ? nullptr : &advance_line(batch, seed);
+  Channel* const channel = plain_ ? nullptr : &advance_channel(batch, seed);
   const auto is_taken = [&](const Speech& speech) {
     const Loss loss = loss_of(speech, batch.self);
     const auto fate = spec_.messages.find(speech.id);
@@ -109,21 +110,21 @@ void Network::deliver(Batch& batch, std::uint64_t seed, Frame& frame) {
         fate != spec_.messages.end()
             ? fate->second.is_lost_by_all || is_listed(fate->second.lost_by, batch.self.name)
             : is_lost(rates_, seed, speech.id, loss.kind) ||
-                  (line != nullptr && (line->in_burst || is_cut(speech, batch)));
-    if (is_dropped || (line != nullptr && line->parcels.size() >= kMostParcels)) {
+                  (channel != nullptr && (channel->in_burst || is_cut(speech, batch)));
+    if (is_dropped || (channel != nullptr && channel->in_flight.size() >= kMostInFlight)) {
       frame.losses.push_back(loss);
       return true;
     }
-    if (line != nullptr) dispatch(speech, batch, seed, *line, frame);
-    return line != nullptr;
+    if (channel != nullptr) dispatch(speech, batch, seed, *channel, frame);
+    return channel != nullptr;
   };
   std::erase_if(batch.speech, is_taken);
-  if (line == nullptr) return;
-  auto parcel = line->parcels.begin();
-  for (; parcel != line->parcels.end() && parcel->due <= batch.tick; ++parcel) {
-    batch.speech.push_back(std::move(parcel->speech));
+  if (channel == nullptr) return;
+  auto message = channel->in_flight.begin();
+  for (; message != channel->in_flight.end() && message->due <= batch.tick; ++message) {
+    batch.speech.push_back(std::move(message->speech));
   }
-  line->parcels.erase(line->parcels.begin(), parcel);
+  channel->in_flight.erase(channel->in_flight.begin(), message);
 }
 
 }  // namespace hamlet

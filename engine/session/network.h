@@ -11,24 +11,24 @@ namespace hamlet {
 
 /// All that a Network remembers from one tick to the next.
 struct NetworkState {
-  struct Parcel {
+  struct InFlight {
     Tick due = 0;
     Speech speech;
 
-    bool operator==(const Parcel&) const = default;
+    bool operator==(const InFlight&) const = default;
   };
 
-  /// The way to one receiver.
-  struct Line {
+  /// The messages on their way to one receiver.
+  struct Channel {
     Tick tick = 0;  ///< Of its last batch. After a gap, the seat has someone new in it.
     bool in_burst = false;
     Tick last_due = 0;            ///< Of the speech that keeps its order.
-    std::vector<Parcel> parcels;  ///< In order of arrival.
+    std::vector<InFlight> in_flight;  ///< In order of arrival.
 
-    bool operator==(const Line&) const = default;
+    bool operator==(const Channel&) const = default;
   };
 
-  std::vector<Line> lines;  ///< By seat.
+  std::vector<Channel> channels;  ///< By seat.
 
   bool operator==(const NetworkState&) const = default;
 };
@@ -38,7 +38,7 @@ struct NetworkState {
 class Network {
  public:
   /// Past this many messages on their way to one receiver, more are lost.
-  static constexpr std::size_t kMostParcels = 4096;
+  static constexpr std::size_t kMostInFlight = 4096;
 
   Network(NetworkSpec spec, const LossRates& rates, NetworkState state = {});
 
@@ -56,23 +56,23 @@ class Network {
   const NetworkState& state() const { return state_; }
 
  private:
-  using Line = NetworkState::Line;
+  using Channel = NetworkState::Channel;
 
-  struct Letter {
+  struct ParsedSpeech {
     MessageId id;
     Chat chat;
   };
 
-  Line& advance_line(const Batch& batch, std::uint64_t seed);
+  Channel& advance_channel(const Batch& batch, std::uint64_t seed);
   bool is_cut(const Speech& speech, const Batch& batch) const;
-  void dispatch(const Speech& speech, const Batch& batch, std::uint64_t seed, Line& line,
+  void dispatch(const Speech& speech, const Batch& batch, std::uint64_t seed, Channel& channel,
                 Frame& frame) const;
 
   NetworkSpec spec_;
   LossRates rates_;
   bool plain_;
   NetworkState state_;
-  std::vector<Letter> letters_;  ///< This tick's, in order of id.
+  std::vector<ParsedSpeech> parsed_;  ///< This tick's, in order of id.
 };
 
 }  // namespace hamlet

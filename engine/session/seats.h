@@ -28,7 +28,7 @@ struct Outbox {
 struct Seat {
   AgentId id = 0;
   bool in_world = false;
-  bool departs = false;   ///< Its body leaves in the next tick, after `last_words`.
+  bool departs = false;   ///< Its body leaves in the next tick, after `final_outbox`.
   bool awaited = false;   ///< It has had the open tick's batch, and has not said DONE.
   bool reserved = false;  ///< It keeps its name when nobody sits in it.
   int unanswered = 0;     ///< Batches that this link has had, less its DONEs.
@@ -43,7 +43,7 @@ struct Seat {
   std::string secret;  ///< Empty unless the seat can be resumed.
   /// Set while the seat waits for an agent that has dropped.
   std::optional<std::chrono::steady_clock::time_point> dropped_at;
-  Outbox last_words;
+  Outbox final_outbox;
   std::set<std::uint32_t> untold_cells;  ///< Changes that its body knows of, and its link may not.
 
   bool taken() const { return link != nullptr || dropped_at; }

@@ -54,7 +54,7 @@ void copy_results(const Results& from, Results& to) {
   copy(cells, to.cells);
 }
 
-/// Once a tick, so that a flood earns no flood of errors.
+/// Once a tick, so that a flood of commands causes no flood of errors.
 void refuse_excess(Seat& seat, std::size_t limit, std::string_view what) {
   if (std::exchange(seat.outbox.told_of_limit, true)) return;
   seat.link->send(
@@ -215,10 +215,10 @@ std::vector<std::string> Session::expire(Instant now) {
 
 void Session::leave(AgentId agent) {
   Seat& seat = seats_[agent];
-  const bool leaves_a_trace = seat.in_world || !seat.outbox.commands.empty();
-  if (leaves_a_trace && !seat.departs) {
+  const bool must_depart = seat.in_world || !seat.outbox.commands.empty();
+  if (must_depart && !seat.departs) {
     seat.departs = someone_departs_ = true;
-    seat.last_words = std::move(seat.outbox);
+    seat.final_outbox = std::move(seat.outbox);
   }
   seat.outbox = {};
   seat.secret.clear();
@@ -245,7 +245,7 @@ void Session::intervene(Intervention intervention) {
       name != nullptr && seats_.find(*name) == nullptr) {
     throw ProtocolError(error_code::kBadValue, "nobody here is called " + quote(*name));
   }
-  if (const std::string fault = fault_in(intervention, spec_); !fault.empty()) {
+  if (const std::string fault = why_impossible(intervention, spec_); !fault.empty()) {
     throw ProtocolError(error_code::kBadValue, fault);
   }
   interventions_.push_back(std::move(intervention));
@@ -324,7 +324,7 @@ void Session::close_frame() {
   if (frame_.tick == 0) return;
   for (Seat& seat : seats_) {
     if (!seat.in_world) continue;
-    Report& report = (seat.departs ? seat.last_words : seat.outbox).report;
+    Report& report = (seat.departs ? seat.final_outbox : seat.outbox).report;
     if (!report.empty()) frame_.reports.push_back({seat.id, std::exchange(report, {})});
   }
   std::ranges::sort(frame_.losses, {},
@@ -348,7 +348,7 @@ void Session::gather_inputs(Seat& seat) {
   if (seat.link == nullptr && !seat.in_world && !seat.departs) return;
   Inputs& inputs = frame_.inputs;
   if (!seat.in_world) inputs.arrivals.push_back({seat.id, seat.name, seat.join.shown});
-  Outbox& outbox = seat.departs ? seat.last_words : seat.outbox;
+  Outbox& outbox = seat.departs ? seat.final_outbox : seat.outbox;
   for (Command& command : outbox.commands) inputs.orders.push_back({seat.id, std::move(command)});
   outbox.commands.clear();
   outbox.speeches = outbox.report_bytes = 0;
@@ -370,7 +370,7 @@ void Session::note_untold_cells(Seat& seat) const {
   }
 }
 
-/// Speech and events that an agent missed are gone, but its map must come right.
+/// Speech and events that an agent missed are gone, but its map must still catch up.
 void Session::add_untold_cells(Seat& seat, Batch& batch) const {
   const ChangedCells& known = state().actor(seat.id).known_cells;
   for (std::size_t told = 0; told < kMostCellsLearnedATick && !seat.untold_cells.empty(); ++told) {
@@ -389,7 +389,7 @@ void Session::lose_batch(Seat& seat, const Batch& batch) {
   for (const Speech& speech : batch.speech) {
     frame_.losses.push_back(simulation_.network().loss_of(speech, batch.self));
   }
-  // A laggard is given its deadline all the same, or the world would race ahead of it.
+  // A lagging agent is still waited for until the deadline, or the world would race ahead of it.
   set_awaited(seat, seat.link != nullptr);
   if (seat.awaited || seat.join.free_running) return;
   ++seat.missed;

@@ -40,7 +40,7 @@ struct SessionState {
   std::deque<AgentId> held;
 };
 
-/// Sees what the agents are sent, as they are sent it. No call may leave the session.
+/// Sees what the agents are sent, as they are sent it. Callbacks must not call `Session::leave()`.
 class Onlooker {
  public:
   virtual ~Onlooker() = default;
@@ -70,7 +70,7 @@ class Session {
 
   /// The sink gets each frame once its tick is answered, and must outlive the last one.
   void watch(FrameSink& sink) { sinks_.push_back(&sink); }
-  /// There is room for one, which must outlive the last tick.
+  /// Replaces any earlier one. It must outlive the last tick.
   void show_to(Onlooker& onlooker) { onlooker_ = &onlooker; }
   /// What agents are told of the owner's clock: how long a tick waits for their answers.
   void set_deadline(std::optional<std::chrono::milliseconds> deadline) { deadline_ = deadline; }
@@ -80,9 +80,10 @@ class Session {
   /// Welcomes the agent, whose body arrives in the next tick. With a seat's secret, it takes
   /// that seat over instead. Throws ProtocolError.
   AgentId join(Link& link, const Join& join);
-  /// Takes what it needs out of the reply. Each fault goes to the link, and the rest counts.
+  /// Moves from the reply. An error in one part is sent to the link, and the other parts still
+  /// apply.
   void submit(AgentId agent, Reply& reply);
-  /// Lets go of the link, without calling it. What the agent has sent still takes effect.
+  /// Detaches the link, without calling it. What the agent has sent still takes effect.
   void leave(AgentId agent);
   /// As leave, but holds the seat and its body if it can be resumed. Returns whether it does.
   bool drop(AgentId agent, Instant now);
@@ -93,12 +94,13 @@ class Session {
   /// It takes effect in the next tick. Throws ProtocolError if it names what is not there.
   void intervene(Intervention intervention);
 
-  /// Closes the open tick, steps the world and sends the batches. Not once at_last_tick().
+  /// Closes the open tick, steps the world and sends the batches. Do not call it once
+  /// at_last_tick().
   void advance();
   /// Closes the open tick and every link.
   void finish(const std::string& reason);
 
-  /// What anyone who may watch the seat may know of its welcome.
+  /// The seat's welcome without its secret, which observers may have too.
   Welcome welcome_of(const Seat& seat) const;
   const WorldSpec& spec() const { return spec_; }
   const SessionOptions& options() const { return options_; }

@@ -47,7 +47,7 @@ void Tally::count(const MindReport& mind) {
   if (!failure.empty()) agent.model_failure = failure;
 }
 
-void Tally::see_off(AgentId agent) {
+void Tally::note_departure(AgentId agent) {
   departed_.push_back(seat_names_.name(agent));
   if (departed_.size() <= kMostDeparted) return;
   summary_.agents.erase(departed_.front());
@@ -75,7 +75,7 @@ void Tally::take(const Frame& frame) {
   }
   for (const MindReport& mind : frame.reports) count(mind);
   for (const AgentId agent : frame.misses) ++summary_.agents[seat_names_.name(agent)].missed_ticks;
-  for (const AgentId agent : frame.inputs.departures) see_off(agent);
+  for (const AgentId agent : frame.inputs.departures) note_departure(agent);
 }
 
 bool Tally::feeling_holds(const OutcomeSpec& outcome, std::size_t from) const {

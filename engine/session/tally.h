@@ -57,7 +57,7 @@ class Tally : public FrameSink {
  private:
   void count(const Utterance& said);
   void count(const MindReport& mind);
-  void see_off(AgentId agent);
+  void note_departure(AgentId agent);
   bool feeling_holds(const OutcomeSpec& outcome, std::size_t from) const;
 
   std::vector<OutcomeSpec> outcomes_;

@@ -21,7 +21,7 @@ const std::string* agent_of(const Intervention& intervention) {
   return respawn != nullptr ? &respawn->agent : nullptr;
 }
 
-std::string fault_in(const Intervention& intervention, const WorldSpec& world) {
+std::string why_impossible(const Intervention& intervention, const WorldSpec& world) {
   const Spot* spot = spot_of(intervention);
   if (spot == nullptr) return {};
   if (const auto* place = std::get_if<std::string>(spot)) {

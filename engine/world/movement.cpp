@@ -158,7 +158,7 @@ void Movement::release(Actor& actor) {
   }
 }
 
-void Movement::pursue(Actor& follower) {
+void Movement::retarget(Actor& follower) {
   Motion& motion = follower.motion;
   const Vec3 target = within_bounds(follower, state_.actor(motion.leader).body.location);
   // A long route stays good while the leader strays a little, which saves most searches.
@@ -175,7 +175,7 @@ void Movement::ask_for_routes() {
     Motion& motion = actor.motion;
     const bool needs_route = motion.mode == Mode::kGoTo || motion.mode == Mode::kFollow;
     if (!needs_route || motion.awaits_route || is_falling(actor)) continue;
-    if (motion.mode == Mode::kFollow) pursue(actor);
+    if (motion.mode == Mode::kFollow) retarget(actor);
     if (!motion.route.empty()) continue;
     if (is_known_plain(context_, actor, cell_of(actor.body.location), cell_of(motion.goal))) {
       motion.route.push_back(motion.goal);
@@ -259,7 +259,7 @@ void Movement::learn(Actor& actor, Cell cell) {
 }
 
 /// Learns of a cell by touch, with the footing under air and the room over stairs.
-void Movement::feel(Actor& actor, Cell cell) {
+void Movement::learn_by_touch(Actor& actor, Cell cell) {
   learn(actor, cell);
   if (actor.travel == Travel::kFlying) return;
   if (kind_at(map(), cell) == kAir) learn(actor, below(cell));
@@ -271,7 +271,7 @@ void Movement::notice_changes() {
   for (const CellChange& change : context_.results.cells) changes_.add(change.index);
   for (Actor& actor : state_.actors) {
     if (!actor.present()) continue;
-    feel(actor, cell_of(actor.body.location));
+    learn_by_touch(actor, cell_of(actor.body.location));
     for (const Cell cell : changes_.news_in_sight(actor)) learn(actor, cell);
   }
 }
@@ -285,7 +285,7 @@ void Movement::forget(AgentId agent) {
 /// that it expects to pass is then next to it, and opens.
 bool Movement::can_step(Actor& actor, Cell from, Cell to) {
   if (from == to || std::ranges::count(steps_from(map(), from, actor.travel), to) != 0) return true;
-  for_each_in_box(from, to, [&](Cell cell) { feel(actor, cell); });
+  for_each_in_box(from, to, [&](Cell cell) { learn_by_touch(actor, cell); });
   return false;
 }
 

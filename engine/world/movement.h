@@ -41,12 +41,12 @@ class Movement {
   void fail_for_no_path(Actor& actor);
   void drop_route(Actor& actor);
   void learn(Actor& actor, Cell cell);
-  void feel(Actor& actor, Cell cell);
+  void learn_by_touch(Actor& actor, Cell cell);
   bool can_step(Actor& actor, Cell from, Cell to);
   bool pass_to(Actor& actor, Vec3 next);
   const Grid& map() const { return context_.map(); }
   bool is_falling(const Actor& actor) const;
-  void pursue(Actor& follower);
+  void retarget(Actor& follower);
   void ask_for_routes();
   void search_routes();
   void start_search();

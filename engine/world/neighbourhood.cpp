@@ -27,7 +27,7 @@ void Neighbourhood::arrange() {
   std::ranges::sort(entries_, {}, &Entry::key);
 }
 
-// In searching, filtering and ordering, a branch would be a toss-up, so there are few.
+// Searching, filtering and ordering avoid branches, which would be hard to predict here.
 std::array<const Neighbourhood::Entry*, 3> Neighbourhood::firsts_from(std::int32_t middle,
                                                                       std::int32_t x) const {
   std::array<const Entry*, 3> firsts{entries_.data(), entries_.data(), entries_.data()};

@@ -14,7 +14,7 @@ class Perception {
  public:
   explicit Perception(StepContext& context);
 
-  /// Deals out the tick's speech and events, and fills in who heard each utterance.
+  /// Distributes the tick's speech and events, and fills in who heard each utterance.
   void spread();
   /// Whether the tick has any speech or event for the agent.
   bool has_news(AgentId agent) const;
@@ -35,7 +35,7 @@ class Perception {
   /// Once a tick, and only if someone looks or listens.
   void index_positions();
   std::string_view place_at(Vec3 location) const;
-  /// Leaves in found_ those who see the spot, but for one.
+  /// Leaves in found_ those who see the spot, other than `except`.
   void find_onlookers(Vec3 spot, AgentId except);
   void find_everyone();
   void find_listeners(const Actor& speaker);

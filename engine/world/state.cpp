@@ -6,7 +6,7 @@
 namespace hamlet {
 
 const Actor* WorldState::find(std::string_view name) const {
-  // Quicker than the index for the one agent that a learner often is.
+  // A fast path for learning environments, which often have one agent.
   if (by_name.size() == 1 && actor(by_name.begin()->second).body.name == name) {
     return &actor(by_name.begin()->second);
   }

@@ -49,7 +49,8 @@ using Notes = std::map<std::string, Value>;
 struct Actor {
   Body body;  ///< Its id is 0 while the seat is empty.
   std::int32_t speed = 0;
-  std::uint64_t luck = 0;  ///< From the seed and its name alone, so join order decides nothing.
+  /// Seeds its lots and its start. From the seed and its name alone, so join order decides nothing.
+  std::uint64_t luck = 0;
   Motion motion;
   std::vector<ItemId> carried;
   Travel travel = Travel::kWalking;

@@ -10,7 +10,7 @@ namespace hamlet {
 
 /// The location at a walker's height: the middle of its layer, and higher on stairs.
 Vec3 on_foot(const Grid& map, Vec3 location);
-/// Where a walker or an item ends up that is let go in an open cell.
+/// Where a walker or an item lands when it is dropped in an open cell.
 Vec3 at_rest(const Grid& map, Vec3 location);
 
 /// Where a body ends up that tries to move by `step`: it keeps the part that nothing blocks.

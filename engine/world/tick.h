@@ -12,8 +12,8 @@
 
 namespace hamlet {
 
-/// Goes up whenever the same inputs could give other results. The rule that changed keeps its
-/// old form for WorldSpec::rules_version, so that recordings still verify.
+/// Raise it whenever the same inputs could give other results. The rule that changed keeps its old
+/// form for WorldSpec::rules_version, so that recordings still verify.
 inline constexpr std::int32_t kRulesVersion = 2;
 
 namespace event_kind {

@@ -118,7 +118,7 @@ const Entrance& World::entrance_of(std::string_view name, std::string_view team)
 
 void World::intervene(const Intervention& intervention) {
   const WorldSpec& spec = context_.spec;
-  if (const std::string fault = fault_in(intervention, spec); !fault.empty()) {
+  if (const std::string fault = why_impossible(intervention, spec); !fault.empty()) {
     throw std::invalid_argument(fault);
   }
   const std::string* name = agent_of(intervention);
@@ -216,8 +216,8 @@ void World::settle_acts() {
   for (const PendingAct& pending : pending_acts_) {
     Actor& actor = context_.state.actor(pending.agent);
     Actor* target = pending.target == 0 ? nullptr : &context_.state.actor(pending.target);
-    // The act is told before what comes of it, and taken back if it fails.
-    const std::size_t told = events.size();
+    // The act's event comes before those that it causes, and is replaced if the act fails.
+    const std::size_t act_event = events.size();
     events.push_back({.kind = std::string(event_kind::kAct),
                       .actor = actor.body.name,
                       .target = target != nullptr ? target->body.name : "",
@@ -228,7 +228,7 @@ void World::settle_acts() {
       if (cause.empty()) cause = module->act(referee_, actor, *pending.act, target);
     }
     if (cause.empty()) continue;
-    events[told] = {
+    events[act_event] = {
         .kind = std::string(event_kind::kFailed),
         .actor = actor.body.name,
         .detail = failure_detail(Act::kSpelling.name, pending.act->name + ": " + cause)};

@@ -24,7 +24,7 @@ Table differences_table(const std::vector<Figure>& figures, std::size_t first,
     for (const auto& [setting, reading] : figure.by_setting) {
       if (setting == first || reading.runs < kFewestRunsToCompare) continue;
       const analysis::Estimate change = difference(reading.estimate, base->second.estimate);
-      by_setting[setting].push_back({chance_of(change, reading.runs + base->second.runs),
+      by_setting[setting].push_back({p_value(change, reading.runs + base->second.runs),
                                      Row{figure.topic, figure.name, figure.unit,
                                          base->second.estimate.value, reading.estimate.value} +
                                          row_of(change)});

@@ -10,7 +10,8 @@ struct CommandSyntax {
   explicit CommandSyntax(const Command& command) : blank(command) {
     word = std::visit([](const auto& one) { return one.kSpelling.word; }, blank);
     std::visit([this](const auto& one) { one.fields(one, *this); }, blank);
-    // Classic habits. Global and FadeOut are ignored: the world's hearing rule decides who hears.
+    // Keys of the classic dialect. Global and FadeOut are ignored: the world's hearing rule decides
+    // who hears.
     if (std::holds_alternative<Move>(blank)) keys.emplace_back("Location");
     if (std::holds_alternative<TurnTo>(blank)) keys.emplace_back("Rotation");
     if (std::holds_alternative<Say>(blank)) keys.insert(keys.end(), {"Global", "FadeOut"});

@@ -14,8 +14,8 @@
 
 namespace hamlet::gamebots {
 
-/// One line, `TYPE {Key value} ...`, taken apart. Types and keys match in any letter case.
-/// All faults throw ProtocolError. A key without a fallback is required.
+/// One line, `TYPE {Key value} ...`, taken apart. Types and keys match in any letter case. Errors
+/// throw ProtocolError. A key without a fallback is required.
 class Line {
  public:
   /// The text must outlive the reading of its values.

@@ -24,7 +24,7 @@ std::string in_url(const asio::ip::address& address) {
   return address.is_v6() ? '[' + address.to_string() + ']' : address.to_string();
 }
 
-Caller caller_of(tcp::socket socket) {
+Caller take_socket(tcp::socket socket) {
   SystemError ignored;
   std::ignore = socket.set_option(tcp::no_delay(true), ignored);
   std::ignore = socket.non_blocking(true, ignored);
@@ -47,7 +47,7 @@ class PortAcceptor final : public Acceptor, public std::enable_shared_from_this<
       if (alive.expired()) return;
       if (error) return accept_later(error);
       retry_.reset();
-      Caller caller = caller_of(std::move(socket));
+      Caller caller = take_socket(std::move(socket));
       if (!context_.access.is_this_machine(caller.peer)) keep_alive(caller.socket.get());
       handler_(std::move(caller));
       accept();
@@ -85,7 +85,7 @@ class ChannelAcceptor final : public Acceptor,
       if (error || alive.expired()) return;
       errno = 0;
       while (Descriptor socket = DescriptorChannel::receive(channel_.native_handle())) {
-        handler_(caller_of({channel_.get_executor(), tcp::v4(), socket.release()}));
+        handler_(take_socket({channel_.get_executor(), tcp::v4(), socket.release()}));
         errno = 0;
       }
       if (errno == EAGAIN) receive();

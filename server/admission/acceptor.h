@@ -33,20 +33,20 @@ std::shared_ptr<Acceptor> listen_on(const PortContext& context, const std::strin
 /// For the connections that another process accepts. `channel` is an end of a DescriptorChannel.
 std::shared_ptr<Acceptor> receive_from(EventLoop& loop, int channel, Acceptor::Handler handler);
 
-/// Tells a connection that is not taken on why, in the text protocol or in HTTP.
+/// Sends the reason for refusing a connection, in the text protocol or in HTTP.
 void refuse(const Caller& caller, const Error& refusal, bool speaks_http = false);
 
 enum class Opening { kText, kHttp, kGrpc, kTls };
 
-/// What a connection's first bytes are the start of.
+/// The protocol that a connection's first bytes belong to.
 Opening opening_of(std::string_view bytes);
 
-/// Logs why a peer is at the wrong port, and returns what tells it so.
+/// Logs why a peer is at the wrong port, and returns the error to send it.
 Error wrong_port(const std::string& peer, const std::string& why);
 
 /// The address that a host's name stands for. Throws InputError.
 std::string numeric_address(const std::string& host);
-/// How a program on this machine writes, in a URL, the host that listens there.
+/// The host for a URL by which a program on this machine reaches that listening address.
 std::string local_host(const std::string& listen);
 
 }  // namespace hamlet

@@ -67,18 +67,18 @@ Access::Access(AccessOptions options, std::string_view listen)
     : options_(std::move(options)), this_machine_{read_range("127.0.0.0/8"), read_range("::1")} {
   const bool is_guarded =
       options_.is_guarded() || (options_.has_session_tokens && !is_this_machine(listen));
-  for (std::size_t role = 0; role < locks_.size(); ++role) {
+  for (std::size_t role = 0; role < role_tokens_.size(); ++role) {
     const TokenKind& kind = kTokenKinds.at(role);
-    Lock& lock = locks_.at(role);
-    lock.token = options_.*kind.given;
-    check_token(fmt::format("the {}", kind.name), lock.token);
-    for (std::size_t lesser = 0; lesser < role && !lock.token.empty(); ++lesser) {
-      if (locks_.at(lesser).token != lock.token) continue;
+    RoleToken& role_token = role_tokens_.at(role);
+    role_token.token = options_.*kind.given;
+    check_token(fmt::format("the {}", kind.name), role_token.token);
+    for (std::size_t lesser = 0; lesser < role && !role_token.token.empty(); ++lesser) {
+      if (role_tokens_.at(lesser).token != role_token.token) continue;
       throw InputError(fmt::format("the {} must differ from the {}, or one would do for both",
                                    kind.name, kTokenKinds.at(lesser).name));
     }
-    if (lock.token.empty() && is_guarded && static_cast<Role>(role) != Role::kAgent) {
-      lock.token = lock.made = make_secret();
+    if (role_token.token.empty() && is_guarded && static_cast<Role>(role) != Role::kAgent) {
+      role_token.token = role_token.made = make_secret();
     }
   }
   if (options_.tls_certificate.empty() != options_.tls_key.empty()) {
@@ -102,21 +102,21 @@ bool Access::is_this_machine(std::string_view peer) const {
 }
 
 bool Access::needs_token(Role role, std::string_view peer) const {
-  return !lock_of(role).token.empty() && !(role == Role::kAgent && any_contains(allowed_, peer));
+  return !token_of(role).token.empty() && !(role == Role::kAgent && any_contains(allowed_, peer));
 }
 
-Guesses::Verdict Access::judge(Role role, std::string_view token, std::string_view peer) const {
-  const Lock& lock = lock_of(role);
-  const Guesses::Verdict verdict = lock.guesses->judge(lock.token, token, peer);
-  if (role != Role::kWatch || verdict == Guesses::Verdict::kRight) return verdict;
-  const Guesses::Verdict as_controller = judge(Role::kControl, token, peer);
-  return as_controller == Guesses::Verdict::kWrong ? verdict : as_controller;
+GuessLimiter::Verdict Access::judge(Role role, std::string_view token, std::string_view peer) const {
+  const RoleToken& role_token = token_of(role);
+  const GuessLimiter::Verdict verdict = role_token.guesses->judge(role_token.token, token, peer);
+  if (role != Role::kWatch || verdict == GuessLimiter::Verdict::kRight) return verdict;
+  const GuessLimiter::Verdict as_controller = judge(Role::kControl, token, peer);
+  return as_controller == GuessLimiter::Verdict::kWrong ? verdict : as_controller;
 }
 
 std::optional<Error> Access::check(Role role, std::string_view token, std::string_view peer) const {
   const bool agent = role == Role::kAgent;
   if (agent && any_contains(allowed_, peer)) return std::nullopt;
-  if (lock_of(role).token.empty()) {
+  if (token_of(role).token.empty()) {
     if (is_this_machine(peer)) return std::nullopt;
     return Error(error_code::kDenied,
                  agent ? "this address may not join; ask whoever runs the server to add it with "
@@ -124,9 +124,9 @@ std::optional<Error> Access::check(Role role, std::string_view token, std::strin
                        : "other machines may not control or observe this server; start it with "
                          "--control-token to let them");
   }
-  const Guesses::Verdict verdict = judge(role, token, peer);
-  if (verdict == Guesses::Verdict::kRight) return std::nullopt;
-  if (verdict == Guesses::Verdict::kTooSoon) {
+  const GuessLimiter::Verdict verdict = judge(role, token, peer);
+  if (verdict == GuessLimiter::Verdict::kRight) return std::nullopt;
+  if (verdict == GuessLimiter::Verdict::kTooSoon) {
     return Error(error_code::kDenied,
                  "too many wrong tokens came from this address; try again in a second");
   }

@@ -41,7 +41,7 @@ struct AccessOptions {
 
 enum class Role { kAgent, kWatch, kControl };
 
-/// Says who may come in, on every port. Any thread may ask it. A `peer` is as address.h has it.
+/// Decides who has access, on every port. Any thread may use it. address.h defines `peer`.
 class Access {
  public:
   /// If the options are guarded, it makes the control and watch tokens that they lack. Throws
@@ -56,14 +56,14 @@ class Access {
                                      std::string_view peer) const;
   /// Whether to ask that peer for a password.
   virtual bool needs_token(Role role, std::string_view peer) const;
-  /// Whether some token would let a stranger in.
-  virtual bool has_token(Role role) const { return !lock_of(role).token.empty(); }
+  /// Whether that role has a token, by which another machine could get access.
+  virtual bool has_token(Role role) const { return !token_of(role).token.empty(); }
   bool is_this_machine(std::string_view peer) const;
 
   /// As they were given.
   const AccessOptions& options() const { return options_; }
   /// Empty unless the role's token was made here, so that the user has yet to be told it.
-  const std::string& made_token(Role role) const { return lock_of(role).made; }
+  const std::string& made_token(Role role) const { return token_of(role).made; }
 
  private:
   struct Range {
@@ -73,15 +73,15 @@ class Access {
     bool contains(const Address& other) const;
   };
 
-  struct Lock {
+  struct RoleToken {
     std::string token;
     std::string made;
-    /// Copies share it, so that a guess counts at whichever of them it is made.
-    std::shared_ptr<Guesses> guesses = std::make_shared<Guesses>();
+    /// Copies of the Access share it, so that guesses at any of them count together.
+    std::shared_ptr<GuessLimiter> guesses = std::make_shared<GuessLimiter>();
   };
 
-  const Lock& lock_of(Role role) const { return locks_.at(static_cast<std::size_t>(role)); }
-  Guesses::Verdict judge(Role role, std::string_view token, std::string_view peer) const;
+  const RoleToken& token_of(Role role) const { return role_tokens_.at(static_cast<std::size_t>(role)); }
+  GuessLimiter::Verdict judge(Role role, std::string_view token, std::string_view peer) const;
 
   static Range read_range(std::string_view text);
   static bool any_contains(const std::vector<Range>& ranges, std::string_view peer);
@@ -89,7 +89,7 @@ class Access {
   AccessOptions options_;
   std::vector<Range> this_machine_;
   std::vector<Range> allowed_;
-  std::array<Lock, 3> locks_;  ///< By role.
+  std::array<RoleToken, 3> role_tokens_;  ///< By role.
 };
 
 /// For one of a host's sessions. Its own tokens open it, beside the host's.

@@ -9,7 +9,7 @@
 namespace hamlet {
 
 std::optional<Error> Admission::refusal_if_full(const std::string& peer, std::size_t open) {
-  if (open < most_ || room_.make_way_for(peer)) return std::nullopt;
+  if (open < most_ || room_.evict_for(peer)) return std::nullopt;
   ++context_.metrics->refused;
   Error full(error_code::kFull,
              fmt::format("this port takes {} connections, and has them; try again later", most_));

@@ -27,24 +27,24 @@ struct PortContext {
 using Handshake = std::shared_ptr<void>;
 
 /// The limits on one port's connections, the same for every transport: how many there may be, how
-/// long each may take to be let in, and who makes way when the port is full.
+/// long each may take to be let in, and which is evicted when the port is full.
 class Admission {
  public:
   using OnOverdue = std::function<void(const Error&)>;
 
-  /// `fair_chance` is how long a connection is safe from newcomers of its own machine.
+  /// `min_stay` is how long a connection cannot be evicted for a newer one from its own machine.
   Admission(PortContext context, std::size_t most,
-            std::chrono::seconds fair_chance = std::chrono::seconds(5))
-      : context_(std::move(context)), most_(most), room_(fair_chance) {}
+            std::chrono::seconds min_stay = std::chrono::seconds(5))
+      : context_(std::move(context)), most_(most), room_(min_stay) {}
 
   std::size_t most() const { return most_; }
 
-  /// What a newcomer is told if there is no room beside those that are `open`. One that has not
-  /// been let in may be made to leave instead.
+  /// The error for a new connection if there is no room beside those that are `open`. One that has
+  /// not been let in may be evicted instead.
   std::optional<Error> refusal_if_full(const std::string& peer, std::size_t open);
 
-  /// `on_overdue` is given what to tell the peer. The code is `full` if it has to make way, and
-  /// `limit` once the timeout is over: by default, the handshake timeout.
+  /// `on_overdue` is given what to tell the peer. The code is `full` if it is evicted, and `limit`
+  /// once the timeout is over: by default, the handshake timeout.
   [[nodiscard]] Handshake begin(const std::string& peer, const OnOverdue& on_overdue,
                                 std::optional<std::chrono::milliseconds> timeout = {});
   /// As begin, with no timeout.

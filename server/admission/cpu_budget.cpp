@@ -12,8 +12,8 @@ using namespace std::chrono_literals;
 constexpr auto kGrantPerTick = 10ms;
 constexpr int kWallTimePerGrant = 20;
 constexpr auto kMostDebt = 100ms;
-constexpr auto kSuspectDebt = 20ms;
-constexpr auto kSuspicionLasts = 1min;
+constexpr auto kDebtToMeasureCpu = 20ms;
+constexpr auto kMeasuresCpuFor = 1min;
 constexpr auto kLongestTurn = 1ms;
 
 std::chrono::nanoseconds thread_time() {
@@ -31,7 +31,7 @@ bool CpuBudget::begin_turn(Tick tick) {
   began_ = time;
   tick_ = tick;
   if (debt_ > kMostDebt) return false;
-  cpu_before_ = time < suspect_until_ ? std::optional(thread_time()) : std::nullopt;
+  cpu_before_ = time < measures_cpu_until_ ? std::optional(thread_time()) : std::nullopt;
   return true;
 }
 
@@ -41,13 +41,13 @@ bool CpuBudget::is_turn_over() const {
 
 void CpuBudget::end_turn() {
   debt_ += cpu_before_ ? thread_time() - *cpu_before_ : std::chrono::steady_clock::now() - began_;
-  if (debt_ < kSuspectDebt) return;
-  if (!cpu_before_) debt_ = kSuspectDebt;
-  suspect_until_ = began_ + kSuspicionLasts;
+  if (debt_ < kDebtToMeasureCpu) return;
+  if (!cpu_before_) debt_ = kDebtToMeasureCpu;
+  measures_cpu_until_ = began_ + kMeasuresCpuFor;
 }
 
-std::optional<Error> CpuBudget::complaint() {
-  if (std::exchange(complained_, true)) return std::nullopt;
+std::optional<Error> CpuBudget::slowdown_notice() {
+  if (std::exchange(notified_, true)) return std::nullopt;
   return Error(error_code::kLimit,
                "this connection takes more than its share of the server's time, so it is read "
                "more slowly");

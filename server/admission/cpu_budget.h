@@ -12,7 +12,7 @@ namespace hamlet {
 class CpuBudget {
  public:
   /// How long to leave a connection unread before asking again.
-  static constexpr std::chrono::milliseconds kRest{50};
+  static constexpr std::chrono::milliseconds kBackoff{50};
 
   /// False while the share is used up.
   bool begin_turn(Tick tick);
@@ -20,8 +20,8 @@ class CpuBudget {
   bool is_turn_over() const;
   void end_turn();
 
-  /// What to tell the peer when it has to rest; nothing after the first time.
-  std::optional<Error> complaint();
+  /// What to tell the peer when it is first slowed down; nothing after that.
+  std::optional<Error> slowdown_notice();
 
  private:
   using Instant = std::chrono::steady_clock::time_point;
@@ -29,11 +29,11 @@ class CpuBudget {
   std::chrono::nanoseconds debt_{};
   Instant began_;
   Tick tick_ = 0;
-  /// The wall clock is cheap, but runs on while the machine does other work. So it only raises a
-  /// suspicion, and for as long as that lasts the thread's own clock counts.
-  Instant suspect_until_;
+  /// The wall clock is cheap to read, but also counts the machine's other work. So once it shows a
+  /// debt, the thread's CPU time is measured instead, until this time.
+  Instant measures_cpu_until_;
   std::optional<std::chrono::nanoseconds> cpu_before_;
-  bool complained_ = false;
+  bool notified_ = false;
 };
 
 }  // namespace hamlet

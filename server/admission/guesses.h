@@ -11,8 +11,8 @@
 
 namespace hamlet {
 
-/// Slows the guessing of one token, for each machine apart. Any thread may use it.
-class Guesses {
+/// Slows the guessing of one token, counting each machine separately. Any thread may use it.
+class GuessLimiter {
  public:
   enum class Verdict { kRight, kWrong, kTooSoon };
 
@@ -23,15 +23,15 @@ class Guesses {
  private:
   using Instant = std::chrono::steady_clock::time_point;
 
-  struct Guesser {
-    Instant forgiven_at;
+  struct MachineGuesses {
+    Instant penalty_ends;
     std::deque<std::size_t> latest;  ///< Hashes.
   };
 
-  Guesser& guesser_at(std::string_view peer, Instant time);
+  MachineGuesses& guesses_of(std::string_view peer, Instant time);
 
   std::mutex mutex_;
-  std::map<Address, Guesser> guessers_;
+  std::map<Address, MachineGuesses> machines_;
 };
 
 }  // namespace hamlet

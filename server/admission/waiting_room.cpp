@@ -17,7 +17,7 @@ WaitingRoom::Ticket WaitingRoom::enter(std::string_view peer, std::function<void
   return ticket;
 }
 
-bool WaitingRoom::make_way_for(std::string_view newcomer) {
+bool WaitingRoom::evict_for(std::string_view newcomer) {
   std::erase_if(waiters_, [](const auto& waiter) { return waiter.expired(); });
   if (waiters_.empty()) return false;
   std::map<Address, int> counts;
@@ -26,7 +26,7 @@ bool WaitingRoom::make_way_for(std::string_view newcomer) {
       waiters_, {}, [&](const auto& waiter) { return counts[waiter.lock()->machine]; });
   const Ticket waiter = chosen->lock();
   if (counts[waiter->machine] <= counts[machine_of(newcomer)] + 1 &&
-      std::chrono::steady_clock::now() < waiter->since + fair_chance_) {
+      std::chrono::steady_clock::now() < waiter->since + min_stay_) {
     return false;
   }
   waiters_.erase(chosen);

@@ -52,7 +52,7 @@ std::string free_name(const Seats& seats, std::string_view wish) {
   return name;
 }
 
-/// A bot that speaks the classic dialect. It is never told of a fault, since that has no word.
+/// A bot that speaks the classic dialect. That has no message for errors, so they are only logged.
 class Bot final : public LineProtocol, public Link, public Lobby::Member {
  public:
   Bot(std::shared_ptr<Lobby> lobby, LineSocket& socket)
@@ -105,13 +105,13 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     seen_ = batch;
     steering_ = 0;
     follow_map();
-    live_or_die();
+    update_alive();
     const bool is_free = text_attribute(batch.self.shown, kConditionAttribute).empty();
     pilot_.start_tick(batch.self,
                       is_free ? runner_.session().state().actor(batch.self.id).speed : 0);
     write_news(runner_, batch, out());
     if (alive_) {
-      touch();
+      handle_contacts();
       if (!settings_.batches_off && batch.tick % settings_.ticks_a_batch == 0) write_batch();
       write_update();
       steer();
@@ -120,7 +120,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   }
 
   void send(const Error& error) override {
-    if (connection_.seated()) return complain(error.text);
+    if (connection_.seated()) return log_error(error.text);
     // Pogamut stops at any line here, and shows it; so this is how its user learns the reason.
     constexpr std::string_view kDenied =
         "a classic bot cannot give a token; the server must list its address with --allow";
@@ -169,12 +169,12 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     }
   }
 
-  void complain(const std::string& fault) {
-    constexpr int kMostComplaints = 3;
-    if (complaints_ == kMostComplaints) return;
-    ++complaints_;
+  void log_error(const std::string& cause) {
+    constexpr int kMostErrorsLogged = 3;
+    if (errors_logged_ == kMostErrorsLogged) return;
+    ++errors_logged_;
     log::warning("passed over a classic command from {}: {}",
-                 connection_.seated() ? seen_.self.name : socket_.peer(), fault);
+                 connection_.seated() ? seen_.self.name : socket_.peer(), cause);
   }
 
   void tell(AgentMessage message) { connection_.receive(message); }
@@ -185,7 +185,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     settings_.read(line_);
     const std::optional<Vec3> location = optional_triple("Location");
     if (const auto rotation = optional_triple("Rotation")) pilot_.face(rotation->y);
-    wants_life_ = !settings_.manual_spawn || location;
+    wants_spawn_ = !settings_.manual_spawn || location;
     tell(Join{.name = free_name(runner_.session().seats(), line_.word("Name", "")),
               .free_running = true,
               .skip_map = true});
@@ -204,7 +204,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
 
   bool respawn() {
     if (!line_.is("RESPAWN")) return false;
-    const bool waited = !std::exchange(wants_life_, true);
+    const bool waited = !std::exchange(wants_spawn_, true);
     const auto location = is_playground(spec_) ? optional_triple("StartLocation") : std::nullopt;
     if (const auto rotation = optional_triple("StartRotation")) pilot_.face(rotation->y);
     if ((!waited || location) && std::exchange(respawned_in_, seen_.tick) != seen_.tick) {
@@ -213,7 +213,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     return true;
   }
 
-  void live_or_die() {
+  void update_alive() {
     const Body& self = seen_.self;
     const bool dead = text_attribute(self.shown, kConditionAttribute) == name_of(Condition::kDead);
     const bool moved = std::ranges::any_of(seen_.events, [&](const Event& event) {
@@ -223,7 +223,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
       write_word("DIE", out());
       pilot_.run({});
     }
-    if (alive_ || dead || !wants_life_) return;
+    if (alive_ || dead || !wants_spawn_) return;
     if (!std::exchange(chose_spot_, false) && move_onto_graph()) return;
     alive_ = true;
     write_word("SPW", out());
@@ -247,7 +247,7 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
     return false;
   }
 
-  void touch() {
+  void handle_contacts() {
     const Vec3 here = seen_.self.location;
     for (const Item& item : seen_.items) {
       const bool touched = within(here, item.location, std::min(kTouch, spec_.reach));
@@ -469,12 +469,12 @@ class Bot final : public LineProtocol, public Link, public Lobby::Member {
   std::string faced_;
   Batch seen_;
   std::size_t steering_ = 0;
-  int complaints_ = 0;
+  int errors_logged_ = 0;
   Tick bumped_in_ = -kTicksBetweenCollisions;
   Tick hit_wall_in_ = -kTicksBetweenCollisions;
   Tick respawned_in_ = 0;
   Tick joined_in_ = 0;
-  bool wants_life_ = true;
+  bool wants_spawn_ = true;
   bool alive_ = false;  ///< Between SPW and DIE.
   bool chose_spot_ = false;
   bool was_stranded_ = false;

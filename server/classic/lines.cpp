@@ -34,7 +34,7 @@ bool lies_at_its_spot(const WorldSpec& world, const Item& item) {
          world.items[static_cast<std::size_t>(item.id - 1)].location == item.location;
 }
 
-LineWriter& describe(LineWriter&& line, const Item& item, bool dropped) {
+LineWriter& write_item_fields(LineWriter&& line, const Item& item, bool dropped) {
   return line.plain("Id", id_of(kItemPrefix, item.id))
       .triple("Location", item.location)
       .integer("Amount", 1)
@@ -42,7 +42,7 @@ LineWriter& describe(LineWriter&& line, const Item& item, bool dropped) {
       .flag("Dropped", dropped);
 }
 
-LineWriter& place(LineWriter& line, const Body& body) {
+LineWriter& write_pose(LineWriter& line, const Body& body) {
   return line.triple("Location", body.location)
       .triple("Rotation", {0, body.yaw, 0})
       .triple("Velocity", body.velocity)
@@ -193,7 +193,7 @@ void Level::write_items(std::string& out) {
   const std::vector<NavPoint>& points = graph().points();
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (const Item* item = item_at(points[i].location)) {
-      describe({out, "INV"}, *item, false)
+      write_item_fields({out, "INV"}, *item, false)
           .flag("Visible", false)
           .plain("NavPointId", id_of(kPointPrefix, i));
     }
@@ -281,7 +281,7 @@ void write_self(const Body& body, std::string_view name, bool walking, std::stri
   const std::string id = id_of(kAgentPrefix, body.id);
   LineWriter line(out, "SLF");
   line.plain("Id", "SELF_" + id).plain("BotId", id).plain("Name", name);
-  place(line, body)
+  write_pose(line, body)
       .integer("Health", 100)
       .flag("Walking", walking)
       .triple("FloorLocation", body.location - Vec3{0, 0, kCellSize / 2})
@@ -291,7 +291,7 @@ void write_self(const Body& body, std::string_view name, bool walking, std::stri
 void write_player(const Body& body, std::string& out) {
   LineWriter line(out, "PLR");
   line.plain("Id", id_of(kAgentPrefix, body.id)).plain("Name", body.name).flag("Visible", true);
-  place(line, body).flag("Spectator", false);
+  write_pose(line, body).flag("Spectator", false);
 }
 
 void write_seen(const WorldSpec& world, const Grid& map, const std::vector<Body>& players,
@@ -304,7 +304,7 @@ void write_seen(const WorldSpec& world, const Grid& map, const std::vector<Body>
     write_player({body.id, body.name, footing, velocity, body.yaw}, out);
   }
   for (const Item& item : items) {
-    describe({out, "INV"}, item, !lies_at_its_spot(world, item)).flag("Visible", true);
+    write_item_fields({out, "INV"}, item, !lies_at_its_spot(world, item)).flag("Visible", true);
   }
 }
 
@@ -353,7 +353,7 @@ void write_news(SessionRunner& runner, const Batch& batch, std::string& out) {
     const bool got_item = (event.kind == event_kind::kPickUp && event.actor == batch.self.name) ||
                           (event.kind == event_kind::kGive && event.target == batch.self.name);
     if (got_item && event.item) {
-      describe({out, "IPK"}, *event.item, !lies_at_its_spot(runner.session().spec(), *event.item))
+      write_item_fields({out, "IPK"}, *event.item, !lies_at_its_spot(runner.session().spec(), *event.item))
           .plain("InventoryId", "INV_" + id_of(kItemPrefix, event.item->id));
     } else if (event.kind == event_kind::kAnnounce) {
       write_notice(event.detail, out);

@@ -10,8 +10,8 @@
 #include "server/classic/probes.h"
 #include "server/session/session_runner.h"
 
-/// The classic GameBots dialect, as Pogamut 3 reads it. A word that its grammar lacks can end a
-/// client, so nothing here writes one.
+/// The classic GameBots dialect, as Pogamut 3 reads it. A message that its grammar lacks can crash
+/// a client, so nothing here writes one.
 namespace hamlet::classic {
 
 // All ids share one namespace, so each kind has its prefix.
@@ -82,8 +82,8 @@ void write_seen(const WorldSpec& world, const Grid& map, const std::vector<Body>
 void write_speech(SessionRunner& runner, const Speech& speech, std::string& out);
 /// As chat from the server.
 void write_notice(std::string_view text, std::string& out);
-/// JOIN and LEFT for a tick's comings and goings, but for those of `reader`. With `senses`, only
-/// for those that this batch tells of.
+/// JOIN and LEFT for a tick's arrivals and departures, except those of `reader`. With `senses`,
+/// only for those that this batch tells of.
 void write_traffic(const Frame& frame, AgentId reader, const Batch* senses, std::string& out);
 /// The speech of a batch, and those of its events that the dialect has a word for.
 void write_news(SessionRunner& runner, const Batch& batch, std::string& out);

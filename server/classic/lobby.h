@@ -9,10 +9,10 @@
 
 namespace hamlet::classic {
 
-/// What the classic bots of one port share: the level, and the beat between ticks.
+/// What the classic bots of one port share: the level, and the timer for the beats (see pilot.h).
 class Lobby final : public Watcher {
  public:
-  /// No call may leave the lobby.
+  /// Callbacks must not call `Lobby::leave()`.
   class Member : public Watcher {
    public:
     virtual void on_beat() = 0;

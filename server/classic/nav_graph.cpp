@@ -75,9 +75,9 @@ std::vector<std::size_t> shortest_route(const Points& points, std::size_t from, 
 }
 
 /// The cells that can be walked to from a root, nearest first, and the way back from each.
-class Flood {
+class FloodFill {
  public:
-  Flood(const Grid& map, Cell root) : map_(map), parents_(map.cells.size(), kDry) {
+  FloodFill(const Grid& map, Cell root) : map_(map), parents_(map.cells.size(), kUnreached) {
     if (can_stand(map_, root)) reach(root, root);
     for (std::size_t i = 0; i < cells_.size() && cells_.size() < kMostCells; ++i) {
       for (const Cell next : steps_from(map_, cells_[i], Travel::kWalking)) {
@@ -88,13 +88,13 @@ class Flood {
 
   const std::vector<Cell>& cells() const { return cells_; }
   bool reached(Cell cell) const {
-    return map_.contains(cell) && parents_[map_.index_of(cell)] != kDry;
+    return map_.contains(cell) && parents_[map_.index_of(cell)] != kUnreached;
   }
   /// A root is its own.
   Cell parent(Cell cell) const { return map_.cell_at(parents_[map_.index_of(cell)]); }
 
  private:
-  static constexpr std::uint32_t kDry = std::numeric_limits<std::uint32_t>::max();
+  static constexpr std::uint32_t kUnreached = std::numeric_limits<std::uint32_t>::max();
   static constexpr std::size_t kMostCells = std::size_t{1} << 20U;
 
   void reach(Cell cell, Cell from) {
@@ -114,22 +114,22 @@ Cell root_of(const WorldSpec& world) {
 }
 
 /// Grows the graph from the flood's root, so that it is connected at every moment.
-class Surveyor {
+class GraphBuilder {
  public:
-  Surveyor(const WorldSpec& world, const Grid& map, Points& points)
+  GraphBuilder(const WorldSpec& world, const Grid& map, Points& points)
       : world_(world), map_(map), flood_(map_, root_of(world)), points_(points) {}
 
-  void survey() {
+  void build() {
     const std::vector<Cell>& cells = flood_.cells();
-    plant(cells.empty() ? Cell{} : cells.front());
+    add_point(cells.empty() ? Cell{} : cells.front());
     constexpr double kPointsInTheOpen = 80;
     constexpr std::int64_t kLeastSpacing = 4;
     const double area = static_cast<double>(cells.size()) / kPointsInTheOpen;
     spacing_ = std::max<std::int64_t>(kLeastSpacing, std::llround(std::sqrt(area))) * kCellSize;
 
-    for (const Door& door : world_.doors) mark(door.cells[door.cells.size() / 2]);
-    for (const Place& place : world_.places) mark(place.spot);
-    for (const Item& item : world_.items) mark(cell_of(item.location));
+    for (const Door& door : world_.doors) add_landmark(door.cells[door.cells.size() / 2]);
+    for (const Place& place : world_.places) add_landmark(place.spot);
+    for (const Item& item : world_.items) add_landmark(cell_of(item.location));
     for_samples(
         [&](Cell cell) { return within(nearest_to(cell), at(cell), spacing_) || add(cell); });
     // A new point may become the nearest of a cell behind a wall, so this takes a few rounds.
@@ -187,7 +187,7 @@ class Surveyor {
   }
 
   /// Adds a point, with each link that saves more than a little of the way.
-  void plant(Cell cell) {
+  void add_point(Cell cell) {
     const std::vector<std::size_t> near = around(points_, at(cell), longest_link());
     if (!near.empty() && points_[near.front()].location == at(cell)) return;
     const std::size_t added = points_.size();
@@ -219,7 +219,7 @@ class Surveyor {
     std::vector<Cell> chain{cell};
     while (points_.size() + chain.size() <= most) {
       if (links_to_graph(chain.back())) {
-        for (; !chain.empty(); chain.pop_back()) plant(chain.back());
+        for (; !chain.empty(); chain.pop_back()) add_point(chain.back());
         return true;
       }
       chain.push_back(one_link_back(chain.back()));
@@ -228,7 +228,7 @@ class Surveyor {
   }
 
   /// Doors, places and items get points of their own, but may not crowd out the rest.
-  void mark(Cell cell) {
+  void add_landmark(Cell cell) {
     constexpr std::size_t kMostForLandmarks = NavGraph::kMostPoints / 3;
     if (flood_.reached(cell)) add(cell, kMostForLandmarks);
   }
@@ -268,7 +268,7 @@ class Surveyor {
 
   const WorldSpec& world_;
   const Grid& map_;
-  Flood flood_;
+  FloodFill flood_;
   Points& points_;
   std::int64_t spacing_ = 0;
   std::set<std::pair<std::size_t, std::size_t>> compared_;
@@ -279,7 +279,7 @@ class Surveyor {
 
 NavGraph::NavGraph(const WorldSpec& world)
     : map_(world.doors.empty() ? world.map : std::make_shared<Grid>(with_open_doors(world))) {
-  Surveyor(world, *map_, points_).survey();
+  GraphBuilder(world, *map_, points_).build();
 }
 
 std::size_t NavGraph::nearest(Vec3 location) const { return nearest_of(points_, location); }

@@ -25,7 +25,7 @@ class NavGraph {
   explicit NavGraph(const WorldSpec& world);
 
   const std::vector<NavPoint>& points() const { return points_; }
-  /// As the crow flies. There is always at least one point.
+  /// In a straight line. There is always at least one point.
   std::size_t nearest(Vec3 location) const;
   /// Whether Pogamut gets onto the graph from here, whichever nearest point it runs at.
   bool is_in_reach(Vec3 location) const;

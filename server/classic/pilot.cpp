@@ -15,7 +15,7 @@ namespace {
 /// Rounding may leave the world's body this far from where the pilot expects it.
 constexpr std::int32_t kSlack = 8;
 
-bool is_upright(Vec3 way) { return way.x == 0 && way.y == 0; }
+bool is_vertical(Vec3 way) { return way.x == 0 && way.y == 0; }
 std::int32_t level_distance(Vec3 a, Vec3 b) { return distance({a.x, a.y, 0}, {b.x, b.y, 0}); }
 
 }  // namespace
@@ -38,7 +38,7 @@ void Pilot::next_beat() {
   if (beat_ + 1 == kBeats) return;
   advance(course_, stride_in(beat_, course_));
   ++beat_;
-  now_.location = as_the_world_goes(course_.location);
+  now_.location = reachable_this_tick(course_.location);
   now_.yaw = yaw_at(course_);
   refresh();
 }
@@ -90,7 +90,7 @@ void Pilot::aim_ahead() {
   course_.waypoints = {course_.location + Vec3{units(std::cos(angle)), units(std::sin(angle)), 0}};
 }
 
-/// The last stretch of a run is spread over the rest of the tick. Pogamut dates motion by batches
+/// The last stretch of a run is spread over the rest of the tick. Pogamut times motion by batches
 /// alone, and reports being stuck if a batch finds it at rest where an UPD had it moving.
 std::int32_t Pilot::stride_in(int beat, const Course& course) const {
   const auto whole = static_cast<std::int32_t>(stride_ * pace_);
@@ -110,10 +110,10 @@ void Pilot::advance(Course& course, std::int32_t stride) const {
     const Vec3 before = course.location;
     const Vec3 goal = course.waypoints.back();
     course.location = stride_towards(map(), before, goal, stride, Travel::kWalking);
-    const bool climbed = is_upright(course.location - before) && course.location != before;
+    const bool climbed = is_vertical(course.location - before) && course.location != before;
     if (climbed) return;
-    if (!is_upright(goal - before)) course.heading = goal - before;
-    if (!is_upright(goal - course.location)) return slide_on(course, before, stride);
+    if (!is_vertical(goal - before)) course.heading = goal - before;
+    if (!is_vertical(goal - course.location)) return slide_on(course, before, stride);
     stride -= level_distance(before, goal);
     // Under or over the goal, a ladder may yet take it nearer.
     if (stride_towards(map(), course.location, goal, 1, Travel::kWalking) == course.location) {
@@ -122,7 +122,8 @@ void Pilot::advance(Course& course, std::int32_t stride) const {
   }
 }
 
-/// What a wall took from a stride is spent along it. Pogamut takes a crawl for being stuck.
+/// The part of a stride that a wall blocks is spent sliding along it, since Pogamut takes slow
+/// movement for being stuck.
 void Pilot::slide_on(Course& course, Vec3 before, std::int32_t stride) const {
   const Vec3 here = course.location;
   const std::int32_t lost = stride - level_distance(before, here);
@@ -146,10 +147,10 @@ std::int32_t Pilot::yaw_at(const Course& course) const {
   if (const auto* yaw = std::get_if<std::int32_t>(&focus_)) return normal_yaw(*yaw);
   const auto* location = std::get_if<Vec3>(&focus_);
   const Vec3 way = location != nullptr ? *location - course.location : course.heading;
-  return is_upright(way) ? now_.yaw : yaw_of(way);
+  return is_vertical(way) ? now_.yaw : yaw_of(way);
 }
 
-Vec3 Pilot::as_the_world_goes(Vec3 wish) const {
+Vec3 Pilot::reachable_this_tick(Vec3 wish) const {
   if (wish.z != start_.location.z) return wish;
   return stride_towards(map(), start_.location, wish, stride_, Travel::kWalking);
 }
@@ -171,7 +172,7 @@ std::vector<Command> Pilot::orders() {
     // Heading for the waypoint itself, where that comes to the same, spares an arrival each tick.
     const Vec3 waypoint = planned_.waypoints.back();
     const Vec3 end = stride_towards(map(), start_.location, waypoint, stride_, Travel::kWalking);
-    const bool climbs = is_upright(goal - start_.location) && goal != start_.location;
+    const bool climbs = is_vertical(goal - start_.location) && goal != start_.location;
     if (climbs || (within(end, goal, kSlack) && end != start_.location)) goal = waypoint;
   }
 

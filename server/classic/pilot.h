@@ -63,7 +63,7 @@ class Pilot {
   void advance(Course& course, std::int32_t stride) const;
   void slide_on(Course& course, Vec3 before, std::int32_t stride) const;
   std::int32_t yaw_at(const Course& course) const;
-  Vec3 as_the_world_goes(Vec3 wish) const;
+  Vec3 reachable_this_tick(Vec3 wish) const;
   void aim_ahead();
   void refresh();
 

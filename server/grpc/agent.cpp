@@ -49,33 +49,33 @@ void GrpcAgent::receive() {
   if (is_over_) return;
   SessionRunner& runner = agents_->runner;
   if (!budget_.begin_turn(runner.session().tick())) {
-    if (const auto error = budget_.complaint()) send(*error);
-    rest_ = runner.loop().after(CpuBudget::kRest, [this] { receive(); });
+    if (const auto error = budget_.slowdown_notice()) send(*error);
+    backoff_ = runner.loop().after(CpuBudget::kBackoff, [this] { receive(); });
     return;
   }
   const bool was_awaited = connection_->awaited();
   deliver();
   budget_.end_turn();
-  // After a rest a timer brings us here, and no lull need follow.
-  const bool may_wait = was_awaited && !connection_->awaited() && !rest_;
+  // After a backoff a timer brings us here, and the queue may not go idle afterwards.
+  const bool may_wait = was_awaited && !connection_->awaited() && !backoff_;
   stream_.call([may_wait](GrpcStream& stream) { stream.read_next(may_wait); });
 }
 
 void GrpcAgent::deliver() {
   constexpr std::size_t kMostBytesReused = 64 * 1024;
-  const bool is_great = received_->Length() > kMostBytesReused;
+  const bool is_large = received_->Length() > kMostBytesReused;
   v1::AgentMessage& in = agents_->in;
   try {
     if (!grpc::SerializationTraits<v1::AgentMessage>::Deserialize(received_.get(), &in).ok()) {
       throw ProtocolError(error_code::kSyntax, "not an AgentMessage, or its text is not UTF-8");
     }
-    if (in.has_reply()) cut_short(*in.mutable_reply());
+    if (in.has_reply()) truncate_reply(*in.mutable_reply());
     AgentMessage message = protobuf::get(in);
     connection_->receive(message);
-  } catch (const ProtocolError& fault) {
-    send(fault.error());
+  } catch (const ProtocolError& error) {
+    send(error.error());
   }
-  if (is_great) v1::AgentMessage().Swap(&in);
+  if (is_large) v1::AgentMessage().Swap(&in);
 }
 
 void GrpcAgent::hang_up(std::string_view how) {

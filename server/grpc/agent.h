@@ -57,7 +57,7 @@ class GrpcAgent final : public Link {
   std::optional<AgentConnection> connection_;
   Presence presence_;
   CpuBudget budget_;
-  Timer rest_;
+  Timer backoff_;
   std::optional<grpc::Slice> batch_;
   bool is_over_ = false;
 };

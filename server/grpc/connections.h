@@ -14,7 +14,7 @@ namespace hamlet {
 
 /// Watches the sockets that gRPC owns, for two limits that the library lacks. It takes any number
 /// of connections, and it holds a message of up to 4 GB whole before it looks at its size. So the
-/// bytes that each socket has received are set against the messages that came of them.
+/// bytes that each socket has received are compared with the whole messages that it has delivered.
 /// All of this belongs to the host's loop.
 class GrpcConnections {
  public:

@@ -47,7 +47,7 @@ class Pipe {
     if (bytes_ > kMostUnsentBytes) {
       end_.emplace(StatusCode::RESOURCE_EXHAUSTED, "the stream is read too slowly");
       // Its thread may be stuck in a write.
-      if (call_ != nullptr) cut_call(*call_, end_->error_message());
+      if (call_ != nullptr) cancel_call(*call_, end_->error_message());
     } else {
       bytes_ += message.ByteSizeLong();
       messages_.push_back(std::move(message));
@@ -65,7 +65,7 @@ class Pipe {
   template <class Write>
   grpc::Status drain(ServerContext& context, const LoopHandle& session, Write write) {
     set_call(&context);
-    grpc::Status status = hand_on(context, session, write);
+    grpc::Status status = forward(context, session, write);
     set_call(nullptr);
     return status;
   }
@@ -77,11 +77,11 @@ class Pipe {
   }
 
   template <class Write>
-  grpc::Status hand_on(ServerContext& context, const LoopHandle& session, Write write) {
-    constexpr auto kLookForCancellation = std::chrono::milliseconds(100);
+  grpc::Status forward(ServerContext& context, const LoopHandle& session, Write write) {
+    constexpr auto kCancellationPoll = std::chrono::milliseconds(100);
     while (!context.IsCancelled()) {
       std::unique_lock lock(mutex_);
-      changed_.wait_for(lock, kLookForCancellation, [&] { return end_ || !messages_.empty(); });
+      changed_.wait_for(lock, kCancellationPoll, [&] { return end_ || !messages_.empty(); });
       if (messages_.empty() && end_) return *end_;
       if (messages_.empty() && !session.is_open()) {
         return {StatusCode::FAILED_PRECONDITION, "the session is over"};
@@ -305,8 +305,8 @@ class CallDispatcher {
       try {
         runner.wake();
         start(runner);
-      } catch (const ProtocolError& fault) {
-        pipe->end(status_of(fault.error()));
+      } catch (const ProtocolError& error) {
+        pipe->end(status_of(error.error()));
       }
     });
     grpc::Status status = pipe->drain(context, *session.loop, write);

@@ -19,9 +19,9 @@
 namespace hamlet {
 namespace {
 
-using Inlet = std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor>;
+using GrpcAcceptor = std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor>;
 
-Inlet add_inlet(grpc::ServerBuilder& builder,
+GrpcAcceptor add_grpc_acceptor(grpc::ServerBuilder& builder,
                 const std::shared_ptr<grpc::ServerCredentials>& credentials) {
   return builder.experimental().AddExternalConnectionAcceptor(
       grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials);
@@ -62,9 +62,9 @@ class GrpcPort final : public GrpcGateway {
         port_(acceptor_->port()) {
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
-    plain_ = add_inlet(builder, grpc::InsecureServerCredentials());
+    plain_ = add_grpc_acceptor(builder, grpc::InsecureServerCredentials());
     if (const AccessOptions& access = context.access.options(); !access.tls_certificate.empty()) {
-      secure_ = add_inlet(builder, tls_credentials(access));
+      secure_ = add_grpc_acceptor(builder, tls_credentials(access));
     }
     leave_pings_to_clients(builder);
     skip_diagnostics(builder);
@@ -149,8 +149,8 @@ class GrpcPort final : public GrpcGateway {
   Admission admission_;
   std::shared_ptr<Acceptor> acceptor_;
   int port_;
-  Inlet plain_;
-  Inlet secure_;
+  GrpcAcceptor plain_;
+  GrpcAcceptor secure_;
   PlayService service_;
   HealthService health_;
   GrpcControlServices control_{state_.context.loop.handle(), connections_, state_.find_session};

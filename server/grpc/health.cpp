@@ -28,7 +28,7 @@ grpc::Status HealthService::Watch(grpc::ServerContext* context, const Request* r
                                   grpc::ServerWriter<Response>* writer) {
   // Each has a thread.
   constexpr int kMostWatchers = 16;
-  constexpr std::chrono::seconds kLookForCancellation{1};
+  constexpr std::chrono::seconds kCancellationPoll{1};
   std::unique_lock lock(mutex_);
   if (watchers_ == kMostWatchers) {
     return {grpc::StatusCode::RESOURCE_EXHAUSTED,
@@ -43,7 +43,7 @@ grpc::Status HealthService::Watch(grpc::ServerContext* context, const Request* r
   };
   ++watchers_;
   const auto told = tell();
-  while (!closed_ && !context->IsCancelled()) closing_.wait_for(lock, kLookForCancellation);
+  while (!closed_ && !context->IsCancelled()) closing_.wait_for(lock, kCancellationPoll);
   if (status_of(*request).status() != told) tell();
   --watchers_;
   return grpc::Status::OK;

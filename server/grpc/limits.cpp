@@ -40,7 +40,7 @@ class PublicCall final : public hooks::Interceptor {
   void Intercept(hooks::InterceptorBatchMethods* batch) override {
     if (is_too_many_ && batch->QueryInterceptionHookPoint(
                             hooks::InterceptionHookPoints::POST_RECV_INITIAL_METADATA)) {
-      cut_call(context_, fmt::format("the limit is {} calls of this service", kMostPublicCalls));
+      cancel_call(context_, fmt::format("the limit is {} calls of this service", kMostPublicCalls));
     }
     batch->Proceed();
   }
@@ -65,7 +65,8 @@ class PublicCalls final : public hooks::ServerInterceptorFactoryInterface {
   std::shared_ptr<std::atomic<int>> reflection_ = std::make_shared<std::atomic<int>>();
 };
 
-/// Left alone, both write to standard error, at a client's bidding and with its bytes.
+/// By default gRPC and protobuf write to standard error, and a client can make them print its
+/// bytes.
 void take_over_logs() {
 #if GRPC_CPP_VERSION_MINOR < 65
   gpr_set_log_function([](gpr_log_func_args* entry) { log::warning("gRPC: {}", entry->message); });
@@ -82,8 +83,8 @@ void take_over_logs() {
       absl::AddLogSink(this);
     }
     void Send(const absl::LogEntry& entry) override {
-      const bool grave = entry.log_severity() >= absl::LogSeverity::kError;
-      log::write(grave ? log::Level::kWarning : log::Level::kDebug,
+      const bool is_severe = entry.log_severity() >= absl::LogSeverity::kError;
+      log::write(is_severe ? log::Level::kWarning : log::Level::kDebug,
                  "gRPC: " + std::string(entry.text_message()));
     }
   };
@@ -97,9 +98,9 @@ void take_over_logs() {
 void limit_grpc(grpc::ServerBuilder& builder, std::size_t most_streams,
                 std::chrono::milliseconds handshake_timeout) {
   take_over_logs();
-  const auto patience = static_cast<int>(handshake_timeout.count());
-  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, patience);
-  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, patience);
+  const auto timeout_ms = static_cast<int>(handshake_timeout.count());
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, timeout_ms);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, timeout_ms);
   builder.SetMaxReceiveMessageSize(static_cast<int>(limits::kMessageBytes));
 
   // The library inflates a message without bound, and only then looks at its size.
@@ -108,7 +109,7 @@ void limit_grpc(grpc::ServerBuilder& builder, std::size_t most_streams,
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
   }
 
-  // A client's library queues the calls past this without a word, so our own limits come first.
+  // A client's library queues the calls past this silently, so our own limits come first.
   constexpr int kOtherCalls = 2 * (kMostControlCalls + 2 * kMostPublicCalls);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              static_cast<int>(most_streams) + kOtherCalls);
@@ -126,7 +127,7 @@ void limit_grpc(grpc::ServerBuilder& builder, std::size_t most_streams,
   builder.experimental().SetInterceptorCreators(std::move(interceptors));
 }
 
-void cut_short(v1::Reply& reply) {
+void truncate_reply(v1::Reply& reply) {
   constexpr int kMostCommands = 8 * limits::kCommands;
   constexpr int kMostEntries = limits::kReportBytes / 8 + 1;
   const auto keep = [](auto* parts, int most) {
@@ -142,7 +143,7 @@ void cut_short(v1::Reply& reply) {
   keep(report.mutable_reasons(), kMostEntries);
 }
 
-void cut_call(grpc::ServerContextBase& context, const std::string& why) {
+void cancel_call(grpc::ServerContextBase& context, const std::string& why) {
   grpc_call_cancel_with_status(context.c_call(), GRPC_STATUS_RESOURCE_EXHAUSTED, why.c_str(),
                                nullptr);
 }

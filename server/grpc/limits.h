@@ -25,10 +25,10 @@ void limit_grpc(grpc::ServerBuilder& builder, std::size_t most_streams,
 
 /// One message can hold half a million parts. This keeps enough of them to pass a tick's limits,
 /// so that the sender is told, and spares the server the rest.
-void cut_short(v1::Reply& reply);
+void truncate_reply(v1::Reply& reply);
 
 /// Ends a call at once, even one whose peer reads nothing, with RESOURCE_EXHAUSTED. From any
 /// thread.
-void cut_call(grpc::ServerContextBase& context, const std::string& why);
+void cancel_call(grpc::ServerContextBase& context, const std::string& why);
 
 }  // namespace hamlet

@@ -25,7 +25,7 @@ constexpr auto kTimeToRead = 2s;
 constexpr std::size_t kMostPemBytes = std::size_t{1} << 20U;
 
 /// A connection whose first bytes have yet to be seen.
-struct Newcomer {
+struct PendingConnection {
   tcp::socket socket;
   std::string peer;
   Timer timer;
@@ -37,17 +37,17 @@ struct GrpcListener {
     if (const auto refusal = connections.add(caller.socket.get(), caller.peer)) {
       return refuse(caller, *refusal);
     }
-    const auto newcomer = std::make_shared<Newcomer>(
-        Newcomer{{context.loop.io(), tcp::v4(), caller.socket.release()}, caller.peer});
+    const auto pending = std::make_shared<PendingConnection>(
+        PendingConnection{{context.loop.io(), tcp::v4(), caller.socket.release()}, caller.peer});
     const auto silence = std::min<std::chrono::milliseconds>(
         kLongestSilence, context.access.options().handshake_timeout);
-    newcomer->timer =
-        context.loop.after(silence, [silent = newcomer.get()] { silent->socket.cancel(); });
-    newcomer->socket.async_receive(
-        asio::buffer(newcomer->opening), tcp::socket::message_peek,
-        [*this, newcomer](boost::system::error_code error, std::size_t size) {
+    pending->timer =
+        context.loop.after(silence, [silent = pending.get()] { silent->socket.cancel(); });
+    pending->socket.async_receive(
+        asio::buffer(pending->opening), tcp::socket::message_peek,
+        [*this, pending](boost::system::error_code error, std::size_t size) {
           if (error && error != asio::error::operation_aborted) return;
-          decide(newcomer, opening_of({newcomer->opening.data(), size}));
+          decide(pending, opening_of({pending->opening.data(), size}));
         });
   }
 
@@ -63,13 +63,13 @@ struct GrpcListener {
     return may_be_plain ? "" : "this server needs TLS; use grpcs://";
   }
 
-  void decide(const std::shared_ptr<Newcomer>& newcomer, Opening opening) const {
-    const std::string objection = objection_to(opening, newcomer->peer);
-    if (objection.empty()) return admit(newcomer->socket.release(), opening == Opening::kTls);
-    const auto caller = std::make_shared<Caller>(Caller{Descriptor(newcomer->socket.release())});
-    refuse(*caller, wrong_port(newcomer->peer, objection));
+  void decide(const std::shared_ptr<PendingConnection>& pending, Opening opening) const {
+    const std::string objection = objection_to(opening, pending->peer);
+    if (objection.empty()) return admit(pending->socket.release(), opening == Opening::kTls);
+    const auto caller = std::make_shared<Caller>(Caller{Descriptor(pending->socket.release())});
+    refuse(*caller, wrong_port(pending->peer, objection));
     ::shutdown(caller->socket.get(), SHUT_WR);
-    newcomer->timer = context.loop.after(kTimeToRead, [newcomer, caller] {});
+    pending->timer = context.loop.after(kTimeToRead, [pending, caller] {});
   }
 
   PortContext context;

@@ -12,9 +12,9 @@ namespace hamlet {
 /// Takes over a connected socket.
 using GrpcAdmitter = std::function<void(int socket, bool tls)>;
 
-/// Listens in gRPC's stead, and looks at each connection's first bytes. That lets one port take
-/// TLS from other machines and plain gRPC from this one, and tell anyone else what is wrong.
-/// Throws std::runtime_error if the port cannot be had.
+/// Listens in place of gRPC, and looks at each connection's first bytes. That lets one port take
+/// TLS from other machines and plain gRPC from this one, and tell anyone else what is wrong. Throws
+/// std::runtime_error if the port cannot be had.
 std::shared_ptr<Acceptor> listen_for_grpc(const PortContext& context, const std::string& address,
                                           int port, GrpcConnections& connections,
                                           GrpcAdmitter admit);

@@ -5,11 +5,11 @@
 namespace hamlet {
 
 GrpcPump::GrpcPump(std::shared_ptr<LoopHandle> loop, grpc::CompletionQueue& queue,
-                   std::function<bool()> worth_waiting, std::function<void()> on_lull)
+                   std::function<bool()> worth_waiting, std::function<void()> on_idle)
     : loop_(std::move(loop)),
       queue_(queue),
       worth_waiting_(std::move(worth_waiting)),
-      on_lull_(std::move(on_lull)) {}
+      on_idle_(std::move(on_idle)) {}
 
 GrpcPump::~GrpcPump() {
   discard();
@@ -28,12 +28,12 @@ void GrpcPump::watch() {
   for (bool ok = false; queue_.Next(&tag, &ok);) {
     std::unique_lock lock(mutex_);
     if (discards_) continue;
-    lull_ = false;
+    is_idle_ = false;
     loop_->post([this, tag, ok] {
       (*static_cast<Completion*>(tag))(ok);
       take_turn();
     });
-    changed_.wait(lock, [this] { return lull_ || discards_; });
+    changed_.wait(lock, [this] { return is_idle_ || discards_; });
   }
 }
 
@@ -57,13 +57,13 @@ void GrpcPump::take_turn() {
     (*static_cast<Completion*>(tag))(ok);
     ++taken;
   }
-  if (taken == 0 || turn_ends > lull_is_due_) {
-    lull_is_due_ = turn_ends + std::chrono::seconds(1);
-    on_lull_();
+  if (taken == 0 || turn_ends > idle_call_is_due_) {
+    idle_call_is_due_ = turn_ends + std::chrono::seconds(1);
+    on_idle_();
   }
   if (taken > 0) return loop_->post([this] { take_turn(); });
   const std::scoped_lock lock(mutex_);
-  lull_ = true;
+  is_idle_ = true;
   changed_.notify_one();
 }
 

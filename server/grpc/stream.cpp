@@ -33,7 +33,7 @@ void GrpcStream::send(const grpc::Slice& message) {
   greatest_message_ = std::max(greatest_message_, message.size());
   if (unsent_bytes_ > kMostUnsentBytes + greatest_message_) {
     // The read that is under way then fails, and that hangs up.
-    cut_call(context_, "the stream is read too slowly");
+    cancel_call(context_, "the stream is read too slowly");
     ++gateway_.context.metrics->dropped;
     give_up();
   }
@@ -42,7 +42,7 @@ void GrpcStream::send(const grpc::Slice& message) {
 }
 
 void GrpcStream::read_next(bool may_wait) {
-  // Only a session in this loop is sure to be followed by a lull.
+  // Only with a session in this loop is the queue sure to go idle, which resumes the read.
   read_is_put_off_ = may_wait && gateway_.has_one_session;
   if (read_is_put_off_) {
     gateway_.answered.push_back(this);
@@ -60,7 +60,7 @@ void GrpcStream::end() {
   handshake_.reset();
   if (std::exchange(ending_, true)) return;
   linger_ = gateway_.context.loop.after(kTimeToEnd,
-                                        [this] { cut_call(context_, "the stream is not read"); });
+                                        [this] { cancel_call(context_, "the stream is not read"); });
   write_next();
 }
 
@@ -84,7 +84,7 @@ void GrpcStream::on_read(bool ok) {
     if (!agent_) start_agent();
     if (agent_) agent_->call([](GrpcAgent& agent) { agent.receive(); });
   }
-  vanish_if_idle();
+  release_if_done();
 }
 
 std::string GrpcStream::session_named() const {
@@ -129,7 +129,7 @@ void GrpcStream::on_written(bool ok) {
   writing_ = false;
   if (!ok) give_up();
   write_next();
-  vanish_if_idle();
+  release_if_done();
 }
 
 void GrpcStream::give_up() {
@@ -138,7 +138,7 @@ void GrpcStream::give_up() {
   unsent_bytes_ = 0;
 }
 
-void GrpcStream::vanish_if_idle() {
+void GrpcStream::release_if_done() {
   if (!finished_ || reading_ || writing_) return;
   hang_up("lost its connection");
   gateway_.on_gone(this);

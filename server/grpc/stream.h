@@ -19,7 +19,7 @@ namespace hamlet {
 class GrpcAgent;
 class GrpcStream;
 
-/// Raw, because a typed stream ends without a word on a message that it cannot parse.
+/// Raw, because a typed stream ends silently on a message that it cannot parse.
 using PlayService = v1::World::WithRawMethod_Play<v1::World::Service>;
 
 /// What a port's streams share.
@@ -28,8 +28,9 @@ struct GrpcGatewayState {
   SessionFinder find_session;
   bool has_one_session = false;
   std::function<void(GrpcStream*)> on_gone;
-  /// Those that have answered, and are read again after their next batch or at the next lull. A
-  /// read that starts sooner makes gRPC send a packet of its own, to widen the peer's window.
+  /// Those that have answered, and are read again after their next batch or when the queue goes
+  /// idle. A read that starts sooner makes gRPC send a packet of its own, to widen the peer's
+  /// window.
   std::vector<GrpcStream*> answered;
 };
 
@@ -62,7 +63,7 @@ class GrpcStream : public std::enable_shared_from_this<GrpcStream> {
   void write_next();
   void on_written(bool ok);
   void give_up();
-  void vanish_if_idle();
+  void release_if_done();
 
   GrpcGatewayState& gateway_;
   grpc::ServerContext context_;

@@ -114,9 +114,9 @@ void Host::route(const web::Request& request, const web::Responder& respond) {
   const auto page = session_page_of(request);
   const auto session =
       page && !page->request.path.empty() ? sessions_.find(page->id) : std::nullopt;
-  const bool is_agents = page && page->request.path == "/agent";
-  if (request.websocket && !request.path.ends_with("/events") && !(session && is_agents)) {
-    const Error refusal = is_agents
+  const bool is_agent_path = page && page->request.path == "/agent";
+  if (request.websocket && !request.path.ends_with("/events") && !(session && is_agent_path)) {
+    const Error refusal = is_agent_path
                               ? no_such_session(page->id)
                               : Error(error_code::kNoSession,
                                       "on a host, an agent's path ends in /sessions/ID/agent");

@@ -39,7 +39,7 @@ struct HttpServerState {
   PortContext context;
   HttpServer::Handler handler;
   std::size_t most_body_bytes;
-  /// A request takes no time to send, so the oldest connection always makes way.
+  /// A request takes no time to send, so the oldest connection can always be evicted.
   Admission admission{context, HttpServer::kMostConnections, 0s};
   std::unordered_map<HttpConnection*, std::shared_ptr<HttpConnection>> open;
 };
@@ -50,7 +50,7 @@ Request request_of(const http::request<http::string_body>& from, std::string pee
   const std::string target(from.target());
   const std::size_t mark = std::min(target.find('?'), target.size());
   const std::string credentials = header("Authorization");
-  const bool bears = equals_any_case(credentials.substr(0, kScheme.size()), kScheme);
+  const bool is_bearer = equals_any_case(credentials.substr(0, kScheme.size()), kScheme);
   Request request{
       .method = from.method() == http::verb::head ? "GET" : std::string(from.method_string()),
       .path = target.substr(0, mark),
@@ -58,7 +58,7 @@ Request request_of(const http::request<http::string_body>& from, std::string pee
       .peer = std::move(peer),
       .host = header("Host"),
       .origin = header("Origin"),
-      .token = bears ? credentials.substr(kScheme.size()) : "",
+      .token = is_bearer ? credentials.substr(kScheme.size()) : "",
       .is_forwarded = from.count("X-Forwarded-For") + from.count("Forwarded") > 0,
       .is_https = equals_any_case(header("X-Forwarded-Proto"), "https"),
       .prefix = header("X-Forwarded-Prefix")};
@@ -109,7 +109,7 @@ Response refusal_of(beast::error_code error, const std::string& peer, std::size_
   return {"this is the web port, and that is no HTTP request that it can read", kText, 400};
 }
 
-/// Until it closes, it may have to make way for a newcomer.
+/// Until it closes, it may be evicted for a newer connection.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
  public:
   HttpConnection(HttpServerState& server, Caller& caller)
@@ -120,7 +120,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   bool owes_answer() const { return owes_answer_; }
 
   void start() {
-    allow(kTimeToAsk);
+    set_timeout(kTimeToAsk);
     parser_.header_limit(HttpServer::kMostHeaderBytes);
     parser_.body_limit(server_.most_body_bytes);
     // Read with its header, a body that has come already would escape the limit.
@@ -163,8 +163,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     };
   }
 
-  void allow(std::chrono::milliseconds time) {
-    place_ = server_.admission.begin(peer_, [this](const Error&) { close(); }, time);
+  void set_timeout(std::chrono::milliseconds time) {
+    admission_slot_ = server_.admission.begin(peer_, [this](const Error&) { close(); }, time);
   }
 
   void read_body(beast::error_code error, std::size_t size) {
@@ -178,7 +178,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     if (error) return answer(refusal_of(error, peer_, server_.most_body_bytes));
     request_ = request_of(parser_.get(), peer_);
     owes_answer_ = true;
-    place_ = server_.admission.enter(peer_, [this](const Error&) { close(); });
+    admission_slot_ = server_.admission.enter(peer_, [this](const Error&) { close(); });
     if (request_.method == "OPTIONS") return answer({});
     ask_handler();
   }
@@ -193,11 +193,11 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     }
     if (error) return close();
     if (sent_ < output_.size()) {
-      allow(kLongestStall);
+      set_timeout(kLongestStall);
       return socket_.async_write_some(asio::buffer(output_) + sent_, then(&HttpConnection::write));
     }
     owes_answer_ = false;
-    allow(kTimeToClose);
+    set_timeout(kTimeToClose);
     ::shutdown(socket_.native_handle(), SHUT_WR);
     output_ = std::string(4096, '\0');
     discard_input({}, 0);
@@ -213,16 +213,16 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     const auto alive = shared_from_this();
     beast::error_code ignored;
     std::ignore = socket_.close(ignored);
-    *is_cut_ = true;
-    place_.reset();
+    *is_closed_ = true;
+    admission_slot_.reset();
     server_.open.erase(this);
   }
 
   HttpServerState& server_;
   asio::ip::tcp::socket socket_;
   std::string peer_;
-  Handshake place_;
-  std::shared_ptr<std::atomic<bool>> is_cut_ = std::make_shared<std::atomic<bool>>();
+  Handshake admission_slot_;
+  std::shared_ptr<std::atomic<bool>> is_closed_ = std::make_shared<std::atomic<bool>>();
   /// Limited, since the parser's limits leave out a chunk's extensions and the trailer.
   beast::flat_buffer input_{HttpServer::kMostHeaderBytes + server_.most_body_bytes};
   http::request_parser<http::string_body> parser_;
@@ -239,7 +239,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
 struct Responder::State {
   State(LoopRef<HttpConnection> asker, std::shared_ptr<std::atomic<bool>> cut)
-      : connection(std::move(asker)), is_cut(std::move(cut)) {}
+      : connection(std::move(asker)), is_closed(std::move(cut)) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
@@ -247,20 +247,20 @@ struct Responder::State {
   }
 
   void later(const std::function<void(HttpConnection&)>& work) const {
-    connection.loop->post([asker = connection, cut = is_cut, work] {
+    connection.loop->post([asker = connection, cut = is_closed, work] {
       if (!*cut) asker.call(work);
     });
   }
 
   LoopRef<HttpConnection> connection;
-  std::shared_ptr<std::atomic<bool>> is_cut;
+  std::shared_ptr<std::atomic<bool>> is_closed;
   std::atomic<bool> is_used = false;
 };
 
 void HttpConnection::ask_handler() {
   if (++times_asked_ > 2) return answer({"the session has ended", kText, 503});
   const LoopRef<HttpConnection> self{server_.context.loop.handle(), weak_from_this()};
-  server_.handler(request_, Responder(std::make_shared<Responder::State>(self, is_cut_)));
+  server_.handler(request_, Responder(std::make_shared<Responder::State>(self, is_closed_)));
 }
 
 void Responder::operator()(Response response) const {
@@ -270,7 +270,7 @@ void Responder::operator()(Response response) const {
   });
 }
 
-bool Responder::is_abandoned() const { return *state_->is_cut; }
+bool Responder::is_abandoned() const { return *state_->is_closed; }
 
 struct HttpServer::Listener {
   void adopt(Caller caller) {

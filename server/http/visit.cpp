@@ -34,7 +34,7 @@ std::optional<Error> refusal(const Access& access, Audience audience, std::strin
 }
 
 std::string peer_of(const Request& request, const Access& access) {
-  // Under another name, it is a proxy or a page that rebound its DNS name.
+  // A local request under another host name comes from a proxy, or by DNS rebinding.
   const bool is_disguised = access.is_this_machine(request.peer) && !is_unforgeable(request.host);
   const bool is_stranger = is_disguised || request.is_forwarded || is_from_another_site(request);
   return is_stranger ? "someone through " + request.peer : request.peer;

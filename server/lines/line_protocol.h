@@ -20,7 +20,7 @@ class LineSocket {
   virtual const std::string& peer() const = 0;
   /// The one seat that it may take, or nothing if it may take any.
   virtual std::string own_seat() const = 0;
-  /// Until this is called, the handshake's time is running.
+  /// Until this is called, the handshake timeout is running.
   virtual void admit() = 0;
   /// Append whole lines here, then flush. Ask anew after each flush.
   virtual std::string& out() = 0;

@@ -55,7 +55,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
       const auto alive = shared_from_this();
       protocol_->on_error(overdue);
       close();
-      if (overdue.code == error_code::kFull) vanish();
+      if (overdue.code == error_code::kFull) destroy();
     });
     protocol_ = opening.protocol(*this);
     if (opening.websocket) {
@@ -67,10 +67,10 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (has_spoken_) take_input(input_);
   }
 
-  void take(Poller::News news) {
-    has_input_ = has_input_ || news.input;
-    has_mark_ = has_mark_ || news.has_mark;
-    if (news.room && std::exchange(awaits_room_, false) && !broken_) write();
+  void take(Poller::Events events) {
+    has_input_ = has_input_ || events.input;
+    has_boundary_ = has_boundary_ || events.has_boundary;
+    if (events.room && std::exchange(awaits_room_, false) && !broken_) write();
     if (!has_turn_coming_) read();
   }
 
@@ -111,7 +111,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   void close() override {
     if (linger_ || !is_open()) return;
     handshake_.reset();
-    linger_ = loop().after(kLinger, [this] { shared_from_this()->vanish(); });
+    linger_ = loop().after(kLinger, [this] { shared_from_this()->destroy(); });
     if (websocket_) {
       frame_message();
       websocket_->close();
@@ -146,8 +146,8 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     input_.resize(kReadBytes);
     const ssize_t size = ::recv(socket_.get(), input_.data(), input_.size(), 0);
     const bool failed = size < 0 && errno != EAGAIN;
-    // Short of a mark, a read that does not fill the buffer has taken all there is.
-    has_input_ = size == std::ssize(input_) || (size > 0 && has_mark_);
+    // Unless it stopped at a boundary, a read that does not fill the buffer has taken all there is.
+    has_input_ = size == std::ssize(input_) || (size > 0 && has_boundary_);
     if (size <= 0) {
       server_.inputs.take_back(input_);
       if (size == 0) on_end_of_input();
@@ -173,7 +173,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (!is_open()) return;
     has_turn_coming_ = true;
     const Tick tick = server_.runner != nullptr ? server_.runner->session().tick() : 0;
-    if (!budget_.begin_turn(tick)) return rest();
+    if (!budget_.begin_turn(tick)) return back_off();
     if (!undecoded_.empty()) decode();
     const bool finished = deliver();
     budget_.end_turn();
@@ -200,10 +200,10 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     close();
   }
 
-  void rest() {
+  void back_off() {
     if (broken_) return;
-    if (const auto error = budget_.complaint(); error && !linger_) protocol_->on_slowed(*error);
-    rest_ = loop().after(CpuBudget::kRest, [this] { shared_from_this()->take_turn(); });
+    if (const auto error = budget_.slowdown_notice(); error && !linger_) protocol_->on_slowed(*error);
+    backoff_ = loop().after(CpuBudget::kBackoff, [this] { shared_from_this()->take_turn(); });
   }
 
   /// A web page could otherwise slip lines to a port of this machine in the body of a request.
@@ -222,7 +222,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     input_ended_ = true;
     hang_up("closed its connection");
     close();
-    if (half_closed_) vanish();
+    if (half_closed_) destroy();
   }
 
   /// False if its turn ended first.
@@ -232,8 +232,8 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
         const auto line = lines_.next();
         if (!line) break;
         protocol_->on_line(*line);
-      } catch (const ProtocolError& fault) {
-        protocol_->on_error(fault.error());
+      } catch (const ProtocolError& error) {
+        protocol_->on_error(error.error());
       }
       if (budget_.is_turn_over()) return false;
     }
@@ -261,7 +261,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     if (!linger_) return;
     half_closed_ = true;
     ::shutdown(socket_.get(), SHUT_WR);
-    if (input_ended_) loop().post([self = shared_from_this()] { self->vanish(); });
+    if (input_ended_) loop().post([self = shared_from_this()] { self->destroy(); });
   }
 
   void await_room() {
@@ -270,7 +270,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
     awaits_room_ = true;
   }
 
-  /// For faults met inside a call from the protocol, which must not be called back.
+  /// For errors met inside a call from the protocol, which must not be called back.
   void drop_soon(std::string_view how) {
     broken_ = true;
     output_ = {};
@@ -280,14 +280,14 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   void drop(std::string_view how) {
     hang_up(how);
-    vanish();
+    destroy();
   }
 
   void hang_up(std::string_view how) {
     if (!std::exchange(hung_up_, true)) protocol_->on_hang_up(how);
   }
 
-  void vanish() {
+  void destroy() {
     if (!is_open()) return;
     hang_up("was disconnected");
     const Descriptor socket = std::move(socket_);
@@ -312,7 +312,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   Handshake handshake_;
   Presence presence_;
   Timer linger_;  ///< Set once it is closing.
-  Timer rest_;
+  Timer backoff_;
 
   std::unique_ptr<WebSocketCodec> websocket_;
   std::string_view undecoded_;
@@ -323,7 +323,7 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
   gamebots::LineSplitter lines_{limits::kLineBytes};
   CpuBudget budget_;
   bool has_input_ = false;
-  bool has_mark_ = false;
+  bool has_boundary_ = false;
   bool has_turn_coming_ = false;
   bool has_spoken_ = false;
   bool input_ended_ = false;
@@ -344,19 +344,19 @@ class LineServer::Connections {
  public:
   Connections(const PortContext& context, SessionRunner* runner)
       : server{context, runner, [this](int socket) { forget(socket); }},
-        poller(context.loop.io(), [this](int socket, Poller::News news) { tell(socket, news); }) {}
+        poller(context.loop.io(), [this](int socket, Poller::Events events) { tell(socket, events); }) {}
 
   LineServerState server;
   std::unordered_map<int, std::shared_ptr<Connection>> by_socket;
   Poller poller;
 
  private:
-  void tell(int socket, Poller::News news) {
+  void tell(int socket, Poller::Events events) {
     const auto found = by_socket.find(socket);
     if (found == by_socket.end()) return;
     // Copied, because the call may destroy this connection.
     const std::shared_ptr<Connection> connection = found->second;
-    connection->take(news);
+    connection->take(events);
   }
 
   void forget(int socket) {

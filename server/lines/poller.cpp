@@ -15,7 +15,7 @@ Poller::Poller(asio::io_context& io, Handler handler) : epoll_(io), handler_(std
   const int descriptor = ::epoll_create1(EPOLL_CLOEXEC);
   if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot poll");
   epoll_.assign(descriptor);
-  await_news();
+  await_events();
 }
 
 bool Poller::add(int socket) {
@@ -27,17 +27,17 @@ void Poller::remove(int socket) {
   ::epoll_ctl(epoll_.native_handle(), EPOLL_CTL_DEL, socket, nullptr);
 }
 
-/// A wait ends at once if news is left over from the last turn.
-void Poller::await_news() {
+/// A wait ends at once if events are left over from the last turn.
+void Poller::await_events() {
   epoll_.async_wait(asio::posix::descriptor_base::wait_read,
                     [this](boost::system::error_code error) {
                       if (error) return;
-                      tell_news();
-                      await_news();
+                      dispatch_events();
+                      await_events();
                     });
 }
 
-void Poller::tell_news() {
+void Poller::dispatch_events() {
   constexpr int kAtOnce = 128;  // Then timers and other ports have their turn.
   std::array<epoll_event, kAtOnce> events;
   const int count = std::max(::epoll_wait(epoll_.native_handle(), events.data(), kAtOnce, 0), 0);
@@ -47,7 +47,7 @@ void Poller::tell_news() {
     };
     handler_(
         event.data.fd,
-        {.input = has(EPOLLIN), .has_mark = has(EPOLLRDHUP | EPOLLPRI), .room = has(EPOLLOUT)});
+        {.input = has(EPOLLIN), .has_boundary = has(EPOLLRDHUP | EPOLLPRI), .room = has(EPOLLOUT)});
   }
 }
 

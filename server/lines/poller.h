@@ -12,13 +12,13 @@ namespace hamlet {
 /// system calls for each answer, since after every one it tries again before it waits.
 class Poller {
  public:
-  /// Each is told once, when it comes about, and may be out of date by then.
-  struct News {
+  /// Each is reported once, when it happens, and may be out of date by then.
+  struct Events {
     bool input = false;
-    bool has_mark = false;  ///< Reads stop short of it: the input's end, or urgent data.
+    bool has_boundary = false;  ///< Reads stop short of it: the input's end, or urgent data.
     bool room = false;
   };
-  using Handler = std::function<void(int socket, News news)>;
+  using Handler = std::function<void(int socket, Events events)>;
 
   /// Throws std::system_error.
   Poller(asio::io_context& io, Handler handler);
@@ -28,8 +28,8 @@ class Poller {
   void remove(int socket);
 
  private:
-  void await_news();
-  void tell_news();
+  void await_events();
+  void dispatch_events();
 
   asio::posix::stream_descriptor epoll_;
   Handler handler_;

@@ -70,28 +70,28 @@ class NativeBot final : public LineProtocol, public Link {
 };
 
 /// A connection to the bot port. Its INIT says which dialect it speaks.
-class Newcomer final : public LineProtocol {
+class DialectDetector final : public LineProtocol {
  public:
-  Newcomer(SessionRunner& runner, std::shared_ptr<classic::Lobby> lobby,
+  DialectDetector(SessionRunner& runner, std::shared_ptr<classic::Lobby> lobby,
            gamebots::BatchEncoder& batches, LineSocket& socket)
       : runner_(runner),
         lobby_(std::move(lobby)),
         socket_(socket),
-        speaker_(std::make_unique<NativeBot>(runner, batches, socket)) {}
+        dialect_(std::make_unique<NativeBot>(runner, batches, socket)) {}
 
   void on_line(std::string_view text) override {
-    if (decided_ || is_for_speaker(text)) speaker_->on_line(text);
+    if (decided_ || is_for_dialect(text)) dialect_->on_line(text);
   }
 
   void on_error(const Error& error) override {
-    if (!may_be_classic_) speaker_->on_error(error);
+    if (!may_be_classic_) dialect_->on_error(error);
   }
 
-  void on_hang_up(std::string_view how) override { speaker_->on_hang_up(how); }
-  bool expects_more() const override { return speaker_->expects_more(); }
+  void on_hang_up(std::string_view how) override { dialect_->on_hang_up(how); }
+  bool expects_more() const override { return dialect_->expects_more(); }
 
  private:
-  bool is_for_speaker(std::string_view text) {
+  bool is_for_dialect(std::string_view text) {
     gamebots::Line line;
     line.parse_classic(text);
     const bool native = line.has("Protocol");
@@ -101,7 +101,7 @@ class Newcomer final : public LineProtocol {
       return false;
     }
     decided_ = line.is("INIT");
-    if (decided_ && !native) speaker_ = classic::make_bot(lobby_, socket_);
+    if (decided_ && !native) dialect_ = classic::make_bot(lobby_, socket_);
     if (decided_ || native) may_be_classic_ = false;
     if (may_be_classic_ && (line.is("DISCONNECT") || line.is("QUIT"))) socket_.close();
     return !may_be_classic_ && !line.is("CONF");
@@ -124,9 +124,9 @@ class Newcomer final : public LineProtocol {
   SessionRunner& runner_;
   std::shared_ptr<classic::Lobby> lobby_;
   LineSocket& socket_;
-  std::unique_ptr<LineProtocol> speaker_;
+  std::unique_ptr<LineProtocol> dialect_;
   bool decided_ = false;
-  bool may_be_classic_ = false;  ///< Then any word before its INIT could end it.
+  bool may_be_classic_ = false;  ///< If so, any message before its INIT could crash it.
 };
 
 }  // namespace
@@ -135,7 +135,7 @@ ProtocolFactory bot_protocol(SessionRunner& runner) {
   const auto lobby = std::make_shared<classic::Lobby>(runner);
   const auto batches = std::make_shared<gamebots::BatchEncoder>();
   return [&runner, lobby, batches](LineSocket& socket) {
-    return std::make_unique<Newcomer>(runner, lobby, *batches, socket);
+    return std::make_unique<DialectDetector>(runner, lobby, *batches, socket);
   };
 }
 

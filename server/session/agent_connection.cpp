@@ -11,8 +11,8 @@
 
 namespace hamlet {
 
-/// A guesser at the same address must not keep an agent from its own seat.
-bool AgentConnection::is_known(const Join& join) const {
+/// Whether it resumes a seat. Token guesses from the same address must not lock it out.
+bool AgentConnection::has_seat_secret(const Join& join) const {
   const Access& access = runner_.access();
   return !join.secret.empty() && is_secret(access.options().token, join.token) &&
          std::ranges::any_of(runner_.session().seats(),
@@ -23,8 +23,8 @@ void AgentConnection::admit(Join join) {
   if (seated()) return link_.send(Error(error_code::kOutOfOrder, "you have joined already"));
   try {
     const auto& prepare_join = runner_.options().prepare_join;
-    // A later protocol may carry its token in another way, so its fault is the version.
-    if (join.protocol == kProtocolVersion && !is_trusted_ && own_seat_.empty() && !is_known(join)) {
+    // A later protocol may carry its token in another way, so it gets the error about its version.
+    if (join.protocol == kProtocolVersion && !is_trusted_ && own_seat_.empty() && !has_seat_secret(join)) {
       if (const auto denial = runner_.access().check(Role::kAgent, join.token, peer_)) {
         throw ProtocolError(*denial);
       }

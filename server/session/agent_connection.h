@@ -28,7 +28,7 @@ class AgentConnection {
   bool awaited() const { return seated() && runner_.session().seats()[agent_].awaited; }
 
  private:
-  bool is_known(const Join& join) const;
+  bool has_seat_secret(const Join& join) const;
   void admit(Join join);
   void drop_words_if_muted(Reply& reply);
 

@@ -25,7 +25,7 @@ class Clock {
   /// What the clock must know of the session.
   struct Seated {
     bool answered = true;
-    bool free_runners = false;  ///< They cannot keep up with the greatest speed, so it means 1.
+    bool free_runners = false;  ///< If so, kMaxSpeed means real time, or they would fall behind.
   };
 
   explicit Clock(ClockOptions options) : options_(options) {}

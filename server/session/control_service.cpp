@@ -15,7 +15,7 @@
 namespace hamlet {
 namespace {
 
-constexpr Tick kAll = std::numeric_limits<Tick>::max();
+constexpr Tick kEndOfTime = std::numeric_limits<Tick>::max();
 
 }  // namespace
 
@@ -30,13 +30,13 @@ void ControlService::open() {
   runner_.session().watch(*this);
   runner_.session().show_to(*this);
   runner_.on_clock_change([this] {
-    if (!runner_.paused()) release_steppers(kAll);
+    if (!runner_.paused()) release_steppers(kEndOfTime);
     tell_watchers([](Watcher& watcher) { watcher.on_clock_change(); });
   });
 }
 
 void ControlService::close(const std::string& reason) {
-  release_steppers(kAll);
+  release_steppers(kEndOfTime);
   tell_watchers([&](Watcher& watcher) { watcher.on_end(reason); });
   watchers_.clear();
 }
@@ -114,7 +114,7 @@ void ControlService::release_steppers(Tick until) {
 void ControlService::set_paused(bool paused) {
   refuse_if_ended();
   runner_.set_paused(paused);
-  release_steppers(kAll);
+  release_steppers(kEndOfTime);
 }
 
 void ControlService::step(std::int64_t ticks, std::function<void()> then) {

@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kSayWhomWeAwaitAfter = 2s;
+constexpr auto kWarnOfWaitAfter = 2s;
 /// At the greatest speed a story would be over before an agent could dial again.
 constexpr auto kRealTimeAfterDrop = 2s;
 
@@ -194,7 +194,7 @@ void SessionRunner::play_tick(Instant time) {
   Metrics& metrics = *context_.metrics;
   const bool is_first = !session_.has_begun();
   waiting_since_ = time;
-  said_whom_we_await_ = false;
+  warned_of_wait_ = false;
   if (!session_.answered()) metrics.missed_deadlines += std::ssize(session_.awaited_names());
   session_.advance();
   handle_.status->tick = session_.tick();
@@ -209,7 +209,7 @@ void SessionRunner::play_tick(Instant time) {
   wake();
 }
 
-std::string SessionRunner::whom_we_await() const {
+std::string SessionRunner::describe_awaited() const {
   if (session_.has_begun()) {
     return fmt::format("{} to finish tick {}", some_of(session_.awaited_names()), session_.tick());
   }
@@ -225,14 +225,14 @@ void SessionRunner::keep_waiting() {
       given_up_on_ = session_.has_begun() ? session_.awaited_names() : session_.absent_names();
       return end(
           {false, fmt::format("gave up after waiting {:g} s for {}",
-                              std::chrono::duration<double>(*limit).count(), whom_we_await())});
+                              std::chrono::duration<double>(*limit).count(), describe_awaited())});
     }
     wake_by(since + *limit);
   }
-  if (said_whom_we_await_) return;
-  if (waited < kSayWhomWeAwaitAfter) return wake_by(since + kSayWhomWeAwaitAfter);
-  said_whom_we_await_ = true;
-  log::warning("waiting for {}{}", whom_we_await(),
+  if (warned_of_wait_) return;
+  if (waited < kWarnOfWaitAfter) return wake_by(since + kWarnOfWaitAfter);
+  warned_of_wait_ = true;
+  log::warning("waiting for {}{}", describe_awaited(),
                session_.tick() == 0
                    ? ""
                    : "; a bot must answer each batch (with DONE), unless --deadline sets a limit");

@@ -151,7 +151,7 @@ class SessionRunner {
   bool rests() const;
   void poll();
   void play_tick(Instant time);
-  std::string whom_we_await() const;
+  std::string describe_awaited() const;
   void keep_waiting();
   void wake_by(Instant time);
 
@@ -171,7 +171,7 @@ class SessionRunner {
   std::int64_t steps_ = 0;  ///< Ticks that may start though it is paused.
   std::vector<std::function<void()>> clock_listeners_;
   Instant waiting_since_;
-  bool said_whom_we_await_ = false;
+  bool warned_of_wait_ = false;
   std::optional<Ending> ending_;
   std::function<void()> after_end_;
   std::optional<std::vector<std::string>> given_up_on_;

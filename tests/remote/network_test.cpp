@@ -100,7 +100,7 @@ TEST(Network, WhoeverTakesASeatNextGetsNoneOfItsMail) {
 
 TEST(Network, HoldsABoundedNumberOfMessages) {
   Wire wire({.delay = kTicks});
-  wire.run(1, Network::kMostParcels + 3);
+  wire.run(1, Network::kMostInFlight + 3);
   EXPECT_EQ(wire.frame.losses.size(), 3U);
 }
 

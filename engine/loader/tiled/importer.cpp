@@ -24,7 +24,7 @@ namespace {
 struct Layer {
   const Element* element = nullptr;
   std::string path;  ///< Such as "house/walls".
-  Frame frame;
+  Placement placement;
   bool is_walls = false;
   bool is_hidden = false;
   std::string label;  ///< What makes it look solid, if anything.
@@ -59,7 +59,7 @@ class Importer {
     const Point tile{map_.number("tilewidth"), map_.number("tileheight")};
     if (tile.x < 1 || tile.y < 1) map_.refuse("a tile must be at least a pixel wide and high");
     tilesets_.read(map_, tile, faults_);
-    gather_layers(map_, {.frame = {.tile = tile}});
+    gather_layers(map_, {.placement = {.tile = tile}});
     check_choice_of_walls();
     find_patches();
     if (!faults_.attempt([&] { make_grid(); })) faults_.throw_any();
@@ -94,8 +94,8 @@ class Importer {
     layer.is_walls |= names_walls(layer);
     layer.is_hidden |= is_false(element.text("visible"));
     if (const auto label = solid_label(element); !label.empty()) layer.label = quote(label);
-    layer.frame.offset.x += element.number("offsetx");
-    layer.frame.offset.y += element.number("offsety");
+    layer.placement.offset.x += element.number("offsetx");
+    layer.placement.offset.y += element.number("offsety");
     const std::string_view written = element.property("level");
     if (written.empty()) return;
     const auto level = parse_integer(written);
@@ -103,7 +103,7 @@ class Importer {
       element.refuse(fmt::format("a level is a whole number from 0 to {}, not {}",
                                  kMostCellsASide - 1, quote(written)));
     }
-    layer.frame.level = static_cast<std::int32_t>(*level);
+    layer.placement.level = static_cast<std::int32_t>(*level);
   }
 
   void gather_layers(const Element& parent, const Layer& group) {
@@ -156,7 +156,7 @@ class Importer {
         list_of_layers());
   }
 
-  /// Says each thing once, at the first place where it holds.
+  /// Gives each warning once, at the first place where it applies.
   void warn(const Element& element, const std::string& text) {
     if (is_listed(walls_, "none") || !warned_.insert(text).second) return;
     source_.warn(element.origin + ": " + text);
@@ -188,11 +188,11 @@ class Importer {
 
   /// `holder` has the tiles, and `box` says where they lie.
   void add_patch(const Layer& layer, const Element& holder, const Element& box) {
-    const Frame& frame = layer.frame;
+    const Placement& placement = layer.placement;
     const Patch patch{&layer,
                       &holder,
-                      box.integer("x") + std::llround(frame.offset.x / frame.tile.x),
-                      box.integer("y") + std::llround(frame.offset.y / frame.tile.y),
+                      box.integer("x") + std::llround(placement.offset.x / placement.tile.x),
+                      box.integer("y") + std::llround(placement.offset.y / placement.tile.y),
                       box.integer("width", map_.integer("width")),
                       box.integer("height", map_.integer("height"))};
     if (std::min(patch.width, patch.height) < 0 ||
@@ -219,7 +219,7 @@ class Importer {
       }
     }
     std::int32_t levels = 1;
-    for (const Layer& layer : layers_) levels = std::max(levels, layer.frame.level + 1);
+    for (const Layer& layer : layers_) levels = std::max(levels, layer.placement.level + 1);
     Grid& grid = result_.grid;
     grid = uniform_grid(right - left_, bottom - top_, levels, kAir, map_.origin);
     // The ground is everywhere; an upper level has a floor only where it has a tile.
@@ -235,7 +235,7 @@ class Importer {
       if ((number & kTileBits) == 0) continue;
       const std::int64_t row = i / patch.width;
       const Cell at{index_at(static_cast<double>(patch.x + i % patch.width - left_)),
-                    index_at(static_cast<double>(patch.y + row - top_)), layer.frame.level};
+                    index_at(static_cast<double>(patch.y + row - top_)), layer.placement.level};
       painter_.draw(*layer.element, footprint_of(number, layer), at);
     }
   }
@@ -252,10 +252,10 @@ class Importer {
            fmt::format("the layer {} is hidden, but its solid tiles are walls", quote(layer.path)));
     }
     // The patches have the whole cells of the layer's offset.
-    Frame frame = layer.frame;
-    frame.offset.x -= std::round(frame.offset.x / frame.tile.x) * frame.tile.x;
-    frame.offset.y -= std::round(frame.offset.y / frame.tile.y) * frame.tile.y;
-    return entry->second = painter_.footprint(*layer.element, tile, number, kind, frame);
+    Placement placement = layer.placement;
+    placement.offset.x -= std::round(placement.offset.x / placement.tile.x) * placement.tile.x;
+    placement.offset.y -= std::round(placement.offset.y / placement.tile.y) * placement.tile.y;
+    return entry->second = painter_.footprint(*layer.element, tile, number, kind, placement);
   }
 
   char kind_drawn(const Tile& tile, const Layer& layer) const {
@@ -266,23 +266,23 @@ class Importer {
   }
 
   void read_objects(const Layer& layer) {
-    Frame frame = layer.frame;
-    frame.offset.x -= static_cast<double>(left_) * frame.tile.x;
-    frame.offset.y -= static_cast<double>(top_) * frame.tile.y;
+    Placement placement = layer.placement;
+    placement.offset.x -= static_cast<double>(left_) * placement.tile.x;
+    placement.offset.y -= static_cast<double>(top_) * placement.tile.y;
     const bool names_its_walls =
         std::ranges::any_of(layer.element->children, [](const Element& object) {
           return object.tag == "object" && is_wall_word(object.text("name"));
         });
     for (const Element& object : layer.element->children) {
       if (object.tag != "object") continue;
-      faults_.attempt([&] { read_object(object, layer, frame, names_its_walls); });
+      faults_.attempt([&] { read_object(object, layer, placement, names_its_walls); });
     }
   }
 
-  void read_object(Element object, const Layer& layer, const Frame& frame, bool names_its_walls) {
+  void read_object(Element object, const Layer& layer, const Placement& placement, bool names_its_walls) {
     const Tile* tile = tilesets_.complete(object);
     const bool may_be_door = played_ == nullptr || played_->has_doors;
-    auto meaning = interpret(object, tile, trim(layer.element->text("name")), frame, may_be_door);
+    auto meaning = interpret(object, tile, trim(layer.element->text("name")), placement, may_be_door);
     if (has_class_of_door(object) && !(meaning && meaning->kind == MapObject::Kind::kDoor)) {
       warn(object,
            "an object of the class 'door' is a door only with one of the properties key, team, "
@@ -297,7 +297,7 @@ class Importer {
       const bool is_named_apart = names_its_walls && meaning && label.empty();
       const bool solid = is_solid(object, tile);
       if (layer.is_walls ? solid || !is_named_apart : solid && walls_.empty()) {
-        draw_wall(object, walls_of(object, tile, frame), layer);
+        draw_wall(object, walls_of(object, tile, placement), layer);
         if (meaning && !layer.is_walls) add_place_round(std::move(*meaning));
         return;
       }
@@ -343,7 +343,7 @@ class Importer {
   void draw_wall(const Element& object, const std::vector<Outline>& outlines, const Layer& layer) {
     bool is_on_map = false;
     for (const Outline& outline : outlines) {
-      is_on_map |= painter_.draw_wall(object, outline, layer.frame.level);
+      is_on_map |= painter_.draw_wall(object, outline, layer.placement.level);
     }
     if (is_on_map) return;
     warn(object, fmt::format("walls of the layer {} lie outside the map", quote(layer.path)));

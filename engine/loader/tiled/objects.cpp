@@ -59,11 +59,11 @@ std::optional<bool> flag_of(const Element& object, std::string_view property) {
 bool has_class_of_door(const Element& object) { return is_among(object.kind(), "door doors"); }
 
 std::optional<MapObject> interpret(const Element& object, const Tile* tile, std::string_view layer,
-                                   const Frame& frame, bool may_be_door) {
+                                   const Placement& placement, bool may_be_door) {
   using Kind = MapObject::Kind;
-  const TileBox box = tile != nullptr ? box_of(object, *tile, frame.tile) : TileBox();
+  const TileBox box = tile != nullptr ? box_of(object, *tile, placement.tile) : TileBox();
   const Outline outline =
-      placed(tile != nullptr ? rectangle(box.corner, box.size) : outline_of(object), object, frame);
+      placed(tile != nullptr ? rectangle(box.corner, box.size) : outline_of(object), object, placement);
   MapObject result{.name = as_name(object.text("name")),
                    .origin = object.origin,
                    .sealed = is_true(object.property("sealed"))};
@@ -73,7 +73,7 @@ std::optional<MapObject> interpret(const Element& object, const Tile* tile, std:
     result.team = as_name(object.property("team"));
     result.stays_open = flag_of(object, "stays_open");
     result.uses_key = flag_of(object, "uses_key").value_or(false);
-    locate(result, outline, frame.level);
+    locate(result, outline, placement.level);
     return result;
   }
   const auto by_class = kind_called(object.kind());
@@ -86,7 +86,7 @@ std::optional<MapObject> interpret(const Element& object, const Tile* tile, std:
     if (!object.property("kind").empty()) result.name = as_name(object.property("kind"));
     if (result.name.empty()) result.name = object.kind().empty() ? "item" : as_name(object.kind());
   }
-  locate(result, outline, frame.level);
+  locate(result, outline, placement.level);
   return result;
 }
 
@@ -96,11 +96,11 @@ bool is_solid(const Element& object, const Tile* tile) {
          !is_declared_passable(object);
 }
 
-std::vector<Outline> walls_of(const Element& object, const Tile* tile, const Frame& frame) {
+std::vector<Outline> walls_of(const Element& object, const Tile* tile, const Placement& placement) {
   std::vector<Outline> walls = tile != nullptr
                                    ? drawn_walls(*tile, box_of(object, *tile, tile->size))
                                    : std::vector{outline_of(object)};
-  for (Outline& wall : walls) wall = placed(std::move(wall), object, frame);
+  for (Outline& wall : walls) wall = placed(std::move(wall), object, placement);
   return walls;
 }
 

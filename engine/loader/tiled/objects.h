@@ -14,7 +14,7 @@ namespace hamlet::tiled {
 /// What an object is to a world, by its class, its layer's name or its own. Nothing for scenery.
 /// Throws InputError.
 std::optional<MapObject> interpret(const Element& object, const Tile* tile, std::string_view layer,
-                                   const Frame& frame, bool may_be_door);
+                                   const Placement& placement, bool may_be_door);
 
 bool has_class_of_door(const Element& object);
 
@@ -22,6 +22,6 @@ bool has_class_of_door(const Element& object);
 bool is_solid(const Element& object, const Tile* tile);
 
 /// What an object blocks if it is a wall, in cells. Throws InputError.
-std::vector<Outline> walls_of(const Element& object, const Tile* tile, const Frame& frame);
+std::vector<Outline> walls_of(const Element& object, const Tile* tile, const Placement& placement);
 
 }  // namespace hamlet::tiled

@@ -68,12 +68,12 @@ Point aligned_corner(Point size, std::string_view alignment) {
           -size.y * share(alignment.starts_with("top"), alignment.starts_with("bottom"))};
 }
 
-Outline placed(Outline outline, const Element& object, const Frame& frame) {
+Outline placed(Outline outline, const Element& object, const Placement& placement) {
   const double angle = object.number("rotation") * std::numbers::pi / 180;
-  const Point at{object.number("x") + frame.offset.x, object.number("y") + frame.offset.y};
+  const Point at{object.number("x") + placement.offset.x, object.number("y") + placement.offset.y};
   for (Point& point : outline.points) {
-    point = {(at.x + point.x * std::cos(angle) - point.y * std::sin(angle)) / frame.tile.x,
-             (at.y + point.x * std::sin(angle) + point.y * std::cos(angle)) / frame.tile.y};
+    point = {(at.x + point.x * std::cos(angle) - point.y * std::sin(angle)) / placement.tile.x,
+             (at.y + point.x * std::sin(angle) + point.y * std::cos(angle)) / placement.tile.y};
   }
   return outline;
 }

@@ -19,7 +19,7 @@ struct Outline {
 };
 
 /// Where a layer's pixels lie on the grid.
-struct Frame {
+struct Placement {
   Point offset;         ///< In pixels.
   Point tile = {1, 1};  ///< A cell's size in pixels.
   std::int32_t level = 0;
@@ -35,7 +35,7 @@ Outline outline_of(const Element& object);
 /// The top left corner of a tile object, from its position. `alignment` is its tileset's.
 Point aligned_corner(Point size, std::string_view alignment);
 /// Turns and moves an outline as its object is turned and moved. The result is in cells.
-Outline placed(Outline outline, const Element& object, const Frame& frame);
+Outline placed(Outline outline, const Element& object, const Placement& placement);
 
 /// The cell along one axis in which a coordinate lies, or one far outside any map.
 std::int32_t index_at(double cells);

@@ -29,7 +29,7 @@ class Painter {
 
   /// For a tile that is drawn as that kind of cell. The frame's offset is less than a cell.
   Footprint footprint(const Element& cause, const Tile& tile, std::uint32_t number, char kind,
-                      const Frame& frame);
+                      const Placement& placement);
   void draw(const Element& cause, const Footprint& footprint, Cell at);
   /// Returns whether any of it lies on the map.
   bool draw_wall(const Element& cause, const Outline& outline, std::int32_t level);

@@ -114,11 +114,11 @@ bool is_thin(const Outline& outline) {
 }
 
 /// An outline's reach along one axis.
-struct Extent {
+struct AxisRange {
   double low;
   double high;
 
-  Extent(const Outline& outline, double Point::* along)
+  AxisRange(const Outline& outline, double Point::* along)
       : low(std::ranges::min(outline.points, {}, along).*along),
         high(std::ranges::max(outline.points, {}, along).*along) {}
 
@@ -140,8 +140,8 @@ std::vector<Strip> rasterize(Outline outline, const Window& window, const WorkMe
              std::round(point.y * kFineness) / kFineness};
   }
   std::vector<Strip> strips = scan_rows(outline, window, meter);
-  const Extent across(outline, &Point::x);
-  const Extent down(outline, &Point::y);
+  const AxisRange across(outline, &Point::x);
+  const AxisRange down(outline, &Point::y);
   if ((across.is_long() || down.is_long()) && is_thin(outline)) {
     const std::vector<Point>& points = outline.points;
     for (std::size_t i = outline.is_line ? 1 : 0; i < points.size(); ++i) {

@@ -31,12 +31,12 @@ int get_position(lua_State* lua) {
 }
 
 int is_in_place(lua_State* lua) {
-  return give(lua, read_place(lua, 2).contains(read_location(lua, 1)));
+  return push_result(lua, read_place(lua, 2).contains(read_location(lua, 1)));
 }
 
 int get_condition(lua_State* lua) {
   const std::string_view name = name_of(this_agent(lua).condition);
-  return give(lua, std::string(name.empty() ? "free" : name));
+  return push_result(lua, std::string(name.empty() ? "free" : name));
 }
 
 int set_condition(lua_State* lua) {
@@ -140,9 +140,9 @@ int sees(lua_State* lua) {
   const Referee& referee = referee_of(lua);
   const Body& body = this_agent(lua).body;
   const Vec3 location = read_location(lua, 2);
-  if (!referee.map().contains(cell_of(location))) return give(lua, false);
+  if (!referee.map().contains(cell_of(location))) return push_result(lua, false);
   charge(lua, static_cast<std::size_t>(distance(body.location, location) / kCellSize));
-  return give(lua, referee.map().is_open(cell_of(location))
+  return push_result(lua, referee.map().is_open(cell_of(location))
                        ? referee.sight().sees(body, location)
                        : referee.sight().sees_cell(body, cell_of(location)));
 }
@@ -155,16 +155,16 @@ int reaches(lua_State* lua) {
   const Cell cell = cell_of(location);
   if (!referee.map().contains(cell) ||
       !within(actor.body.location, location, referee.spec().reach)) {
-    return give(lua, false);
+    return push_result(lua, false);
   }
   charge(lua, static_cast<std::size_t>(distance(actor.body.location, location) / kCellSize));
-  return give(lua, referee.map().is_open(cell) ? referee.in_reach(actor, location)
+  return push_result(lua, referee.map().is_open(cell) ? referee.in_reach(actor, location)
                                                : referee.sight().sees_cell(actor.body, cell));
 }
 
 constexpr std::array kAgentMembers{
-    Member{"name", [](lua_State* lua) { return give(lua, this_agent(lua).body.name); }},
-    Member{"id", [](lua_State* lua) { return give(lua, std::int64_t{this_agent(lua).body.id}); }},
+    Member{"name", [](lua_State* lua) { return push_result(lua, this_agent(lua).body.name); }},
+    Member{"id", [](lua_State* lua) { return push_result(lua, std::int64_t{this_agent(lua).body.id}); }},
     Member{"x", get_coordinate<&Cell::x>},
     Member{"y", get_coordinate<&Cell::y>},
     Member{"z", get_coordinate<&Cell::z>},
@@ -177,18 +177,18 @@ constexpr std::array kAgentMembers{
            },
            set_team},
     Member{"condition", get_condition, set_condition},
-    Member{"score", [](lua_State* lua) { return give(lua, this_agent(lua).score); }},
-    Member{"speed", [](lua_State* lua) { return give(lua, std::int64_t{this_agent(lua).speed}); },
+    Member{"score", [](lua_State* lua) { return push_result(lua, this_agent(lua).score); }},
+    Member{"speed", [](lua_State* lua) { return push_result(lua, std::int64_t{this_agent(lua).speed}); },
            set_speed},
     Member{"facing",
-           [](lua_State* lua) { return give(lua, this_agent(lua).body.yaw * 360.0 / kFullTurn); },
+           [](lua_State* lua) { return push_result(lua, this_agent(lua).body.yaw * 360.0 / kFullTurn); },
            set_facing},
     Member{"flies",
-           [](lua_State* lua) { return give(lua, this_agent(lua).travel == Travel::kFlying); },
+           [](lua_State* lua) { return push_result(lua, this_agent(lua).travel == Travel::kFlying); },
            set_flies},
     Member{"moving",
            [](lua_State* lua) {
-             return give(lua, this_agent(lua).motion.mode != Motion::Mode::kStill);
+             return push_result(lua, this_agent(lua).motion.mode != Motion::Mode::kStill);
            }},
     Member{"shown",
            [](lua_State* lua) {
@@ -224,8 +224,8 @@ int get_holder(lua_State* lua) {
 }
 
 constexpr std::array kItemMembers{
-    Member{"id", [](lua_State* lua) { return give(lua, std::int64_t{this_item(lua).item.id}); }},
-    Member{"kind", [](lua_State* lua) { return give(lua, this_item(lua).item.kind); }},
+    Member{"id", [](lua_State* lua) { return push_result(lua, std::int64_t{this_item(lua).item.id}); }},
+    Member{"kind", [](lua_State* lua) { return push_result(lua, this_item(lua).item.kind); }},
     Member{"x", get_coordinate<&Cell::x>},
     Member{"y", get_coordinate<&Cell::y>},
     Member{"z", get_coordinate<&Cell::z>},

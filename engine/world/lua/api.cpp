@@ -48,7 +48,7 @@ Referee& referee_of(lua_State* lua) {
 }
 
 void require_changes_allowed(lua_State* lua) {
-  if (const char* hook = context_of(lua).only_looks) {
+  if (const char* hook = context_of(lua).read_only_hook) {
     throw ScriptError(
         fmt::format("'{}' may not change the world; do this in 'act' or 'step'", hook));
   }
@@ -65,7 +65,7 @@ void charge_for_event(lua_State* lua) {
   charge(lua, kSteps + referee_of(lua).state().actors.size());
 }
 
-int give(lua_State* lua, const Value& value) {
+int push_result(lua_State* lua, const Value& value) {
   push_value(lua, value);
   return 1;
 }
@@ -267,9 +267,9 @@ void push_command(lua_State* lua, const Command& command) {
                  [&](const PickUp& pick) { add_item(pick.item); },
                  [&](const Drop& drop) { add_item(drop.item); },
                  [&](const Give& give) {
-                   add_item(give.item);
-                   add_target(give.to);
-                 },
+add_item(give.item);
+add_target(give.to);
+},
                  [&](const Show& show) { add_attributes(show.attributes); },
                  [&](const Act& act) {
                    add_text("act", upper(act.name));

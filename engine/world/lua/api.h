@@ -28,7 +28,7 @@ struct BatchEdits {
 struct Context {
   std::string name;                  ///< The rule module's, in lower case.
   Referee* referee = nullptr;        ///< Null while the script loads.
-  const char* only_looks = nullptr;  ///< The running hook, if it may not change the world.
+  const char* read_only_hook = nullptr;  ///< The running hook, if it may not change the world.
   int settings = LUA_NOREF;          ///< In the registry.
   /// In the registry, the memory tables that were used in this tick: 0 is the world's, and the
   /// others are by seat.
@@ -44,7 +44,7 @@ struct Context {
 void attach(lua_State* lua, Context& context);
 Context& context_of(lua_State* lua);
 Referee& referee_of(lua_State* lua);
-/// Throws ScriptError in a hook that may only look.
+/// Throws ScriptError in a read-only hook.
 void require_changes_allowed(lua_State* lua);
 /// For a change that comes with an event: as require_changes_allowed and charge_for_event.
 Referee& referee_to_change(lua_State* lua);
@@ -52,7 +52,7 @@ Referee& referee_to_change(lua_State* lua);
 void charge_for_event(lua_State* lua);
 
 /// Pushes a binding's one result.
-int give(lua_State* lua, const Value& value);
+int push_result(lua_State* lua, const Value& value);
 /// Nil for a null one.
 void push_agent(lua_State* lua, const Actor* actor);
 /// Nil if there is no such item, or no longer.

@@ -6,8 +6,8 @@
 namespace hamlet::lua {
 namespace {
 
-constexpr int kInstructionsACount = 200;
-constexpr double kStepsALookAtClock = 1000;
+constexpr int kInstructionsPerCount = 200;
+constexpr double kStepsPerClockCheck = 1000;
 /// Twenty times what the steps take. Only a script that is built to make single instructions
 /// slow, such as by comparing huge texts, gets this far.
 constexpr double kMostProcessorSeconds = 5;
@@ -34,12 +34,12 @@ Budget& Budget::of(lua_State* lua) {
 
 void Budget::renew(std::size_t bytes) {
   steps_spent_ = 0;
-  next_look_at_clock_ = kStepsALookAtClock;
+  next_clock_check_ = kStepsPerClockCheck;
   first_seconds_.reset();
   bytes_spent_ = 0;
   most_bytes_ = bytes;
   exhausted_ = nullptr;
-  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsACount);
+  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerCount);
 }
 
 void Budget::exhaust(const char* cause) {
@@ -52,8 +52,8 @@ void Budget::spend(double steps) {
   steps_spent_ += steps;
   if (steps_spent_ > kSteps) {
     exhaust("the script is over its budget of 10 million steps a tick; is a loop endless?");
-  } else if (steps_spent_ >= next_look_at_clock_) {
-    next_look_at_clock_ = steps_spent_ + kStepsALookAtClock;
+  } else if (steps_spent_ >= next_clock_check_) {
+    next_clock_check_ = steps_spent_ + kStepsPerClockCheck;
     const double now = processor_seconds();
     if (!first_seconds_) first_seconds_ = now;
     if (now - *first_seconds_ > kMostProcessorSeconds) {
@@ -75,7 +75,7 @@ void Budget::count_instructions(lua_State* lua, lua_Debug* /*where*/) {
     of(lua).exhaust(
         "the script is over its budget: its calls are 10,000 deep; is a recursion endless?");
   }
-  of(lua).spend_or_raise(kInstructionsACount);
+  of(lua).spend_or_raise(kInstructionsPerCount);
 }
 
 // NOLINTBEGIN(*-no-malloc, *-owning-memory): Lua needs realloc.
@@ -96,7 +96,7 @@ void* Budget::allocate(void* budget, void* block, std::size_t old_size, std::siz
     if (self.bytes_spent_ > self.most_bytes_) {
       self.exhaust("the script is over its budget of memory: 32 MiB a tick, and 8 MiB to load");
     }
-    // A small overdraft is granted, since the error at the next instruction can name its line.
+    // A small excess is allowed, since the error at the next instruction can name its line.
     if (self.script_running_ && self.bytes_spent_ > 2 * self.most_bytes_) return nullptr;
   }
   return std::realloc(block, size);

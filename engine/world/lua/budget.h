@@ -42,7 +42,7 @@ class Budget {
 
   lua_State* lua_ = nullptr;
   double steps_spent_ = 0;
-  double next_look_at_clock_ = 0;
+  double next_clock_check_ = 0;
   std::optional<double> first_seconds_;
   std::size_t bytes_spent_ = 0;
   std::size_t most_bytes_ = kBytesToLoad;

@@ -16,7 +16,7 @@ function pairs(t)
   end
 end
 
--- Lua's own runs the handler where the error arose, and there nothing may be counting.
+-- Lua's xpcall runs the handler where the error arose, and there steps may go uncounted.
 local function handled(handler, ok, ...)
   if ok then return true, ... end
   return false, (select(2, pcall(handler, ...)))

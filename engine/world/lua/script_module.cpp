@@ -58,7 +58,7 @@ class LoadedScript {
   std::string call(Hook hook, Referee& referee, PushArguments push_arguments) {
     if (hooks_[hook] == 0 || !referee.state().error.empty()) return {};
     if (context_.referee == nullptr) begin_tick(referee);
-    context_.only_looks =
+    context_.read_only_hook =
         hook == kForbidsHook || hook == kPerceiveHook ? kHookNames[hook] : nullptr;
     const int top = lua_gettop(lua_);
     std::string cause;
@@ -173,7 +173,7 @@ class LoadedScript {
     }
   }
 
-  /// Memory is judged after the tick, so the line that spoiled it is not known.
+  /// Memory is checked after the tick, so the line that made it invalid is not known.
   Hook last_hook_with_changes() const {
     for (const Hook hook : {kStepHook, kActHook, kAdmitHook, kStartHook, kForbidsHook}) {
       if (hooks_[hook] != 0) return hook;
@@ -274,8 +274,8 @@ std::unique_ptr<RuleModule> read_script(const Script& script, const Section& sec
     return std::make_unique<lua::ScriptModule>(
         std::make_unique<lua::LoadedScript>(script, section, world));
   } catch (const lua::ScriptError& error) {
-    section.relay(error.what());
-    for (const std::string& key : section.keys()) section.raw(key);  // They cannot be judged.
+    section.add_located_faults(error.what());
+    for (const std::string& key : section.keys()) section.raw(key);  // Marks them as read.
     return nullptr;
   }
 }

@@ -13,7 +13,7 @@ namespace {
 
 template <std::int32_t Cell::* kAxis>
 int get_size(lua_State* lua) {
-  return give(lua, std::int64_t{referee_of(lua).map().size.*kAxis});
+  return push_result(lua, std::int64_t{referee_of(lua).map().size.*kAxis});
 }
 
 int get_settings(lua_State* lua) {
@@ -114,11 +114,11 @@ int place_at(lua_State* lua) {
 int measure_distance(lua_State* lua) {
   if (lua_type(lua, 2) == LUA_TNUMBER) refuse(lua, 2, "the first location", "one value, as {x, y}");
   const std::int32_t units = distance(read_location(lua, 2), read_location(lua, 3));
-  return give(lua, static_cast<double>(units) / kCellSize);
+  return push_result(lua, static_cast<double>(units) / kCellSize);
 }
 
 int get_cell(lua_State* lua) {
-  return give(lua, std::string(1, kind_at(referee_of(lua).map(), cell_of(read_location(lua, 2)))));
+  return push_result(lua, std::string(1, kind_at(referee_of(lua).map(), cell_of(read_location(lua, 2)))));
 }
 
 /// For a location that the last argument follows. That goes to index 1, in place of the world.
@@ -145,7 +145,7 @@ int set_cell(lua_State* lua) {
   if (referee.state().cells.size() > kMostChanged) {
     throw ScriptError(fmt::format("the limit is {} cells that have changed", kMostChanged));
   }
-  return give(lua, is_set);
+  return push_result(lua, is_set);
 }
 
 int get_field(lua_State* lua) {
@@ -153,7 +153,7 @@ int get_field(lua_State* lua) {
   const Field& field = referee.field(read_name(lua, 2, "the field"));
   const Cell cell = cell_of(read_location(lua, 3));
   const bool is_there = !field.empty() && referee.map().contains(cell);
-  return give(lua, std::int64_t{is_there ? field[referee.map().index_of(cell)] : 0});
+  return push_result(lua, std::int64_t{is_there ? field[referee.map().index_of(cell)] : 0});
 }
 
 int set_field_value(lua_State* lua) {
@@ -214,7 +214,7 @@ int get_or_set_figure(lua_State* lua) {
 }
 
 int get_team_score(lua_State* lua) {
-  return give(lua, referee_of(lua).team_score(read_team(lua, 2)));
+  return push_result(lua, referee_of(lua).team_score(read_team(lua, 2)));
 }
 
 int add_team_score(lua_State* lua) {
@@ -313,7 +313,7 @@ int list_speech(lua_State* lua) {
 }
 
 constexpr std::array kWorldMembers{
-    Member{"tick", [](lua_State* lua) { return give(lua, referee_of(lua).tick()); }},
+    Member{"tick", [](lua_State* lua) { return push_result(lua, referee_of(lua).tick()); }},
     Member{"memory", get_memory, set_memory},
     Member{"settings", get_settings},
     Member{"width", get_size<&Cell::x>},
@@ -323,7 +323,7 @@ constexpr std::array kWorldMembers{
     Member{"rules_version",
            [](lua_State* lua) {
              const WorldSpec& spec = referee_of(lua).spec();
-             return give(lua, std::int64_t{spec.rules_version.value_or(kRulesVersion)});
+             return push_result(lua, std::int64_t{spec.rules_version.value_or(kRulesVersion)});
            }},
     Member{.name = "agents", .call = list_agents},
     Member{.name = "agent", .call = find_agent},

@@ -52,7 +52,7 @@ class Doors : public RuleModule {
     for (Actor* actor : referee.actors()) {
       const Cell here = cell_of(actor->body.location);
       const bool lives = actor->condition != Condition::kDead;
-      for (const auto& [door, cell] : parts_near(referee.map(), here)) {
+      for (const auto& [door, cell] : door_cells_near(referee.map(), here)) {
         if (!(lives ? is_at_door(referee.map(), here, cell) : here == cell)) continue;
         is_held[door] = true;
         if (!is_all_open(referee.map(), doors[door]) &&
@@ -95,13 +95,13 @@ class Doors : public RuleModule {
   }
 
  private:
-  struct Part {
+  struct DoorCell {
     std::size_t door;
     Cell cell;
   };
 
-  const std::vector<Part>& parts_near(const Grid& map, Cell cell) const {
-    static const std::vector<Part> kNone;
+  const std::vector<DoorCell>& door_cells_near(const Grid& map, Cell cell) const {
+    static const std::vector<DoorCell> kNone;
     const auto found = near_.find(map.index_of(cell));
     return found != near_.end() ? found->second : kNone;
   }
@@ -130,7 +130,7 @@ class Doors : public RuleModule {
     for (const ItemState& thing : referee.state().items) {
       if (thing.holder != 0) continue;
       const Cell there = cell_of(thing.item.location);
-      for (const auto& [door, cell] : parts_near(referee.map(), there)) {
+      for (const auto& [door, cell] : door_cells_near(referee.map(), there)) {
         if (cell == there) is_held[door] = true;
       }
     }
@@ -142,7 +142,7 @@ class Doors : public RuleModule {
   }
 
   /// By index into the map, the cells of doors that touch that cell.
-  std::unordered_map<std::size_t, std::vector<Part>> near_;
+  std::unordered_map<std::size_t, std::vector<DoorCell>> near_;
   std::vector<std::string> mark_names_;  ///< For each cell of each door.
 };
 

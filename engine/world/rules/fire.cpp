@@ -84,7 +84,7 @@ class Fire : public RuleModule {
 
  private:
   static constexpr std::size_t kMostCells = 4096;
-  /// The fire moves on as often as someone who runs takes a step.
+  /// The fire advances once for each cell that a running agent crosses.
   static constexpr Tick kTicksPerStep = 2;
   static constexpr std::int32_t kFull = 100;
   static constexpr std::int32_t kThickening = 5;

@@ -45,7 +45,7 @@ RuleModules read_rule_modules(const Section& rules, const WorldSpec& world) {
     if (const Script* script = find_named(world.scripts, key)) {
       modules.push_back(read_script(*script, rules.section(key), world));
     } else if (table.find("script") != nullptr) {
-      // The loader has said why it cannot be read, and the rest cannot be judged.
+      // The loader has said why it cannot be read, so its other keys are only marked as read.
       for (const Setting& setting : table.children) rules.section(key).raw(setting.key);
     } else if (const Script* built_in = find_named(kBuiltIn, key)) {
       modules.push_back(read_script(*built_in, rules.section(key), world));

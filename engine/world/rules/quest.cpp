@@ -95,18 +95,18 @@ class Quest : public RuleModule {
   }
 
   std::string act(Referee& referee, Actor& actor, const Act& act, Actor* target) const override {
-    for (const ActRule& deed : kDeeds) {
-      if (!equals_any_case(act.name, deed.name)) continue;
+    for (const ActRule& rule : kActRules) {
+      if (!equals_any_case(act.name, rule.name)) continue;
       if (actor.condition != Condition::kFree) return "you are held";
-      if (!deed.tool.empty() && !holds(referee, actor, deed.tool)) {
-        return fmt::format("you need the {}", deed.tool);
+      if (!rule.tool.empty() && !holds(referee, actor, rule.tool)) {
+        return fmt::format("you need the {}", rule.tool);
       }
-      if (deed.touches && (target == nullptr || target == &actor ||
+      if (rule.touches && (target == nullptr || target == &actor ||
                            !referee.in_reach(actor, target->body.location))) {
         return "that needs someone else within reach";
       }
-      std::string refusal = (this->*deed.effect)(referee, actor, target);
-      if (refusal.empty()) add_to_plot(referee, deed.name, &actor, deed.touches ? target : nullptr);
+      std::string refusal = (this->*rule.effect)(referee, actor, target);
+      if (refusal.empty()) add_to_plot(referee, rule.name, &actor, rule.touches ? target : nullptr);
       return refusal;
     }
     return {};
@@ -283,7 +283,7 @@ class Quest : public RuleModule {
     return {};
   }
 
-  static constexpr std::array kDeeds{ActRule{"STEAL", "", true, &Quest::steal},
+  static constexpr std::array kActRules{ActRule{"STEAL", "", true, &Quest::steal},
                                      ActRule{"BIND", "rope", true, &Quest::bind},
                                      ActRule{"FREE", "sword", true, &Quest::cut_free},
                                      ActRule{"THREATEN", "sword", true, &Quest::threaten},

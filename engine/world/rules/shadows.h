@@ -17,12 +17,12 @@ class Shadows {
   std::vector<std::uint8_t> cast(const Grid& map, Vec3 eye) const;
 
  private:
-  /// A rectangle of walls, in cells. The east and south edges lie just outside it.
-  struct Block {
+  /// In cells. The east and south edges lie just outside it.
+  struct WallRectangle {
     std::int32_t west, north, east, south;
   };
 
-  std::vector<Block> blocks_;
+  std::vector<WallRectangle> walls_;
 };
 
 }  // namespace hamlet

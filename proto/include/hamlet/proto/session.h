@@ -48,7 +48,7 @@ struct Welcome {
   std::optional<double> deadline;
 };
 
-/// Commands and a report, with or without the word that a tick is done.
+/// Commands and a report. It may also finish a tick.
 struct Reply {
   /// As `done`: whichever tick is open.
   static constexpr Tick kOpenTick = -1;

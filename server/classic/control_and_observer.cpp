@@ -18,10 +18,10 @@ using gamebots::Line;
 using gamebots::LineWriter;
 using gamebots::write_word;
 
-/// What control and observer connections share: the password, and the way out.
-class Overseer : public LineProtocol, public Watcher {
+/// What control and observer connections share: the password, and closing.
+class ControlOrObserver : public LineProtocol, public Watcher {
  public:
-  Overseer(SessionRunner& runner, LineSocket& socket) : runner_(runner), socket_(socket) {}
+  ControlOrObserver(SessionRunner& runner, LineSocket& socket) : runner_(runner), socket_(socket) {}
 
   void on_line(std::string_view text) final {
     line_.parse_classic(text);
@@ -85,10 +85,10 @@ class Overseer : public LineProtocol, public Watcher {
   bool paused_ = false;  ///< As it was last told.
 };
 
-class Controller final : public Overseer {
+class Controller final : public ControlOrObserver {
  public:
   Controller(SessionRunner& runner, std::shared_ptr<Level> level, LineSocket& socket)
-      : Overseer(runner, socket), level_(std::move(level)) {}
+      : ControlOrObserver(runner, socket), level_(std::move(level)) {}
 
   void on_tick(const Frame& frame) override {
     write_traffic(frame, 0, nullptr, out());
@@ -182,9 +182,9 @@ class Controller final : public Overseer {
   std::chrono::steady_clock::time_point last_round_;
 };
 
-class Observer final : public Overseer {
+class Observer final : public ControlOrObserver {
  public:
-  using Overseer::Overseer;
+  using ControlOrObserver::ControlOrObserver;
 
   void on_batch(const Batch& batch) override {
     if (batch.self.name != subject_) return;

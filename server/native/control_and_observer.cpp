@@ -21,9 +21,9 @@ using gamebots::LineWriter;
 
 /// A control or observer connection in the native dialect. It hands over to the classic one if
 /// its first line is a plain READY.
-class NativeOverseer : public LineProtocol, public Watcher {
+class NativeControlOrObserver : public LineProtocol, public Watcher {
  public:
-  NativeOverseer(SessionRunner& runner, LineSocket& socket, ProtocolFactory classic)
+  NativeControlOrObserver(SessionRunner& runner, LineSocket& socket, ProtocolFactory classic)
       : runner_(runner), socket_(socket), make_classic_(std::move(classic)) {}
 
   void on_line(std::string_view text) final {
@@ -137,9 +137,9 @@ std::optional<Intervention> read_intervention(const Line& line) {
   return std::nullopt;
 }
 
-class Controller final : public NativeOverseer {
+class Controller final : public NativeControlOrObserver {
  public:
-  using NativeOverseer::NativeOverseer;
+  using NativeControlOrObserver::NativeControlOrObserver;
 
   void on_tick(const Frame& frame) override {
     if (!watches_) return;
@@ -250,9 +250,9 @@ class Controller final : public NativeOverseer {
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
 };
 
-class Observer final : public NativeOverseer {
+class Observer final : public NativeControlOrObserver {
  public:
-  using NativeOverseer::NativeOverseer;
+  using NativeControlOrObserver::NativeControlOrObserver;
 
   void on_batch(const Batch& batch) override {
     if (batch.self.name != subject_) return;
