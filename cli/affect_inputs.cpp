@@ -20,7 +20,7 @@ namespace {
 using Lines = std::vector<std::string_view>;
 
 std::int64_t parse_step(std::string_view cell) {
-  // Spreadsheets write 12.0 and 12.00. Three noughts may be thousands, so they are refused.
+  // Spreadsheets write 12.0 and 12.00. Three zeros may be a thousands group, so they are refused.
   std::string_view digits = cell;
   for (const std::string_view tail : {".0", ".00", ",0", ",00"}) {
     if (cell.ends_with(tail)) digits.remove_suffix(tail.size());

@@ -33,7 +33,7 @@ struct BatchArguments {
 };
 
 /// WORLD names a batch: it goes on as it was planned, in its own folder or afresh in another.
-lab::BatchFolder take_up(const Subcommand& command, const BatchArguments& arguments) {
+lab::BatchFolder resume_batch(const Subcommand& command, const BatchArguments& arguments) {
   for (const char* option :
        {"--set", "--walls", "--vary", "--seed", "--ticks", "--loss", "--without", "--cast",
         "--transport", "--speed", "--deadline", "--wait-for", "--stall-timeout", "--no-recordings",
@@ -48,7 +48,7 @@ lab::BatchFolder take_up(const Subcommand& command, const BatchArguments& argume
   return present.prepare_again(arguments.out.empty() ? present.path() : arguments.out, seeds);
 }
 
-lab::BatchFolder begin(const Subcommand& command, const BatchArguments& arguments) {
+lab::BatchFolder begin_batch(const Subcommand& command, const BatchArguments& arguments) {
   lab::BatchPlan plan = arguments.plan;
   if (plan.seeds == 0 || arguments.out.empty()) {
     throw InputError("a new batch needs --runs and --out (see 'hamlet batch --help')");
@@ -143,8 +143,8 @@ int conclude_batch(const lab::BatchFolder& folder, const lab::Ledger& ledger, bo
 int run_batch(const Subcommand& command, const BatchArguments& arguments) {
   check_slurm_options(command, arguments.slurm);
   const lab::BatchFolder folder = lab::BatchFolder::is_at(arguments.world.world)
-                                      ? take_up(command, arguments)
-                                      : begin(command, arguments);
+                                      ? resume_batch(command, arguments)
+                                      : begin_batch(command, arguments);
   Interruption interruption;
   if (!arguments.slurm.task.empty()) {
     play_batch_task(folder, arguments, interruption);

@@ -28,7 +28,7 @@ int start_bot(const BotArguments& arguments) {
   pass_on("HAMLET_TOKEN", arguments.token);
   pass_on("HAMLET_CA", arguments.ca_file);
   ::setenv("HAMLET_URL", "gamebots://127.0.0.1:3000", 0);
-  course::become(std::move(command));
+  course::exec_command(std::move(command));
 }
 
 }  // namespace

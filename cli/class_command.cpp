@@ -52,20 +52,20 @@ std::vector<classroom::ListedStudent> read_list(const ClassArguments& arguments)
                                     printable(arguments.students));
 }
 
-void tell_of(const classroom::Enrolment& changes) {
-  const auto tell_names = [](const char* what, const std::vector<std::string>& names,
+void print_enrolment(const classroom::Enrolment& changes) {
+  const auto print_names = [](const char* what, const std::vector<std::string>& names,
                              const char* advice) {
     if (!names.empty())
       fmt::print(stderr, "hamlet: {}: {}{}\n", what, printable(join(names, "; ")), advice);
   };
-  tell_names("renamed", changes.renamed, "");
-  tell_names("namesakes, whom only their order on the list tells apart", changes.namesakes,
+  print_names("renamed", changes.renamed, "");
+  print_names("namesakes, whom only their order on the list tells apart", changes.namesakes,
              ". A column headed ID or Email would be safer");
-  tell_names("not on the list, and still in the class", changes.unlisted,
+  print_names("not on the list, and still in the class", changes.unlisted,
              ". On your page, remove those who have left, and rename those who were misspelt");
 }
 
-void tell_addresses(const ClassArguments& arguments, classroom::Classroom& room, const Host& host,
+void print_addresses(const ClassArguments& arguments, classroom::Classroom& room, const Host& host,
                     const std::string& recording) {
   const std::string machine = host_for_others(arguments.listen);
   const std::string page = fmt::format("http://{}:{}/", machine, host.port("web"));
@@ -90,7 +90,7 @@ void tell_addresses(const ClassArguments& arguments, classroom::Classroom& room,
   std::fflush(stdout);
 }
 
-int hold_class(const ClassArguments& arguments) {
+int run_class(const ClassArguments& arguments) {
   namespace kind = classroom::activity_kind;
   constexpr int kFilesOfAStudent = 8;
   const std::string address = numeric_address(arguments.listen);
@@ -104,7 +104,7 @@ int hold_class(const ClassArguments& arguments) {
       arguments.shared.empty() ? nullptr : &room.activities.add(kind::kWorld, arguments.shared);
   room.featured =
       arguments.lesson.empty() ? world : &room.activities.add(kind::kLesson, arguments.lesson);
-  if (!list.empty()) tell_of(room.students.enrol(list, /*is_whole_class=*/true));
+  if (!list.empty()) print_enrolment(room.students.enrol(list, /*is_whole_class=*/true));
   room.sheets.write_all();
   if (!room.sandbox_fault.empty()) {
     fmt::print(stderr, "hamlet: students can play only from their own machines, since {}\n",
@@ -122,12 +122,12 @@ int hold_class(const ClassArguments& arguments) {
              .route_bots = std::bind_front(&classroom::Classroom::route_bot, &room)});
   site.set_bot_port(host.port("bot"));
   std::string recording;
-  if (world != nullptr && world->why_shut().empty()) {
+  if (world != nullptr && world->why_closed().empty()) {
     room.world_of(*world).open();
     recording = room.world_of(*world).recording();
   }
   for (const int number : heeded_stop_signals()) loop.on_signal(number, [&loop] { loop.stop(); });
-  tell_addresses(arguments, room, host, recording);
+  print_addresses(arguments, room, host, recording);
   loop.run();
   return kSuccess;
 }
@@ -138,7 +138,7 @@ int serve_class(const ClassArguments& arguments) {
   log::set_level(log::Level::kError);
   // A limit on files' size is then an error like a full disk. A handler does not pass to bots.
   std::signal(SIGXFSZ, [](int) {});
-  if (!arguments.is_worker) return hold_class(arguments);
+  if (!arguments.is_worker) return run_class(arguments);
   classroom::serve_jobs(kWorkersSocket, arguments.out);
   return kSuccess;
 }

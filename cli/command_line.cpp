@@ -18,7 +18,7 @@
 namespace hamlet::cli {
 namespace {
 
-int complain(std::string_view message, ExitStatus status) {
+int report_error(std::string_view message, ExitStatus status) {
   std::fflush(stdout);
   for (const std::string_view line : split_lines(message)) {
     std::fputs(fmt::format("hamlet: {}\n", printable(line)).c_str(), stderr);
@@ -28,7 +28,7 @@ int complain(std::string_view message, ExitStatus status) {
 
 /// A reader that goes away, such as `head`, must not keep a command from finishing its files. A
 /// handler, unlike SIG_IGN, does not pass to the programs that the command starts.
-void outlive_readers() {
+void survive_closed_pipes() {
   std::signal(SIGPIPE, [](int) {});
 }
 
@@ -37,7 +37,7 @@ bool reader_has_gone(int file) {
   return ::poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0;
 }
 
-Subcommand::Parser naming_faults(const std::string& name, Subcommand::Parser parser) {
+Subcommand::Parser naming_option(const std::string& name, Subcommand::Parser parser) {
   return [name, parser = std::move(parser)](const std::string& text) {
     try {
       parser(text);
@@ -57,7 +57,7 @@ void Subcommand::flag(const std::string& name, bool& target, const std::string& 
 
 void Subcommand::option(const std::string& name, const std::string& value, Parser parser,
                         const std::string& help, Need need) {
-  app_->add_option_function<std::string>(name, naming_faults(name, std::move(parser)), help)
+  app_->add_option_function<std::string>(name, naming_option(name, std::move(parser)), help)
       ->type_name(value)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->required(need == Need::kRequired);
@@ -70,7 +70,7 @@ void Subcommand::option(const std::string& name, const std::string& value, std::
 
 void Subcommand::each(const std::string& name, const std::string& value, Parser parser,
                       const std::string& help) {
-  const auto parse_all = [parse = naming_faults(name, std::move(parser))](const auto& texts) {
+  const auto parse_all = [parse = naming_option(name, std::move(parser))](const auto& texts) {
     for (const std::string& text : texts) parse(text);
   };
   app_->add_option_function<std::vector<std::string>>(name, parse_all, help)
@@ -142,7 +142,7 @@ void CommandLine::checks(std::function<void(const Subcommand&)> check) {
 }
 
 int CommandLine::run(int argc, char** argv) {
-  outlive_readers();
+  survive_closed_pipes();
   try {
     if (argc > 1 && std::string_view(argv[1]) == "help") {
       std::vector<std::string> reversed{"--help"};
@@ -153,12 +153,12 @@ int CommandLine::run(int argc, char** argv) {
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status_;
     const std::string cause = std::strerror(errno);
     if (reader_has_gone(STDOUT_FILENO)) return status_;
-    return complain("cannot write the output: " + cause, kFailure);
+    return report_error("cannot write the output: " + cause, kFailure);
   } catch (const CLI::Success& request) {
     return app_->exit(request);
   } catch (const CLI::ParseError& error) {
     if (const auto chosen = app_->get_subcommands(); !chosen.empty()) {
-      return complain(
+      return report_error(
           fmt::format("{} (see 'hamlet {} --help')", error.what(), chosen.front()->get_name()),
           kBadInput);
     }
@@ -168,19 +168,19 @@ int CommandLine::run(int argc, char** argv) {
     }
     std::vector<std::string> names;
     for (const CLI::App* command : app_->get_subcommands({})) names.push_back(command->get_name());
-    return complain(fmt::format("{} is not a command{} (see 'hamlet --help')", quote(argv[1]),
+    return report_error(fmt::format("{} is not a command{} (see 'hamlet --help')", quote(argv[1]),
                                 did_you_mean(argv[1], names)),
                     kBadInput);
   } catch (const InputError& error) {
-    return complain(error.what(), kBadInput);
+    return report_error(error.what(), kBadInput);
   } catch (const std::system_error& error) {
     // fmt::print throws, so the command stopped there, and ends as SIGPIPE would have ended it.
     constexpr int kKilledBySignal = 128;
     if (error.code().value() == EPIPE && reader_has_gone(STDOUT_FILENO))
       return kKilledBySignal + SIGPIPE;
-    return complain(error.what(), kFailure);
+    return report_error(error.what(), kFailure);
   } catch (const std::exception& error) {
-    return complain(error.what(), kFailure);
+    return report_error(error.what(), kFailure);
   }
 }
 

@@ -19,8 +19,8 @@ enum ExitStatus { kSuccess = 0, kFailure = 1, kBadInput = 2 };
 
 enum class Need { kOptional, kRequired };
 
-/// One subcommand's arguments. A thin face on CLI11, whose header costs seconds in each file.
-/// A name without dashes is positional. `value` names the value in the help, such as "FILE".
+/// One subcommand's arguments. It wraps CLI11, whose header costs seconds in each file. A name
+/// without dashes is positional. `value` names the value in the help, such as "FILE".
 class Subcommand {
  public:
   using Parser = std::function<void(const std::string&)>;
@@ -85,7 +85,8 @@ class CommandLine {
 
   void examples(const std::vector<std::string>& lines);
   Subcommand add(const std::string& name, const std::string& description);
-  /// What looks at any subcommand's arguments before it runs, and may throw as its action would.
+  /// Sets a check that runs on any subcommand's arguments before its action, and may throw as that
+  /// would.
   void checks(std::function<void(const Subcommand&)> check);
   /// Parses, runs the chosen subcommand and reports any error. Returns the exit status.
   int run(int argc, char** argv);

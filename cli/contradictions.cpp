@@ -66,7 +66,7 @@ void check_loss(const std::vector<std::string>& specs) {
 }  // namespace
 
 void refuse_contradictions(const Subcommand& command) {
-  // `agent` is handed a server's settings as they lie over each other, a branch's among them.
+  // `agent` is given all of a server's settings, among which a branch's may replace earlier ones.
   if (command.name() != "agent") check_settings(command);
   check_loss(command.values_of("--loss"));
   for (const std::string token : {"--token", "--control-token"}) {

@@ -124,7 +124,7 @@ void add_grade_command(CommandLine& line) {
   add_jobs_option(command, arguments->jobs, "of a roster to grade");
   command.option("--junit", "FILE", arguments->junit, "Write JUnit XML");
   command.option("--gradescope", "FILE", arguments->gradescope, "Write Gradescope's results.json");
-  add_patience_options(command, options.patience, "the whole of one seed");
+  add_time_limit_options(command, options.time_limits, "the whole of one seed");
   add_no_sandbox_flag(command, arguments->no_sandbox);
   command.flag("--json", arguments->json, "Print the results, with all the feedback, as JSON");
   command.examples({"hamlet grade 2 -- bot.py", "hamlet grade paths -- java -jar bot.jar",

@@ -265,13 +265,13 @@ void check_slurm_options(const Subcommand& command, const SlurmOptions& slurm) {
   if (!slurm.is_wanted) command.refuse({"--sbatch", "--runs-per-task"}, "needs --slurm");
 }
 
-void add_patience_options(Subcommand& command, course::Patience& patience, const std::string& run) {
+void add_time_limit_options(Subcommand& command, course::TimeLimits& time_limits, const std::string& run) {
   constexpr auto kMost = lab::kSecondsInADay;
-  command.integer("--stall-timeout", patience.answer_seconds, 1, kMost,
+  command.integer("--stall-timeout", time_limits.answer_seconds, 1, kMost,
                   fmt::format("Seconds to wait for a join or an answer (default: {})",
-                              patience.answer_seconds));
-  command.integer("--time-limit", patience.run_seconds, 1, kMost,
-                  fmt::format("Seconds for {} (default: {})", run, patience.run_seconds));
+                              time_limits.answer_seconds));
+  command.integer("--time-limit", time_limits.run_seconds, 1, kMost,
+                  fmt::format("Seconds for {} (default: {})", run, time_limits.run_seconds));
 }
 
 }  // namespace hamlet::cli

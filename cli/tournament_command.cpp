@@ -29,7 +29,7 @@ bool is_tournament_folder(const course::fs::path& path) {
 }
 
 /// ROSTER names a tournament, which goes on as it was planned, from its own copy of the world.
-void take_up_tournament(const Subcommand& command, course::TournamentOptions& options) {
+void resume_tournament(const Subcommand& command, course::TournamentOptions& options) {
   command.refuse({"--world", "--set", "--references", "--out"},
                  "does not go with " + quote(options.roster) + ", which is a tournament");
   options.folder = options.roster;
@@ -39,18 +39,18 @@ void take_up_tournament(const Subcommand& command, course::TournamentOptions& op
   options.roster = plan.roster;
   options.references = plan.references;
   if (!command.was_given("--stall-timeout")) {
-    options.patience.answer_seconds = plan.patience.answer_seconds;
+    options.time_limits.answer_seconds = plan.time_limits.answer_seconds;
   }
-  if (!command.was_given("--time-limit")) options.patience.run_seconds = plan.patience.run_seconds;
+  if (!command.was_given("--time-limit")) options.time_limits.run_seconds = plan.time_limits.run_seconds;
 }
 
-int hold_tournament(const Subcommand& command, const TournamentArguments& arguments) {
+int run_tournament(const Subcommand& command, const TournamentArguments& arguments) {
   log::set_level(log::Level::kError);
   course::TournamentOptions options = arguments.options;
   options.confines = !arguments.no_sandbox;
   check_slurm_options(command, options.slurm);
   if (is_tournament_folder(options.roster)) {
-    take_up_tournament(command, options);
+    resume_tournament(command, options);
   } else {
     command.refuse({"--task"}, "needs the folder of a tournament");
   }
@@ -98,12 +98,12 @@ void add_tournament_command(CommandLine& line) {
   command.option(
       "--out", "FOLDER", [&options](const std::string& path) { options.folder = path; },
       "For the results (default: tournament)");
-  add_patience_options(command, options.patience, "one match");
+  add_time_limit_options(command, options.time_limits, "one match");
   add_no_sandbox_flag(command, arguments->no_sandbox);
   add_slurm_options(command, options.slurm, "matches");
   command.examples({"hamlet tournament", "hamlet tournament entries --references --rounds 10",
                     "hamlet tournament entries --world mines --system swiss --references"});
-  command.runs([command, arguments] { return hold_tournament(command, *arguments); });
+  command.runs([command, arguments] { return run_tournament(command, *arguments); });
 }
 
 }  // namespace hamlet::cli

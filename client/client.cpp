@@ -33,13 +33,13 @@ class Watchdog {
   Watchdog(Connection& connection, milliseconds limit)
       : thread_([this, &connection, limit] {
           std::unique_lock lock(mutex_);
-          if (!changed_.wait_for(lock, limit, [this] { return called_off_; })) connection.cancel();
+          if (!changed_.wait_for(lock, limit, [this] { return is_cancelled_; })) connection.cancel();
         }) {}
 
   ~Watchdog() {
     {
       const std::scoped_lock lock(mutex_);
-      called_off_ = true;
+      is_cancelled_ = true;
     }
     changed_.notify_one();
     thread_.join();
@@ -48,7 +48,7 @@ class Watchdog {
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  bool called_off_ = false;
+  bool is_cancelled_ = false;
   std::thread thread_;
 };
 
@@ -73,7 +73,7 @@ Client::~Client() {
   try {
     const Watchdog watchdog(*connection_, kTimeToLeave);
     leave();
-    // Closing with input unread would reset the connection, and the server might miss our word.
+    // Closing with input unread would reset the connection, and the server might miss our Leave.
     while (connection_->receive()) {
     }
   } catch (const std::exception&) {

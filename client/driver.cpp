@@ -39,7 +39,8 @@ void BotDriver::follow_map(Batch& batch) {
   std::shared_ptr<const Grid>& map = turn_.welcome_.map;
   if (map_.grid) map = map_.grid;
   if (!map) return;
-  // After a resume or a fork the server tells all changes again, which must not stir the bot.
+  // After a resume or a fork the server tells all changes again, which the bot must not take for
+  // new ones.
   std::erase_if(batch.events, [&](const Event& event) {
     const auto news = cell_news_in(event, *map);
     if (!news) return false;

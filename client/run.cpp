@@ -118,7 +118,7 @@ bool read_arguments(int argc, char** argv, RunOptions& options) {
   return true;
 }
 
-void complain(std::string_view program, const std::exception& error) {
+void report_error(std::string_view program, const std::exception& error) {
   std::fputs(fmt::format("{}: {}\n", printable(program), printable(error.what())).c_str(), stderr);
 }
 
@@ -196,10 +196,10 @@ int bot_main(Bot& bot, int argc, char** argv, RunOptions options) {
     }
     return 0;
   } catch (const InputError& error) {
-    complain(program, error);
+    report_error(program, error);
     return 2;
   } catch (const std::exception& error) {
-    complain(program, error);
+    report_error(program, error);
     return 1;
   }
 }

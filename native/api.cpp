@@ -11,7 +11,7 @@ namespace {
 
 struct Registry {
   std::mutex mutex;
-  std::unordered_map<Handle, std::shared_ptr<Entry>> entries;
+  std::unordered_map<Handle, std::shared_ptr<HandleEntry>> entries;
   Handle last = 0;
 };
 
@@ -58,7 +58,7 @@ Status status_of_exception() noexcept {
 }
 
 Handle add_entry(std::shared_ptr<void> object, const std::type_info& type) {
-  auto entry = std::make_shared<Entry>();
+  auto entry = std::make_shared<HandleEntry>();
   entry->object = std::move(object);
   entry->type = &type;
   Registry& all = registry();
@@ -67,7 +67,7 @@ Handle add_entry(std::shared_ptr<void> object, const std::type_info& type) {
   return all.last;
 }
 
-std::shared_ptr<Entry> find_entry(Handle handle, const std::type_info& type) {
+std::shared_ptr<HandleEntry> find_entry(Handle handle, const std::type_info& type) {
   Registry& all = registry();
   const std::scoped_lock lock(all.mutex);
   const auto found = all.entries.find(handle);

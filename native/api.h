@@ -39,7 +39,7 @@ Status guarded(Body&& body) noexcept {
   }
 }
 
-struct Entry {
+struct HandleEntry {
   std::shared_ptr<void> object;
   const std::type_info* type = nullptr;
   /// Recursive, so that a callback may use the object that called it.
@@ -48,7 +48,7 @@ struct Entry {
 
 Handle add_entry(std::shared_ptr<void> object, const std::type_info& type);
 /// Throws unless the handle is live and of that type.
-std::shared_ptr<Entry> find_entry(Handle handle, const std::type_info& type);
+std::shared_ptr<HandleEntry> find_entry(Handle handle, const std::type_info& type);
 
 /// Makes an object, which lives until hamlet_free().
 template <typename T, typename... Arguments>
@@ -68,7 +68,7 @@ class Use {
   std::shared_ptr<T> share() const { return std::static_pointer_cast<T>(entry_->object); }
 
  private:
-  std::shared_ptr<Entry> entry_;
+  std::shared_ptr<HandleEntry> entry_;
   std::unique_lock<std::recursive_mutex> lock_;
 };
 

@@ -30,7 +30,7 @@ Journal::Journal(const std::string& folder, const std::string& prefix) {
 Journal::~Journal() { ::fdatasync(file_.get()); }
 
 void Journal::append(const std::string& line) {
-  or_throw(write_all(file_.get(), line) ? 0 : -1, failure_);
+  write_or_throw(file_.get(), line, failure_);
   has_unsynced_ = true;
 }
 

@@ -90,8 +90,7 @@ void WholeFile::write(std::string_view bytes) {
 }
 
 void WholeFile::flush() {
-  const std::string failure = "cannot write " + printable(path_);
-  or_throw(write_all(file_.get(), buffer_) ? 0 : -1, failure);
+  write_or_throw(file_.get(), buffer_, "cannot write " + printable(path_));
   buffer_.clear();
 }
 

@@ -43,10 +43,8 @@ bool send_all(int socket, std::string_view bytes) {
 }
 
 Forked::Forked(const std::function<void(int)>& body, const Interruption& interruption) {
-  std::array<int, 2> ends{};
-  or_throw(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "cannot start a process");
-socket_ = Descriptor(ends[0]);
-const Descriptor theirs(ends[1]);
+  auto [ours, theirs] = open_socket_pair(SOCK_STREAM);
+socket_ = std::move(ours);
 const pid_t parent = ::getpid();
 std::fflush(nullptr);
 pid_ = or_throw(::fork(), "cannot start a process");

@@ -47,7 +47,7 @@ std::string Url::authority() const {
 }
 
 Url parse_url(std::string_view text) {
-  const auto fault = [&] {
+  const auto bad_url = [&] {
     return InputError(
         "expected gamebots://HOST:PORT, grpc://HOST:PORT or ws://HOST:PORT/PATH, not " +
         quote(text));
@@ -55,22 +55,22 @@ Url parse_url(std::string_view text) {
   std::string_view rest = trim(text);
   const std::size_t scheme_end = rest.find("://");
   const auto scheme = std::ranges::find(kSchemes, lower(rest.substr(0, scheme_end)), &Scheme::name);
-  if (scheme_end == std::string_view::npos || scheme == kSchemes.end()) throw fault();
+  if (scheme_end == std::string_view::npos || scheme == kSchemes.end()) throw bad_url();
   rest.remove_prefix(scheme_end + 3);
 
   Url url{.transport = scheme->transport, .port = scheme->port, .tls = scheme->tls};
   const std::size_t slash = std::min(rest.find('/'), rest.size());
-  if (!read_path(rest.substr(slash), url)) throw fault();
+  if (!read_path(rest.substr(slash), url)) throw bad_url();
   rest = rest.substr(0, slash);
   if (const std::size_t colon = rest.rfind(':');
       colon != std::string_view::npos && !rest.ends_with(']')) {
     const auto port = parse_integer(rest.substr(colon + 1));
-    if (!port || *port < 1 || *port > 65535) throw fault();
+    if (!port || *port < 1 || *port > 65535) throw bad_url();
     url.port = static_cast<int>(*port);
     rest = rest.substr(0, colon);
   }
   if (rest.starts_with('[') && rest.ends_with(']')) rest = rest.substr(1, rest.size() - 2);
-  if (rest.empty() || rest.find_first_of("@ \r\n") != std::string_view::npos) throw fault();
+  if (rest.empty() || rest.find_first_of("@ \r\n") != std::string_view::npos) throw bad_url();
   url.host = rest;
   return url;
 }
@@ -95,8 +95,8 @@ ConnectionError tls_failed(const Url& url) {
       "give the server's certificate with --ca, and use a host name that it lists");
 }
 
-ConnectionError cannot_read(const std::exception& fault) {
-  return ConnectionError(std::string("cannot read what the server sent: ") + fault.what());
+ConnectionError cannot_read(const std::exception& error) {
+  return ConnectionError(std::string("cannot read what the server sent: ") + error.what());
 }
 
 void check_greeting(const Url& url, std::string_view greeting) {

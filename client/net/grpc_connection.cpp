@@ -79,8 +79,8 @@ class GrpcConnection final : public Connection {
       answered_ = true;
       try {
         if (auto message = protobuf::get(in_)) return message;
-      } catch (const ProtocolError& fault) {
-        throw cannot_read(fault);
+      } catch (const ProtocolError& error) {
+        throw cannot_read(error);
       }
     }
     finished_ = true;

@@ -48,8 +48,8 @@ std::optional<ServerMessage> LineConnection::receive() {
       if (bytes.empty()) return std::nullopt;
       lines_.feed(bytes);
     }
-  } catch (const ProtocolError& fault) {
-    throw cannot_read(fault);
+  } catch (const ProtocolError& error) {
+throw cannot_read(error);
   }
 }
 

@@ -26,8 +26,8 @@ ConnectionError cannot_connect(const Url& url, std::string_view cause, std::stri
                                ConnectionError::Cause kind = ConnectionError::Cause::kOther);
 ConnectionError tls_failed(const Url& url);
 /// For a message that breaks the protocol. It counts as a drop, on any transport.
-ConnectionError cannot_read(const std::exception& fault);
-/// Throws ConnectionError if a port's first words show which other one it is.
+ConnectionError cannot_read(const std::exception& error);
+/// Throws ConnectionError if a port's greeting shows that it is the wrong one.
 void check_greeting(const Url& url, std::string_view greeting);
 
 }  // namespace hamlet

@@ -53,12 +53,13 @@ class SharedSocket : public asio::ip::tcp::socket {
   }
 };
 
-/// A socket with or without TLS. As one type, it has Beast compiled once and not twice.
-class Wire {
+/// A socket with or without TLS. One type serves for both, so that Beast's templates are compiled
+/// once.
+class MaybeTlsStream {
  public:
   using executor_type = SharedSocket::executor_type;  // NOLINT(readability-identifier-naming)
 
-  explicit Wire(SharedSocket& socket) : socket_(socket) {}
+  explicit MaybeTlsStream(SharedSocket& socket) : socket_(socket) {}
 
   /// False if the handshake fails. Throws InputError.
   bool start_tls(const std::string& host, const std::string& ca_file) {
@@ -113,7 +114,7 @@ class Wire {
   std::size_t write_some(const Buffers& buffers);
 
   /// Beast calls this after the closing handshake. The socket closes with its owner.
-  friend void teardown(boost::beast::role_type, Wire&, ErrorCode& error) { error = {}; }
+  friend void teardown(boost::beast::role_type, MaybeTlsStream&, ErrorCode& error) { error = {}; }
 
  private:
   SharedSocket& socket_;
@@ -191,8 +192,8 @@ class WebSocketConnection final : public LineConnection {
 
   asio::io_context io_{1};
   SharedSocket socket_{io_};
-  Wire wire_{socket_};
-  boost::beast::websocket::stream<Wire&, /*deflateSupported=*/false> stream_{wire_};
+  MaybeTlsStream wire_{socket_};
+  boost::beast::websocket::stream<MaybeTlsStream&, /*deflateSupported=*/false> stream_{wire_};
   std::array<char, 16 * 1024> input_{};
 };
 

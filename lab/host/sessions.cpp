@@ -67,7 +67,7 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
   plan.record = folder_.recording_of(id);
   plan.server.idle_timeout = limits_.idle_timeout;
   bool has_started = false;
-  std::exception_ptr start_fault;
+  std::exception_ptr start_error;
   Ending ending;
   try {
     plan.server.hosted = {id, &directory_, access_to(id), time_};
@@ -93,13 +93,13 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
     if (has_started) {
       log::error("failed: {}", error.what());
     } else {
-      start_fault = std::current_exception();
+      start_error = std::current_exception();
     }
   }
-  host_->post([this, id, ending, start_fault, on_start] {
-    // This goes first, so that whoever hears of the fault finds the id free.
+  host_->post([this, id, ending, start_error, on_start] {
+    // This goes first, so that whoever hears of the error finds the id free.
     note_end(id, ending);
-    if (start_fault) on_start(nullptr, start_fault);
+    if (start_error) on_start(nullptr, start_error);
   });
 }
 

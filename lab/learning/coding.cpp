@@ -51,9 +51,9 @@ float level_of(const Attributes& attributes, const Plane& plane, const Batch& ba
 bool is_plain(char kind) { return kind == kFloor || kind == kWall; }
 
 /// Fills the planes of one observation, which start as 0.
-class Painter {
+class PlanePainter {
  public:
-  Painter(const Knowledge& known, std::int32_t radius)
+  PlanePainter(const Knowledge& known, std::int32_t radius)
       : known_(known),
         batch_(known.batch),
         here_(cell_of(batch_.self.location)),
@@ -145,7 +145,7 @@ class Painter {
 
   template <class Test>
   void paint_terrain(std::span<float> out, Test test) const {
-    // By way of a whole number, or the compiler would take one cell at a time.
+    // With integer bit operations, so that the compiler vectorises the loop.
     std::ranges::transform(terrain_, out.begin(), [&](char kind) {
       return std::bit_cast<float>(-static_cast<std::int32_t>(test(kind)) &
                                   std::bit_cast<std::int32_t>(1.0F));
@@ -235,7 +235,7 @@ void Coding::check_action(std::int64_t action) const {
 
 void Coding::observe(const Knowledge& known, std::span<float> out) const {
   std::ranges::fill(out, 0.0F);
-  const Painter painter(known, radius_);
+  const PlanePainter painter(known, radius_);
   const std::size_t cells = side() * side();
   for (std::size_t i = 0; i < planes_.size(); ++i) {
     painter.paint(planes_[i], out.subspan(i * cells, cells));

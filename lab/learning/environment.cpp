@@ -91,7 +91,8 @@ void Environment::follow_map(Learner& learner) {
   for (const Event& event : learner.batch->events) {
     const std::optional<CellNews> news = cell_news_in(event, *learner.welcome.map);
     if (!news) continue;
-    // Unless its own two pointers are all, the map is the world's or a saved state's too.
+    // Copy on write: with owners beyond its own two pointers, the map is the world's or a saved
+    // state's too.
     if (learner.changed_map.use_count() != 2) {
       learner.welcome.map = learner.changed_map = std::make_shared<Grid>(*learner.welcome.map);
     }
@@ -99,7 +100,7 @@ void Environment::follow_map(Learner& learner) {
   }
 }
 
-void Environment::judge(Learner& learner) const {
+void Environment::update_outcome(Learner& learner) const {
   Outcome& outcome = learner.outcome;
   const bool is_over = engine_->is_over();
   const bool timed_out = is_over && engine_->timed_out();
@@ -116,7 +117,7 @@ void Environment::play(Tick ticks) {
   for (Learner& learner : progress_.learners) {
     learner.batch = &engine_->batch(learner.agent);
     follow_map(learner);
-    judge(learner);
+    update_outcome(learner);
   }
 }
 

@@ -61,7 +61,7 @@ class Environment {
   explicit Environment(std::shared_ptr<const Task> task) : task_(std::move(task)) {}
 
   const std::shared_ptr<const Task>& task() const { return task_; }
-  bool has_episode() const { return engine_.has_value(); }
+  
 
   /// Starts an episode, and plays its first tick. With no seed, it takes the next of those that
   /// follow from the last one given.
@@ -91,7 +91,7 @@ class Environment {
   void start_recording(std::uint64_t seed);
   void play(Tick ticks);
   static void follow_map(Learner& learner);
-  void judge(Learner& learner) const;
+  void update_outcome(Learner& learner) const;
 
   std::shared_ptr<const Task> task_;
   std::optional<Engine> engine_;

@@ -20,7 +20,7 @@ struct Arrays {
   std::span<Outcome> outcomes;
 };
 
-/// Many environments of one learner each, which threads share out. No result depends on how many
+/// Many environments of one learner each, divided among threads. No result depends on how many
 /// threads there are.
 class VectorEnvironment {
  public:

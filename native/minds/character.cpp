@@ -12,9 +12,9 @@ using Options = std::vector<std::string>;
 
 /// Hands what can be overridden to Python, which calls the `usual.` methods for the rest.
 template <class Base>
-class Reacting : public Base {
+class PythonOverrides : public Base {
  public:
-  Reacting(const CharacterOptions& options, const Mind& mind) : Base(options), mind_(mind) {}
+  PythonOverrides(const CharacterOptions& options, const Mind& mind) : Base(options), mind_(mind) {}
 
   void react(Turn& /*turn*/) override { ask("react"); }
 
@@ -28,9 +28,9 @@ class Reacting : public Base {
   const Mind& mind_;
 };
 
-class PythonTownsperson final : public Reacting<Townsperson> {
+class PythonTownsperson final : public PythonOverrides<Townsperson> {
  public:
-  using Reacting::Reacting;
+  using PythonOverrides::PythonOverrides;
 
   void agent_alone(Turn& /*turn*/) override { ask("agent_alone"); }
   void approach_boys(Turn& /*turn*/) override { ask("approach_boys"); }
@@ -81,11 +81,11 @@ class PythonTownsperson final : public Reacting<Townsperson> {
   }
 };
 
-/// Gives a character a Turn of its own, and keeps that and Python's as one: they share the random
+/// Gives a character a Turn of its own, and keeps that in step with Python's: they share the random
 /// numbers, the open proposals and the order of commands.
-class Seat final : public Bot {
+class TurnBridge final : public Bot {
  public:
-  explicit Seat(std::shared_ptr<Character> character) : character_(std::move(character)) {}
+  explicit TurnBridge(std::shared_ptr<Character> character) : character_(std::move(character)) {}
 
   /// Takes the welcome (at the first turn), the batch, and what Python has done in it so far.
   Json answer(const Json& in) {
@@ -152,7 +152,7 @@ std::shared_ptr<Character> new_character(Mind& mind, const Json& given) {
     const Use<Mind> owner(handle.get<Handle>());
     options.affect = copy_of(required(owner->affect.get()));
   }
-  if (!given.at("townsperson")) return std::make_shared<Reacting<Character>>(options, mind);
+  if (!given.at("townsperson")) return std::make_shared<PythonOverrides<Character>>(options, mind);
   const auto person = std::make_shared<PythonTownsperson>(options, mind);
   person->add_methods(mind);
   return person;
@@ -162,7 +162,7 @@ std::shared_ptr<Character> new_character(Mind& mind, const Json& given) {
 
 void add_character(Mind& mind, const Json& options) {
   const std::shared_ptr<Character> who = new_character(mind, options);
-  const auto seat = std::make_shared<Seat>(who);
+  const auto seat = std::make_shared<TurnBridge>(who);
   mind.give_turn = [seat] { return seat->give(); };
   mind.take_turn = [seat](const Json& shared) { seat->take(shared); };
   add_affect(mind, {who, &who->affect()});

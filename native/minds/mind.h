@@ -39,7 +39,8 @@ struct Mind {
   Callback callback = nullptr;
   std::map<std::string, Method, std::less<>> methods;
   std::shared_ptr<affect::AffectModel> affect;  ///< If it has one.
-  /// For a character: what both sides may change in a turn, which goes with each crossing.
+  /// For a character: what both sides may change in a turn, which is passed with each call in
+  /// either direction.
   std::function<Json()> give_turn = [] { return Json(); };
   std::function<void(const Json&)> take_turn = [](const Json&) {};
 };

@@ -80,7 +80,7 @@ SessionHandle Classroom::route_bot(const std::string& name, const std::string& t
   if (activity->kind == activity_kind::kLadder) {
     throw ProtocolError(error_code::kNoSession, "a ladder takes its bots from its page");
   }
-  if (const std::string why = activity->why_shut(); !why.empty())
+  if (const std::string why = activity->why_closed(); !why.empty())
     throw ProtocolError(error_code::kDenied, why);
   try {
     return activity->kind == activity_kind::kWorld ? world_of(*activity).open()
@@ -105,7 +105,7 @@ void Classroom::dismiss_from_worlds(const Json& student, const std::string& reas
 
 void Classroom::do_what_is_due() {
   for (auto& [id, world] : worlds_) {
-    if (!world.activity().why_shut().empty()) world.end("the world has closed");
+    if (!world.activity().why_closed().empty()) world.end("the world has closed");
   }
   sandboxed.retry_lost_runs();
   jobs.wake();

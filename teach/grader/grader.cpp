@@ -60,22 +60,22 @@ std::string remark_on_fault(const Trial& trial, const std::vector<Print>& prints
     fault.replace(0, player.seat.size() + 2, "the");
   }
   // An error's own line says more than the stack or the carets below it.
-  std::string telling;
+  std::string best_line;
   bool is_error = false;
   for (const Print& print : prints) {
     const bool has_words =
         std::ranges::any_of(lower(print.text), [](char c) { return c >= 'a' && c <= 'z'; });
     const bool names_error = print.text.find("Error: ") != std::string::npos;
     if (print.seat != player.seat || !has_words || (is_error && !names_error)) continue;
-    telling = trim(print.text);
+    best_line = trim(print.text);
     is_error = names_error;
   }
-  return telling.empty() ? fault
-                         : fault + "; it printed: " + printable(telling.substr(0, kMostBytes));
+  return best_line.empty() ? fault
+                         : fault + "; it printed: " + printable(best_line.substr(0, kMostBytes));
 }
 
 /// A trial's fault, with "your bot" for that seat, unless it is empty.
-std::string as_authors(const std::string& fault, const std::string& seat) {
+std::string with_own_seat_renamed(const std::string& fault, const std::string& seat) {
   if (seat.empty()) return fault;
   const std::string spaced = absl::StrReplaceAll(
       ' ' + fault + ' ',
@@ -98,14 +98,14 @@ std::string refusal_in(const Chronicle& chronicle) {
 bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Trial& trial,
                 const GradingOptions& options, Grade& grade) {
   Chronicle chronicle(loaded.spec);
-  TrialResult result = hold_trial(loaded, trial, options.sandbox, {&chronicle});
+  TrialResult result = run_trial(loaded, trial, options.sandbox, {&chronicle});
   const std::size_t run = grade.runs.size();
   grade.runs.push_back({trial.seed, trial.recording(), std::move(result.prints)});
   const std::string own_seat =
       options.addresses_author && lesson.seats.size() == 1 ? lesson.seats[0] : "";
   if (!result.fault.empty()) {
     const std::string fault = printable(result.fault);
-    const Verdict verdict{0, result.tick, "an answer to every tick", as_authors(fault, own_seat)};
+    const Verdict verdict{0, result.tick, "an answer to every tick", with_own_seat_renamed(fault, own_seat)};
     const std::string without_seed =
         result.anyone_connected
             ? fmt::format("It stopped, hung or exceeded a limit. To see why, {}.",
@@ -181,7 +181,7 @@ Grade grade(const Lesson& lesson, const Submission& submission, const GradingOpt
       lab::load_world(WorldSource::open(lesson.folder, {"secret_seed=true"}));
   Grade result{lesson.name, options.seeds, {CheckMark{"plays to the end"}}};
   for (const Check& check : lesson.checks) result.marks.push_back({check.name, 0, check.points});
-  Trial trial{.loss = lesson.loss, .patience = options.patience, .remote = options.remote};
+  Trial trial{.loss = lesson.loss, .time_limits = options.time_limits, .remote = options.remote};
   try {
     const sandbox::Program program =
         options.remote ? sandbox::Program() : build(submission, options.sandbox);

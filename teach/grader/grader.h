@@ -60,7 +60,7 @@ struct Grade {
 struct GradingOptions {
   std::vector<std::uint64_t> seeds;
   fs::path folder;  ///< For recordings, and for what the program prints. None is replaced.
-  Patience patience;
+  TimeLimits time_limits;
   sandbox::Sandbox sandbox;
   /// Whether feedback calls the only seat of a lesson "your bot", and not by its name.
   bool addresses_author = false;

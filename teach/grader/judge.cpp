@@ -38,28 +38,28 @@ auto filter_of(const Pattern& pattern) {
   return [compiled = pattern.compiled()](const Moment& moment) { return compiled.matches(moment); };
 }
 
-struct Phrase {
+struct KindWording {
   std::string_view kind;
   std::string_view verb;
   std::string_view before_other = "to";
 };
 
-constexpr std::array kPhrases{Phrase{"say", "says"},
-                              Phrase{"action", "performs", "on"},
-                              Phrase{"proposal", "proposes"},
-                              Phrase{"accepted", "accepts", "from"},
-                              Phrase{"rejected", "rejects", "from"},
-                              Phrase{"lost", "says unheard"},
-                              Phrase{"heard", "hears", "from"},
-                              Phrase{"command", "sends the command"},
-                              Phrase{"enter", "enters"},
-                              Phrase{"at", "stands in"},
-                              Phrase{"show", "shows"},
-                              Phrase{"looks", "has the look"},
-                              Phrase{"apart", "stands", "from"},
-                              Phrase{"join", "joins"},
-                              Phrase{"pick_up", "picks up"},
-                              Phrase{"give", "gives"}};
+constexpr std::array kKindWordings{KindWording{"say", "says"},
+                              KindWording{"action", "performs", "on"},
+                              KindWording{"proposal", "proposes"},
+                              KindWording{"accepted", "accepts", "from"},
+                              KindWording{"rejected", "rejects", "from"},
+                              KindWording{"lost", "says unheard"},
+                              KindWording{"heard", "hears", "from"},
+                              KindWording{"command", "sends the command"},
+                              KindWording{"enter", "enters"},
+                              KindWording{"at", "stands in"},
+                              KindWording{"show", "shows"},
+                              KindWording{"looks", "has the look"},
+                              KindWording{"apart", "stands", "from"},
+                              KindWording{"join", "joins"},
+                              KindWording{"pick_up", "picks up"},
+                              KindWording{"give", "gives"}};
 
 std::string any_of(std::string_view choices) {
   const auto pieces = split(choices, '|');
@@ -74,10 +74,10 @@ std::string describe(Pattern pattern, const std::string& own_seat) {
   std::vector<std::string> verbs;
   std::string before_other = "to";
   for (const std::string_view kind : split(pattern.kind, '|')) {
-    const auto* phrase = std::ranges::find(kPhrases, kind, &Phrase::kind);
-    verbs.push_back(phrase != kPhrases.end() ? std::string(phrase->verb)
+    const auto* wording = std::ranges::find(kKindWordings, kind, &KindWording::kind);
+    verbs.push_back(wording != kKindWordings.end() ? std::string(wording->verb)
                                              : "has the event " + quote(kind));
-    if (phrase != kPhrases.end()) before_other = phrase->before_other;
+    if (wording != kKindWordings.end()) before_other = wording->before_other;
   }
   std::string text =
       (pattern.by.empty() ? "someone" : any_of(pattern.by)) + ' ' + join(verbs, " or ");
@@ -135,7 +135,7 @@ class Judge {
       : check_(check), chronicle_(chronicle), own_seat_(own_seat) {}
 
   Verdict verdict() const {
-    if (!check_.each) return weigh(check_.expect, chronicle_.moments(), chronicle_.last_tick());
+    if (!check_.each) return count_against(check_.expect, chronicle_.moments(), chronicle_.last_tick());
     Verdict first_miss;
     int occasions = 0;
     int met = 0;
@@ -205,9 +205,9 @@ class Judge {
                  cause.tick + ticks_in(check_.within + walking_time(expect.pattern, cause.tick)));
     const Moments window = between(cause.tick + ticks_in(check_.after), last);
     if (check_.unless && count_in(window, filled(*check_.unless, cause)) > 0) return std::nullopt;
-    Verdict outcome = weigh(expect, window, last);
+    Verdict outcome = count_against(expect, window, last);
     if (outcome.share == 0 && expect.at_least > 0 && count_in(window, expect.pattern) == 0) {
-      outcome.happened += sequel(expect.pattern, last);
+      outcome.happened += what_followed(expect.pattern, last);
     }
     if (check_.after != 0 || last > cause.tick) {
       outcome.expected += fmt::format(" between {:g} s and {:g} s, since {}",
@@ -218,7 +218,7 @@ class Judge {
   }
 
   /// Whether what was missed came late, or else where the one who should have arrived was.
-  std::string sequel(const Pattern& missed, Tick last) const {
+  std::string what_followed(const Pattern& missed, Tick last) const {
     if (missed.kind == "apart") return {};
     const Moments later = between(last + 1, last + ticks_in(kLateSeconds));
     const auto late = std::ranges::find_if(later, filter_of(missed));
@@ -244,7 +244,7 @@ class Judge {
     return std::ranges::count_if(moments, filter_of(pattern));
   }
 
-  Verdict weigh(const Quota& quota, Moments moments, Tick last) const {
+  Verdict count_against(const Quota& quota, Moments moments, Tick last) const {
     const auto is_alike = filter_of({quota.pattern.kind, quota.pattern.by});
     const auto is_wanted = filter_of(quota.pattern);
     const Moment* instead = nullptr;

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* kLessonFile = "lesson.toml";
 constexpr double kLongestWindow = 100'000;
-constexpr std::int64_t kCountless = 1'000'000;
+constexpr std::int64_t kUnlimited = 1'000'000;
 
 /// A misspelt word would match nothing, so a check could never pass, or a rule never be broken.
 class Vocabulary {
@@ -74,8 +74,8 @@ Pattern read_pattern(const Section& table, const Vocabulary& vocabulary) {
 
 Quota read_quota(const Section& table, const Vocabulary& vocabulary) {
   Quota quota{read_pattern(table, vocabulary),
-              table.integer("at_least", 0, kCountless, table.has("at_most") ? 0 : 1),
-              table.integer("at_most", 0, kCountless, kCountless)};
+              table.integer("at_least", 0, kUnlimited, table.has("at_most") ? 0 : 1),
+              table.integer("at_most", 0, kUnlimited, kUnlimited)};
   if (quota.at_most < quota.at_least) table.fault("at_most", "it is less than at_least");
   return quota;
 }
@@ -126,13 +126,13 @@ Lesson read_lesson(const fs::path& folder) {
 
 std::vector<fs::path> lesson_folders() {
   const char* own = std::getenv("HAMLET_LESSONS");
-  const fs::path shelf = own != nullptr ? fs::path(own) : shared_path("lessons");
+  const fs::path course = own != nullptr ? fs::path(own) : shared_path("lessons");
   std::vector<fs::path> folders;
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(shelf, ignored)) {
+  for (const auto& entry : fs::directory_iterator(course, ignored)) {
     if (fs::exists(entry.path() / kLessonFile, ignored)) folders.push_back(entry.path());
   }
-  if (folders.empty()) throw InputError("no folder in " + shelf.string() + " has a lesson.toml");
+  if (folders.empty()) throw InputError("no folder in " + course.string() + " has a lesson.toml");
   std::ranges::sort(folders);
   return folders;
 }

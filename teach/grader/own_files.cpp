@@ -25,7 +25,7 @@ bool has_entry(const fs::path& folder, const char* name) {
 bool holds_results(const fs::path& folder) { return has_entry(folder, FolderLock::kFile); }
 
 bool is_left_out(const fs::path& path, fs::file_status status) {
-  if (is_litter(path)) return true;
+  if (is_junk(path)) return true;
   if (fs::is_directory(status)) {
     return has_entry(path, "pyvenv.cfg") || is_lesson_folder(path) || holds_results(path);
   }
@@ -35,9 +35,9 @@ bool is_left_out(const fs::path& path, fs::file_status status) {
          !(fs::is_regular_file(status) || fs::is_symlink(status));
 }
 
-class Listing {
+class FileLister {
  public:
-  explicit Listing(fs::path top) : top_(std::move(top)) {}
+  explicit FileLister(fs::path top) : top_(std::move(top)) {}
 
   Files of(const fs::path& folder) && {
     add_all_in(folder);
@@ -83,7 +83,7 @@ Files sources_in(const fs::path& folder) {
 
 }  // namespace
 
-bool is_litter(const fs::path& path) {
+bool is_junk(const fs::path& path) {
   const std::string name = path.filename();
   std::error_code ignored;
   const bool is_backup = (name.ends_with('~') && path.has_extension()) || name.starts_with("~$");
@@ -101,7 +101,7 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
   return entries;
 }
 
-Files all_files_in(const fs::path& folder) { return Listing(folder).of({}); }
+Files all_files_in(const fs::path& folder) { return FileLister(folder).of({}); }
 
 Files files_beside_bot(const fs::path& folder) {
   const char* home = std::getenv("HOME");
@@ -124,7 +124,7 @@ Files named_files(const fs::path& folder, const fs::path& relative) {
     reached /= part;
     files.push_back({reached, reached});
   }
-  if (fs::is_directory(folder / relative)) add_files(files, Listing(folder).of(relative));
+  if (fs::is_directory(folder / relative)) add_files(files, FileLister(folder).of(relative));
   return files;
 }
 

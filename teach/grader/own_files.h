@@ -11,7 +11,7 @@ namespace hamlet::course {
 using Files = std::vector<sandbox::CopiedFile>;
 
 /// A hidden file, or what an archive, an editor or Python leaves.
-bool is_litter(const fs::path& path);
+bool is_junk(const fs::path& path);
 bool is_lesson_folder(const fs::path& folder);
 /// In order of name.
 std::vector<fs::path> sorted_entries(const fs::path& folder);

@@ -84,13 +84,13 @@ std::string run_compiler(const Submission& submission, const Arguments& compiler
   }
   const std::string limit =
       ended ? report.exceeded_limit : fmt::format("{} s", kLongestBuild.count());
-  throw InputError(fmt::format("{} does not compile{}; mend the first error first:{}",
+  throw InputError(fmt::format("{} does not compile{}; fix the first error first:{}",
                                printable(submission.program.command[0]),
                                limit.empty() ? "" : " within " + limit, words));
 }
 
-/// The bot's file, and each X.cpp whose X.h it includes, at any remove. Any other may be an earlier
-/// attempt, with a `main` of its own.
+/// The bot's file, and each X.cpp whose X.h it includes, directly or not. Any other may be an
+/// earlier attempt, with a `main` of its own.
 Arguments sources_of(const sandbox::Program& program) {
   std::set<fs::path> unread;
   for (const sandbox::CopiedFile& file : program.files) {
@@ -269,7 +269,7 @@ Arguments build_bot(const fs::path& source) {
   return program.command;
 }
 
-void become(Arguments command) {
+void exec_command(Arguments command) {
   // A bot's messages start with its name, and its path in the cache would bury them.
   const std::string program = std::exchange(command[0], fs::path(command[0]).filename());
   std::vector<char*> words;

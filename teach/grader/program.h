@@ -25,6 +25,6 @@ sandbox::Program build(const Submission& submission, const sandbox::Sandbox& san
 Arguments build_bot(const fs::path& source);
 
 /// Replaces this process. Throws std::system_error.
-[[noreturn]] void become(Arguments command);
+[[noreturn]] void exec_command(Arguments command);
 
 }  // namespace hamlet::course

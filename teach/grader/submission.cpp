@@ -21,7 +21,7 @@ constexpr std::size_t kMostScriptBytes = 65536;
 bool is_source(const fs::path& file) { return language_of(file) != Language::kOther; }
 
 /// One student's fault must not stop the others' marks, so it becomes their feedback.
-Submission or_its_fault(const std::function<Submission()>& find) {
+Submission find_or_describe_fault(const std::function<Submission()>& find) {
   try {
     Submission found = find();
     if (!found.fault.empty()) return found;
@@ -71,7 +71,7 @@ Submission script_in(const fs::path& folder, const fs::path& script) {
 
 Submission find_in_folder(const fs::path& folder) {
   std::vector<fs::path> entries = sorted_entries(folder);
-  std::erase_if(entries, is_litter);
+  std::erase_if(entries, is_junk);
   std::vector<fs::path> sources;
   for (const fs::path& file : entries) {
     if (lower(file.filename().string()) == "start.sh") return script_in(folder, file);
@@ -199,7 +199,7 @@ Language language_of(const fs::path& file) {
 }
 
 Submission find_source(const fs::path& file) {
-  return or_its_fault([&] {
+  return find_or_describe_fault([&] {
     const fs::path path = resolved(file);
     check_source(file, path);
     Files files = files_beside_bot(path.parent_path());
@@ -209,7 +209,7 @@ Submission find_source(const fs::path& file) {
 }
 
 Submission find_submission(const Arguments& words) {
-  Submission found = or_its_fault([&] {
+  Submission found = find_or_describe_fault([&] {
     // Built beforehand, a bot does not spend its time for joining on the compiler.
     if (words.size() == 3 && words[1] == "bot" && fs::path(words[0]).filename() == "hamlet") {
       return find_source(words[2]);
@@ -226,7 +226,7 @@ Roster read_roster(const fs::path& folder) {
   Roster roster;
   std::map<std::string, fs::path> taken;
   for (const fs::path& path : sorted_entries(folder)) {
-    if (is_litter(path)) {
+    if (is_junk(path)) {
       roster.skipped.push_back(printable(path.filename().string()));
       continue;
     }
@@ -239,7 +239,7 @@ Roster read_roster(const fs::path& folder) {
                                    name));
     }
     if (taken.size() > kMostSubmissions) break;
-    roster.submissions.push_back(or_its_fault([&] { return find_in_roster(path); }));
+    roster.submissions.push_back(find_or_describe_fault([&] { return find_in_roster(path); }));
     roster.submissions.back().name = name;
   }
   if (taken.empty() || taken.size() > kMostSubmissions) {

@@ -76,7 +76,7 @@ lab::RunPlan plan_of(const Trial& trial) {
   plan.loss = trial.loss;
   plan.transport = lab::Transport::kInproc;
   plan.server = lab::lockstep_server();
-  plan.server.stall_timeout = std::chrono::seconds(trial.patience.answer_seconds);
+  plan.server.stall_timeout = std::chrono::seconds(trial.time_limits.answer_seconds);
   plan.handles_signals = true;
   plan.record = trial.recording();
   plan.if_present = Recorder::IfPresent::kOverwrite;
@@ -130,7 +130,7 @@ void blame_excess(const std::string& seat, const std::string& limit, TrialResult
 
 }  // namespace
 
-TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
+TrialResult run_trial(const lab::LoadedWorld& loaded, const Trial& trial,
                        const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks) {
   TrialResult result;
   TrialMonitor monitor(trial, result);

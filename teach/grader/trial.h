@@ -14,7 +14,7 @@
 namespace hamlet::course {
 
 /// Wall time only ever ends a run; it earns and costs no points.
-struct Patience {
+struct TimeLimits {
   int answer_seconds = 10;  ///< For joining, and for each tick.
   int run_seconds = 120;
 };
@@ -40,7 +40,7 @@ struct Trial {
   LossRates loss;
   std::vector<Player> players;
   std::string stem;  ///< How the paths of its files begin. The caller has claimed them.
-  Patience patience;
+  TimeLimits time_limits;
   std::optional<RemoteSeats> remote;  ///< With it, no player's program is started.
 
   fs::path recording() const { return stem + ".hamlet"; }
@@ -67,7 +67,7 @@ class WorldError : public std::runtime_error {
 /// Leaves no process behind. If a signal or a sandbox's failure stops the run, it throws
 /// TaskAbandoned; if the world does, WorldError; if its files cannot be written,
 /// std::runtime_error.
-TrialResult hold_trial(const lab::LoadedWorld& loaded, const Trial& trial,
+TrialResult run_trial(const lab::LoadedWorld& loaded, const Trial& trial,
                        const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks = {});
 
 /// The last lines of a log, printable and indented.

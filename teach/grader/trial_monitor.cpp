@@ -31,7 +31,7 @@ void TrialMonitor::watch(Server& server, const Session& session) {
   if (::timer_create(CLOCK_MONOTONIC, &event, &timer) != 0) return;
   timer_ = timer;
   const itimerspec times{{0, kNanosecondsBetween},
-                         {trial_.patience.run_seconds / 2, kNanosecondsBetween}};
+                         {trial_.time_limits.run_seconds / 2, kNanosecondsBetween}};
   ::timer_settime(timer, 0, &times, nullptr);
 }
 
@@ -70,10 +70,10 @@ void TrialMonitor::take(const Frame& frame) {
     result_.culprits = {seats_[agent].name};
     result_.hint = "Keep answering until the server says farewell. Did the program crash?";
   }
-  if (clock_.elapsed() > std::chrono::seconds(trial_.patience.run_seconds)) {
+  if (clock_.elapsed() > std::chrono::seconds(trial_.time_limits.run_seconds)) {
     result_.timed_out = true;
     const std::vector<std::string> slow = slow_seats();
-    stop(fmt::format("the run took more than {} s{}", trial_.patience.run_seconds,
+    stop(fmt::format("the run took more than {} s{}", trial_.time_limits.run_seconds,
                      slow.empty() ? "" : ", waiting for " + join(slow, ", ")),
          "Never sleep, and answer each batch with DONE.", slow);
   }

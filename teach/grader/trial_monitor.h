@@ -11,7 +11,7 @@
 
 namespace hamlet::course {
 
-/// Ends a trial in which a player leaves, floods or plays for time, and puts why in the result.
+/// Ends a trial in which a player leaves, floods or is too slow, and puts why in the result.
 class TrialMonitor : public FrameSink {
  public:
   TrialMonitor(const Trial& trial, TrialResult& result) : trial_(trial), result_(result) {}
@@ -19,7 +19,7 @@ class TrialMonitor : public FrameSink {
   TrialMonitor(const TrialMonitor&) = delete;
   TrialMonitor& operator=(const TrialMonitor&) = delete;
 
-  /// In the second half of the run's time, it notes again and again whom the server is waiting for.
+  /// In the second half of the run's time, it samples whom the server is waiting for.
   void watch(Server& server, const Session& session);
   void take(const Frame& frame) override;
 

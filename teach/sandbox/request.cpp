@@ -19,7 +19,7 @@ namespace {
 void write_message(int file, const nlohmann::json& message) {
   std::string bytes;
   nlohmann::json::to_cbor(message, bytes);
-  or_throw(write_all(file, bytes) ? 0 : -1, "cannot write to the sandbox");
+  write_or_throw(file, bytes, "cannot write to the sandbox");
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ struct Report {
   bool connected = false;
 };
 
-/// A file with no name, for what a child has to say.
+/// A file with no name, for a child's output.
 Descriptor open_memory_file();
 std::string contents_of(int file);
 

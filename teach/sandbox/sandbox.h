@@ -8,7 +8,7 @@
 #include "teach/sandbox/toolchain.h"
 #include "teach/sandbox/view.h"
 
-/// Runs code that nobody has vouched for. docs/reference/sandbox.md says what such code can do.
+/// Runs untrusted code. docs/reference/sandbox.md says what such code can do.
 namespace hamlet::sandbox {
 
 struct Program {

@@ -70,7 +70,7 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
                     {},
                     players_of(world.spec, plan.contenders),
                     plan.folder / stem_of_match(plan.number),
-                    plan.patience};
+                    plan.time_limits};
   SeatedEntries seated;
   for (std::size_t team = 0; team < teams.size(); ++team) {
     const Contender& contender = plan.contenders[team];
@@ -81,7 +81,7 @@ PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
   for (const char* extension : {".hamlet", ".html", ".txt"}) fs::remove(trial.stem + extension);
   TrialResult result;
   try {
-    result = hold_trial(world, trial, sandbox);
+    result = run_trial(world, trial, sandbox);
   } catch (const WorldError& error) {
     played.world_error = error.what();
     return played;

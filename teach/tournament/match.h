@@ -23,7 +23,7 @@ struct MatchPlan {
   std::uint64_t seed = 0;
   std::vector<Contender> contenders;  ///< By team.
   fs::path folder;                    ///< The tournament's.
-  Patience patience;
+  TimeLimits time_limits;
 };
 
 /// A line of a tournament's journal.
@@ -49,7 +49,7 @@ bool has_forfeited(const Team& team, const TrialResult& result);
 void prepare_matches(const fs::path& folder);
 
 /// Writes its recording, its logs, its replay as `.html`, and the account of a forfeit as `.txt`.
-/// Throws as hold_trial does, but for WorldError.
+/// Throws as run_trial does, but for WorldError.
 PlayedMatch play_match(const lab::LoadedWorld& world, const MatchPlan& plan,
                        const sandbox::Sandbox& sandbox);
 

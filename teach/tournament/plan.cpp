@@ -70,7 +70,7 @@ TournamentPlan plan_in(const lab::Json& manifest) {
                       .seed = manifest.at("seed"),
                       .rounds = manifest.at("rounds"),
                       .ranking = parse_ranking(manifest.at("rank")),
-                      .patience = {manifest.at("stall_timeout"), manifest.at("time_limit")},
+                      .time_limits = {manifest.at("stall_timeout"), manifest.at("time_limit")},
                       .world = manifest.at("world"),
                       .digests = manifest.at("digests"),
                       .settings = manifest.at("set"),
@@ -125,7 +125,7 @@ TournamentPlan TournamentPlan::make(const TournamentOptions& options, const Game
     }
     plan.ranking = Ranking::kSwiss;
   }
-  plan.patience = options.patience;
+  plan.time_limits = options.time_limits;
   // A built-in world brings all its files, of which its copy may read only some.
   if (!kept || !changed_names(kept->digests, lab::digests_of(copy.files)).empty()) {
     plan.digests = lab::digests_of(copy.files);
@@ -172,8 +172,8 @@ lab::Json TournamentPlan::manifest() const {
           {"seed", seed},
           {"rounds", rounds},
           {"rank", ranking == Ranking::kPoints ? "points" : "wins"},
-          {"stall_timeout", patience.answer_seconds},
-          {"time_limit", patience.run_seconds},
+          {"stall_timeout", time_limits.answer_seconds},
+          {"time_limit", time_limits.run_seconds},
           {"world", world},
           {"digests", digests},
           {"set", settings},

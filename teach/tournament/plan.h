@@ -26,7 +26,7 @@ struct TournamentOptions {
   std::optional<std::uint64_t> seed;
   std::optional<int> rounds;
   std::optional<Ranking> ranking;
-  Patience patience;
+  TimeLimits time_limits;
 
   fs::path folder = "tournament";
   int jobs = 1;
@@ -44,7 +44,7 @@ struct TournamentPlan {
   std::uint64_t seed = 0;
   int rounds = 0;
   Ranking ranking = Ranking::kPoints;
-  Patience patience;
+  TimeLimits time_limits;
   std::string world;  ///< The folder's own copy, from its top.
   lab::Digests digests;
   std::vector<std::string> settings;

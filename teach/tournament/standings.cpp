@@ -64,7 +64,7 @@ void count_match(const Match& match, const Side& side, std::int64_t forfeit_poin
 }
 
 /// Wilson's interval. A group's matches on one seed are alike, so they count as one observation.
-Estimate win_share_of(const EntryTotals& totals, double teams) {
+Measure win_share_of(const EntryTotals& totals, double teams) {
   if (totals.matches == 0) return {};
   const double wins = totals.standing.won + (totals.standing.drawn / 2.0);
   const auto [share, low, high] =
@@ -73,7 +73,7 @@ Estimate win_share_of(const EntryTotals& totals, double teams) {
 }
 
 /// Only the seed is chance, so a round is one observation.
-Estimate mean_points_of(const std::map<std::size_t, Mean>& rounds, std::int64_t least) {
+Measure mean_points_of(const std::map<std::size_t, Mean>& rounds, std::int64_t least) {
   Mean all;  // From a plain sum, so that equal totals tie.
   analysis::Moments spread;
   for (const auto& [number, round] : rounds) {

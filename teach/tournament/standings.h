@@ -60,7 +60,7 @@ struct Results {
 std::size_t planned_matches(const Results& results);
 
 /// With its 95% interval, if there are observations enough.
-struct Estimate {
+struct Measure {
   double value = 0;
   std::optional<std::pair<double, double>> interval;
 };
@@ -75,8 +75,8 @@ struct Standing {
   int forfeited = 0;  ///< Matches.
   std::size_t unplayed = 0;
   std::int64_t points = 0;
-  Estimate win_share;    ///< With a draw as half a win.
-  Estimate mean_points;  ///< Without the matches that only rivals forfeited.
+  Measure win_share;    ///< With a draw as half a win.
+  Measure mean_points;  ///< Without the matches that only rivals forfeited.
   /// Wins, with a draw as half, and a bye as a round of wins.
   double score = 0;
   /// The sum of the scores of each round's rivals. In a bye, they have the entry's own.

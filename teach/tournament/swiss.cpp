@@ -9,7 +9,7 @@
 namespace hamlet::course {
 namespace {
 
-/// Groups entries with the nearest in rank whom they have not met, and mends that draw by swaps.
+/// Groups entries with the nearest in rank whom they have not met, and improves that draw by swaps.
 /// With two teams, that leaves no repeat while each entry has met fewer than half of the others.
 /// Past that, it goes on by branch and bound. Within it, an entry is known by its position in the
 /// ranking.
@@ -78,7 +78,7 @@ class DrawSearch {
     steps_ += size_;
     if (waiting.empty()) {
       best_ = grouped_;
-      fewest_repeats_ = repeats - mend(best_);
+      fewest_repeats_ = repeats - swap_out_repeats(best_);
       best_.insert(best_.end(), byes_.begin(), byes_.end());
     } else if (may_improve(repeats + least_repeats_among(waiting))) {
       add_to_group(waiting[0], repeats);
@@ -110,7 +110,7 @@ class DrawSearch {
   }
 
   /// Gives how many repeats it saves.
-  int mend(Draw& draw) {
+  int swap_out_repeats(Draw& draw) {
     int saved = 0;
     for (int before = -1; saved != before;) {
       before = saved;

@@ -21,15 +21,15 @@ using Row = std::vector<std::string>;
 
 std::string fixed(double number, int decimals) { return fmt::format("{:.{}f}", number, decimals); }
 
-Row cells_of(const Estimate& estimate, int decimals) {
-  if (!estimate.interval) return {fixed(estimate.value, decimals), "", ""};
-  return {fixed(estimate.value, decimals), fixed(estimate.interval->first, decimals),
-          fixed(estimate.interval->second, decimals)};
+Row cells_of(const Measure& measure, int decimals) {
+  if (!measure.interval) return {fixed(measure.value, decimals), "", ""};
+  return {fixed(measure.value, decimals), fixed(measure.interval->first, decimals),
+          fixed(measure.interval->second, decimals)};
 }
 
-std::string interval_text(const Estimate& estimate, int decimals) {
-  const Row cells = cells_of(estimate, decimals);
-  return estimate.interval ? cells[1] + " to " + cells[2] : "";
+std::string interval_text(const Measure& measure, int decimals) {
+  const Row cells = cells_of(measure, decimals);
+  return measure.interval ? cells[1] + " to " + cells[2] : "";
 }
 
 Row heading_of_matches(const Results& results) {
@@ -66,9 +66,9 @@ Row row_of_match(const Results& results, std::size_t number) {
 
 // web/standings/data.ts has the types of what the page is given.
 
-Json page_data_of(const Estimate& estimate) {
-  Json object{{"value", estimate.value}};
-  if (estimate.interval) object["interval"] = *estimate.interval;
+Json page_data_of(const Measure& measure) {
+  Json object{{"value", measure.value}};
+  if (measure.interval) object["interval"] = *measure.interval;
   return object;
 }
 

@@ -139,7 +139,7 @@ class Tournament {
     if (!played.world_error.empty() && world_error_.empty()) {
       world_error_ = fmt::format(
           "the world failed in match {} ({}), which is no entry's fault:\n{}\n"
-          "'hamlet replay {}' shows it. The matches so far stay in {}; once the world is mended, "
+          "'hamlet replay {}' shows it. The matches so far stay in {}; once the world is fixed, "
           "choose another --out",
           played.match, join(played.entries, ", "), played.world_error, shell_word(recording),
           quote(folder_.path().string()));
@@ -168,7 +168,7 @@ class Tournament {
   lab::Json play(std::size_t number) const {
     const Schedule& schedule = ledger_->schedule();
     MatchPlan match{
-        number, plan_.seed + schedule.round_of(number), {}, folder_.path(), plan_.patience};
+        number, plan_.seed + schedule.round_of(number), {}, folder_.path(), plan_.time_limits};
     for (const std::size_t entry : schedule.entries_of(number)) {
       match.contenders.push_back({plan_.entries[entry], programs_.at(entry)});
     }

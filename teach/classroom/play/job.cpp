@@ -103,7 +103,7 @@ Json play_ladder_match(const Json& job, const fs::path& folder, const sandbox::S
   const fs::path out = folder / job["out"].get<std::string>();
   make_folder(out);
   const course::Trial trial{job["seed"], {}, course::players_of(world, contenders), out / "match"};
-  course::TrialResult played = course::hold_trial(game.world(), trial, sandbox);
+  course::TrialResult played = course::run_trial(game.world(), trial, sandbox);
   for (std::size_t i = 0; i < world.teams.size(); ++i) {
     result["teams"][i].update({{"points", course::points_of(world.teams[i], played)},
                                {"forfeit", course::has_forfeited(world.teams[i], played)}});

@@ -14,21 +14,14 @@ using namespace std::chrono_literals;
 using Instant = std::chrono::steady_clock::time_point;
 
 constexpr auto kLongJob = 1s;
-constexpr std::size_t kWorkersForACore = 4;
-constexpr std::size_t kLeastMostWorkers = 8;
-
-std::array<Descriptor, 2> open_stream_pair() {
-  std::array<int, 2> ends{};
-  or_throw(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()),
-           "cannot open a socket");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
+constexpr std::size_t kWorkersPerCore = 4;
+constexpr std::size_t kMinWorkerLimit = 8;
 
 }  // namespace
 
 struct JobQueue::Worker {
   explicit Worker(const fs::path& folder) {
-    auto [ours, theirs] = open_stream_pair();
+    auto [ours, theirs] = open_socket_pair(SOCK_STREAM);
     socket = std::move(ours);
     process.emplace(
         std::vector<std::string>{own_program(), "class", "--worker", "--out=" + folder.string()},
@@ -86,7 +79,7 @@ std::optional<std::size_t> JobQueue::place_of(const std::string& name) const {
 }
 
 void JobQueue::wake() {
-  next_look_ = loop_.after(0s, [this] { start_jobs(); });
+  dispatch_timer_ = loop_.after(0s, [this] { start_jobs(); });
 }
 
 void JobQueue::stop() {
@@ -120,8 +113,8 @@ void JobQueue::start_jobs() {
       return;
     }
     if (short_jobs >= cores_ ||
-        owners.size() >= std::max(kLeastMostWorkers, kWorkersForACore * cores_)) {
-      next_look_ = loop_.after(100ms, [this] { start_jobs(); });
+        owners.size() >= std::max(kMinWorkerLimit, kWorkersPerCore * cores_)) {
+      dispatch_timer_ = loop_.after(100ms, [this] { start_jobs(); });
       return;
     }
     Job job = std::move(*next);

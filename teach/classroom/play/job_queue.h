@@ -38,7 +38,7 @@ class JobQueue {
   void add(Job job);
   /// Its result never comes.
   void cancel(const std::string& name);
-  /// 0 if it runs, and nothing if it is not here. Otherwise its place among those that wait.
+  /// 0 if it is running, and nothing if it is unknown. Otherwise its place in the queue.
   std::optional<std::size_t> place_of(const std::string& name) const;
   /// Starts what can be started, soon.
   void wake();
@@ -58,7 +58,7 @@ class JobQueue {
   std::size_t cores_;
   std::list<Job> waiting_;
   std::list<std::shared_ptr<Worker>> workers_;
-  Timer next_look_;
+  Timer dispatch_timer_;
   bool is_stopped_ = false;
 };
 

@@ -92,8 +92,8 @@ std::vector<Json> Ladders::draw(const Activity& ladder) {
   std::vector<Json> entries = current_entries(ladder);
   std::erase_if(
       entries, [](const Json& entry) { return entry["forfeits_in_a_row"] >= kMostForfeitsInARow; });
-  const auto is_students = [](const Json& entry) { return !entry["student"].is_null(); };
-  if (entries.size() < ladder.teams.size() || std::ranges::none_of(entries, is_students)) return {};
+  const auto is_by_student = [](const Json& entry) { return !entry["student"].is_null(); };
+  if (entries.size() < ladder.teams.size() || std::ranges::none_of(entries, is_by_student)) return {};
   std::iter_swap(entries.begin(), std::ranges::min_element(entries, {}, [](const Json& entry) {
                    return entry["matches"].get<int>();
                  }));
@@ -171,10 +171,10 @@ void Ladders::rate(const Activity& ladder, Id match, const std::vector<Json>& en
   for (std::size_t own = 0; own < entries.size(); ++own) {
     std::vector<RatedGame> games;
     for (std::size_t rival = 0; rival < entries.size(); ++rival) {
-      // A match that a third has cut short says nothing of these two.
-      const bool is_told =
+      // A match that a third entry has cut short says nothing of these two.
+      const bool counts =
           !has_forfeit || teams[own]["forfeit"] == true || teams[rival]["forfeit"] == true;
-      if (rival != own && is_told)
+      if (rival != own && counts)
         games.push_back({rating_of(entries[rival]), score_against(teams[own], teams[rival])});
     }
     const Rating rating = rating_after(rating_of(entries[own]), games);

@@ -24,9 +24,9 @@ class Ladders {
   /// In place of the student's last, and with none of its rating. Throws InputError.
   Id enter(const Activity& ladder, Id student, const std::string& language,
            const std::string& code);
-  /// The match that tells most, in any ladder, unless all entries are settled.
+  /// The next match for an unsettled entry of any ladder, if there is one.
   std::optional<Job> next_match();
-  /// After a match that could not be played, a ladder rests until this is called.
+  /// After a match that could not be played, a ladder is paused until this is called.
   void resume(Id ladder) { failures_.erase(ladder); }
   std::string failure_of(Id ladder) const {
     return failures_.contains(ladder) ? failures_.at(ladder) : "";

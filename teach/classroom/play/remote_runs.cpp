@@ -13,7 +13,7 @@ namespace hamlet::classroom {
 namespace {
 
 /// Long enough for a breakpoint.
-constexpr course::Patience kRemotePatience{900, 3600};
+constexpr course::TimeLimits kRemoteTimeLimits{900, 3600};
 
 }  // namespace
 
@@ -64,7 +64,7 @@ SessionHandle RemoteRuns::session_for(const User& student, const Activity& lesso
     try {
       const course::GradingOptions options{.seeds = {seed},
                                            .folder = folder_ / Runs::folder_of(run.id),
-                                           .patience = kRemotePatience,
+                                           .time_limits = kRemoteTimeLimits,
                                            .addresses_author = true,
                                            .remote = seats};
       run.result = result_of(course::grade(course::find_lesson(source), {}, options), folder_);
@@ -87,7 +87,7 @@ void RemoteRuns::end(Id student, const std::string& reason) {
   RemoteRun* const run = latest_of(student);
   if (run == nullptr) return;
   run->session.call([run, reason](SessionRunner& runner) {
-    // With all its bots gone, it is moments from its mark.
+    // With all its bots gone, it is about to end by itself and be marked.
     if (runner.ended() || (runner.session().has_begun() && runner.session().connected() == 0))
       return;
     run->is_cancelled = true;

@@ -109,7 +109,7 @@ void SharedWorld::note_end(int round, const std::string& failure) {
   thread_.join();
   pause_ = context_.loop.after(kPauseBetweenRounds, [this] {
     pause_.reset();
-    if (!was_used_ || !activity_.why_shut().empty()) return;
+    if (!was_used_ || !activity_.why_closed().empty()) return;
     try {
       open();
     } catch (const std::runtime_error& error) {

@@ -12,7 +12,7 @@
 namespace hamlet::classroom {
 namespace {
 
-std::string visit_of(Id student) { return fmt::format("visitor-{}", student); }
+std::string job_name_of(Id student) { return fmt::format("visitor-{}", student); }
 
 }  // namespace
 
@@ -42,10 +42,10 @@ void Visitors::send(SharedWorld& world, const Json& student, const std::string& 
         fmt::format("the server runs at most {} bots in shared worlds; play from your own machine",
                     kMostAtOnce));
   }
-  const Json bot{{"slot", visit_of(id)}, {"language", language}, {"code", code}};
+  const Json bot{{"slot", job_name_of(id)}, {"language", language}, {"code", code}};
   visitors_[id] = {&world, bot, student["seat"]};
   // A worker compiles it in its turn, so the build below finds it ready.
-  jobs_.add({visit_of(id),
+  jobs_.add({job_name_of(id),
              id,
              {{"kind", "build"}, {"bots", Json::array({bot})}},
              [this, id](const Json& result) {
@@ -84,7 +84,7 @@ void Visitors::launch(Visitor& visitor) {
 }
 
 void Visitors::recall(Id student) {
-  jobs_.cancel(visit_of(student));
+  jobs_.cancel(job_name_of(student));
   visitors_.erase(student);
 }
 

@@ -12,7 +12,7 @@
 namespace hamlet::classroom {
 
 /// The bots that students send from the editor into a shared world. Each runs in a sandbox, behind
-/// all other work, and comes back in each round until it fails or is called off.
+/// all other work, and comes back in each round until it fails or is recalled.
 class Visitors {
  public:
   static constexpr std::size_t kMostAtOnce = 60;

@@ -20,7 +20,7 @@ const Activity& Call::activity(const char* kind) const {
 
 const Activity& Call::open_activity(const char* kind) const {
   const Activity& found = activity(kind);
-  const std::string why = is_teacher() ? found.fault : found.why_shut();
+  const std::string why = is_teacher() ? found.fault : found.why_closed();
   if (!why.empty()) throw web::HttpError(403, why);
   return found;
 }
@@ -98,7 +98,7 @@ Json describe(const Activity& activity, const User& user) {
                  {"opens", time(activity.opens)},
                  {"closes", time(activity.closes)},
                  {"has_opened", activity.has_opened()},
-                 {"is_open", activity.why_shut().empty()}};
+                 {"is_open", activity.why_closed().empty()}};
   if (user.rank == Rank::kTeacher) {
     described.update({{"source", activity.source},
                       {"hidden", activity.hidden},

@@ -16,7 +16,7 @@ namespace {
 
 Json body_of(const web::Request& request) {
   if (request.body.empty()) return Json::object();
-  // No request needs more, and an object's members are sought one by one.
+  // No request needs more, and an object's members are searched linearly.
   constexpr int kMostParts = 100;
   int parts = 0;
   const Json::parser_callback_t count = [&parts](int, Json::parse_event_t, Json&) {
@@ -90,7 +90,7 @@ User ClassSite::user_of(const web::Request& request) const {
 
 Json ClassSite::sign_in(const Json& body) {
   const std::string typed(trim(body.at("token").get<std::string>()));
-  // A phone may have put a capital in, and a slip shows it in groups.
+  // A phone may have added a capital, and a printed slip shows the token in groups of letters.
   std::string plain = lower(typed);
   std::erase(plain, ' ');
   for (const std::string& token : {typed, plain}) {

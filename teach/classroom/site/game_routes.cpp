@@ -55,11 +55,11 @@ Json show_match(const Call& call) { return match_as_seen(call.room, call.id, cal
 Json show_world(const Call& call) {
   const Activity& activity = call.activity(activity_kind::kWorld);
   SharedWorld& world = call.room.world_of(activity);
-  if (activity.why_shut().empty()) world.watch();
+  if (activity.why_closed().empty()) world.watch();
   return {{"viewer", "sessions/" + world.session_id() + '/'},
           {"round", world.round()},
           {"is_playing", world.is_playing()},
-          {"is_open", activity.why_shut().empty()},
+          {"is_open", activity.why_closed().empty()},
           {"visitor", call.room.visitors.describe(call.user.id, world)}};
 }
 

@@ -56,11 +56,11 @@ Json run_as_seen(Classroom& room, Id id, const User& user, bool with_files) {
       run["student"] == 0 ? Json("Teacher") : room.students.find(run["student"])["label"];
   if (run["is_done"] == false) {
     run["place"] = room.sandboxed.place_of(id).value_or(0);
-    const std::string loss = room.runs.loss_of(id);
-    if (!loss.empty())
+    const std::string failure = room.runs.why_unstored(id);
+    if (!failure.empty())
       run.update({{"is_done", true},
                   {"is_kept_for_later", run["kind"] != run_kind::kOwnMachine},
-                  {"result", {{"failure", loss}}}});
+                  {"result", {{"failure", failure}}}});
   }
   Json& result = run["result"];
   if (result.is_null()) return run;

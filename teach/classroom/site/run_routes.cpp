@@ -108,7 +108,7 @@ Json conclude_remote_run(const Call& call) {
         "SELECT id FROM runs WHERE student = ? AND activity = ? AND kind = ? AND id > ? ORDER BY "
         "id DESC",
         user.id, lesson.id, played.kind, after);
-    if (run.is_null() && (!has_crashed || !lesson.why_shut().empty())) return Json::object();
+    if (run.is_null() && (!has_crashed || !lesson.why_closed().empty())) return Json::object();
     const Id id = run.is_null() ? room.runs.open(played) : run["id"].get<Id>();
     if (run.is_null()) room.runs.finish(id, result_of_crash(lesson, output));
     room.store.rows("UPDATE runs SET language = ?, code = ? WHERE id = ? AND language = ''",

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostActivities = 200;
 
-/// Also sets its name, and makes its source one that holds from any folder. Throws InputError.
+/// Also sets its name, and makes its source absolute, unless that is built in. Throws InputError.
 void read_files(Activity& activity) {
   if (activity.kind == activity_kind::kLesson) {
     const course::Lesson lesson = course::find_lesson(activity.source);
@@ -55,7 +55,7 @@ fs::path Activity::folder() const {
   return fs::is_directory(source) ? fs::path(source) : fs::path(source).parent_path();
 }
 
-std::string Activity::why_shut() const {
+std::string Activity::why_closed() const {
   if (!has_opened()) return quote(name) + " is not open yet";
   if (closes && *closes <= now()) return quote(name) + " has closed";
   return fault.empty() ? "" : quote(name) + " cannot be read; tell your teacher";

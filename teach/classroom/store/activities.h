@@ -38,7 +38,7 @@ struct Activity {
   fs::path folder() const;
   bool has_opened() const { return !hidden && opens.value_or(0) <= now(); }
   /// Why a student may not play in it now, if they may not.
-  std::string why_shut() const;
+  std::string why_closed() const;
 };
 
 class Activities {
@@ -54,7 +54,7 @@ class Activities {
   /// What a student's bot must not read.
   std::vector<std::string> secret_paths() const;
 
-  /// Or shows it again, if it is there. Throws InputError.
+  /// Adds it, or unhides it if it is there already. Throws InputError.
   const Activity& add(const std::string& kind, const std::string& source);
   void schedule(Id id, std::optional<std::int64_t> opens, std::optional<std::int64_t> closes,
                 bool hidden);

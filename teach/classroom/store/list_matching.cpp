@@ -28,7 +28,7 @@ bool has_another_id(const ListedStudent& listed, const Json& student) {
   return false;
 }
 
-/// Whether they share a word, or differ as by a slip of the finger.
+/// Whether they share a word, or differ as by a typo.
 bool is_like(const std::string& name, const Json& student) {
   const std::string key = key_of_name(name);
   const std::vector<std::string_view> words = split(key, '_');

@@ -9,7 +9,8 @@ namespace hamlet::classroom {
 std::string clean_name(std::string_view typed);
 /// The name in a world: `O'Neill, Mary` becomes `ONeill_Mary`.
 std::string seat_of(std::string_view name);
-/// The same for texts that differ only in letter case, or in the noughts that a spreadsheet drops.
+/// The same for texts that differ only in letter case, or in the leading zeros that a spreadsheet
+/// drops.
 std::string folded(std::string_view text);
 
 }  // namespace hamlet::classroom

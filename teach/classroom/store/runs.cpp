@@ -36,12 +36,12 @@ void Runs::finish(Id id, const Json& result) {
                   id);
       if (is_marked) count_mark(run, result);
     });
-    losses_.erase(id);
+    retries_.erase(id);
     if (is_marked) sheets_.write(*activities_.find(run["activity"]));
   } catch (const StoreError& error) {
-    note_loss(id, error.what());
+    schedule_retry(id, error.what());
   }
-  tell_of_end(id);
+  wake_waiters(id);
 }
 
 void Runs::count_mark(const Json& run, const Json& result) {
@@ -60,27 +60,27 @@ void Runs::count_mark(const Json& run, const Json& result) {
 void Runs::discard(Id run) {
   try {
     if (!store_.rows("DELETE FROM runs WHERE id = ? AND NOT is_done RETURNING id", run).empty()) {
-      losses_.erase(run);
+      retries_.erase(run);
       std::error_code ignored;
       fs::remove_all(folder_ / folder_of(run), ignored);
     }
   } catch (const StoreError& error) {
-    note_loss(run, error.what());
+    schedule_retry(run, error.what());
   }
-  tell_of_end(run);
+  wake_waiters(run);
 }
 
-void Runs::note_loss(Id run, const std::string& why) {
+void Runs::schedule_retry(Id run, const std::string& why) {
   log::error("run {} has no mark yet: {}", run, why);
-  Loss& loss = losses_[run];
-  loss = {why, 2 * loss.wait, now() + loss.wait};
+  PendingRetry& retry = retries_[run];
+  retry = {why, 2 * retry.wait, now() + retry.wait};
 }
 
 std::vector<Id> Runs::take_due_retries() {
   std::vector<Id> due;
-  for (auto& [run, loss] : losses_) {
-    if (loss.why.empty() || loss.retry_at > now()) continue;
-    loss.why.clear();
+  for (auto& [run, retry] : retries_) {
+    if (retry.why.empty() || retry.retry_at > now()) continue;
+    retry.why.clear();
     due.push_back(run);
   }
   return due;
@@ -88,7 +88,7 @@ std::vector<Id> Runs::take_due_retries() {
 
 void Runs::when_over(Id run, std::function<void()> work) {
   constexpr std::size_t kMostWaiters = 8;
-  if (!loss_of(run).empty() ||
+  if (!why_unstored(run).empty() ||
       store_.row("SELECT 1 FROM runs WHERE id = ? AND NOT is_done", run).is_null()) {
     return work();
   }
@@ -100,7 +100,7 @@ void Runs::when_over(Id run, std::function<void()> work) {
   oldest();
 }
 
-void Runs::tell_of_end(Id run) {
+void Runs::wake_waiters(Id run) {
   const auto waiters = waiters_.extract(run);
   if (waiters.empty()) return;
   for (const auto& work : waiters.mapped()) work();

@@ -48,28 +48,28 @@ class Runs {
   void discard(Id run);
 
   /// Why its result could not be stored, if that is so.
-  std::string loss_of(Id run) const { return losses_.contains(run) ? losses_.at(run).why : ""; }
+  std::string why_unstored(Id run) const { return retries_.contains(run) ? retries_.at(run).why : ""; }
   /// Those whose result was lost, and whose next try is due. The wait doubles with each.
   std::vector<Id> take_due_retries();
   /// Once it is finished, lost or discarded.
   void when_over(Id run, std::function<void()> work);
 
  private:
-  struct Loss {
+  struct PendingRetry {
     std::string why;        ///< Empty while it is being played again.
     std::int64_t wait = 5;  ///< In seconds.
     std::int64_t retry_at = 0;
   };
 
-  void note_loss(Id run, const std::string& why);
+  void schedule_retry(Id run, const std::string& why);
   void count_mark(const Json& run, const Json& result);
-  void tell_of_end(Id run);
+  void wake_waiters(Id run);
 
   Database& store_;
   const Activities& activities_;
   MarkSheets& sheets_;
   fs::path folder_;
-  std::map<Id, Loss> losses_;
+  std::map<Id, PendingRetry> retries_;
   std::map<Id, std::vector<std::function<void()>>> waiters_;
 };
 

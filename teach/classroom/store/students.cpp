@@ -142,14 +142,14 @@ Json Students::unused_namesake(Id id, const std::string& typed) {
 
 void Students::rename(Id id, const std::string& typed, bool replaces_namesake) {
   change([&] {
-    const Json twin = unused_namesake(id, typed);
-    if (replaces_namesake && !twin.is_null()) {
-      store_.rows("DELETE FROM students WHERE id = ?", twin["id"]);
-      store_.rows("INSERT OR IGNORE INTO revoked_tokens VALUES (?)", twin["token"]);
+    const Json namesake = unused_namesake(id, typed);
+    if (replaces_namesake && !namesake.is_null()) {
+      store_.rows("DELETE FROM students WHERE id = ?", namesake["id"]);
+      store_.rows("INSERT OR IGNORE INTO revoked_tokens VALUES (?)", namesake["token"]);
       store_.rows(
           "UPDATE students SET listed_as = ?, ids = json_patch(ids, ?), is_listed = coalesce(?, "
           "is_listed) WHERE id = ?",
-          twin["listed_as"], twin["ids"], twin["is_listed"], id);
+          namesake["listed_as"], namesake["ids"], namesake["is_listed"], id);
     }
     set_name(find(id), clean_name(typed));
   });

@@ -40,7 +40,7 @@ TokenSheet::TokenSheet(std::filesystem::path path) : path_(std::move(path)) {
         cells.resize(std::max(cells.size(), width_));
         rows_.push_back({row->line, cells[name_column_], cells[token_column_]});
         const char* const start = lines[row->line - 1].data();
-        sources_.push_back({static_cast<std::size_t>(start - text_.data()),
+        row_texts_.push_back({static_cast<std::size_t>(start - text_.data()),
                             static_cast<std::size_t>(lines[reader.line() - 1].end() - start),
                             cells});
       } else if (is_listed(cells, "name") && is_listed(cells, "token")) {
@@ -67,15 +67,15 @@ std::string TokenSheet::place_of(const Row& row) const {
 }
 
 void TokenSheet::set(const Row* row, const std::string& name, const std::string& token) {
-  Source added{.cells = std::vector<std::string>(width_)};
-  Source& source = row != nullptr ? sources_[static_cast<std::size_t>(row - rows_.data())] : added;
-  source.cells[name_column_] = name;
-  source.cells[token_column_] = token;
-  source.is_changed = true;
+  RowText added{.cells = std::vector<std::string>(width_)};
+  RowText& row_text = row != nullptr ? row_texts_[static_cast<std::size_t>(row - rows_.data())] : added;
+  row_text.cells[name_column_] = name;
+  row_text.cells[token_column_] = token;
+  row_text.is_changed = true;
   if (row == nullptr) added_.push_back(line_of(added.cells));
 }
 
-/// Not by csv_line, which would put a mark before the teacher's own formulas.
+/// Not by csv_line, which would put an apostrophe before the teacher's own formulas.
 std::string TokenSheet::line_of(const std::vector<std::string>& cells) const {
   std::vector<std::string> written = cells;
   for (std::string& cell : written) {
@@ -90,15 +90,15 @@ std::string TokenSheet::line_of(const std::vector<std::string>& cells) const {
 
 void TokenSheet::save() {
   if (size_of_file(path_) > 0 && added_.empty() &&
-      std::ranges::none_of(sources_, &Source::is_changed)) {
+      std::ranges::none_of(row_texts_, &RowText::is_changed)) {
     return;
   }
   std::string text(kByteOrderMark);
   std::size_t copied = 0;
-  for (const Source& source : sources_) {
-    if (!source.is_changed) continue;
-    text += text_.substr(copied, source.start - copied) + line_of(source.cells);
-    copied = source.start + source.size;
+  for (const RowText& row_text : row_texts_) {
+    if (!row_text.is_changed) continue;
+    text += text_.substr(copied, row_text.start - copied) + line_of(row_text.cells);
+    copied = row_text.start + row_text.size;
   }
   text += text_.substr(copied);
   if (!text.ends_with('\n') && !text.ends_with('\r')) text += "\r\n";

@@ -30,7 +30,7 @@ class TokenSheet {
   void save();
 
  private:
-  struct Source {
+  struct RowText {
     std::size_t start = 0;
     std::size_t size = 0;
     std::vector<std::string> cells;
@@ -46,7 +46,7 @@ class TokenSheet {
   std::size_t token_column_ = 0;
   std::size_t width_ = 0;
   std::vector<Row> rows_;
-  std::vector<Source> sources_;  ///< By row.
+  std::vector<RowText> row_texts_;  ///< By row.
   std::vector<std::string> added_;
 };
 

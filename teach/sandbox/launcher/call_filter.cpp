@@ -31,7 +31,7 @@ scmp_arg_cmp is_not(unsigned argument, scmp_datum_t value) {
   return {argument, SCMP_CMP_NE, value, 0};
 }
 
-class Filter {
+class CallFilter {
  public:
   void add(std::uint32_t action, std::initializer_list<int> calls,
            std::initializer_list<scmp_arg_cmp> conditions = {}) {
@@ -53,7 +53,7 @@ class Filter {
   std::unique_ptr<void, void (*)(void*)> rules_{seccomp_init(SCMP_ACT_ALLOW), seccomp_release};
 };
 
-void add_common_rules(Filter& filter) {
+void add_common_rules(CallFilter& filter) {
   // A namespace of its own would let it mount a disk of any size.
   filter.add(kForbidden, {SCMP_SYS(unshare), SCMP_SYS(clone)}, {has(0, CLONE_NEWUSER)});
   // These take their arguments from memory, where no filter can see them.
@@ -68,7 +68,7 @@ void add_common_rules(Filter& filter) {
 
 /// Landlock leaves a file's mode, owner, times and attributes open, and before its third version
 /// its length too.
-void add_file_rules(Filter& filter) {
+void add_file_rules(CallFilter& filter) {
   // fchmodat2, setxattrat, removexattrat and file_setattr, which are newer than libseccomp 2.5.
   filter.add(kUnknown, {452, 463, 466, 469});
   filter.add(SCMP_ACT_NOTIFY, {SCMP_SYS(chmod), SCMP_SYS(fchmod), SCMP_SYS(fchmodat)});
@@ -90,7 +90,7 @@ void add_file_rules(Filter& filter) {
   filter.add(kUnknown, {SCMP_SYS(inotify_init), SCMP_SYS(inotify_init1), SCMP_SYS(fanotify_init)});
 }
 
-void add_network_rules(Filter& filter) {
+void add_network_rules(CallFilter& filter) {
   filter.add(SCMP_ACT_NOTIFY, {SCMP_SYS(socket), SCMP_SYS(connect)});
   filter.add(kForbidden, {SCMP_SYS(bind), SCMP_SYS(listen)});
   // Each of these can reach an address with no call to connect.
@@ -100,7 +100,7 @@ void add_network_rules(Filter& filter) {
   filter.add(kForbidden, {SCMP_SYS(socketpair)}, {is_not(0, AF_UNIX)});
 }
 
-void add_process_rules(Filter& filter) {
+void add_process_rules(CallFilter& filter) {
   // All stay in one group, which is how they are told from strangers, and killed at once.
   filter.add(kIgnored, {SCMP_SYS(setsid), SCMP_SYS(setpgid)});
   filter.add(SCMP_ACT_NOTIFY,
@@ -126,7 +126,7 @@ void add_process_rules(Filter& filter) {
 }  // namespace
 
 Descriptor filter_system_calls(Method method) {
-  Filter filter;
+  CallFilter filter;
   add_common_rules(filter);
   if (method == Method::kLandlock) {
     add_file_rules(filter);

@@ -24,7 +24,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kCannotRun = 127;
-constexpr std::chrono::milliseconds kTimeForLastWords{300};
+constexpr std::chrono::milliseconds kTimeToExit{300};
 
 void report_failure(const std::exception& error) {
   write_report(kReportFile, {.is_final = true, .failure = error.what()});
@@ -55,7 +55,7 @@ class Launch {
     const OrphanReaper reaper;
     auto [ours, theirs] = DescriptorChannel::open();
     program_ = or_throw(::fork(), "cannot start a process");
-    if (program_ == 0) become_program(theirs.get());
+    if (program_ == 0) exec_program(theirs.get());
     theirs = {};
     if (request_.method != Method::kBubblewrap) start_cleaner();
     // The channel closes once the program runs, or has failed to.
@@ -87,7 +87,7 @@ class Launch {
     if (is_confined()) ::setenv("HOME", workspace_.temporary().c_str(), 1);
   }
 
-  [[noreturn]] void become_program(int channel) {
+  [[noreturn]] void exec_program(int channel) {
     try {
       ::setsid();  // Which also takes the terminal from it.
       set_environment();
@@ -156,7 +156,7 @@ class Launch {
     const bool is_from_program = request_.method == Method::kBubblewrap && signal.ssi_pid != 0;
     if (signal.ssi_signo == SIGTERM && !is_from_program) {
       ::kill(-program_, SIGTERM);
-      deadline_ = std::min(deadline_, Clock::now() + kTimeForLastWords);
+      deadline_ = std::min(deadline_, Clock::now() + kTimeToExit);
     }
     for (int status = 0, child = 0; (child = ::waitpid(-1, &status, WNOHANG)) > 0;) {
       if (child != program_) continue;

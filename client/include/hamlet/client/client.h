@@ -11,8 +11,8 @@
 
 namespace hamlet {
 
-/// One agent's stay on a server. After a drop it takes up its seat again by itself, if it joined
-/// as resumable. Most bots use run_bot or bot_main instead.
+/// One agent's seat on a server. After a drop it takes up its seat again by itself, if it joined as
+/// resumable. Most bots use run_bot or bot_main instead.
 class Client {
  public:
   /// Joins. Without `on_error`, what the server objects to goes to standard error.
@@ -30,7 +30,7 @@ class Client {
   void send(const Reply& reply);
   /// Asks for a farewell. Another thread may call this.
   void leave();
-  /// Why the stay ended, once it has.
+  /// The reason in the server's farewell, once that has come.
   const std::optional<std::string>& farewell() const { return farewell_; }
 
  private:

@@ -45,7 +45,7 @@ struct Url {
 /// `wss://host:port/path`. All but the host may be left out. Throws InputError.
 Url parse_url(std::string_view text);
 
-/// One agent's line to a server. Its calls block. Most bots use run_bot instead.
+/// One agent's connection to a server. Its calls block. Most bots use run_bot instead.
 class Connection {
  public:
   virtual ~Connection() = default;

@@ -20,7 +20,8 @@ class BotDriver {
  public:
   BotDriver(Bot& bot, Welcome welcome, const DriverOptions& options = {});
 
-  /// Goes on under another welcome, with all that the bot knows. A new seed restarts its chance.
+  /// Goes on under another welcome, with all that the bot knows. A new seed reseeds its random
+  /// numbers.
   void change_terms(Welcome welcome, const DriverOptions& options = {});
 
   /// Lost speech is taken out of the batch, as are `cell` events that tell the bot nothing new.

@@ -38,7 +38,7 @@ class Turn {
   /// The map as the bot knows it now, the places and the bot's name and seed.
   const Welcome& world() const { return welcome_; }
   const Memory& memory() const { return memory_; }
-  /// Seeded by the server. A bot that takes all its chances from here repeats exactly.
+  /// Seeded by the server. A bot that takes all its random numbers from here repeats exactly.
   Random& random() { return random_; }
   Reporter& report() { return reporter_; }
 
