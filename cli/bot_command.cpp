@@ -20,13 +20,13 @@ struct BotArguments {
 int start_bot(const BotArguments& arguments) {
   course::Arguments command = course::build_bot(arguments.file);
   if (arguments.only_build) return kSuccess;
-  const auto pass_on = [](const char* variable, const std::string& value) {
+  const auto export_variable = [](const char* variable, const std::string& value) {
     if (!value.empty()) ::setenv(variable, value.c_str(), 1);
   };
-  pass_on("HAMLET_URL", arguments.url);
-  pass_on("HAMLET_NAME", arguments.name);
-  pass_on("HAMLET_TOKEN", arguments.token);
-  pass_on("HAMLET_CA", arguments.ca_file);
+  export_variable("HAMLET_URL", arguments.url);
+  export_variable("HAMLET_NAME", arguments.name);
+  export_variable("HAMLET_TOKEN", arguments.token);
+  export_variable("HAMLET_CA", arguments.ca_file);
   ::setenv("HAMLET_URL", "gamebots://127.0.0.1:3000", 0);
   course::exec_command(std::move(command));
 }

@@ -12,7 +12,7 @@ Pad moved_mood(const Pad& mood, const Pad& centre, double weight);
 /// With no emotion active, the mood drifts back to `home`.
 Pad returned_mood(const Pad& mood, const Pad& home, int mood_return_ms);
 
-/// The passing traits that a mood lends, by its largest axis.
+/// The temporary traits that a mood gives, by its largest axis.
 Personality traits_of(const Pad& mood);
 
 }  // namespace hamlet::affect::detail

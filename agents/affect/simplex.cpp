@@ -144,7 +144,7 @@ std::span<const Felt> Simplex::experience(const Happening& happening, std::strin
     double& realization = goals_[settings_.index_of_goal(consequence.goal)].realization;
     realization += consequence.change * room_for(consequence.change, realization);
   }
-  // An attitude comes to mind when its object lives up to it.
+  // Liking or disliking is felt when the other acts in line with it.
   if (const double sympathy = relationship(elicitor).pleasure; sympathy * net > 0) {
     feel(sympathy > 0 ? kLiking : kDisliking, std::abs(sympathy), elicitor);
   }

@@ -4,23 +4,13 @@
 #include <map>
 
 #include "agents/affect/values.h"
-#include "hamlet/proto/input_error.h"
+#include "agents/bdi/bad_input.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::appraisal {
 namespace {
 
-/// What the model refuses makes the plan fail, with the model's reason.
-template <class Body>
-auto failing_on_bad_input(Body body) {
-  return [body](bdi::Call& call) {
-    try {
-      return body(call);
-    } catch (const InputError& error) {
-      throw bdi::Failure(error.what());
-    }
-  };
-}
+using bdi::failing_on_bad_input;
 
 bool is_a_name(const bdi::Term& term) { return term.is_atom() || term.is_string(); }
 

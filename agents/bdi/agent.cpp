@@ -29,7 +29,7 @@ void Agent::load(const Program& program, UnknownActions unknown, const Setup& se
 
 std::string Agent::include(const Program& program, std::string_view space) {
   std::string name =
-      space.empty() ? "ns" + std::to_string(++core_->made_up_spaces_) : std::string(space);
+      space.empty() ? "ns" + std::to_string(++core_->generated_spaces_) : std::string(space);
   core_->load(program, name);
   return name;
 }
@@ -39,7 +39,7 @@ std::string Agent::source() const { return core_->source(); }
 
 void Agent::identify(std::string name, std::uint64_t seed) {
   core_->name_ = std::move(name);
-  core_->chance_ = Chance(seed);
+  core_->random_ = AgentRandom(seed);
 }
 
 bool Agent::cycle() { return core_->cycle(); }

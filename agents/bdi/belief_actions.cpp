@@ -41,7 +41,7 @@ void Interpreter::define_belief_actions() {
     return true;
   });
   actions.define(".signal", {1, 2}, [this](Call& call) {
-    const Happening event = happening_at(call, 0);
+    const TriggeringEvent event = event_at(call, 0);
     if (!event.literal.is_literal()) call.expected(0, "an event with a literal");
     const Term literal = sourced(Renamer()(event.literal));
     spawn(event.trigger, call.size() == 2 ? literal.annotated(Term::atom("signal")) : literal);

@@ -98,8 +98,8 @@ class BeliefBase {
     return found == by_key_.end() ? nullptr : found->second;
   }
 
-  /// Returns the literal with the annotations that are news, or no term if nothing is. Only what
-  /// is added `last` is found after the rest.
+  /// Returns the literal with the annotations that are new, or no term if none is. Only what is
+  /// added `last` is found after the rest.
   Term add(const Term& literal, bool last = false);
   /// Both take a rule as a term, whose head is a literal.
   void add_rule(const Term& rule, bool last = false);

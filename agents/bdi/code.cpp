@@ -43,13 +43,13 @@ Term trigger_term(Trigger trigger, const Term& literal) {
   return Term::structure(Op::kTrigger, Term::atom(sign_of(trigger)), {&literal, 1});
 }
 
-std::optional<Happening> happening_of(const Term& term) {
+std::optional<TriggeringEvent> as_triggering_event(const Term& term) {
   const bool one_step = term.is(Op::kBody) && term.arity() == 1;
   if (!one_step && !term.is(Op::kTrigger)) return std::nullopt;
   const Term& signed_part = one_step ? term[0] : term;
   const auto* sign = std::ranges::find(kTriggerSigns, signed_part.text());
   if (sign == kTriggerSigns.end()) return std::nullopt;
-  return Happening{static_cast<Trigger>(sign - kTriggerSigns.begin()), signed_part[0]};
+  return TriggeringEvent{static_cast<Trigger>(sign - kTriggerSigns.begin()), signed_part[0]};
 }
 
 Term step_term(std::string_view name, std::span<const Term> arguments, std::uint32_t line) {

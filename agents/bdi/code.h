@@ -40,12 +40,12 @@ constexpr bool is_goal_state(Trigger trigger) { return trigger >= Trigger::kAchi
 /// `{+!g}` and the like. `{+b}` and `{-b}` are bodies of one step, since they read the same.
 Term trigger_term(Trigger trigger, const Term& literal);
 
-struct Happening {
+struct TriggeringEvent {
   Trigger trigger;
   Term literal;
 };
 /// The reverse of trigger_term().
-std::optional<Happening> happening_of(const Term& term);
+std::optional<TriggeringEvent> as_triggering_event(const Term& term);
 
 /// A step is named by its prefix, such as `!` or `-+`, which is empty for an action or a formula.
 /// The rest are `if(Test, Then[, Else])`, `for(Test, Body)`, `while(Test, Body)`, and `|&|` or

@@ -90,7 +90,7 @@ bool Interpreter::act() {
 void Interpreter::requeue_unanswered() {
   const std::uint64_t version = beliefs_.version() + library_.version();
   if (std::exchange(version_requeued_, version) == version) return;
-  for (const Happening& change : std::exchange(unanswered_, {})) {
+  for (const TriggeringEvent& change : std::exchange(unanswered_, {})) {
     Intention& intention = new_intention();
     intention.event = {change.trigger, change.literal};
     enqueue(intention, State::kDeliberating);

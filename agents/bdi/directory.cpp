@@ -20,7 +20,7 @@ void Interpreter::define_directory_actions() {
   for (const bool offers : {true, false}) {
     actions.define(offers ? ".df_register" : ".df_deregister", {1, 2}, [this, offers](Call& call) {
       const Term service = service_of(call, call.size());
-      enrol(name_, service, offers);
+      update_directory(name_, service, offers);
       post({name_, "", offers ? Performative::kRegister : Performative::kDeregister, service});
       return true;
     });
@@ -37,12 +37,12 @@ void Interpreter::define_directory_actions() {
     subscriptions_.push_back(service_of(call, call.size()));
     sort_unique(subscriptions_);
     for (const auto& [provider, offered] : std::exchange(providers_, {}))
-      enrol(provider, offered, true);
+      update_directory(provider, offered, true);
     return true;
   });
 }
 
-void Interpreter::enrol(const std::string& provider, const Term& service, bool offers) {
+void Interpreter::update_directory(const std::string& provider, const Term& service, bool offers) {
   if (!service.is("service", 2)) return;
   const std::pair entry(provider, service);
   if (!offers) {

@@ -9,7 +9,7 @@ bool Interpreter::is_for_goal(const Event& event, const Term& goal) {
          solver_.matches(goal, event.literal);
 }
 
-std::vector<Intention*> Interpreter::in_turn() {
+std::vector<Intention*> Interpreter::intentions_in_order() {
   std::vector<Intention*> all;
   if (current_ != nullptr) all.push_back(current_);
   const auto add = [&](Intention* one) {
@@ -26,7 +26,7 @@ std::vector<Intention*> Interpreter::in_turn() {
 
 bool Interpreter::each_goal(Call& call, bool desired) {
   const Term wanted = call[0];
-  const std::vector<Intention*> all = in_turn();
+  const std::vector<Intention*> all = intentions_in_order();
   std::vector<Term> answers;
   const auto consider = [&](const Intention& intention, const Event& event) {
     if (!is_for_goal(event, wanted)) return;
@@ -49,7 +49,7 @@ bool Interpreter::each_goal(Call& call, bool desired) {
 void Interpreter::with_goal(const Term& goal, bool desired, const GoalVisit& visit) {
   // A visit may end other intentions, whose memory a new one may then take.
   std::vector<IntentionRef> all;
-  for (Intention* intention : in_turn()) all.push_back(intention->ref());
+  for (Intention* intention : intentions_in_order()) all.push_back(intention->ref());
   for (const IntentionRef& ref : all) {
     Intention* intention = ref.get();
     if (intention == nullptr) continue;
@@ -105,7 +105,7 @@ void Interpreter::run_after_step() {
 }
 
 void Interpreter::drop_if_planned(const Term& goal) {
-  for (Intention* intention : in_turn()) {
+  for (Intention* intention : intentions_in_order()) {
     if (intention->frames.empty()) continue;
     const Plan& plan = *intention->frames.back().plan;
     const auto posts_it = [&](const Step& step) {
@@ -143,7 +143,7 @@ void Interpreter::define_goal_actions() {
       return true;
     });
     actions.define(".drop_all_" + noun + 's', 0, [this, desired](Call&) {
-      for (Intention* one : in_turn()) {
+      for (Intention* one : intentions_in_order()) {
         const bool is_wanted = !one->frames.empty() || (desired && is_goal(one->event.trigger));
         if (one != current_ && is_wanted && !one->mail) give_up(*one);
       }
@@ -169,7 +169,7 @@ void Interpreter::define_goal_actions() {
   });
   for (const bool all : {true, false}) {
     actions.define(all ? ".drop_all_events" : ".drop_event", all ? 0 : 1, [this, all](Call& call) {
-      for (Intention* one : in_turn()) {
+      for (Intention* one : intentions_in_order()) {
         if (one->state != State::kDeliberating || one->mail) continue;
         if (all || is_for_goal(one->event, call[0])) give_up(*one);
       }

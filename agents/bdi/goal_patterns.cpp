@@ -115,7 +115,7 @@ class PatternWriter {
     int number = 0;
     for (Clause& clause : clauses_.plans) {
       PlanParts plan = PlanParts::of(clause.term);
-      const Happening event = *happening_of(plan.trigger);
+      const TriggeringEvent event = *as_triggering_event(plan.trigger);
       const Term own =
           event.literal.is_literal() ? event.literal.with_annotations({}) : event.literal;
       if (event.trigger != Trigger::kAchieve ||

@@ -65,7 +65,7 @@ Term Interpreter::reason_of(Intention& intention) {
     case Wait::For::kRetry:
       return waiting(Term::make("time", {Term::number(wait.until - wait.since)}));
     default:
-      if (!wait.answers.empty()) return waiting(Renamer()(happening_of(wait.answers[0])->literal));
+      if (!wait.answers.empty()) return waiting(Renamer()(as_triggering_event(wait.answers[0])->literal));
       return waiting(
           value_in(*intention.frames.back().plan, intention.step().term, intention.top_slots())[0]);
   }
@@ -74,7 +74,7 @@ Term Interpreter::reason_of(Intention& intention) {
 bool Interpreter::each_intention(Call& call) {
   const bool only_current = call.size() == 4 && call[3].is("current", 0);
   std::vector<Term> answers;
-  for (Intention* intention : only_current ? std::vector{current_} : in_turn()) {
+  for (Intention* intention : only_current ? std::vector{current_} : intentions_in_order()) {
     if (intention == nullptr || intention->frames.empty()) continue;
     Term state = Term::atom(intention->suspended ? "suspended" : "running");
     if (intention->state == State::kWaiting && !intention->suspended) {

@@ -30,12 +30,12 @@ class TermSet {
 }  // namespace
 
 Interpreter::Interpreter(std::string name, std::uint64_t seed)
-    : name_(std::move(name)), chance_(seed) {
-  define_list_actions(vocabulary_, chance_);
+    : name_(std::move(name)), random_(seed) {
+  define_list_actions(vocabulary_, random_);
   define_string_actions(vocabulary_.actions);
   define_term_actions(vocabulary_);
   define_collection_actions(vocabulary_.actions);
-  define_math_functions(vocabulary_.functions, chance_);
+  define_math_functions(vocabulary_.functions, random_);
   define_head_actions(vocabulary_.actions);
   define_output_actions();
   define_time_actions();
@@ -133,7 +133,7 @@ const PlanGroup& Interpreter::publish(Trigger trigger, const Term& literal) {
     Intention& waiter = *waiting_[i];
     if (waiter.wait.what != Wait::For::kEvent) continue;
     awaits_events_ = true;
-    const Happening awaited = *happening_of(waiter.wait.answers[0]);
+    const TriggeringEvent awaited = *as_triggering_event(waiter.wait.answers[0]);
     if (awaited.trigger != trigger || !solver_.matches(awaited.literal, literal)) continue;
     // A query may be open, so the waiter is woken at the start of the next cycle.
     waiter.wait.what = Wait::For::kCondition;

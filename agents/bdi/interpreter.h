@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "agents/bdi/chance.h"
+#include "agents/bdi/agent_random.h"
 #include "agents/bdi/intention.h"
 #include "agents/bdi/solver.h"
 
@@ -53,7 +53,7 @@ class Interpreter {
   Term remove_matching(const Term& pattern);
   void abolish(const Term& pattern);
   std::vector<Term> facts_matching(const Term& pattern);
-  /// Starts an intention for a change of belief, if a plan cares.
+  /// Starts an intention for a change of belief, if a plan could handle it.
   void announce(Trigger trigger, const Term& literal);
   /// Tells those who wait for the event, and those who interpret it.
   const PlanGroup& publish(Trigger trigger, const Term& literal);
@@ -199,8 +199,8 @@ class Interpreter {
   void define_time_actions();
   static Milliseconds duration_at(const Call& call, std::size_t index);
   /// An event in braces or in a string, with its arithmetic done.
-  std::optional<Happening> happening_in(const Term& term);
-  Happening happening_at(const Call& call, std::size_t index);
+  std::optional<TriggeringEvent> event_in(const Term& term);
+  TriggeringEvent event_at(const Call& call, std::size_t index);
   bool wait(Call& call);
   void define_belief_actions();
   void define_namespace_actions();
@@ -209,7 +209,7 @@ class Interpreter {
   void define_plan_actions();
   /// A pattern of the plan with fresh variables, or with those of a frame.
   Term value_in(const Plan& plan, const Term& pattern, Term* slots = nullptr);
-  std::vector<Term> relevant_plans(const Happening& event);
+  std::vector<Term> relevant_plans(const TriggeringEvent& event);
   bool each_labelled_plan(Call& call);
   void list_plans(const Call& call);
   /// Throws Failure while plans are being tried.
@@ -232,7 +232,7 @@ class Interpreter {
   void define_goal_actions();
   bool is_for_goal(const Event& event, const Term& goal);
   /// All intentions in Jason's order: this one, then those that deliberate, wait, and are ready.
-  std::vector<Intention*> in_turn();
+  std::vector<Intention*> intentions_in_order();
   bool each_goal(Call& call, bool desired);
   /// Calls `visit` with each intention that has the goal, and the goal's lowest depth there.
   void with_goal(const Term& goal, bool desired, const GoalVisit& visit);
@@ -250,7 +250,7 @@ class Interpreter {
   void read(const Message& message);
   /// Does what the performative asks.
   void obey(const Message& message);
-  void take_news(const Message& message);
+  void apply_message(const Message& message);
   void take_answer(const Message& answer);
   void answer(const Message& question, Performative performative, Term content);
   void take_question(const Message& question);
@@ -258,25 +258,25 @@ class Interpreter {
 
   // directory.cpp: who offers which service.
   void define_directory_actions();
-  void enrol(const std::string& provider, const Term& service, bool offers);
+  void update_directory(const std::string& provider, const Term& service, bool offers);
 
   std::string name_;
-  Chance chance_;
+  AgentRandom random_;
   Setup setup_;
   Hooks hooks_;
   Vocabulary vocabulary_;
   BeliefBase beliefs_;
   Solver solver_{beliefs_, vocabulary_};
-  Library library_;
+  PlanLibrary library_;
   PlanGroup in_scope_;  ///< What candidates_in_scope() last returned.
   std::vector<RuleFunction> rule_functions_;
   /// By namespace and key.
   std::map<std::pair<std::string, std::string>, Term> properties_;
-  std::uint64_t made_up_spaces_ = 0;
+  std::uint64_t generated_spaces_ = 0;
   bool checks_actions_ = false;
   bool selects_options_ = false;  ///< It has a `select__option` rule.
   Milliseconds now_ = 0;
-  std::multimap<Milliseconds, Happening> scheduled_;  ///< By `.at`.
+  std::multimap<Milliseconds, TriggeringEvent> scheduled_;  ///< By `.at`.
 
   std::list<Intention> intentions_;
   std::list<Intention> spare_;  ///< Ended ones. A pointer to one stays good, and its id changes.
@@ -286,7 +286,7 @@ class Interpreter {
   std::deque<Intention*> interpretations_;
   std::vector<Intention*> waiting_;
   std::vector<IntentionRef> conditioned_;
-  std::vector<Happening> unanswered_;   ///< Under `events=requeue`.
+  std::vector<TriggeringEvent> unanswered_;   ///< Under `events=requeue`.
   std::vector<Intention*> contenders_;  ///< Those that have a utility.
   Intention* focus_ = nullptr;          ///< The one contender that may run.
   Intention* atomic_ = nullptr;
@@ -301,13 +301,14 @@ class Interpreter {
   bool any_given_up_ = false;
   bool may_wait_ = false;
   bool watches_goals_ = false;  ///< A condition that is waited for may ask about goals.
-  // These two spare a walk through all that wait.
+  // These two avoid a scan of `waiting_`.
   bool awaits_events_ = false;
   Milliseconds quiet_until_ = kNever;
   std::uint64_t last_id_ = 0;
   std::uint64_t messages_named_ = 0;
   std::uint64_t version_requeued_ = 0;
-  std::uint64_t version_checked_ = 0;  ///< One more than that of the beliefs, when waits last were.
+  /// The beliefs' version when waits were last checked, plus 1.
+  std::uint64_t version_checked_ = 0;
 
   std::vector<Term> percepts_;
   std::deque<Message> mailbox_;

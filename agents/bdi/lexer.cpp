@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/utf8.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
@@ -20,7 +21,7 @@ constexpr std::string_view kShortSigns = "()[]{},.;:|&~@!?+-*/<>=^#";
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 bool is_word(char c) { return is_lower(lower(c)) || is_digit(c) || c == '_'; }
-bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
 char at(std::string_view text, std::size_t index) {
   return index < text.size() ? text[index] : '\0';
 }
@@ -64,7 +65,7 @@ Tokens::Tokens(std::string_view text, std::string path) : path_(std::move(path))
       if (rest[i] == '\n' || (rest[i] == '\r' && at(rest, i + 1) != '\n')) {
         ++place.line;
         place.column = 1;
-      } else if (!continues_character(rest[i])) {
+      } else if (!utf8::is_continuation(rest[i])) {
         ++place.column;
       }
     }
@@ -113,7 +114,7 @@ std::size_t Tokens::length_of(std::string_view rest, Token& token) const {
     if (rest.starts_with(sign)) return sign.size();
   }
   if (kShortSigns.find(first) != std::string_view::npos) return end;
-  while (continues_character(at(rest, end))) ++end;
+  while (utf8::is_continuation(at(rest, end))) ++end;
   fault(token, "expected a name, a number or a sign, not " + quote(rest.substr(0, end)));
 }
 

@@ -7,7 +7,7 @@
 namespace hamlet::bdi {
 namespace {
 
-constexpr std::string_view kMadeUpLabel = "p__";
+constexpr std::string_view kGeneratedLabel = "p__";
 
 std::string label_key(const Term& label) { return to_string(label.with_annotations({})); }
 
@@ -38,19 +38,19 @@ void PlanGroup::remove(const Plan& plan) {
   if (plan.head.is_literal()) --named;
 }
 
-void Library::name(Plan& plan, std::span<const Term> annotations) {
+void PlanLibrary::name(Plan& plan, std::span<const Term> annotations) {
   plan.serial = ++last_serial_;
   const Term written = plan.code[0];
   Term label = written;
-  const bool made_up = written.text().starts_with(kMadeUpLabel);
-  if (!plan.label || written.text() == PlanParts::kUnnamed || (made_up && labelled(written))) {
+  const bool is_generated = written.text().starts_with(kGeneratedLabel);
+  if (!plan.label || written.text() == PlanParts::kUnnamed || (is_generated && labelled(written))) {
     do {
-      label = Term::atom(fmt::format("{}{}", kMadeUpLabel, ++last_label_));
+      label = Term::atom(fmt::format("{}{}", kGeneratedLabel, ++last_label_));
     } while (labelled(label) != nullptr);
     label = label.with_annotations(written.annotations());
   }
-  // Such a label says nothing to the hooks.
-  if (made_up && !plan.utility && !plan.timed) plan.label = {};
+  // The hooks are not told of a generated label.
+  if (is_generated && !plan.utility && !plan.timed) plan.label = {};
   relabel(plan, label.annotated(annotations));
 
   features_.goal_states |= is_goal_state(plan.trigger);
@@ -59,7 +59,7 @@ void Library::name(Plan& plan, std::span<const Term> annotations) {
   for (const auto& subplan : plan.subplans) name(*subplan, annotations);
 }
 
-void Library::add(std::unique_ptr<Plan> made, std::span<const Term> annotations, bool first) {
+void PlanLibrary::add(std::unique_ptr<Plan> made, std::span<const Term> annotations, bool first) {
   if (plans_.size() >= kMostPlans) exceeded(kMostPlans, "plans");
   name(*made, annotations);
   const auto place = plans_.insert(first ? plans_.begin() : plans_.end(), std::move(made));
@@ -79,19 +79,19 @@ void Library::add(std::unique_ptr<Plan> made, std::span<const Term> annotations,
   for (auto& [key, group] : groups.named) group.add(plan, first);
 }
 
-void Library::learn(std::unique_ptr<Plan> plan, const Term& source, bool first) {
+void PlanLibrary::learn(std::unique_ptr<Plan> plan, const Term& source, bool first) {
   const Term annotation = Term::make("source", {source});
   if (const Plan* known = equal_to(*plan)) {
     return relabel(own(*known), known->code[0].annotated(annotation));
   }
   const Term& label = plan->label;
-  if (label && !label.text().starts_with(kMadeUpLabel) && labelled(label) != nullptr) {
+  if (label && !label.text().starts_with(kGeneratedLabel) && labelled(label) != nullptr) {
     throw Failure(fmt::format("another plan has the label {}", label_key(label)));
   }
   add(std::move(plan), {&annotation, 1}, first);
 }
 
-void Library::remove(const Plan& plan, const Term& source) {
+void PlanLibrary::remove(const Plan& plan, const Term& source) {
   std::vector<Term> kept = plan.code[0].annotations().items();
   if (std::erase(kept, Term::make("source", {source})) == 0) return;
   relabel(own(plan), plan.code[0].with_annotations(Term::list(kept)));
@@ -117,21 +117,21 @@ void Library::remove(const Plan& plan, const Term& source) {
   plans_.erase(entry.place);
 }
 
-const Plan& Library::keep(std::unique_ptr<Plan> plan) {
+const Plan& PlanLibrary::keep(std::unique_ptr<Plan> plan) {
   return *unlisted_.emplace_back(std::move(plan));
 }
 
-const Plan* Library::labelled(const Term& label) const {
+const Plan* PlanLibrary::labelled(const Term& label) const {
   const auto found = by_label_.find(label_key(label));
   return found == by_label_.end() ? nullptr : found->second.front();
 }
 
-const Plan* Library::equal_to(const Plan& plan) const {
+const Plan* PlanLibrary::equal_to(const Plan& plan) const {
   const auto found = by_text_.find(text_key(plan));
   return found == by_text_.end() ? nullptr : found->second.front();
 }
 
-void Library::sweep(const std::unordered_set<const Plan*>& in_use, std::size_t effort) {
+void PlanLibrary::sweep(const std::unordered_set<const Plan*>& in_use, std::size_t effort) {
   std::erase_if(unlisted_, [&](const auto& plan) { return !in_use.contains(plan.get()); });
   sweep_at_ = unlisted_.size() + std::max(kLeastToSweep, effort);
 }

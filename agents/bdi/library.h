@@ -28,7 +28,7 @@ struct PlanGroup {
 };
 
 /// An agent's plans.
-class Library {
+class PlanLibrary {
  public:
   /// What any of its plans has used. The rest costs an agent nothing.
   struct Features {

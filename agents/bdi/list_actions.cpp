@@ -170,15 +170,15 @@ Action set_operation(Merge merge) {
 }
 
 // `.random(X)`, `.random(X, Count)`, `.random(List, X)` and `.random(List, X, Count)`.
-bool draw(Call& call, Chance& chance) {
-  if (call.size() == 1) return call.unify(0, Term::number(chance.fraction()));
+bool draw(Call& call, AgentRandom& random) {
+  if (call.size() == 1) return call.unify(0, Term::number(random.fraction()));
   const bool picks = call.size() == 3 || !call[0].is_variable();
   const std::vector<Term> items = picks ? call.list(0) : std::vector<Term>();
   if (picks && items.empty()) return false;
   const int most = picks && call.size() == 2 ? 1 : call.integer(call.size() - 1);
-  return call.each_of(picks ? 1 : 0, [&chance, items, most, drawn = 0]() mutable {
+  return call.each_of(picks ? 1 : 0, [&random, items, most, drawn = 0]() mutable {
     if (most != 0 && drawn++ >= most) return Term();
-    return items.empty() ? Term::number(chance.fraction()) : items[chance.below(items.size())];
+    return items.empty() ? Term::number(random.fraction()) : items[random.below(items.size())];
   });
 }
 
@@ -189,7 +189,7 @@ std::vector<Term> elements_at(const Call& call, std::size_t index) {
   return given.is_collection() ? given.collection().items() : call.list(index);
 }
 
-void define_list_actions(Vocabulary& vocabulary, Chance& chance) {
+void define_list_actions(Vocabulary& vocabulary, AgentRandom& random) {
   vocabulary.functions.define(".length", 1, length);
   Registry<Action>& actions = vocabulary.actions;
   actions.define(".member", 2, member);
@@ -207,16 +207,16 @@ void define_list_actions(Vocabulary& vocabulary, Chance& chance) {
     std::ranges::stable_sort(items, Collection::Less());
     return call.unify(1, Term::list(items));
   });
-  actions.define(".shuffle", 2, [&chance](Call& call) {
+  actions.define(".shuffle", 2, [&random](Call& call) {
     std::vector<Term> items = call.list(0);
-    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[chance.below(i)]);
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[random.below(i)]);
     return call.unify(1, Term::list(items));
   });
-  actions.define(".random", {1, 3}, [&chance](Call& call) { return draw(call, chance); });
-  actions.define(".set_random_seed", 1, [&chance](Call& call) {
+  actions.define(".random", {1, 3}, [&random](Call& call) { return draw(call, random); });
+  actions.define(".set_random_seed", 1, [&random](Call& call) {
     const double seed = call.number(0);
     if (!(std::abs(seed) < 0x1p63)) call.expected(0, "a smaller number");
-    chance.seed_as_java(static_cast<std::int64_t>(seed));
+    random.seed_as_java(static_cast<std::int64_t>(seed));
     return true;
   });
   actions.define(".delete", {3, 4}, delete_part);

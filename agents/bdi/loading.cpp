@@ -28,7 +28,7 @@ void with_clause(const Clause& clause, const Use& use) {
 void Interpreter::load(const Program& program, const std::string& space) {
   check_plans_may_change();
   const Clauses clauses = parse_program(
-      program, {vocabulary_, checks_actions_, space, made_up_spaces_,
+      program, {vocabulary_, checks_actions_, space, generated_spaces_,
                 [this](const std::string& name, std::size_t arity, const std::string& rule) {
                   define_rule_function({name, arity, rule});
                 }});
@@ -82,7 +82,7 @@ void Interpreter::define_rule_function(const RuleFunction& function) {
 }
 
 void Interpreter::copy_mind(Interpreter& other) {
-  made_up_spaces_ = other.made_up_spaces_;
+  generated_spaces_ = other.generated_spaces_;
   properties_ = other.properties_;
   setup_ = other.setup_;
   for (const RuleFunction& function : other.rule_functions_) define_rule_function(function);

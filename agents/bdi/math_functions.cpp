@@ -62,7 +62,7 @@ double rounded(double number) {
 
 }  // namespace
 
-void define_math_functions(Registry<Function>& functions, Chance& chance) {
+void define_math_functions(Registry<Function>& functions, AgentRandom& random) {
   const auto of_one = [&functions](std::string_view name, auto function) {
     functions.define(name, 1, [function](Call& call) { return function(call.number(0)); });
   };
@@ -88,8 +88,8 @@ void define_math_functions(Registry<Function>& functions, Chance& chance) {
   functions.define("math.std_dev", 1, standard_deviation);
   functions.define("math.min", {1, 2}, [](Call& call) { return extreme_number(call, false); });
   functions.define("math.max", {1, 2}, [](Call& call) { return extreme_number(call, true); });
-  functions.define("math.random", {0, 1}, [&chance](Call& call) {
-    return chance.fraction() * (call.size() == 1 ? call.number(0) : 1);
+  functions.define("math.random", {0, 1}, [&random](Call& call) {
+    return random.fraction() * (call.size() == 1 ? call.number(0) : 1);
   });
 }
 

@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 13> kPerformatives{
     "deregister", "tellHow", "untellHow", "askHow",    "signal", ""};
 
 /// Starts the name of a message whose sender waits. The question's number follows.
-constexpr std::string_view kQuestionMark = "mid";
+constexpr std::string_view kQuestionPrefix = "mid";
 
 bool is_question(Performative performative) {
   return performative == Performative::kAskOne || performative == Performative::kAskAll ||
@@ -81,9 +81,9 @@ bool Interpreter::send(Call& call) {
   if (call.size() > 3 && !is_question(message.performative)) {
     if (call.size() > 4) throw Failure("only askOne, askAll and askHow take a timeout");
     const std::string answered = call.text(3);
-    if (answered.starts_with(kQuestionMark)) {
+    if (answered.starts_with(kQuestionPrefix)) {
       message.question = static_cast<std::uint64_t>(
-          parse_integer(answered.substr(kQuestionMark.size())).value_or(0));
+          parse_integer(answered.substr(kQuestionPrefix.size())).value_or(0));
     }
   } else if (call.size() > 3) {
     if (receivers.empty()) return call.unify(3, Term::list());
@@ -107,7 +107,7 @@ bool Interpreter::send(Call& call) {
 
 void Interpreter::receive(Message message) {
   if (is_for_directory(message.performative)) {
-    return enrol(message.from, message.content, message.performative == Performative::kRegister);
+    return update_directory(message.from, message.content, message.performative == Performative::kRegister);
   }
   if (mailbox_.size() >= kMostPending) exceeded(kMostPending, "unread messages");
   message.content = Renamer()(message.content);
@@ -141,7 +141,7 @@ void Interpreter::take_question(const Message& question) {
   std::vector<Term> found;
   const Term asked = Renamer()(question.content);
   const Solver::Accept collect = [&] {
-    // A belief goes with its annotations, but for the news that its holder believes it.
+    // A belief goes with its annotations, except `source(self)`.
     const Term instance = Renamer()(asked);
     const std::vector<Term> facts = facts_matching(instance);
     found.push_back(facts.empty() ? instance : without(facts[0], from_self_[0]));
@@ -157,9 +157,9 @@ void Interpreter::take_question(const Message& question) {
     return answer(question, Performative::kTell, Term::list(found));
   }
   if (!found.empty()) return answer(question, Performative::kTell, found[0]);
-  Intention& thinker = spawn(Trigger::kTest, with_nested_source(asked, Term::atom(question.from)));
-  thinker.event.reply = asked;
-  thinker.question = question;
+  Intention& intention = spawn(Trigger::kTest, with_nested_source(asked, Term::atom(question.from)));
+  intention.event.reply = asked;
+  intention.question = question;
 }
 
 Term Interpreter::sender_of(const Message& message) const {
@@ -174,7 +174,7 @@ void Interpreter::read(const Message& message) {
   if (!queues && library_.plans_for(Trigger::kAchieve, kqml_received_).named == 0)
     return obey(message);
   const std::string id = message.question != 0
-                             ? fmt::format("{}{}", kQuestionMark, message.question)
+                             ? fmt::format("{}{}", kQuestionPrefix, message.question)
                              : fmt::format("msg{}", ++messages_named_);
   const Term goal = Term::make(kqml_received_.name(),
                                {sender_of(message), Term::atom(message.performative_name()),
@@ -189,7 +189,7 @@ void Interpreter::obey(const Message& message) {
       case Performative::kAskAll:
         return take_question(message);
       case Performative::kAskHow: {
-        const std::optional<Happening> event = happening_in(message.content);
+        const std::optional<TriggeringEvent> event = event_in(message.content);
         return answer(message, Performative::kTellHow,
                       Term::list(event ? relevant_plans(*event) : std::vector<Term>()));
       }
@@ -202,7 +202,7 @@ void Interpreter::obey(const Message& message) {
         throw Failure("no +!kqml_received plan takes it" +
                       did_you_mean(message.other, {kPerformatives.begin(), kPerformatives.end()}));
       default:
-        return take_news(message);
+        return apply_message(message);
     }
   } catch (const Failure& failure) {
     if (!hooks_.warn) return;
@@ -211,7 +211,7 @@ void Interpreter::obey(const Message& message) {
   }
 }
 
-void Interpreter::take_news(const Message& message) {
+void Interpreter::apply_message(const Message& message) {
   const Performative performative = message.performative;
   const Term content = with_nested_source(message.content, sender_of(message));
   for (const Term& item : content.is_list() ? content.items() : std::vector{content}) {

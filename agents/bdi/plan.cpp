@@ -125,7 +125,7 @@ void read_label(Plan& plan, const Term& label) {
 /// A sub-plan has the slots of the plans around it, so that it can take their values.
 void compile_into(Plan& plan, const Term& code) {
   const PlanParts parts = PlanParts::of(code);
-  const Happening event = *happening_of(parts.trigger);
+  const TriggeringEvent event = *as_triggering_event(parts.trigger);
   plan.code = code;
   plan.line = parts.line;
   plan.trigger = event.trigger;

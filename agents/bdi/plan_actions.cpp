@@ -30,7 +30,7 @@ Term Interpreter::value_in(const Plan& plan, const Term& pattern, Term* slots) {
   return Renamer()(solver_.build(pattern, slots == nullptr ? unset.data() : slots));
 }
 
-std::vector<Term> Interpreter::relevant_plans(const Happening& event) {
+std::vector<Term> Interpreter::relevant_plans(const TriggeringEvent& event) {
   // It fits a plan for any source.
   Term literal = event.literal;
   const Term any_source = Term::make("source", {Term::variable()});
@@ -100,7 +100,7 @@ bool Interpreter::each_labelled_plan(Call& call) {
 
 void Interpreter::list_plans(const Call& call) {
   if (call.size() == 1) {
-    for (const Term& plan : relevant_plans(happening_at(call, 0)))
+    for (const Term& plan : relevant_plans(event_at(call, 0)))
       print(to_string(plan.bare()), true);
     return;
   }
@@ -130,14 +130,14 @@ void Interpreter::define_plan_actions() {
   });
   actions.define(".plan_label", 2, [this](Call& call) { return each_labelled_plan(call); });
   actions.define(".relevant_plans", {2, 3}, [this](Call& call) {
-    std::vector<Term> plans = relevant_plans(happening_at(call, 0));
+    std::vector<Term> plans = relevant_plans(event_at(call, 0));
     if (!call.unify(1, Term::list(plans))) return false;
     for (Term& plan : plans) plan = plan[0];
     return call.size() == 2 || call.unify(2, Term::list(plans));
   });
   actions.define(".relevant_plan", 2, [this](Call& call) {
     if (call[0].is_variable() && call[1].is(Op::kPlan)) return call.unify(0, call[1][1]);
-    return call.each(1, Term::list(relevant_plans(happening_at(call, 0))));
+    return call.each(1, Term::list(relevant_plans(event_at(call, 0))));
   });
   actions.define(".list_plans", {0, 1}, [this](Call& call) {
     list_plans(call);

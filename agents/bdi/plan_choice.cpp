@@ -64,7 +64,7 @@ bool Interpreter::do_without_plan(Intention& intention, const PlanGroup& group) 
     retire(intention);
     return false;
   } else {
-    // Left there, it would pass for the cause of the plan's next failure.
+    // A stale event would be taken for the cause of the plan's next failure.
     intention.event = {};
     intention.frames.back().step = intention.step().next;
     enqueue(intention, State::kReady);

@@ -14,7 +14,7 @@ namespace hamlet::bdi {
 namespace {
 
 /// `a/../b.asl` is `b.asl`, so that a file is known again under either name.
-std::string beside(const std::string& file, const std::string& name) {
+std::string path_beside(const std::string& file, const std::string& name) {
   const std::string whole =
       name.starts_with('/') ? name : file.substr(0, file.rfind('/') + 1) + name;
   std::vector<std::string> kept;
@@ -37,8 +37,8 @@ std::vector<std::string> places_of(const std::string& name, const std::string& i
     names = {name.substr(name.find('/') + 1), name.substr(name.rfind('/') + 1)};
   std::vector<std::string> places;
   for (const std::string& one : names) {
-    places.push_back(beside(includer, one));
-    for (const std::string& folder : search) places.push_back(beside(folder, one));
+    places.push_back(path_beside(includer, one));
+    for (const std::string& folder : search) places.push_back(path_beside(folder, one));
   }
   return places;
 }
@@ -48,7 +48,7 @@ std::vector<std::string> places_of(const std::string& name, const std::string& i
 Program Program::read(const std::string& path, const Reader& reader, const std::string& folder,
                       const std::vector<std::string>& search) {
   Program program;
-  std::vector<std::string> paths{beside("", path)};
+  std::vector<std::string> paths{path_beside("", path)};
   program.files_.push_back({folder + path, reader(path)});
   const auto find = [&](const Tokens& tokens, const Token& name, const std::string& includer) {
     std::string first_error;

@@ -130,7 +130,7 @@ class FileParser {
     std::string space = space_in(at, call[0]);
     if (is_local && local_spaces_.insert(space).second) {
       terms_.alias_space(
-          space, fmt::format("{}{}{}", kLocalMark, ++shared_.context.made_up_spaces, space));
+          space, fmt::format("{}{}{}", kLocalMark, ++shared_.context.generated_spaces, space));
     } else if (is_global && local_spaces_.erase(space) > 0) {
       terms_.alias_space(space, space);
     }
@@ -144,7 +144,7 @@ class FileParser {
     }
     std::string space = terms_.space();
     if (call.arity() == 2) {
-      space = call[1].is_variable() ? fmt::format("ns{}", ++shared_.context.made_up_spaces)
+      space = call[1].is_variable() ? fmt::format("ns{}", ++shared_.context.generated_spaces)
                                     : space_in(at, call[1]);
     }
     if (shared_.included.contains({file->second, space})) return;

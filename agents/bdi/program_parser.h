@@ -30,8 +30,8 @@ struct ParseContext {
   /// Whether an action on the world must be in the vocabulary, as an internal action always must.
   bool checks_actions = false;
   std::string space{kDefaultNamespace};
-  /// Counts the namespaces that have been given made-up names.
-  std::uint64_t& made_up_spaces;
+  /// Counts the namespaces that have been given generated names.
+  std::uint64_t& generated_spaces;
   /// For `register_function`: the function's value is the last argument of that rule.
   std::function<void(const std::string& name, std::size_t arity, const std::string& rule)>
       define_function;

@@ -29,19 +29,19 @@ std::string read_path(Tokens& tokens) {
   return path;
 }
 
-void read_role_option(Tokens& tokens, Role& role) {
+void read_agent_option(Tokens& tokens, ProjectAgent& agent) {
   const Token& key = tokens.take();
   tokens.expect("=");
   const Token& value = tokens.take();
   if (key.is("events") && value.is("retrieve"))
     tokens.needs_java(key, "the option events=retrieve");
-  if (key.is("events")) role.setup.requeues = value.is("requeue");
-  if (key.is("intBels")) role.setup.new_focus = value.is("newFocus");
-  if (key.is("verbose")) role.setup.verbosity = value.is("0") ? 0 : value.is("1") ? 1 : 2;
+  if (key.is("events")) agent.setup.requeues = value.is("requeue");
+  if (key.is("intBels")) agent.setup.new_focus = value.is("newFocus");
+  if (key.is("verbose")) agent.setup.verbosity = value.is("0") ? 0 : value.is("1") ? 1 : 2;
   // The other options tune Jason's runtime, or are for Java code to read.
   if (!key.is("beliefs") && !key.is("goals")) return;
   try {
-    std::vector<Term>& literals = key.is("goals") ? role.setup.goals : role.setup.beliefs;
+    std::vector<Term>& literals = key.is("goals") ? agent.setup.goals : agent.setup.beliefs;
     const std::string text =
         value.type == Token::Type::kString ? value.unquoted() : std::string(value.text);
     literals = parse_term('[' + text + ']').items();
@@ -51,19 +51,19 @@ void read_role_option(Tokens& tokens, Role& role) {
   }
 }
 
-Role read_role(Tokens& tokens) {
+ProjectAgent read_agent(Tokens& tokens) {
   if (tokens.peek().type != Token::Type::kName) tokens.expected("an agent's name");
-  Role role{.at = tokens.take()};
-  role.name = role.at.text;
+  ProjectAgent agent{.at = tokens.take()};
+  agent.name = agent.at.text;
   while (!tokens.accept(";")) {
     const Token& next = tokens.peek();
     if (tokens.accept("#")) {
-      role.instances = parse_integer(tokens.peek().text).value_or(0);
-      if (role.instances < 1) tokens.expected("how many agents");
+      agent.instances = parse_integer(tokens.peek().text).value_or(0);
+      if (agent.instances < 1) tokens.expected("how many agents");
       tokens.take();
     } else if (tokens.accept("[")) {
       do {
-        read_role_option(tokens, role);
+        read_agent_option(tokens, agent);
       } while (tokens.accept(","));
       tokens.expect("]", "',' or ']'");
     } else if (next.is("at") && tokens.peek(1).type == Token::Type::kString) {
@@ -72,16 +72,16 @@ Role read_role(Tokens& tokens) {
       tokens.take();
     } else if (next.is("agentClass") || next.is("agentArchClass") || next.is("beliefBaseClass")) {
       tokens.needs_java(next, next.text);
-    } else if (!role.file.empty()) {
+    } else if (!agent.file.empty()) {
       tokens.expected("'[', '#' or ';'");
     } else {
-      role.file = next.type == Token::Type::kString ? tokens.take().unquoted() : read_path(tokens);
-      if (role.file.empty()) tokens.expected("a file, '[', '#' or ';'");
+      agent.file = next.type == Token::Type::kString ? tokens.take().unquoted() : read_path(tokens);
+      if (agent.file.empty()) tokens.expected("a file, '[', '#' or ';'");
     }
   }
-  if (role.file.empty()) role.file = role.name;
-  if (role.file.find('.', role.file.rfind('/') + 1) == std::string::npos) role.file += ".asl";
-  return role;
+  if (agent.file.empty()) agent.file = agent.name;
+  if (agent.file.find('.', agent.file.rfind('/') + 1) == std::string::npos) agent.file += ".asl";
+  return agent;
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ Project read_project(Tokens& tokens) {
     const Token& section = tokens.take();
     tokens.expect(":");
     if (section.is("agents")) {
-      while (!starts_section(tokens)) project.roles.push_back(read_role(tokens));
+      while (!starts_section(tokens)) project.agents.push_back(read_agent(tokens));
     } else if (section.is("aslSourcePath")) {
       for (; tokens.peek().type == Token::Type::kString; tokens.accept(";")) {
         project.folders.push_back(tokens.take().unquoted() + '/');

@@ -10,7 +10,7 @@
 namespace hamlet::bdi {
 
 /// One line of a project's `agents:`.
-struct Role {
+struct ProjectAgent {
   Token at;
   std::string name;
   std::string file;
@@ -22,7 +22,7 @@ struct Role {
 struct Project {
   std::string name;
   std::vector<std::string> warnings;  ///< One for each part in Java that is left out.
-  std::vector<Role> roles;
+  std::vector<ProjectAgent> agents;
   std::vector<std::string> folders{"", "src/asl/", "src/agt/"};
 };
 

@@ -65,17 +65,17 @@ void Society::add_project(const std::string& path) {
   Folders folders;
   for (const std::string& folder : project.folders)
     folders.push_back(folder.starts_with('/') ? folder : home + folder);
-  for (const Role& role : project.roles) {
+  for (const ProjectAgent& entry : project.agents) {
     const auto holds_it = [&](const std::string& folder) {
-      return access((role.file.starts_with('/') ? role.file : folder + role.file).c_str(), F_OK) ==
+      return access((entry.file.starts_with('/') ? entry.file : folder + entry.file).c_str(), F_OK) ==
              0;
     };
     if (std::ranges::none_of(folders, holds_it))
-      tokens.fault(role.at, "there is no " + quote(role.file));
-    const Program program = find_program(role.file, folders);
-    for (std::int64_t i = 1; i <= role.instances; ++i) {
-      add(role.instances == 1 ? role.name : role.name + std::to_string(i), folders)
-          .load(program, Agent::UnknownActions::kFailWhenRun, role.setup);
+      tokens.fault(entry.at, "there is no " + quote(entry.file));
+    const Program program = find_program(entry.file, folders);
+    for (std::int64_t i = 1; i <= entry.instances; ++i) {
+      add(entry.instances == 1 ? entry.name : entry.name + std::to_string(i), folders)
+          .load(program, Agent::UnknownActions::kFailWhenRun, entry.setup);
     }
   }
 }

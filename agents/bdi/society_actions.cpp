@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "agents/bdi/bad_input.h"
 #include "agents/bdi/names.h"
 #include "agents/bdi/regex.h"
 #include "hamlet/agents/bdi/society.h"
@@ -12,17 +13,6 @@
 
 namespace hamlet::bdi {
 namespace {
-
-/// A fault in a file fails only the plan that asked for the file.
-Action failing_on_bad_input(Action action) {
-  return [action = std::move(action)](Call& call) {
-    try {
-      return action(call);
-    } catch (const InputError& error) {
-      throw Failure(error.what());
-    }
-  };
-}
 
 std::string from_home(const std::string& home, const std::string& path) {
   return path.starts_with('/') ? path : home + path;

@@ -6,16 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "agents/bdi/chance.h"
+#include "agents/bdi/agent_random.h"
 #include "agents/bdi/solver.h"
 
 namespace hamlet::bdi {
 
-void define_list_actions(Vocabulary& vocabulary, Chance& chance);
+void define_list_actions(Vocabulary& vocabulary, AgentRandom& random);
 void define_string_actions(Registry<Action>& actions);
 void define_term_actions(Vocabulary& vocabulary);
 void define_collection_actions(Registry<Action>& actions);
-void define_math_functions(Registry<Function>& functions, Chance& chance);
+void define_math_functions(Registry<Function>& functions, AgentRandom& random);
 
 /// As strings. Lengths and places in a string count characters, not bytes.
 std::vector<Term> characters_of(std::string_view text);

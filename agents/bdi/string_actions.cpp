@@ -7,13 +7,14 @@
 #include "agents/bdi/regex.h"
 #include "agents/bdi/standard_library.h"
 #include "hamlet/agents/bdi/program.h"
+#include "base/utf8.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet::bdi {
 namespace {
 
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+bool starts_character(char byte) { return !utf8::is_continuation(byte); }
 
 std::ptrdiff_t characters_in(std::string_view text) {
   return std::ranges::count_if(text, starts_character);

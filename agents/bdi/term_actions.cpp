@@ -14,7 +14,7 @@ double count_answers(Call& call) {
 
 bool has_parts(const Term& term) { return term.is_structure() || term.is_list(); }
 
-/// The most telling first.
+/// The most specific first.
 Term types_of(const Term& term) {
   const auto holds = [&](Collection::Type type) {
     return term.is_collection() && term.collection().type == type;

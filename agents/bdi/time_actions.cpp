@@ -53,11 +53,11 @@ Milliseconds Interpreter::duration_at(const Call& call, std::size_t index) {
   return static_cast<Milliseconds>(std::max(given, 0.0));
 }
 
-std::optional<Happening> Interpreter::happening_in(const Term& term) {
-  std::optional<Happening> event;
+std::optional<TriggeringEvent> Interpreter::event_in(const Term& term) {
+  std::optional<TriggeringEvent> event;
   try {
     event =
-        happening_of(term.is_string() ? parse_term('{' + std::string(term.text()) + '}') : term);
+        as_triggering_event(term.is_string() ? parse_term('{' + std::string(term.text()) + '}') : term);
   } catch (const InputError& error) {
     throw Failure(error.what());
   }
@@ -65,8 +65,8 @@ std::optional<Happening> Interpreter::happening_in(const Term& term) {
   return event;
 }
 
-Happening Interpreter::happening_at(const Call& call, std::size_t index) {
-  const std::optional<Happening> event = happening_in(call[index]);
+TriggeringEvent Interpreter::event_at(const Call& call, std::size_t index) {
+  const std::optional<TriggeringEvent> event = event_in(call[index]);
   if (!event) call.expected(index, "an event such as {+!g}");
   return *event;
 }
@@ -77,10 +77,10 @@ void Interpreter::define_time_actions() {
   actions.define(".at", 2, [this](Call& call) {
     const std::optional<Milliseconds> delay = delay_in(call.text(0));
     if (!delay) call.expected(0, R"(a time such as "now +3 s")");
-    const Happening event = happening_at(call, 1);
+    const TriggeringEvent event = event_at(call, 1);
     if (!event.literal.is_literal()) call.expected(1, "an event with a literal");
     if (scheduled_.size() >= kMostPending) exceeded(kMostPending, "events set with .at");
-    scheduled_.emplace(now_ + *delay, Happening{event.trigger, Renamer()(event.literal)});
+    scheduled_.emplace(now_ + *delay, TriggeringEvent{event.trigger, Renamer()(event.literal)});
     quiet_until_ = std::min(quiet_until_, now_ + *delay);
     return true;
   });
@@ -122,7 +122,7 @@ bool Interpreter::wait(Call& call) {
     call.expected(0, "a time, a condition or an event such as {+b}");
   }
   const Milliseconds most = call.size() > 1 ? duration_at(call, 1) : kNever;
-  if (const std::optional<Happening> event = happening_in(subject)) {
+  if (const std::optional<TriggeringEvent> event = event_in(subject)) {
     begin_wait(Wait::For::kEvent, most).answers = {trigger_term(event->trigger, event->literal)};
     return true;
   }

@@ -57,7 +57,7 @@ void Interpreter::wake_conditions() {
     const Solver::Mark mark = solver_.mark();
     try {
       if (event.empty() ? !solver_.solve(waiter.step().term[0], waiter.top_slots())
-                        : !solver_.unify(happening_of(event[0])->literal, nullptr,
+                        : !solver_.unify(as_triggering_event(event[0])->literal, nullptr,
                                          Renamer()(event[1]), nullptr)) {
         continue;
       }
@@ -86,7 +86,7 @@ void Interpreter::set_time(Milliseconds now) {
   std::ranges::stable_sort(due, {}, [](const Intention* waiter) { return waiter->wait.until; });
   for (Intention* waiter : due) time_out(*waiter);
   while (!scheduled_.empty() && scheduled_.begin()->first <= now) {
-    const Happening event = scheduled_.extract(scheduled_.begin()).mapped();
+    const TriggeringEvent event = scheduled_.extract(scheduled_.begin()).mapped();
     spawn(event.trigger, event.literal);
   }
   std::vector<IntentionRef> timed;

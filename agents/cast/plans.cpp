@@ -1,22 +1,12 @@
 #include "agents/cast/plans.h"
 
 #include "agents/asl/senses.h"
-#include "hamlet/proto/input_error.h"
+#include "agents/bdi/bad_input.h"
 
 namespace hamlet::cast {
 namespace {
 
-/// A bad argument then fails the plan, which may recover.
-template <class Body>
-auto failing_the_plan(Body body) {
-  return [body](bdi::Call& call) {
-    try {
-      return body(call);
-    } catch (const InputError& error) {
-      throw bdi::Failure(error.what());
-    }
-  };
-}
+using bdi::failing_on_bad_input;
 
 std::string optional_text(const bdi::Call& call, std::size_t index) {
   return index < call.size() ? call.text(index) : "";
@@ -29,7 +19,7 @@ Plans::Plans(Character& character, Self& self) : character_(character) {
   agent().define_function(".feeling", 1,
                           [&character](Call& call) { return character.feeling(call.text(0)); });
   agent().define_function(
-      ".emotion", 1, failing_the_plan([&character](Call& call) {
+      ".emotion", 1, failing_on_bad_input([&character](Call& call) {
         return character.affect().intensity(affect::parse_emotion(call.text(0)));
       }));
   agent().define(".mood", 3, [&character](Call& call) {
@@ -38,11 +28,11 @@ Plans::Plans(Character& character, Self& self) : character_(character) {
            call.unify(1, bdi::Term::number(mood.arousal)) &&
            call.unify(2, bdi::Term::number(mood.dominance));
   });
-  agent().define(".feel", {1, 3}, failing_the_plan([&character](Call& call) {
+  agent().define(".feel", {1, 3}, failing_on_bad_input([&character](Call& call) {
                    character.feel(call.text(0), optional_text(call, 1), optional_text(call, 2));
                    return true;
                  }));
-  agent().define(".enter", 2, failing_the_plan([&character](Call& call) {
+  agent().define(".enter", 2, failing_on_bad_input([&character](Call& call) {
                    character.go(call.text(0), bdi::to_text(call[1]));
                    return true;
                  }));

@@ -44,9 +44,8 @@ Json addresses_of(const std::string& id, const Request& request, const Host& hos
       request.host.empty() ? fmt::format("localhost:{}", host.port("web")) : request.host;
   const std::string name =
       authority.substr(0, authority.ends_with(']') ? authority.size() : authority.rfind(':'));
-  const std::string prefix = request.prefix.substr(0, request.prefix.find_last_not_of('/') + 1);
   const std::string rest =
-      fmt::format("{}://{}{}/sessions/{}/", request.is_https ? "s" : "", authority, prefix, id);
+      fmt::format("{}://{}{}/sessions/{}/", request.is_https ? "s" : "", authority, request.prefix, id);
   return {
       {"viewer", "http" + rest},
       {"websocket", "ws" + rest + "agent"},

@@ -26,7 +26,7 @@ struct Request {
   // What a proxy says.
   bool is_forwarded = false;
   bool is_https = false;
-  std::string prefix;
+  std::string prefix;  ///< Has no slash at its end.
 };
 
 inline constexpr std::string_view kText = "text/plain; charset=utf-8";

@@ -24,19 +24,19 @@ std::string text_of(const Setting& setting) {
 }
 
 void read_goal(const Section& section, const std::string& name, affect::SimplexSettings& holder) {
-  pass_on(section, name,
+  apply_setting(section, name,
           [&](const auto&, const auto& value) { holder.set("goal." + name, value); });
 }
 
 }  // namespace
 
-void pass_on(const Section& section, const std::string& key, const Setter& set,
+void apply_setting(const Section& section, const std::string& key, const Setter& set,
              const std::string& prefix) {
   const Setting* setting = section.raw(key);
   if (setting == nullptr) return;
   if (setting->is_table()) {
     const Section inner = section.section(key);
-    for (const std::string& name : inner.keys()) pass_on(inner, name, set, prefix + key + '.');
+    for (const std::string& name : inner.keys()) apply_setting(inner, name, set, prefix + key + '.');
     return;
   }
   try {
@@ -56,7 +56,7 @@ affect::AlmaSettings read_alma_settings(const Section& affect_table) {
   affect::AlmaSettings settings;
   for (const std::string& key : affect_table.keys()) {
     if (equals_any_case(key, "model") || equals_any_case(key, "simplex")) continue;
-    pass_on(affect_table, key,
+    apply_setting(affect_table, key,
             [&](const auto& name, const auto& value) { settings.set(name, value); });
   }
   try {
@@ -74,7 +74,7 @@ affect::SimplexSettings read_simplex_settings(const Section& affect_table) {
   const Section section = affect_table.section("simplex");
   affect::SimplexSettings settings;
   for (const std::string& key : section.keys()) {
-    pass_on(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
+    apply_setting(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
   }
   if (settings.personality != affect::Personality{} || !settings.goals.empty()) {
     section.fault("", "a personality belongs in [cast.NAME.personality], and a goal in [goals]");

@@ -11,11 +11,11 @@
 // From a world's tables to the settings of the affect library. Faults go to the sections' reader.
 namespace hamlet::cast {
 
-/// One of that library's, which take text and throw InputError.
+/// A setter of that library, which takes text and throws InputError.
 using Setter = std::function<void(const std::string& key, const std::string& value)>;
 
 /// Hands a value to `set`, or each value of a table under a dotted name.
-void pass_on(const Section& section, const std::string& key, const Setter& set,
+void apply_setting(const Section& section, const std::string& key, const Setter& set,
              const std::string& prefix = "");
 
 affect::Personality read_personality(const Section& section);

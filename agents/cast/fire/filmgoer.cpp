@@ -18,29 +18,29 @@ namespace {
 using affect::Emotion;
 using bdi::Term;
 
-struct Filmgoers {
+struct FilmgoerSettings {
   fire::Cinema cinema;
   fire::Costs costs;
   bool focused = true;
   double weighing_ms = 0;  ///< The world time that each element takes to weigh.
   attention::FocusSettings focus;
-  affect::SimplexSettings temper;
+  affect::SimplexSettings simplex;
 };
 
 class Filmgoer final : public asl::AslBot {
  public:
-  Filmgoer(std::shared_ptr<const Filmgoers> audience, affect::SimplexSettings temper)
-      : audience_(std::move(audience)),
-        sensing_(audience_->cinema),
-        judgement_(audience_->cinema, audience_->costs),
-        focus_(audience_->focus),
-        heart_(std::move(temper)) {
+  Filmgoer(std::shared_ptr<const FilmgoerSettings> settings, affect::SimplexSettings simplex)
+      : settings_(std::move(settings)),
+        sensing_(settings_->cinema),
+        judgement_(settings_->cinema, settings_->costs),
+        focus_(settings_->focus),
+        emotions_(std::move(simplex)) {
     agent().define("fire.option", 1, [this](bdi::Call& call) { return call.each(0, options()); });
   }
 
  protected:
   void sense(std::vector<Term>& percepts) override {
-    if (turn().tick() % (affect::kStepMs / kTickMilliseconds) == 0) heart_.step();
+    if (turn().tick() % (affect::kStepMs / kTickMilliseconds) == 0) emotions_.step();
     if (is_out()) {
       impression_ = {};
       attended_ = {};
@@ -66,13 +66,13 @@ class Filmgoer final : public asl::AslBot {
     Reporter& report = turn().report();
     if (!report.levels_due()) return;
     for (const Emotion emotion : {Emotion::kFear, Emotion::kDistress}) {
-      report.level(level_group::kEmotion, name_of(emotion), heart_.intensity(emotion));
+      report.level(level_group::kEmotion, name_of(emotion), emotions_.intensity(emotion));
     }
-    report_mood(report, heart_.mood());
-    report.level("attention", "stress", attention::stress_of(heart_.mood()));
+    report_mood(report, emotions_.mood());
+    report.level("attention", "stress", attention::stress_of(emotions_.mood()));
     report.note("perceived", perceived_);
     report.note("weighed", weighed_);
-    if (audience_->focused) report_focus(report);
+    if (settings_->focused) report_focus(report);
   }
 
  private:
@@ -81,19 +81,19 @@ class Filmgoer final : public asl::AslBot {
   void look_around() {
     attended_ = sensing_.perceive(turn().batch());
     perceived_ += std::ssize(attended_);
-    if (audience_->focused) attended_ = focus_.attend(attended_, heart_.mood());
+    if (settings_->focused) attended_ = focus_.attend(attended_, emotions_.mood());
     weighed_ += std::ssize(attended_);
-    owed_ms_ += audience_->weighing_ms * static_cast<double>(attended_.size());
+    owed_ms_ += settings_->weighing_ms * static_cast<double>(attended_.size());
     impression_ = judgement_.take_in(sensing_, attended_);
 
     constexpr float kThreatOfAnAlarm = 0.3F;
     const float threat = std::max(impression_.threat, impression_.alarm ? kThreatOfAnAlarm : 0);
     if (threat > 0) {
-      heart_.experience({.name = "death", .consequences = {{"life", -1}}, .likelihood = threat},
+      emotions_.experience({.name = "death", .consequences = {{"life", -1}}, .likelihood = threat},
                         "");
     }
     if (impression_.pain > 0) {
-      heart_.experience({.name = "pain", .consequences = {{"comfort", -impression_.pain}}}, "");
+      emotions_.experience({.name = "pain", .consequences = {{"comfort", -impression_.pain}}}, "");
     }
   }
 
@@ -101,7 +101,7 @@ class Filmgoer final : public asl::AslBot {
     std::vector<Term> steps;
     if (is_out()) return Term::list(steps);
     steps.reserve(fire::kDirections);
-    const auto caution = 1 + static_cast<float>(heart_.intensity(Emotion::kFear));
+    const auto caution = 1 + static_cast<float>(emotions_.intensity(Emotion::kFear));
     for (const auto& [step, exit, utility] : judgement_.options(caution)) {
       steps.push_back(Term::make("step", {Term::number(step.x), Term::number(step.y),
                                           asl::name_term(exit != nullptr ? exit->name : "nowhere"),
@@ -125,11 +125,11 @@ class Filmgoer final : public asl::AslBot {
     report.note("attention.weights", std::move(weights));
   }
 
-  std::shared_ptr<const Filmgoers> audience_;
+  std::shared_ptr<const FilmgoerSettings> settings_;
   fire::Sensing sensing_;
   fire::Judgement judgement_;
   attention::Focus focus_;
-  affect::Simplex heart_;
+  affect::Simplex emotions_;
   std::span<const attention::Element> attended_;
   fire::Impression impression_;
   std::int64_t perceived_ = 0;
@@ -196,19 +196,19 @@ fire::Cinema read_cinema(const Section& root, const WorldSpec& world) {
 
 Faculty read_attention_faculty(const Section& root, const WorldSpec& world) {
   const Section section = root.section("focus");
-  const auto audience = std::make_shared<const Filmgoers>(
-      Filmgoers{.cinema = read_cinema(root, world),
+  const auto settings = std::make_shared<const FilmgoerSettings>(
+      FilmgoerSettings{.cinema = read_cinema(root, world),
                 .costs = read_costs(root.section("costs")),
                 .focused = section.flag("enabled", true),
                 .weighing_ms = section.number("weighing_ms", 0, 1000, 0),
                 .focus = read_focus(section),
-                .temper = {.goals = {{"life"}, {"comfort"}},
+                .simplex = {.goals = {{"life"}, {"comfort"}},
                            .brooding = section.number("brooding", 0, 0.9, 0.5),
                            .mood_pull_ms = 1000 * section.number("mood_pull", 1, 3600, 5)}});
-  return [audience](const Section& member, asl::Script script) -> BotMaker {
-    affect::SimplexSettings temper = audience->temper;
-    temper.personality = read_personality(member.section("personality"));
-    return maker_of<Filmgoer>(std::move(script), audience, std::move(temper));
+  return [settings](const Section& member, asl::Script script) -> BotMaker {
+    affect::SimplexSettings simplex = settings->simplex;
+    simplex.personality = read_personality(member.section("personality"));
+    return maker_of<Filmgoer>(std::move(script), settings, std::move(simplex));
   };
 }
 

@@ -11,7 +11,7 @@ using attention::Element;
 /// The distance, in cells, at which a thing has half its value.
 constexpr float kHalfValueCells = 10;
 
-/// Smoke strikes the eye less than flames do.
+/// Smoke is less noticeable than flames.
 float dullness_of(Channel channel) { return channel == Channel::kSmoke ? 2 : 1; }
 
 float level_of(std::int32_t percent) {

@@ -17,8 +17,6 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t kMostSpokenCharacters = 160;
 constexpr std::size_t kMostQuotedBytes = 300;
 
-bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; }
-
 bool has_type(const Json& value, const Json& type) {
   if (type.is_array()) {
     return std::ranges::any_of(type, [&](const Json& one) { return has_type(value, one); });
@@ -27,7 +25,7 @@ bool has_type(const Json& value, const Json& type) {
 }
 
 /// The first way in which the value breaks the schema, or nothing. A server need not enforce it.
-std::string misfit(const Json& value, const Json& schema, const std::string& name) {
+std::string schema_violation(const Json& value, const Json& schema, const std::string& name) {
   if (!schema.is_object()) return {};
   if (schema.contains("type") && !has_type(value, schema["type"])) {
     return name + " has the wrong type";
@@ -37,12 +35,12 @@ std::string misfit(const Json& value, const Json& schema, const std::string& nam
   }
   if (value.is_string() && schema.contains("maxLength")) {
     const auto& text = value.get_ref<const std::string&>();
-    const auto length = std::ssize(text) - std::ranges::count_if(text, continues_a_character);
+    const auto length = std::ssize(text) - std::ranges::count_if(text, utf8::is_continuation);
     if (Json(length) > schema["maxLength"]) return name + " is too long";
   }
   if (value.is_array() && schema.contains("items")) {
     for (const Json& item : value) {
-      if (std::string why = misfit(item, schema["items"], name); !why.empty()) return why;
+      if (std::string why = schema_violation(item, schema["items"], name); !why.empty()) return why;
     }
   }
   if (!value.is_object()) return {};
@@ -55,7 +53,7 @@ std::string misfit(const Json& value, const Json& schema, const std::string& nam
   for (const auto& [key, member] : value.items()) {
     std::string why;
     if (properties.contains(key)) {
-      why = misfit(member, properties[key], quote(key));
+      why = schema_violation(member, properties[key], quote(key));
     } else if (schema.value("additionalProperties", Json()) == false) {
       why = quote(key) + " was not asked for";
     }
@@ -67,7 +65,7 @@ std::string misfit(const Json& value, const Json& schema, const std::string& nam
 }  // namespace
 
 std::string_view first_bytes(std::string_view text, std::size_t most) {
-  while (most > 0 && most < text.size() && continues_a_character(text[most])) --most;
+  while (most > 0 && most < text.size() && utf8::is_continuation(text[most])) --most;
   return text.substr(0, most);
 }
 
@@ -121,7 +119,7 @@ ModelAnswer read_answer(std::string_view text, const std::string& schema) {
   }
   const Json value = Json::parse(object, nullptr, false);
   if (value.is_discarded()) return unusable("the answer is not JSON");
-  if (std::string why = misfit(value, Json::parse(schema), "the answer"); !why.empty()) {
+  if (std::string why = schema_violation(value, Json::parse(schema), "the answer"); !why.empty()) {
     return unusable(std::move(why));
   }
   ModelAnswer answer{std::string(object), {}, {}};

@@ -18,9 +18,9 @@ namespace {
 
 using Document = nlohmann::ordered_json;
 
-constexpr int kCallsForAQuestion = 3;
+constexpr int kMostCallsPerQuestion = 3;
 constexpr double kFirstPause = 0.25;
-constexpr int kMillisecondsToNoticeAStop = 50;
+constexpr int kStopPollMs = 50;
 constexpr std::size_t kMostResponseBytes = 1024 * 1024;
 constexpr std::int64_t kBytesInAToken = 4;
 /// A shorter key is a placeholder such as `ollama`, which an answer may hold by chance.
@@ -76,7 +76,7 @@ HttpResponse post(const std::string& url, const std::string& key, const std::str
   curl_multi_add_handle(multi.get(), easy);
   int running = 0;
   while (curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0 && !stop) {
-    curl_multi_poll(multi.get(), nullptr, 0, kMillisecondsToNoticeAStop, nullptr);
+    curl_multi_poll(multi.get(), nullptr, 0, kStopPollMs, nullptr);
   }
   const CURLMsg* ending = curl_multi_info_read(multi.get(), &running);
   response.error = ending != nullptr ? ending->data.result : CURLE_ABORTED_BY_CALLBACK;
@@ -94,7 +94,7 @@ HttpResponse post(const std::string& url, const std::string& key, const std::str
 void pause_for(double seconds, const std::atomic<bool>& stop) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
   while (!stop && std::chrono::steady_clock::now() < end) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(kMillisecondsToNoticeAStop));
+    std::this_thread::sleep_for(std::chrono::milliseconds(kStopPollMs));
   }
 }
 
@@ -140,7 +140,7 @@ struct Endpoint::Response {
   std::int64_t answer_tokens = 0;
 
   bool is_busy() const { return http.status == 408 || http.status == 429 || http.status >= 500; }
-  bool may_mend() const { return http.error != CURLE_OK || http.status == 200 || is_busy(); }
+  bool is_worth_retrying() const { return http.error != CURLE_OK || http.status == 200 || is_busy(); }
 };
 
 std::string Endpoint::without_key(std::string text) const {
@@ -238,7 +238,7 @@ ModelResult Endpoint::ask(const ModelQuestion& question, const std::atomic<bool>
   ModelResult result;
   ModelAnswer last;
   bool model_answered = false;
-  for (double pause = kFirstPause; result.calls < kCallsForAQuestion; pause *= 2) {
+  for (double pause = kFirstPause; result.calls < kMostCallsPerQuestion; pause *= 2) {
     if (!result.failure.empty()) {
       result.retries += (result.retries.empty() ? "" : "; ") + result.failure;
     }
@@ -259,12 +259,12 @@ ModelResult Endpoint::ask(const ModelQuestion& question, const std::atomic<bool>
       result.failure = last.failure;
       if (result.failure.empty()) break;
     } else if (!adapts_to(response)) {
-      if (!response.may_mend() || response.http.retry_after > options_.timeout) break;
-      if (response.is_completion || result.calls == kCallsForAQuestion) continue;
+      if (!response.is_worth_retrying() || response.http.retry_after > options_.timeout) break;
+      if (response.is_completion || result.calls == kMostCallsPerQuestion) continue;
       pause_for(std::min(std::max(pause, response.http.retry_after), options_.timeout), stop);
     }
   }
-  // Or a server that hangs would cost every question its whole budget.
+  // Backs off, so that a server that hangs does not cost every question its whole timeout.
   constexpr int kMostCounted = 5;
   unanswered_questions_ = model_answered ? 0 : std::min(unanswered_questions_ + 1, kMostCounted);
   last_failure_ = result.failure;

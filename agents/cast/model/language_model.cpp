@@ -73,8 +73,8 @@ class LanguageModel::Line {
   std::optional<cast::ModelResult> result_if_due(const Turn& turn) {
     using namespace std::chrono_literals;
     if (replayed_ != nullptr) {
-      if (replayed_->landed) {
-        return turn.tick() >= *replayed_->landed ? std::optional(replayed_->result) : std::nullopt;
+      if (replayed_->answered) {
+        return turn.tick() >= *replayed_->answered ? std::optional(replayed_->result) : std::nullopt;
       }
       if (turn.tick() > options_.recorded->last_tick) {
         replayed_ = nullptr;

@@ -52,14 +52,14 @@ void CallNotes::asked(Reporter& report, Tick tick, const ModelQuestion& question
   report.note("model.asked", fmt::format("tick {} hash {}", tick, hash_of(question)));
 }
 
-void CallNotes::settled(Reporter& report, Tick asked, Tick landed, const ModelResult& result) {
+void CallNotes::settled(Reporter& report, Tick asked, Tick answered, const ModelResult& result) {
   const std::size_t parts = write(report, "answer", result.text);
   report.note("model.failure", std::string(first_bytes(result.failure, limits::kTextBytes)));
   report.note("model.retries", std::string(first_bytes(result.retries, limits::kTextBytes)));
   // Last, since a reader takes the others as they stand when it meets this one.
   report.note(
       "model.settled",
-      fmt::format("tick {} asked {} parts {} calls {} prompt_tokens {} answer_tokens {}", landed,
+      fmt::format("tick {} asked {} parts {} calls {} prompt_tokens {} answer_tokens {}", answered,
                   asked, parts, result.calls, result.prompt_tokens, result.answer_tokens));
 }
 
@@ -75,8 +75,8 @@ void RecordedCalls::take(const std::string& name, const Attributes& notes) {
     } else if (note.name == "model.settled") {
       auto& calls = calls_[lower(name)];
       const auto call = calls.find(count_after("asked", *text));
-      // A fork may tell of a past call again.
-      if (call == calls.end() || call->second.landed) continue;
+      // A fork may report a past call again.
+      if (call == calls.end() || call->second.answered) continue;
       auto& held = notes_[name];
       ModelResult& result = call->second.result;
       result = {"",
@@ -88,7 +88,7 @@ void RecordedCalls::take(const std::string& name, const Attributes& notes) {
       for (std::int64_t i = 1; i <= std::min(count_after("parts", *text), kMostParts); ++i) {
         result.text += held[fmt::format("model.answer.{}", i)];
       }
-      call->second.landed = count_after("tick", *text);
+      call->second.answered = count_after("tick", *text);
       bytes_ += result.text.size() + result.failure.size() + result.retries.size();
     } else if (note.name.starts_with("model.answer.") || note.name == "model.failure" ||
                note.name == "model.retries") {
@@ -115,7 +115,7 @@ std::string RecordedCalls::to_text() const {
   for (const auto& [name, calls] : calls_) {
     for (const auto& [tick, call] : calls) {
       const auto& [text, failure, retries, count, prompt_tokens, answer_tokens] = call.result;
-      rows.push_back(ordered_json::array({name, tick, call.hash, call.landed.value_or(0), text,
+      rows.push_back(ordered_json::array({name, tick, call.hash, call.answered.value_or(0), text,
                                           failure, retries, count, prompt_tokens, answer_tokens}));
     }
   }

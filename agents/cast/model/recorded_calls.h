@@ -17,7 +17,7 @@ namespace hamlet::cast {
 class CallNotes {
  public:
   void asked(Reporter& report, Tick tick, const ModelQuestion& question);
-  void settled(Reporter& report, Tick asked, Tick landed, const ModelResult& result);
+  void settled(Reporter& report, Tick asked, Tick answered, const ModelResult& result);
 
  private:
   std::size_t write(Reporter& report, const std::string& name, std::string_view text);
@@ -30,7 +30,7 @@ std::string hash_of(const ModelQuestion& question);
 struct RecordedCall {
   Tick asked = 0;
   std::string hash;
-  std::optional<Tick> landed;  ///< Nothing if the recording ended first.
+  std::optional<Tick> answered;  ///< Nothing if the recording ended first.
   ModelResult result;
 };
 

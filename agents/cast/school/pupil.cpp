@@ -17,7 +17,7 @@
 namespace hamlet::cast {
 namespace {
 
-struct Upbringing {
+struct PupilSettings {
   coping::Settings settings;
   coping::Emotionality usual;
   double spread = 0;
@@ -26,21 +26,21 @@ struct Upbringing {
 
 using SavedLines = std::vector<std::pair<std::string, std::string>>;
 
-coping::Emotionality draw_emotionality(const Upbringing& upbringing, Random& random) {
-  if (upbringing.spread == 0) return upbringing.usual;
+coping::Emotionality draw_emotionality(const PupilSettings& shared, Random& random) {
+  if (shared.spread == 0) return shared.usual;
   const auto around = [&](double usual) {
-    return to_thousandths(usual * (1 + upbringing.spread * (2 * random.fraction() - 1)));
+    return to_thousandths(usual * (1 + shared.spread * (2 * random.fraction() - 1)));
   };
-  return {static_cast<coping::Decay>(random.below(3)), around(upbringing.usual.rate),
-          around(upbringing.usual.uptake), around(upbringing.usual.threshold)};
+  return {static_cast<coping::Decay>(random.below(3)), around(shared.usual.rate),
+          around(shared.usual.uptake), around(shared.usual.threshold)};
 }
 
 class Pupil final : public asl::AslBot {
  public:
-  Pupil(std::shared_ptr<const Upbringing> upbringing, SavedLines learned)
-      : upbringing_(std::move(upbringing)),
+  Pupil(std::shared_ptr<const PupilSettings> shared, SavedLines learned)
+      : shared_(std::move(shared)),
         learned_(std::move(learned)),
-        learner_(upbringing_->settings, {}, 0),
+        learner_(shared_->settings, {}, 0),
         ranker_(agent(), learner_) {
     ranker_.on_choice = [this](const std::string& plan, const std::string& situation) {
       turn().report().transition(std::exchange(plan_, plan), plan, situation);
@@ -65,7 +65,7 @@ class Pupil final : public asl::AslBot {
   /// Only who is in sight: where they all stand would change at every tick, and matters to no plan.
   void sense(std::vector<bdi::Term>& percepts) override {
     const std::optional<std::uint64_t> seed_before = std::exchange(seed_, turn().world().seed);
-    if (!seed_before) be_born();
+    if (!seed_before) initialize();
     if (seed_before && seed_before != seed_) learner_.reseed(turn().random().next());
     if (turn().tick() % kTicksPerSecond == 0) learner_.step();
     if (!std::ranges::equal(turn().agents(), seen_ids_, {}, &Body::id)) {
@@ -103,12 +103,12 @@ class Pupil final : public asl::AslBot {
   static constexpr Tick kTicksBetweenFullReports = Tick{10} * kTicksPerSecond;
 
   /// Its seed is known only from its first turn.
-  void be_born() {
+  void initialize() {
     Random& random = turn().random();
-    coping::Personality personality{draw_emotionality(*upbringing_, random),
-                                    draw_emotionality(*upbringing_, random)};
+    coping::Personality personality{draw_emotionality(*shared_, random),
+                                    draw_emotionality(*shared_, random)};
     for (const auto& [key, line] : learned_) personality.load(key, line);
-    learner_ = coping::Learner(upbringing_->settings, std::move(personality), random.next());
+    learner_ = coping::Learner(shared_->settings, std::move(personality), random.next());
     // Its face shows what passes its threshold. A flare beside it would show the rest too.
     turn().report().note("flare.colour", std::string("white"));
     turn().report().note("flare.size", 0.0);
@@ -121,7 +121,7 @@ class Pupil final : public asl::AslBot {
     if (std::exchange(face_, face) != face) turn().send(Show{{{"expression", face}}});
   }
 
-  std::shared_ptr<const Upbringing> upbringing_;
+  std::shared_ptr<const PupilSettings> shared_;
   SavedLines learned_;
   coping::Learner learner_;
   coping::PlanRanker ranker_;
@@ -186,18 +186,18 @@ SavedLines read_learned(const Section& section, const coping::Settings& settings
 
 Faculty read_coping_faculty(const Section& root, const WorldSpec& /*world*/) {
   const Section section = root.section("coping");
-  const auto upbringing = std::make_shared<const Upbringing>(
-      Upbringing{.settings = read_coping_settings(section),
+  const auto shared = std::make_shared<const PupilSettings>(
+      PupilSettings{.settings = read_coping_settings(section),
                  .usual = {.rate = section.number("decay", 0, 0.5, 0.03),
                            .uptake = section.number("uptake", 0, 5, 1),
                            .threshold = section.number("threshold", 0, 0.5, 0.15)},
                  .spread = section.number("spread", 0, 1, 0.5),
                  .beliefs = section.texts("beliefs")});
-  return [upbringing](const Section& member, asl::Script script) -> BotMaker {
-    script.beliefs.insert(script.beliefs.end(), upbringing->beliefs.begin(),
-                          upbringing->beliefs.end());
-    return maker_of<Pupil>(std::move(script), upbringing,
-                           read_learned(member.section("learned"), upbringing->settings));
+  return [shared](const Section& member, asl::Script script) -> BotMaker {
+    script.beliefs.insert(script.beliefs.end(), shared->beliefs.begin(),
+                          shared->beliefs.end());
+    return maker_of<Pupil>(std::move(script), shared,
+                           read_learned(member.section("learned"), shared->settings));
   };
 }
 

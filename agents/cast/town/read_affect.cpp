@@ -34,7 +34,7 @@ constexpr std::array kModels{Model{"alma", read_alma}, Model{"simplex", read_sim
 
 void read_feelings(const Section& section, Rules& rules) {
   for (const char* key : {"lowering", "weight"}) {
-    pass_on(section, key,
+    apply_setting(section, key,
             [&](const auto& name, const auto& value) { rules.feelings.set(name, value); });
   }
   rules.forgiveness = {
@@ -69,7 +69,7 @@ Reaction read_reaction(const Section& section) {
                     .trace = section.number("trace", -10, 10, 0),
                     .provokes = section.flag("provokes", false)};
   for (const std::string& key : affect::Eec::keys()) {
-    pass_on(section, key,
+    apply_setting(section, key,
             [&](const auto& name, const auto& value) { reaction.eec.set(name, value); });
   }
   if (reaction.towards == Towards::kBeloved || reaction.towards == Towards::kRival) {

@@ -141,10 +141,9 @@ Json make_kit(const Call& call) {
   }
   const web::Request& request = call.request;
   const std::string& host = request.host;
-  const std::string prefix = request.prefix.substr(0, request.prefix.find_last_not_of('/') + 1);
   const std::string token = call.room.students.find(call.user.id)["token"];
   const Json settings{
-      {"page", fmt::format("http{}://{}{}/", request.is_https ? "s" : "", host, prefix)},
+      {"page", fmt::format("http{}://{}{}/", request.is_https ? "s" : "", host, request.prefix)},
       {"url", fmt::format("gamebots://{}:{}",
                           host.substr(0, host.ends_with(']') ? host.size() : host.rfind(':')),
                           call.bot_port)},

@@ -9,9 +9,9 @@ namespace hamlet::bdi {
 
 /// An agent's random numbers. Once its program has set a seed, they are those that
 /// java.util.Random is specified to give, so that the program runs as it does in Jason.
-class Chance {
+class AgentRandom {
  public:
-  explicit Chance(std::uint64_t seed) : own_(seed) {}
+  explicit AgentRandom(std::uint64_t seed) : own_(seed) {}
 
   void seed_as_java(std::int64_t seed) {
     java_ = (static_cast<std::uint64_t>(seed) ^ kFactor) & kMask;
