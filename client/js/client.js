@@ -1,4 +1,4 @@
-/** @file One agent's stay on a server, through as many connections as it takes. */
+/** @file One agent's connection to a server. It reconnects after a drop. */
 
 import { CannotConnect, ConnectionLost, Refused, printable } from "./errors.js";
 import { Connection, GREETING_TIMEOUT_MS } from "./net/connection.js";
@@ -56,7 +56,7 @@ async function enter(connection, join) {
  */
 export class Client {
   /**
-   * Why the stay ended, once it has.
+   * Why the agent left or was dismissed, once that has happened.
    * @type {string | null}
    */
   farewell = null;

@@ -39,7 +39,7 @@ export class Turn extends Commander {
     super();
     /** The map as the bot knows it now, the places and the bot's name and seed. */
     this.world = welcome;
-    /** Seeded by the server. A bot that takes all its chances from here repeats exactly. */
+    /** Seeded by the server. A bot that draws only from it repeats exactly. */
     this.random = new Random(welcome.seed);
     this.batch = batch;
   }

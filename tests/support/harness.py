@@ -64,7 +64,7 @@ def optional_program(name):
 
 
 def await_log(server, text, count=1):
-    """The log is a file, which gives no sign of growing, so this looks again and again."""
+    """The log is a file, which gives no sign of growing, so this polls it."""
     deadline = time.monotonic() + PATIENCE
     while server.log.count(text) < count:
         assert time.monotonic() < deadline, f"no {text!r} in:\n{server.log}"

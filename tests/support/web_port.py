@@ -53,7 +53,7 @@ class Socket:
         raise AssertionError(f"the connection closed with no {word}")
 
     def close(self):
-        """With no goodbye, as when a line is cut."""
+        """With no closing handshake, as when the network fails."""
         self.link.close()
 
     def __enter__(self):
@@ -68,7 +68,7 @@ class Page(Socket):
 
     def __init__(self, server, token=None, path="/events", **options):
         super().__init__(server, path, **options)
-        self._put_by = collections.deque()
+        self._pending = collections.deque()
         self.greeting = self.ask(f"HELLO {{Token {token}}}" if token else "HELLO")
 
     def ask(self, line):
@@ -78,7 +78,7 @@ class Page(Socket):
             name, data = event.split(" ", 1)
             if name in ("ok", "refused"):
                 return json.loads(data)
-            self._put_by.append(event)
+            self._pending.append(event)
         raise AssertionError(f"the connection closed with no answer to {line}")
 
     def do(self, line):
@@ -88,7 +88,7 @@ class Page(Socket):
 
     def events(self):
         """Each as its name and its data, to the end of the connection."""
-        while event := (self._put_by.popleft() if self._put_by else next(self.lines, None)):
+        while event := (self._pending.popleft() if self._pending else next(self.lines, None)):
             name, data = event.split(" ", 1)
             yield name, json.loads(data)
 

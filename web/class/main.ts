@@ -9,7 +9,7 @@ import { Draft } from "./model/draft";
 import { sentence } from "./model/words";
 import { coursePage } from "./pages/course";
 import { overviewPage } from "./pages/overview";
-import type { Page, Visit } from "./pages/page";
+import type { Page, PageContext } from "./pages/page";
 import { projectorPage } from "./pages/projector";
 import { runPage, studentsDraftPage } from "./pages/review";
 import { schedulePage } from "./pages/schedule";
@@ -18,7 +18,7 @@ import { slipsPage } from "./pages/slips";
 import { studentsPage } from "./pages/students";
 import { workbenchPage } from "./pages/workbench";
 
-type Builder = (visit: Visit) => Page | Promise<Page>;
+type Builder = (context: PageContext) => Page | Promise<Page>;
 
 /** By the first of these keys that the address has. */
 const PAGES: [key: string, Builder][] = [
@@ -87,7 +87,7 @@ function takeToken(): string | undefined {
   return token;
 }
 
-async function route(why = "", hasJustCome = false): Promise<void> {
+async function route(why = "", justSignedIn = false): Promise<void> {
   current.abort();
   const shown = (current = new AbortController()).signal;
   const token = takeToken();
@@ -103,7 +103,7 @@ async function route(why = "", hasJustCome = false): Promise<void> {
   try {
     room = await get<ClassData>("class");
     const today = room.activities.find(({ id, has_opened }) => id === room!.featured && has_opened);
-    if ((hasJustCome || token) && today && room.me.rank === "student" && !location.hash) {
+    if ((justSignedIn || token) && today && room.me.rank === "student" && !location.hash) {
       history.replaceState(null, "", `#activity=${today.id}`);
     }
     const asked = new URLSearchParams(location.hash.slice(1));

@@ -38,7 +38,7 @@ export type Match = [
   account: string,
 ];
 
-export interface Results {
+interface Results {
   world: string;
   ranking: "points" | "wins" | "swiss";
   /** Says how many matches are missing, if any are. */

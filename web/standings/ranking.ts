@@ -40,7 +40,7 @@ function explanation(): string {
 export function standingsSection(): HTMLElement {
   const ends = standings.flatMap(({ points }) => points.interval ?? [points.value]);
   const range: [number, number] = [Math.min(0, ...ends), Math.max(1, ...ends)];
-  const merits = (s: Standing): HTMLElement[] =>
+  const scoreCells = (s: Standing): HTMLElement[] =>
     ranking === "swiss"
       ? [s.score, s.buchholz, s.points.value]
           .map((value) => figure(value, 1))
@@ -51,7 +51,7 @@ export function standingsSection(): HTMLElement {
     return row(
       figure(s.rank),
       h("td", { class: "entry" }, linkToMatchesOf(s.entry)),
-      ...merits(s),
+      ...scoreCells(s),
       ...[s.won, s.drawn, s.lost, s.forfeited].map((count) => figure(count)),
       h("td", {}, fault !== "" && fileLink(account, "why it is out")),
     );

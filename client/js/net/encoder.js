@@ -32,7 +32,7 @@ function typed(value) {
 
 /** @param {Attributes} [values] */
 function attributes(values = {}, prefix = "@") {
-  // A blank would end the key early. Escaped, it draws the server's word on what a name may be.
+  // A blank would end the key early. Escaped, it gets the server's error about names.
   return Object.entries(values)
     .map(([name, value]) => ` {${prefix}${plain(name).replaceAll(" ", "\\x20")} ${typed(value)}}`)
     .join("");
@@ -50,7 +50,7 @@ function line(word, pairs = {}, rest = "") {
 }
 
 /** @param {Command} command */
-export function commandLine(command) {
+function commandLine(command) {
   const [word, pairs] = spelling(command);
   return line(word, pairs, "attributes" in command ? attributes(command.attributes) : "");
 }

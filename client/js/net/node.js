@@ -96,7 +96,7 @@ function openTcp(url, listener) {
   });
   socket.on("error", (error) => listener.end(opened ? undefined : unreachable(url, error)));
   socket.on("close", () => listener.end());
-  socket.write("\r\n"); // The right port ignores it, and a wrong one gives itself away.
+  socket.write("\r\n"); // The right port ignores it, and a wrong one answers.
   return { write: (lines) => socket.write(lines), close: () => socket.destroy() };
 }
 

@@ -1,4 +1,4 @@
-/** @file URLs, and the words for a connection that cannot be made. */
+/** @file URLs, and the errors for a connection that cannot be made. */
 
 import { CannotConnect, InputError, Refused } from "../errors.js";
 

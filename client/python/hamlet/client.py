@@ -1,4 +1,4 @@
-"""One agent's stay on a server, through as many connections as it takes."""
+"""One agent's connection to a server. It reconnects after a drop."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Client:
         self._late_answers = 0
         self._had_last_batch = False
         self.farewell: str | None = None
-        """Why the stay ended, once it has."""
+        """Why the agent left or was dismissed, once that has happened."""
         self._connection, self.welcome = self._enter(self._join)
 
     def receive(self) -> Batch | None:

@@ -20,7 +20,7 @@ from .loss import LossRates, parse_loss
 from .messages import Batch, Reply, Welcome
 
 _INTERRUPTED = 130
-_LONG_THOUGHT = 1.0
+_SLOW_THINK_SECONDS = 1.0
 
 
 def _answer(driver: BotDriver, batch: Batch) -> Reply:
@@ -29,7 +29,7 @@ def _answer(driver: BotDriver, batch: Batch) -> Reply:
     try:
         return driver.answer(batch)
     except (KeyboardInterrupt, SystemExit) as stop:
-        if (seconds := time.monotonic() - began) > _LONG_THOUGHT:
+        if (seconds := time.monotonic() - began) > _SLOW_THINK_SECONDS:
             own = [frame for frame in traceback.extract_tb(stop.__traceback__)
                    if Path(frame.filename).parent != Path(__file__).parent]
             print(f"think() had not returned after {seconds:.0f} s. It was here:",

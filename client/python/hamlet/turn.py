@@ -25,7 +25,7 @@ class Turn(Commander):
         self.world = welcome
         """The map as the bot knows it now, the places and the bot's name and seed."""
         self.random = Random(welcome.seed)
-        """Seeded by the server. A bot that takes all its chances from here repeats exactly."""
+        """Seeded by the server. A bot that draws only from it repeats exactly."""
         self.batch = Batch()
         self.heard: list[Heard] = []
         """Speech for the bot and speech overheard, without what was lost."""

@@ -4,7 +4,7 @@ import type { ClassData } from "./data";
 
 const KEY = `hamlet.class ${location.pathname}`;
 
-// A projector's is its tab's alone, so that it does not sign the teacher out.
+// A projector's key is kept for its tab only, so that it does not replace the teacher's.
 let key = sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "";
 
 addEventListener("storage", (event) => {
@@ -13,7 +13,7 @@ addEventListener("storage", (event) => {
 
 export const currentKey = (): string => key;
 
-/** Tells of a sign-in that has ended, by the event "signedout". */
+/** Dispatches the event "signedout" if the sign-in has ended. */
 export async function send(method: string, path: string, body?: object): Promise<Response> {
   try {
     return await request(`api/${path}`, key, { method, body: body && JSON.stringify(body) });

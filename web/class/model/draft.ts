@@ -7,7 +7,7 @@ import type { Language, LanguageData, SavedDraft } from "./data";
 const SAVE_AFTER = 600;
 const RETRY_AFTER = 3000;
 
-interface Kept extends SavedDraft {
+interface LocalDraft extends SavedDraft {
   isSaved: boolean;
 }
 
@@ -15,7 +15,7 @@ const prefixOf = (scope: string): string => `hamlet.draft ${scope} `;
 const drafts = new Map<string, Draft>();
 
 addEventListener("storage", ({ key, newValue }) => {
-  if (key && newValue) drafts.get(key)?.adopt(JSON.parse(newValue) as Kept);
+  if (key && newValue) drafts.get(key)?.adopt(JSON.parse(newValue) as LocalDraft);
 });
 
 export class Draft {
@@ -32,13 +32,13 @@ export class Draft {
 
   private constructor(
     private readonly key: string,
-    private kept: Kept,
+    private kept: LocalDraft,
   ) {}
 
   static open(scope: string, activity: number, data: LanguageData): Draft {
     const key = `${prefixOf(scope)}${activity} ${data.language}`;
     const { code, version } = data.draft ?? { code: data.starter, version: 0 };
-    const local = JSON.parse(localStorage.getItem(key) ?? "null") as Kept | null;
+    const local = JSON.parse(localStorage.getItem(key) ?? "null") as LocalDraft | null;
     const isNewer = local && (!local.isSaved || local.version > version);
     const kept = isNewer ? local : { code, version, isSaved: true };
     const known = drafts.get(key);
@@ -52,7 +52,7 @@ export class Draft {
   static async clearAll(scope: string): Promise<void> {
     for (const key of Object.keys(localStorage).filter((one) => one.startsWith(prefixOf(scope)))) {
       const draft =
-        drafts.get(key) ?? new Draft(key, JSON.parse(localStorage.getItem(key)!) as Kept);
+        drafts.get(key) ?? new Draft(key, JSON.parse(localStorage.getItem(key)!) as LocalDraft);
       await draft.save();
       if (draft.isSaved) localStorage.removeItem(key);
     }
@@ -78,7 +78,7 @@ export class Draft {
   }
 
   /** From another tab, which saves it unless it is closed first. */
-  adopt(kept: Kept): void {
+  adopt(kept: LocalDraft): void {
     this.kept = kept;
     if (kept.isSaved) this.conflict = undefined;
     else this.saveIn(2 * SAVE_AFTER);
@@ -102,7 +102,7 @@ export class Draft {
     this.timer = setTimeout(() => void this.save(), milliseconds);
   }
 
-  private keep(kept: Kept): void {
+  private keep(kept: LocalDraft): void {
     this.kept = kept;
     localStorage.setItem(this.key, JSON.stringify(kept));
     this.onChange();

@@ -2,7 +2,7 @@ import { h } from "../../common/dom";
 import type { Activity } from "../model/data";
 import { count, datesOf, titleOf } from "../model/words";
 import { link } from "../parts/widgets";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 
 function progressOf({ mark, points, kind }: Activity): string {
   if (kind !== "lesson")
@@ -13,7 +13,7 @@ function progressOf({ mark, points, kind }: Activity): string {
   return `${handedIn} · best of ${count(mark.runs, "run")}: ${mark.best}`;
 }
 
-export function coursePage({ room }: Visit): Page {
+export function coursePage({ room }: PageContext): Page {
   const card = (activity: Activity): HTMLElement => {
     const title = titleOf(activity);
     const isDone = activity.kind === "lesson" && activity.mark?.handed_in === activity.points;

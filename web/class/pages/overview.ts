@@ -4,9 +4,9 @@ import { get, repeat, send } from "../model/api";
 import type { Activity, Mark, Overview, Student, Work } from "../model/data";
 import { ago, count, numberOf, titleOf } from "../model/words";
 import { FaultLine, link, redrawKeepingFocus, scrolling } from "../parts/widgets";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 
-const KEY = [
+const LEGEND = [
   ["done", "10", "handed in, with full marks"],
   ["passing", "10", "last run passed"],
   ["stuck", "4", "last run failed"],
@@ -86,7 +86,7 @@ class ClassTable {
     const rowOf = (student: Student): HTMLElement => {
       const row = this.rows.get(student.id) ?? h("tr");
       this.rows.set(student.id, row);
-      const now = this.nowOf(student, data, latest.get(student.id));
+      const now = this.statusOf(student, data, latest.get(student.id));
       const keys = this.lessons.map(({ id }) => keyOf({ student: student.id, activity: id }));
       redrawKeepingFocus(
         row,
@@ -111,7 +111,7 @@ class ClassTable {
     this.drawStuck(students, data);
   }
 
-  private nowOf(student: Student, { running, drafts, now }: Overview, mark?: Mark): string {
+  private statusOf(student: Student, { running, drafts, now }: Overview, mark?: Mark): string {
     const playing = student.playing ?? running.find((run) => run.student === student.id)?.activity;
     const activity = this.activities.find(({ id }) => id === playing);
     if (playing) return `playing ${activity ? numberOf(activity) || activity.title : ""}`;
@@ -161,7 +161,7 @@ class ClassTable {
   }
 }
 
-export function overviewPage({ room, shown }: Visit): Page {
+export function overviewPage({ room, shown }: PageContext): Page {
   const lessons = room.activities.filter(({ kind, hidden }) => kind === "lesson" && !hidden);
   const table = new ClassTable(lessons, room.activities);
   const [fault, exportFault] = [new FaultLine(), new FaultLine()];
@@ -229,7 +229,7 @@ export function overviewPage({ room, shown }: Visit): Page {
         h(
           "ul",
           { class: "row key" },
-          ...KEY.map(([look, sample, meaning]) =>
+          ...LEGEND.map(([look, sample, meaning]) =>
             h("li", {}, h("span", { class: look }, sample), meaning),
           ),
         ),

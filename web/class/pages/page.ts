@@ -1,7 +1,7 @@
 import type { ClassData } from "../model/data";
 
 /** What a page is built from. */
-export interface Visit {
+export interface PageContext {
   room: ClassData;
   /** What the address says after its `#`. */
   asked: URLSearchParams;

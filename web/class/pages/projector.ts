@@ -7,7 +7,7 @@ import { ladderTable } from "../parts/ladder_table";
 import { ViewerFrame } from "../parts/viewer_frame";
 import { FaultLine, link, localAddressWarning } from "../parts/widgets";
 import { followWorld } from "../parts/world_view";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 
 async function linkForAnotherMachine(): Promise<Child> {
   const { projector_token: token } = await get<Overview>("overview");
@@ -25,7 +25,7 @@ async function linkForAnotherMachine(): Promise<Child> {
   );
 }
 
-export async function projectorPage({ room, asked, shown }: Visit): Promise<Page> {
+export async function projectorPage({ room, asked, shown }: PageContext): Promise<Page> {
   const choices = room.activities
     .filter(({ kind, has_opened }) => kind !== "lesson" && has_opened)
     .reverse();

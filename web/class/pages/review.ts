@@ -6,33 +6,33 @@ import { dateOf, nameOf, titleOf } from "../model/words";
 import { firstLanguage } from "../parts/draft_pane";
 import { link } from "../parts/widgets";
 import { Workspace } from "../parts/workspace";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 import { editWith } from "./workbench";
 
-export async function runPage({ room, asked, shown }: Visit): Promise<Page> {
+export async function runPage({ room, asked, shown }: PageContext): Promise<Page> {
   const path = asked.has("match")
     ? `matches/${Number(asked.get("match"))}`
     : `runs/${Number(asked.get("run"))}`;
   let run = await get<Run>(path);
   const student = run.student ?? room.me.id;
   const activity = await get<ActivityData>(`activities/${run.activity}?student=${student}`);
-  const space = new Workspace(activity, student, shown);
+  const workspace = new Workspace(activity, student, shown);
   const language = run.language || "py";
-  const lacking =
+  const whyNoCode =
     run.kind === "match"
       ? "Only its authors and the teacher see a bot's code."
       : "Its code stayed on the machine that it ran on.";
-  space.editor.open(run.code, language);
+  workspace.editor.open(run.code, language);
   const isOwn = student === room.me.id;
   const name = nameOf(run);
-  const element = space.build(
+  const element = workspace.build(
     [
       h(
         "p",
         {},
         h("b", {}, isOwn ? name : `${run.author}: ${name}`),
         h("small", {}, ` ${dateOf(run.started)}`),
-        !run.code && h("small", {}, ` · ${lacking}`),
+        !run.code && h("small", {}, ` · ${whyNoCode}`),
       ),
       run.code && button("Copy into my draft", () => editWith(activity.id, language, run.code)),
       isOwn
@@ -42,36 +42,36 @@ export async function runPage({ room, asked, shown }: Visit): Promise<Page> {
     () => language,
   );
   const showResult = async (): Promise<void> => {
-    space.result.say("Running…");
+    workspace.result.say("Running…");
     while (!run.is_done && !shown.aborted) run = await get<Run>(`${path}?wait=1`);
-    space.result.show(run, asked.has("tick") ? Number(asked.get("tick")) : undefined);
+    workspace.result.show(run, asked.has("tick") ? Number(asked.get("tick")) : undefined);
   };
   const onShown = (): void => {
-    space.select(run.kind === "match" ? "Ladder" : "Runs");
-    space.fault.attempt(showResult);
+    workspace.select(run.kind === "match" ? "Ladder" : "Runs");
+    workspace.fault.attempt(showResult);
   };
   return { title: titleOf(activity), element, onShown };
 }
 
-export async function studentsDraftPage({ asked, shown }: Visit): Promise<Page> {
+export async function studentsDraftPage({ asked, shown }: PageContext): Promise<Page> {
   const student = Number(asked.get("student"));
   const activity = await get<ActivityData>(
     `activities/${Number(asked.get("activity"))}?student=${student}`,
   );
   const { language, draft, starter } = firstLanguage(activity.languages);
-  const space = new Workspace(activity, student, shown);
-  space.editor.open(draft?.code ?? starter, language);
+  const workspace = new Workspace(activity, student, shown);
+  workspace.editor.open(draft?.code ?? starter, language);
   const about = draft
     ? ` ${LANGUAGE_NAMES[language]}, saved ${dateOf(draft.saved)}`
     : " They have not changed the starter.";
-  const element = space.build(
+  const element = workspace.build(
     [h("p", {}, h("b", {}, `${activity.student}: draft`), h("small", {}, about))],
     () => language,
   );
-  space.result.say("A run in the list leads to its code, mark and replay.");
+  workspace.result.say("A run in the list leads to its code, mark and replay.");
   return {
     title: titleOf(activity),
     element,
-    onShown: () => activity.kind !== "world" && space.select("Runs"),
+    onShown: () => activity.kind !== "world" && workspace.select("Runs"),
   };
 }

@@ -4,7 +4,7 @@ import { get, post } from "../model/api";
 import type { Activity, ClassData } from "../model/data";
 import { titleOf } from "../model/words";
 import { FaultLine, headings, link, scrolling } from "../parts/widgets";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 
 /** As a field for a date and time has it, in this browser's zone. */
 function localTime(seconds: number | null): string {
@@ -66,7 +66,7 @@ function rowOf(activity: Activity): HTMLElement {
   );
 }
 
-export async function schedulePage({ room }: Visit): Promise<Page> {
+export async function schedulePage({ room }: PageContext): Promise<Page> {
   const body = h("tbody", {}, ...room.activities.map(rowOf));
   const worlds = await get<string[]>("worlds");
   const fault = new FaultLine();

@@ -2,11 +2,11 @@ import { button, h } from "../../common/dom";
 import { get } from "../model/api";
 import type { Student } from "../model/data";
 import { localAddressWarning } from "../parts/widgets";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 
 type Slip = Pick<Student, "id" | "label" | "ids" | "section"> & { token: string };
 
-export async function slipsPage({ asked }: Visit): Promise<Page> {
+export async function slipsPage({ asked }: PageContext): Promise<Page> {
   const only = Number(asked.get("slips"));
   const slips = (await get<Slip[]>("tokens")).filter(({ id }) => !only || id === only);
   const address = location.origin + location.pathname;

@@ -13,7 +13,7 @@ interface Enrolment {
   known: number;
 }
 
-function tellOf({ added, renamed, namesakes, known }: Enrolment): string {
+function describeEnrolment({ added, renamed, namesakes, known }: Enrolment): string {
   return [
     `Added ${count(added.length, "student")}.`,
     known > 0 && `${known} ${known === 1 ? "was" : "were"} here already.`,
@@ -47,7 +47,7 @@ function addForm(refresh: () => Promise<void>): HTMLElement {
   });
   const add = async (list: string, file?: string): Promise<void> => {
     setText(outcome, "");
-    setText(outcome, tellOf(await post<Enrolment>("students", { list, file })));
+    setText(outcome, describeEnrolment(await post<Enrolment>("students", { list, file })));
     names.value = "";
     await refresh();
   };

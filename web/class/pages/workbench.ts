@@ -9,7 +9,7 @@ import { DraftPane } from "../parts/draft_pane";
 import { ownMachine } from "../parts/own_machine";
 import { Workspace } from "../parts/workspace";
 import { followWorld } from "../parts/world_view";
-import type { Page, Visit } from "./page";
+import type { Page, PageContext } from "./page";
 
 const KEYS = "Ctrl+Enter runs it. Escape and then Tab leaves the editor.";
 const VISITOR_STATES = {
@@ -19,17 +19,17 @@ const VISITOR_STATES = {
   failed: "Your bot has stopped.",
 };
 
-let borrowed: { language: Language; code: string } | undefined;
+let copied: { language: Language; code: string } | undefined;
 
 /** Opens the activity with that code in the editor, as a step that can be undone. */
 export function editWith(activity: number, language: Language, code: string): void {
-  borrowed = { language, code };
+  copied = { language, code };
   location.hash = `activity=${activity}`;
 }
 
 class Workbench {
   readonly element: HTMLElement;
-  private readonly space: Workspace;
+  private readonly workspace: Workspace;
   private readonly pane: DraftPane;
   private readonly path: string;
   private readonly rival: HTMLSelectElement;
@@ -37,13 +37,13 @@ class Workbench {
   private followed = 0;
 
   constructor(
-    private readonly visit: Visit,
+    private readonly context: PageContext,
     private readonly activity: ActivityData,
   ) {
-    const { room, shown } = visit;
+    const { room, shown } = context;
     this.path = `activities/${activity.id}`;
-    this.space = new Workspace(activity, room.me.id, shown);
-    this.pane = new DraftPane(this.space.editor, room.me.scope, activity, shown);
+    this.workspace = new Workspace(activity, room.me.id, shown);
+    this.pane = new DraftPane(this.workspace.editor, room.me.scope, activity, shown);
     this.rival = h(
       "select",
       { "aria-label": "Rival" },
@@ -59,15 +59,15 @@ class Workbench {
     const tools: Child[] = [...actions, choice, restart, status];
     const hasKit = activity.kind !== "ladder" && room.me.rank === "student";
     const kit = ownMachine(activity, room.bot_port, () => this.pane.draft.save());
-    this.element = this.space.build(
+    this.element = this.workspace.build(
       tools,
       () => this.pane.bot.language,
       ...(hasKit ? [{ name: "Own machine", content: kit }] : []),
     );
     if (!room.can_run)
-      this.space.fault.set("this server cannot run bots, so play from your own machine");
+      this.workspace.fault.set("this server cannot run bots, so play from your own machine");
     else if (!mayPlay)
-      this.space.fault.set(`${datesOf(activity)}. You can still read your code and your runs`);
+      this.workspace.fault.set(`${datesOf(activity)}. You can still read your code and your runs`);
 
     const onKey = (event: KeyboardEvent): void => {
       if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
@@ -79,28 +79,28 @@ class Workbench {
   }
 
   start(): void {
-    const { space, activity, visit } = this;
-    if (borrowed) {
-      this.pane.open(borrowed.language);
-      this.pane.replace(borrowed.code);
+    const { workspace, activity, context } = this;
+    if (copied) {
+      this.pane.open(copied.language);
+      this.pane.replace(copied.code);
     }
-    space.result.say(
-      borrowed ? "That run's code is now your draft. Undo brings back what was here." : KEYS,
+    workspace.result.say(
+      copied ? "That run's code is now your draft. Undo brings back what was here." : KEYS,
     );
     if (activity.kind === "world") {
       followWorld(
         activity.id,
-        space.viewer,
-        visit.shown,
+        workspace.viewer,
+        context.shown,
         (world) => this.showVisitor(world),
-        space.fault.set,
+        workspace.fault.set,
       );
     } else {
-      if (!borrowed) this.showLatest();
+      if (!copied) this.showLatest();
       // A run on the student's own machine may have ended meanwhile.
-      addEventListener("focus", () => this.showLatest(), { signal: visit.shown });
+      addEventListener("focus", () => this.showLatest(), { signal: context.shown });
     }
-    borrowed = undefined;
+    copied = undefined;
   }
 
   private actions(): (HTMLButtonElement | HTMLSelectElement)[] {
@@ -110,7 +110,7 @@ class Workbench {
       work: () => Promise<unknown>,
       look = "",
     ): HTMLButtonElement =>
-      button(label, () => this.space.fault.attempt(work), { title, class: look });
+      button(label, () => this.workspace.fault.attempt(work), { title, class: look });
     const visitor = `${this.path}/visitor`;
     switch (this.activity.kind) {
       case "lesson":
@@ -148,13 +148,13 @@ class Workbench {
 
   private async run(kind: RunKind, seed?: number, bot = this.pane.bot): Promise<Run | void> {
     void this.pane.draft.save();
-    this.space.editor.mark([]);
+    this.workspace.editor.mark([]);
     const rival = kind === "challenge" ? this.rival.value : "";
     const run = await this.follow(
       await post<Run>(`${this.path}/runs`, { kind, seed, rival, ...bot }),
     );
     // On a phone it is below the editor.
-    this.space.result.element.firstElementChild?.scrollIntoView({ block: "nearest" });
+    this.workspace.result.element.firstElementChild?.scrollIntoView({ block: "nearest" });
     return run;
   }
 
@@ -166,12 +166,12 @@ class Workbench {
       throw new Error("your bot was not entered, since it did not finish a trial match");
     }
     await post(`${this.path}/entries`, bot);
-    this.space.result.say("Your bot is on the ladder. It plays whenever the server has time.");
-    this.space.select("Ladder");
+    this.workspace.result.say("Your bot is on the ladder. It plays whenever the server has time.");
+    this.workspace.select("Ladder");
   }
 
   private showLatest(): void {
-    void this.space.runs
+    void this.workspace.runs
       .refresh()
       .then(
         async (latest) =>
@@ -181,10 +181,10 @@ class Workbench {
   }
 
   private async follow(first: Run): Promise<Run | void> {
-    const { result, fault, runs } = this.space;
+    const { result, fault, runs } = this.workspace;
     if (first.id <= this.followed) return;
     this.followed = first.id;
-    const isFollowed = (): boolean => this.followed === first.id && !this.visit.shown.aborted;
+    const isFollowed = (): boolean => this.followed === first.id && !this.context.shown.aborted;
     const stop = button("Stop", () => fault.attempt(() => send("DELETE", `runs/${first.id}`)));
     let run = first;
     while (!run.is_done && isFollowed()) {
@@ -214,7 +214,7 @@ class Workbench {
   }
 
   private showVisitor({ visitor }: WorldData): void {
-    const { result, editor } = this.space;
+    const { result, editor } = this.workspace;
     redraw(result.element, visitor, () => {
       const errors =
         visitor?.state === "failed" ? errorsIn(visitor.output, this.pane.bot.language) : [];
@@ -231,9 +231,9 @@ class Workbench {
   }
 }
 
-export async function workbenchPage(visit: Visit): Promise<Page> {
-  const activity = await get<ActivityData>(`activities/${visit.asked.get("activity")}`);
-  visit.shown.throwIfAborted();
-  const bench = new Workbench(visit, activity);
+export async function workbenchPage(context: PageContext): Promise<Page> {
+  const activity = await get<ActivityData>(`activities/${context.asked.get("activity")}`);
+  context.shown.throwIfAborted();
+  const bench = new Workbench(context, activity);
   return { title: titleOf(activity), element: bench.element, onShown: () => bench.start() };
 }

@@ -43,7 +43,7 @@ export class Editor {
       highlightActiveLine(),
       syntaxHighlighting(defaultHighlightStyle),
       syntaxOf(language),
-      // That one is the page's, and runs the bot.
+      // The page handles this key, and runs the bot.
       keymap.of([{ key: "Mod-Enter", run: () => true }]),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       keymap.of(onChange ? [indentWithTab] : []),

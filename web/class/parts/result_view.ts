@@ -51,8 +51,8 @@ export class ResultView {
     const result = run.result ?? {};
     if (result.failure) {
       this.viewer.close();
-      const sequel = run.is_kept_for_later ? " It is kept, and the server will try again." : "";
-      const text = `The server could not play this: ${result.failure}.${sequel}`;
+      const note = run.is_kept_for_later ? " It is kept, and the server will try again." : "";
+      const text = `The server could not play this: ${result.failure}.${note}`;
       return show(this.element, h("p", { class: "fault", role: "alert" }, text));
     }
     const errors = run.language ? errorsOf(result, run.language) : [];

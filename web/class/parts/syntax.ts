@@ -7,13 +7,13 @@ import { indentUnit, LanguageSupport, StreamLanguage } from "@codemirror/languag
 import type { Extension } from "@codemirror/state";
 import type { Language } from "../model/data";
 
-const SENSES =
+const PROPERTIES =
   "tick seconds me place moving agents items carried heard events percepts world memory random proposals report";
-const DEEDS =
+const METHODS =
   "sees go_to move follow stop turn_to pick_up drop give say say_to perform propose accept reject send";
 
 function memberNames(language: Language): string[] {
-  const names = `${SENSES} ${DEEDS}`.split(" ");
+  const names = `${PROPERTIES} ${METHODS}`.split(" ");
   if (language === "cpp")
     return names.map((name) => ({ me: "self", percepts: "batch" })[name] ?? name);
   const all = [...names, "show", "act"];

@@ -11,7 +11,7 @@ export class ViewerFrame {
   /** It plays from the start, or stands at the tick. */
   open(address: string, tick?: number): void {
     this.element.hidden = false;
-    // The count makes it a change, even if the tick is the same.
+    // The count makes the address change, even if the tick is the same.
     const moment = tick === undefined ? "" : `#tick=${tick}&jump=${++this.jumps}`;
     const inside = this.frame?.contentWindow?.location;
     if (moment && address === this.address && inside?.href.startsWith("http")) {

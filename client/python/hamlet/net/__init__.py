@@ -1,1 +1,1 @@
-"""The two transports, and what they share."""
+"""The transports, and what they share."""

@@ -1,4 +1,4 @@
-"""URLs, and the words for a connection that cannot be made."""
+"""URLs, sockets, and the errors for a connection that cannot be made."""
 
 from __future__ import annotations
 

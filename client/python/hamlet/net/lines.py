@@ -39,7 +39,7 @@ def _attributes(values: Attributes, prefix: str = "@") -> str:
             return f'"{_plain(value)}"'
         return f"[{_plain(value)}]" if isinstance(value, list) else str(value)
 
-    # A blank would end the key early. Escaped, it draws the server's word on what a name may be.
+    # A blank would end the key early. Escaped, it gets the server's error about names.
     return "".join(" {" + prefix + _plain(name).replace(" ", "\\x20") + f" {typed(value)}}}"
                    for name, value in values.items())
 

@@ -67,9 +67,9 @@ class GrpcConnection:
         self._answered = False
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[bytes | str] = queue.SimpleQueue()
-        self._room: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self._read_permits: queue.SimpleQueue[bool] = queue.SimpleQueue()
         for _ in range(_READ_AHEAD):
-            self._room.put(True)
+            self._read_permits.put(True)
         self._channel = _open_channel(url, ca_file)
         play = self._channel.stream_stream("/hamlet.v1.World/Play")
         call = play(iter(self._outbox.get, None))
@@ -87,21 +87,21 @@ class GrpcConnection:
                 if isinstance(data, str):
                     raise ConnectionLost(data) if self._answered else _diagnose(self._url)
                 self._answered = True
-                self._room.put(True)
+                self._read_permits.put(True)
                 if message := protos.decode(data):
                     return message
         raise TimeoutError
 
     def close(self) -> None:
         self._outbox.put(None)
-        self._room.put(False)
+        self._read_permits.put(False)
         self._channel.close()
         self._reader.join()
 
     def _read(self, call: Any) -> None:
         """Passes on each message as bytes, and then, as text, why there are no more."""
         try:
-            while self._room.get() and (data := next(call, None)) is not None:
+            while self._read_permits.get() and (data := next(call, None)) is not None:
                 self._inbox.put(data)
             self._inbox.put("it closed without a farewell")
         except (grpc.RpcError, ValueError):  # The second is for a channel that was just closed.

@@ -33,7 +33,7 @@ class TcpStream:
     def __init__(self, url: Url) -> None:
         self._socket = open_socket(url)
         self._socket.settimeout(LONGEST_WAIT)
-        self.write(b"\r\n")  # The right port ignores it, and a wrong one gives itself away.
+        self.write(b"\r\n")  # The right port ignores it, and a wrong one answers.
 
     def write(self, data: bytes) -> None:
         unsent = memoryview(data)
@@ -41,14 +41,14 @@ class TcpStream:
             try:
                 unsent = unsent[self._socket.send(unsent):]
             except OSError as error:
-                if not _is_only_slow(error):
+                if not _is_own_timeout(error):
                     return
 
     def read(self) -> bytes | None:
         try:
             return self._socket.recv(65536)
         except OSError as error:
-            if _is_only_slow(error):
+            if _is_own_timeout(error):
                 return None
             raise ConnectionLost(error.strerror) from None
 
@@ -112,6 +112,6 @@ class TextConnection:
             raise ConnectionLost("it sent a line with no end")
 
 
-def _is_only_slow(error: OSError) -> bool:
+def _is_own_timeout(error: OSError) -> bool:
     """The kernel's own timeout, which means that the peer is gone, has an error number."""
     return isinstance(error, socket.timeout) and error.errno is None

@@ -16,7 +16,7 @@ _HTTP_REQUEST = b"GET / HTTP/1.0\r\n\r\n"
 _SWITCHING_PROTOCOLS = 101
 
 
-def _trusting(ca_file: str) -> ssl.SSLContext:
+def _tls_context(ca_file: str) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=ca_file or None)
     except ssl.SSLError:
@@ -28,7 +28,7 @@ def _trusting(ca_file: str) -> ssl.SSLContext:
 def _open(url: Url, ca_file: str) -> socket.socket:
     if url.scheme == "ws":
         return open_socket(url)
-    context = _trusting(ca_file)
+    context = _tls_context(ca_file)
     with open_socket(url) as plain:
         try:
             return context.wrap_socket(plain, server_hostname=url.host)

@@ -106,9 +106,9 @@ class Environment:
         self._native = native.Object(handle)
         self._actions = (ctypes.c_int64 * self._count)()
         self._views = np.empty(self._shape, np.float32)
-        self._figures = np.empty(self._count, library.OUTCOME)
+        self._raw_outcomes = np.empty(self._count, library.OUTCOME)
         self._arrays = (self._views.ctypes.data, self._views.size,
-                        self._figures.ctypes.data, self._count)
+                        self._raw_outcomes.ctypes.data, self._count)
         self._is_seeded = False
         self._welcomes: list[Welcome] = []
         self.outcomes: list[Outcome] = []
@@ -120,7 +120,7 @@ class Environment:
         self.outcomes = []
         library.environment_reset(self._native, chosen)
         self._is_seeded = True
-        return self._read_afresh()
+        return self._read_first()
 
     def step(self, actions: Sequence[int | None]) -> list[Outcome]:
         """A learner whose action is None goes on with what it was doing."""
@@ -145,7 +145,7 @@ class Environment:
                              "options")
         library.environment_restore(self._native, state)
         self._is_seeded = True
-        return self._read_afresh()
+        return self._read_first()
 
     def close(self) -> None:
         """Ends the episode, and closes its recording. reset() starts another."""
@@ -168,7 +168,7 @@ class Environment:
             lines = encode(Reply(commands=list(commands)))
             library.environment_send(self._native, learner, native.text(lines))
 
-    def _read_afresh(self) -> list[Outcome]:
+    def _read_first(self) -> list[Outcome]:
         self._welcomes = []
         for learner in range(self._count if self._calls_python else 0):
             welcome = decode(library.environment_welcome(self._native, learner))
@@ -179,8 +179,8 @@ class Environment:
     def _read(self) -> list[Outcome]:
         batches = library.environment_read(self._native, *self._arrays).split(b"\n\n")
         self.outcomes = []
-        for learner, figures in enumerate(self._figures.tolist()):
-            reward, score, tick, seed, terminated, truncated = figures
+        for learner, fields in enumerate(self._raw_outcomes.tolist()):
+            reward, score, tick, seed, terminated, truncated = fields
             batch = LazyBatch.of(batches[learner])
             if self._calls_python:
                 for event in batch.events:

@@ -34,7 +34,7 @@ class LazyBatch(Batch):
 
 
 class _Field:
-    """Gives way to a value that is assigned."""
+    """A non-data descriptor, so that a value assigned to the batch hides it."""
 
     def __init__(self, name: str) -> None:
         self._name = name

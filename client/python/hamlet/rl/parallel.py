@@ -45,8 +45,8 @@ class HamletParallelEnv(pettingzoo.ParallelEnv):
 
     def step(self, actions: Mapping[str, int]) -> Step:
         """An agent that is given no action goes on with what it was doing."""
-        if strangers := set(actions) - set(self.possible_agents):
-            raise ValueError(f"no learner is called {strangers.pop()!r}")
+        if unknown := set(actions) - set(self.possible_agents):
+            raise ValueError(f"no learner is called {unknown.pop()!r}")
         playing = set(self.agents)
         live = self._of_agents(self._environment.step(
             [actions.get(name) if name in playing else None for name in self.possible_agents]))
