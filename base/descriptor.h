@@ -55,14 +55,14 @@ inline bool write_all(int file, std::string_view bytes) {
 
 /// As write_all, but throws std::system_error that starts with `failure`.
 inline void write_or_throw(int file, std::string_view bytes, std::string_view failure) {
-or_throw(write_all(file, bytes) ? 0 : -1, failure);
+  or_throw(write_all(file, bytes) ? 0 : -1, failure);
 }
 
 /// Two connected local sockets of that type, such as SOCK_STREAM. Throws std::system_error.
 inline std::array<Descriptor, 2> open_socket_pair(int type) {
-std::array<int, 2> ends{};
-or_throw(::socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()), "cannot open a socket");
-return {Descriptor(ends[0]), Descriptor(ends[1])};
+  std::array<int, 2> ends{};
+  or_throw(::socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()), "cannot open a socket");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 /// A pair of sockets over which one process passes descriptors to another.
@@ -70,7 +70,7 @@ class DescriptorChannel {
  public:
   static std::array<Descriptor, 2> open() { return open_socket_pair(SOCK_SEQPACKET); }
 
-static bool send(int end, int descriptor) {
+  static bool send(int end, int descriptor) {
     Message message;
     cmsghdr* const part = CMSG_FIRSTHDR(&message.header);
     part->cmsg_level = SOL_SOCKET;

@@ -14,7 +14,9 @@ struct Character {
 Character first_character(std::string_view text);
 
 /// Whether the byte is part of a character, and not its first.
-inline bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+inline bool is_continuation(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
 
 /// Beside C0 and C1: Unicode's own line breaks, and what reorders the text after it.
 inline bool is_control(char32_t code) {

@@ -54,19 +54,19 @@ std::vector<classroom::ListedStudent> read_list(const ClassArguments& arguments)
 
 void print_enrolment(const classroom::Enrolment& changes) {
   const auto print_names = [](const char* what, const std::vector<std::string>& names,
-                             const char* advice) {
+                              const char* advice) {
     if (!names.empty())
       fmt::print(stderr, "hamlet: {}: {}{}\n", what, printable(join(names, "; ")), advice);
   };
   print_names("renamed", changes.renamed, "");
   print_names("namesakes, whom only their order on the list tells apart", changes.namesakes,
-             ". A column headed ID or Email would be safer");
+              ". A column headed ID or Email would be safer");
   print_names("not on the list, and still in the class", changes.unlisted,
-             ". On your page, remove those who have left, and rename those who were misspelt");
+              ". On your page, remove those who have left, and rename those who were misspelt");
 }
 
 void print_addresses(const ClassArguments& arguments, classroom::Classroom& room, const Host& host,
-                    const std::string& recording) {
+                     const std::string& recording) {
   const std::string machine = host_for_others(arguments.listen);
   const std::string page = fmt::format("http://{}:{}/", machine, host.port("web"));
   const std::string teacher = page + "#token=" + room.students.teacher_token();

@@ -169,8 +169,8 @@ int CommandLine::run(int argc, char** argv) {
     std::vector<std::string> names;
     for (const CLI::App* command : app_->get_subcommands({})) names.push_back(command->get_name());
     return report_error(fmt::format("{} is not a command{} (see 'hamlet --help')", quote(argv[1]),
-                                did_you_mean(argv[1], names)),
-                    kBadInput);
+                                    did_you_mean(argv[1], names)),
+                        kBadInput);
   } catch (const InputError& error) {
     return report_error(error.what(), kBadInput);
   } catch (const std::system_error& error) {

@@ -265,7 +265,8 @@ void check_slurm_options(const Subcommand& command, const SlurmOptions& slurm) {
   if (!slurm.is_wanted) command.refuse({"--sbatch", "--runs-per-task"}, "needs --slurm");
 }
 
-void add_time_limit_options(Subcommand& command, course::TimeLimits& time_limits, const std::string& run) {
+void add_time_limit_options(Subcommand& command, course::TimeLimits& time_limits,
+                            const std::string& run) {
   constexpr auto kMost = lab::kSecondsInADay;
   command.integer("--stall-timeout", time_limits.answer_seconds, 1, kMost,
                   fmt::format("Seconds to wait for a join or an answer (default: {})",

@@ -52,6 +52,7 @@ void add_slurm_options(Subcommand& command, SlurmOptions& slurm, const std::stri
 /// Once they have been parsed. Throws InputError.
 void check_slurm_options(const Subcommand& command, const SlurmOptions& slurm);
 /// `--stall-timeout` and `--time-limit`, for students' programs. `run` is such as "one match".
-void add_time_limit_options(Subcommand& command, course::TimeLimits& time_limits, const std::string& run);
+void add_time_limit_options(Subcommand& command, course::TimeLimits& time_limits,
+                            const std::string& run);
 
 }  // namespace hamlet::cli

@@ -41,7 +41,8 @@ void resume_tournament(const Subcommand& command, course::TournamentOptions& opt
   if (!command.was_given("--stall-timeout")) {
     options.time_limits.answer_seconds = plan.time_limits.answer_seconds;
   }
-  if (!command.was_given("--time-limit")) options.time_limits.run_seconds = plan.time_limits.run_seconds;
+  if (!command.was_given("--time-limit"))
+    options.time_limits.run_seconds = plan.time_limits.run_seconds;
 }
 
 int run_tournament(const Subcommand& command, const TournamentArguments& arguments) {

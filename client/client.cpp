@@ -33,7 +33,8 @@ class Watchdog {
   Watchdog(Connection& connection, milliseconds limit)
       : thread_([this, &connection, limit] {
           std::unique_lock lock(mutex_);
-          if (!changed_.wait_for(lock, limit, [this] { return is_cancelled_; })) connection.cancel();
+          if (!changed_.wait_for(lock, limit, [this] { return is_cancelled_; }))
+            connection.cancel();
         }) {}
 
   ~Watchdog() {

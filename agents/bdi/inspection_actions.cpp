@@ -65,7 +65,8 @@ Term Interpreter::reason_of(Intention& intention) {
     case Wait::For::kRetry:
       return waiting(Term::make("time", {Term::number(wait.until - wait.since)}));
     default:
-      if (!wait.answers.empty()) return waiting(Renamer()(as_triggering_event(wait.answers[0])->literal));
+      if (!wait.answers.empty())
+        return waiting(Renamer()(as_triggering_event(wait.answers[0])->literal));
       return waiting(
           value_in(*intention.frames.back().plan, intention.step().term, intention.top_slots())[0]);
   }

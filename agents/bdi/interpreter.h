@@ -286,9 +286,9 @@ class Interpreter {
   std::deque<Intention*> interpretations_;
   std::vector<Intention*> waiting_;
   std::vector<IntentionRef> conditioned_;
-  std::vector<TriggeringEvent> unanswered_;   ///< Under `events=requeue`.
-  std::vector<Intention*> contenders_;  ///< Those that have a utility.
-  Intention* focus_ = nullptr;          ///< The one contender that may run.
+  std::vector<TriggeringEvent> unanswered_;  ///< Under `events=requeue`.
+  std::vector<Intention*> contenders_;       ///< Those that have a utility.
+  Intention* focus_ = nullptr;               ///< The one contender that may run.
   Intention* atomic_ = nullptr;
   Intention* current_ = nullptr;
   std::optional<Fault> fault_;  ///< Of the step that is running.

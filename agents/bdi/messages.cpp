@@ -107,7 +107,8 @@ bool Interpreter::send(Call& call) {
 
 void Interpreter::receive(Message message) {
   if (is_for_directory(message.performative)) {
-    return update_directory(message.from, message.content, message.performative == Performative::kRegister);
+    return update_directory(message.from, message.content,
+                            message.performative == Performative::kRegister);
   }
   if (mailbox_.size() >= kMostPending) exceeded(kMostPending, "unread messages");
   message.content = Renamer()(message.content);
@@ -157,7 +158,8 @@ void Interpreter::take_question(const Message& question) {
     return answer(question, Performative::kTell, Term::list(found));
   }
   if (!found.empty()) return answer(question, Performative::kTell, found[0]);
-  Intention& intention = spawn(Trigger::kTest, with_nested_source(asked, Term::atom(question.from)));
+  Intention& intention =
+      spawn(Trigger::kTest, with_nested_source(asked, Term::atom(question.from)));
   intention.event.reply = asked;
   intention.question = question;
 }

@@ -100,8 +100,7 @@ bool Interpreter::each_labelled_plan(Call& call) {
 
 void Interpreter::list_plans(const Call& call) {
   if (call.size() == 1) {
-    for (const Term& plan : relevant_plans(event_at(call, 0)))
-      print(to_string(plan.bare()), true);
+    for (const Term& plan : relevant_plans(event_at(call, 0))) print(to_string(plan.bare()), true);
     return;
   }
   std::string text;

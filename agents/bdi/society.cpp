@@ -67,8 +67,8 @@ void Society::add_project(const std::string& path) {
     folders.push_back(folder.starts_with('/') ? folder : home + folder);
   for (const ProjectAgent& entry : project.agents) {
     const auto holds_it = [&](const std::string& folder) {
-      return access((entry.file.starts_with('/') ? entry.file : folder + entry.file).c_str(), F_OK) ==
-             0;
+      return access((entry.file.starts_with('/') ? entry.file : folder + entry.file).c_str(),
+                    F_OK) == 0;
     };
     if (std::ranges::none_of(folders, holds_it))
       tokens.fault(entry.at, "there is no " + quote(entry.file));

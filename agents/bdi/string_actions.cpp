@@ -6,8 +6,8 @@
 
 #include "agents/bdi/regex.h"
 #include "agents/bdi/standard_library.h"
-#include "hamlet/agents/bdi/program.h"
 #include "base/utf8.h"
+#include "hamlet/agents/bdi/program.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 

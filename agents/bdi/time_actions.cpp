@@ -56,8 +56,8 @@ Milliseconds Interpreter::duration_at(const Call& call, std::size_t index) {
 std::optional<TriggeringEvent> Interpreter::event_in(const Term& term) {
   std::optional<TriggeringEvent> event;
   try {
-    event =
-        as_triggering_event(term.is_string() ? parse_term('{' + std::string(term.text()) + '}') : term);
+    event = as_triggering_event(term.is_string() ? parse_term('{' + std::string(term.text()) + '}')
+                                                 : term);
   } catch (const InputError& error) {
     throw Failure(error.what());
   }

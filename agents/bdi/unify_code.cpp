@@ -24,7 +24,8 @@ Term parts_of(const Term& whole, bool with_namespace) {
 }
 
 Term made_of(const std::vector<Term>& parts) {
-  if (parts.size() == PlanParts::kMatched && parts[3].is(Op::kBody) && as_triggering_event(parts[1])) {
+  if (parts.size() == PlanParts::kMatched && parts[3].is(Op::kBody) &&
+      as_triggering_event(parts[1])) {
     return PlanParts{parts[0], parts[1], parts[2], parts[3]}.term();
   }
   const std::size_t first = parts.size() == 4 ? 1 : 0;

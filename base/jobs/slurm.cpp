@@ -93,8 +93,8 @@ std::size_t most_tasks() {
 }
 
 /// Writes each task's list of runs, and returns how many tasks there are.
-std::size_t write_task_lists(const std::string& folder, int array, const std::vector<std::size_t>& runs,
-                      std::size_t runs_per_task) {
+std::size_t write_task_lists(const std::string& folder, int array,
+                             const std::vector<std::size_t>& runs, std::size_t runs_per_task) {
   const std::size_t most = most_tasks();
   const std::size_t each = std::max(runs_per_task, (runs.size() + most - 1) / most);
   std::size_t tasks = 0;
@@ -170,9 +170,10 @@ std::optional<JobState> state_of(const std::string& job) {
   const auto command =
       on_cluster_of(job, {"squeue", "--noheader", "--format=%i|%T|%r", "--jobs=" + number_of(job)});
   // The user's own filters for squeue would hide the job, and its runs would be submitted again.
-  const CommandOutput output = run_command(command,
-                          "unset SQUEUE_ACCOUNT SQUEUE_FORMAT2 SQUEUE_LICENSES SQUEUE_NAMES "
-                          "SQUEUE_PARTITION SQUEUE_QOS SQUEUE_STATES SQUEUE_USERS; ");
+  const CommandOutput output =
+      run_command(command,
+                  "unset SQUEUE_ACCOUNT SQUEUE_FORMAT2 SQUEUE_LICENSES SQUEUE_NAMES "
+                  "SQUEUE_PARTITION SQUEUE_QOS SQUEUE_STATES SQUEUE_USERS; ");
   if (output.status != 0) {
     if (output.text.find("Invalid job id") != std::string::npos) return JobState();
     return std::nullopt;

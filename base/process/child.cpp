@@ -53,8 +53,8 @@ void arrange_files(ChildOptions& options) {
   ::closefrom(end);
 }
 
-[[noreturn]] void exec_child(char* const* arguments, char* const* environment, ChildOptions& options,
-                         pid_t parent) {
+[[noreturn]] void exec_child(char* const* arguments, char* const* environment,
+                             ChildOptions& options, pid_t parent) {
   ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(kCannotRun);

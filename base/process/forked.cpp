@@ -16,7 +16,7 @@ namespace {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a copy must die rather than unwind our stack.
 [[noreturn]] void run_forked(const std::function<void(int)>& body, int socket, pid_t parent,
-                               const Interruption& interruption) noexcept {
+                             const Interruption& interruption) noexcept {
   ::setpgid(0, 0);
   std::signal(SIGTTOU, SIG_IGN);
   ::prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -44,13 +44,13 @@ bool send_all(int socket, std::string_view bytes) {
 
 Forked::Forked(const std::function<void(int)>& body, const Interruption& interruption) {
   auto [ours, theirs] = open_socket_pair(SOCK_STREAM);
-socket_ = std::move(ours);
-const pid_t parent = ::getpid();
-std::fflush(nullptr);
-pid_ = or_throw(::fork(), "cannot start a process");
-if (pid_ != 0) return;
-socket_ = Descriptor();
-run_forked(body, theirs.get(), parent, interruption);
+  socket_ = std::move(ours);
+  const pid_t parent = ::getpid();
+  std::fflush(nullptr);
+  pid_ = or_throw(::fork(), "cannot start a process");
+  if (pid_ != 0) return;
+  socket_ = Descriptor();
+  run_forked(body, theirs.get(), parent, interruption);
 }
 
 Forked::~Forked() {

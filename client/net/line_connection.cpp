@@ -49,7 +49,7 @@ std::optional<ServerMessage> LineConnection::receive() {
       lines_.feed(bytes);
     }
   } catch (const ProtocolError& error) {
-throw cannot_read(error);
+    throw cannot_read(error);
   }
 }
 

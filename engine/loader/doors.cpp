@@ -11,7 +11,8 @@
 
 namespace hamlet {
 
-void DoorReader::fault(const UncheckedDoor& draft, std::string_view key, const std::string& cause) const {
+void DoorReader::fault(const UncheckedDoor& draft, std::string_view key,
+                       const std::string& cause) const {
   if (draft.section) return draft.section->fault(key, cause);
   root_.add_located_faults(
       fmt::format("{}: the door {}: {}", draft.object.origin, quote(draft.object.name), cause));
@@ -79,9 +80,11 @@ std::string DoorReader::error_in(const MapObject& door, const Grid& map) const {
   for_each_in_box(door.from, door.to, [&](Cell cell) {
     if (!problem.empty()) return;
     if (const Door* other = door_at(cell)) {
-      problem = fmt::format("{} is part of the door {} already", to_string(cell), quote(other->name));
+      problem =
+          fmt::format("{} is part of the door {} already", to_string(cell), quote(other->name));
     } else if (const char kind = kind_at(map, cell); kind != kFloor && kind != kWall) {
-      problem = to_string(cell) + " is air, stairs or a ladder; a door stands on floor, or in a wall";
+      problem =
+          to_string(cell) + " is air, stairs or a ladder; a door stands on floor, or in a wall";
     }
   });
   return problem;

@@ -162,8 +162,9 @@ bool LayoutReader::refuse_in_door(Cell cell, const std::string& origin,
                                   std::string_view what) const {
   const Door* door = doors_.door_at(cell);
   if (door == nullptr) return false;
-  root_.add_located_faults(fmt::format("{}: {} is in the door {}, at {}{}", origin, what, quote(door->name),
-                          to_string(cell), suggest_floor(*world_.map, cell)));
+  root_.add_located_faults(fmt::format("{}: {} is in the door {}, at {}{}", origin, what,
+                                       quote(door->name), to_string(cell),
+                                       suggest_floor(*world_.map, cell)));
   return true;
 }
 

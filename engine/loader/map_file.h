@@ -29,7 +29,7 @@ struct MapObject {
   std::string origin;
   /// Nothing marks it as meant for Hamlet, so its problems are not reported.
   bool guessed = false;
-  bool sealed = false;   ///< It is out of reach on purpose.
+  bool sealed = false;  ///< It is out of reach on purpose.
   // A door's properties.
   std::string key;
   std::string team;

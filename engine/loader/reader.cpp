@@ -38,7 +38,8 @@ const std::string& Section::origin(std::string_view key) const {
 
 void Section::fault(std::string_view key, std::string_view cause) const {
   const std::string path = path_of(key);
-  add_located_faults(printable(fmt::format("{}: {}{}{}", origin(key), path, path.empty() ? "" : ": ", cause)));
+  add_located_faults(
+      printable(fmt::format("{}: {}{}{}", origin(key), path, path.empty() ? "" : ": ", cause)));
 }
 
 void Section::add_located_faults(std::string_view faults) const {

@@ -62,7 +62,7 @@ int sync_folder_of(const std::string& path) {
   const auto name = std::filesystem::canonical(path, ignored).parent_path();
   // A folder may be writable and yet not readable.
   const Descriptor folder(::open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-return folder ? error_of_sync(::fsync(folder.get())) : 0;
+  return folder ? error_of_sync(::fsync(folder.get())) : 0;
 }
 
 }  // namespace
@@ -141,7 +141,7 @@ void RecordingFile::append(std::string_view bytes) {
     return;
   }
   if (!write_all(file_, bytes)) throw_if_error(errno);
-const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex_);
   throw_if_error(sync_error_);
   if (!std::exchange(unsynced_, true)) changed_.notify_one();
 }

@@ -77,8 +77,8 @@ bool Network::is_cut(const Speech& speech, const Batch& batch) const {
   });
 }
 
-void Network::dispatch(const Speech& speech, const Batch& batch, std::uint64_t seed, Channel& channel,
-                       Frame& frame) const {
+void Network::dispatch(const Speech& speech, const Batch& batch, std::uint64_t seed,
+                       Channel& channel, Frame& frame) const {
   // All draws are made, so that changing one setting leaves the draws for the others as they were.
   Random random(mix(mix(seed, "network"), static_cast<std::uint64_t>(speech.id)));
   const Tick jitter = up_to(spec_.jitter, random);
@@ -91,7 +91,7 @@ void Network::dispatch(const Speech& speech, const Batch& batch, std::uint64_t s
   const Tick due = channel.last_due + (reordered ? held : 0);
   const auto post = [&](Tick when) {
     channel.in_flight.insert(std::ranges::upper_bound(channel.in_flight, when, {}, &InFlight::due),
-                        {when, speech});
+                             {when, speech});
     if (duplicated || when != batch.tick) {
       frame.delays.push_back({speech.id, batch.self.id, when - batch.tick});
     }

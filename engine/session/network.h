@@ -22,7 +22,7 @@ struct NetworkState {
   struct Channel {
     Tick tick = 0;  ///< Of its last batch. After a gap, the seat has someone new in it.
     bool in_burst = false;
-    Tick last_due = 0;            ///< Of the speech that keeps its order.
+    Tick last_due = 0;                ///< Of the speech that keeps its order.
     std::vector<InFlight> in_flight;  ///< In order of arrival.
 
     bool operator==(const Channel&) const = default;

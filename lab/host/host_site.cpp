@@ -44,8 +44,8 @@ Json addresses_of(const std::string& id, const Request& request, const Host& hos
       request.host.empty() ? fmt::format("localhost:{}", host.port("web")) : request.host;
   const std::string name =
       authority.substr(0, authority.ends_with(']') ? authority.size() : authority.rfind(':'));
-  const std::string rest =
-      fmt::format("{}://{}{}/sessions/{}/", request.is_https ? "s" : "", authority, request.prefix, id);
+  const std::string rest = fmt::format("{}://{}{}/sessions/{}/", request.is_https ? "s" : "",
+                                       authority, request.prefix, id);
   return {
       {"viewer", "http" + rest},
       {"websocket", "ws" + rest + "agent"},

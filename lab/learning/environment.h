@@ -61,7 +61,6 @@ class Environment {
   explicit Environment(std::shared_ptr<const Task> task) : task_(std::move(task)) {}
 
   const std::shared_ptr<const Task>& task() const { return task_; }
-  
 
   /// Starts an episode, and plays its first tick. With no seed, it takes the next of those that
   /// follow from the last one given.

@@ -105,7 +105,8 @@ bool Access::needs_token(Role role, std::string_view peer) const {
   return !token_of(role).token.empty() && !(role == Role::kAgent && any_contains(allowed_, peer));
 }
 
-GuessLimiter::Verdict Access::judge(Role role, std::string_view token, std::string_view peer) const {
+GuessLimiter::Verdict Access::judge(Role role, std::string_view token,
+                                    std::string_view peer) const {
   const RoleToken& role_token = token_of(role);
   const GuessLimiter::Verdict verdict = role_token.guesses->judge(role_token.token, token, peer);
   if (role != Role::kWatch || verdict == GuessLimiter::Verdict::kRight) return verdict;

@@ -80,7 +80,9 @@ class Access {
     std::shared_ptr<GuessLimiter> guesses = std::make_shared<GuessLimiter>();
   };
 
-  const RoleToken& token_of(Role role) const { return role_tokens_.at(static_cast<std::size_t>(role)); }
+  const RoleToken& token_of(Role role) const {
+    return role_tokens_.at(static_cast<std::size_t>(role));
+  }
   GuessLimiter::Verdict judge(Role role, std::string_view token, std::string_view peer) const;
 
   static Range read_range(std::string_view text);

@@ -16,7 +16,7 @@ GuessLimiter::MachineGuesses& GuessLimiter::guesses_of(std::string_view peer, In
 }
 
 GuessLimiter::Verdict GuessLimiter::judge(std::string_view token, std::string_view guess,
-                                std::string_view peer) {
+                                          std::string_view peer) {
   constexpr std::size_t kFreeGuesses = 20;
   constexpr std::chrono::seconds kPerGuess{1};
   // Slowing would gain nothing here, and it shuts out all who share the guesser's address.

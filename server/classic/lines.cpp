@@ -353,7 +353,8 @@ void write_news(SessionRunner& runner, const Batch& batch, std::string& out) {
     const bool got_item = (event.kind == event_kind::kPickUp && event.actor == batch.self.name) ||
                           (event.kind == event_kind::kGive && event.target == batch.self.name);
     if (got_item && event.item) {
-      write_item_fields({out, "IPK"}, *event.item, !lies_at_its_spot(runner.session().spec(), *event.item))
+      write_item_fields({out, "IPK"}, *event.item,
+                        !lies_at_its_spot(runner.session().spec(), *event.item))
           .plain("InventoryId", "INV_" + id_of(kItemPrefix, event.item->id));
     } else if (event.kind == event_kind::kAnnounce) {
       write_notice(event.detail, out);

@@ -22,7 +22,7 @@ namespace {
 using GrpcAcceptor = std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor>;
 
 GrpcAcceptor add_grpc_acceptor(grpc::ServerBuilder& builder,
-                const std::shared_ptr<grpc::ServerCredentials>& credentials) {
+                               const std::shared_ptr<grpc::ServerCredentials>& credentials) {
   return builder.experimental().AddExternalConnectionAcceptor(
       grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials);
 }

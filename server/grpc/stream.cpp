@@ -59,8 +59,8 @@ void GrpcStream::end() {
   constexpr std::chrono::seconds kTimeToEnd{2};
   handshake_.reset();
   if (std::exchange(ending_, true)) return;
-  linger_ = gateway_.context.loop.after(kTimeToEnd,
-                                        [this] { cancel_call(context_, "the stream is not read"); });
+  linger_ = gateway_.context.loop.after(
+      kTimeToEnd, [this] { cancel_call(context_, "the stream is not read"); });
   write_next();
 }
 

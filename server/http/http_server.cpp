@@ -63,7 +63,7 @@ Request request_of(const http::request<http::string_body>& from, std::string pee
       .is_https = equals_any_case(header("X-Forwarded-Proto"), "https"),
       .prefix = header("X-Forwarded-Prefix")};
   while (request.prefix.ends_with('/')) request.prefix.pop_back();
-const std::string query = target.substr(std::min(mark + 1, target.size()));
+  const std::string query = target.substr(std::min(mark + 1, target.size()));
   for (const std::string_view pair : split(query, '&')) {
     const std::size_t equals = pair.find('=');
     if (equals != pair.npos) request.query.emplace(pair.substr(0, equals), pair.substr(equals + 1));

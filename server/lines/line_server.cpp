@@ -202,7 +202,8 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
 
   void back_off() {
     if (broken_) return;
-    if (const auto error = budget_.slowdown_notice(); error && !linger_) protocol_->on_slowed(*error);
+    if (const auto error = budget_.slowdown_notice(); error && !linger_)
+      protocol_->on_slowed(*error);
     backoff_ = loop().after(CpuBudget::kBackoff, [this] { shared_from_this()->take_turn(); });
   }
 
@@ -344,7 +345,8 @@ class LineServer::Connections {
  public:
   Connections(const PortContext& context, SessionRunner* runner)
       : server{context, runner, [this](int socket) { forget(socket); }},
-        poller(context.loop.io(), [this](int socket, Poller::Events events) { tell(socket, events); }) {}
+        poller(context.loop.io(),
+               [this](int socket, Poller::Events events) { tell(socket, events); }) {}
 
   LineServerState server;
   std::unordered_map<int, std::shared_ptr<Connection>> by_socket;

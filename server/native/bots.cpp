@@ -73,7 +73,7 @@ class NativeBot final : public LineProtocol, public Link {
 class DialectDetector final : public LineProtocol {
  public:
   DialectDetector(SessionRunner& runner, std::shared_ptr<classic::Lobby> lobby,
-           gamebots::BatchEncoder& batches, LineSocket& socket)
+                  gamebots::BatchEncoder& batches, LineSocket& socket)
       : runner_(runner),
         lobby_(std::move(lobby)),
         socket_(socket),

@@ -24,7 +24,8 @@ void AgentConnection::admit(Join join) {
   try {
     const auto& prepare_join = runner_.options().prepare_join;
     // A later protocol may carry its token in another way, so it gets the error about its version.
-    if (join.protocol == kProtocolVersion && !is_trusted_ && own_seat_.empty() && !has_seat_secret(join)) {
+    if (join.protocol == kProtocolVersion && !is_trusted_ && own_seat_.empty() &&
+        !has_seat_secret(join)) {
       if (const auto denial = runner_.access().check(Role::kAgent, join.token, peer_)) {
         throw ProtocolError(*denial);
       }

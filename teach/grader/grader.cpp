@@ -71,7 +71,7 @@ std::string remark_on_fault(const Trial& trial, const std::vector<Print>& prints
     is_error = names_error;
   }
   return best_line.empty() ? fault
-                         : fault + "; it printed: " + printable(best_line.substr(0, kMostBytes));
+                           : fault + "; it printed: " + printable(best_line.substr(0, kMostBytes));
 }
 
 /// A trial's fault, with "your bot" for that seat, unless it is empty.
@@ -105,7 +105,8 @@ bool grade_seed(const Lesson& lesson, const lab::LoadedWorld& loaded, const Tria
       options.addresses_author && lesson.seats.size() == 1 ? lesson.seats[0] : "";
   if (!result.fault.empty()) {
     const std::string fault = printable(result.fault);
-    const Verdict verdict{0, result.tick, "an answer to every tick", with_own_seat_renamed(fault, own_seat)};
+    const Verdict verdict{0, result.tick, "an answer to every tick",
+                          with_own_seat_renamed(fault, own_seat)};
     const std::string without_seed =
         result.anyone_connected
             ? fmt::format("It stopped, hung or exceeded a limit. To see why, {}.",

@@ -45,21 +45,21 @@ struct KindWording {
 };
 
 constexpr std::array kKindWordings{KindWording{"say", "says"},
-                              KindWording{"action", "performs", "on"},
-                              KindWording{"proposal", "proposes"},
-                              KindWording{"accepted", "accepts", "from"},
-                              KindWording{"rejected", "rejects", "from"},
-                              KindWording{"lost", "says unheard"},
-                              KindWording{"heard", "hears", "from"},
-                              KindWording{"command", "sends the command"},
-                              KindWording{"enter", "enters"},
-                              KindWording{"at", "stands in"},
-                              KindWording{"show", "shows"},
-                              KindWording{"looks", "has the look"},
-                              KindWording{"apart", "stands", "from"},
-                              KindWording{"join", "joins"},
-                              KindWording{"pick_up", "picks up"},
-                              KindWording{"give", "gives"}};
+                                   KindWording{"action", "performs", "on"},
+                                   KindWording{"proposal", "proposes"},
+                                   KindWording{"accepted", "accepts", "from"},
+                                   KindWording{"rejected", "rejects", "from"},
+                                   KindWording{"lost", "says unheard"},
+                                   KindWording{"heard", "hears", "from"},
+                                   KindWording{"command", "sends the command"},
+                                   KindWording{"enter", "enters"},
+                                   KindWording{"at", "stands in"},
+                                   KindWording{"show", "shows"},
+                                   KindWording{"looks", "has the look"},
+                                   KindWording{"apart", "stands", "from"},
+                                   KindWording{"join", "joins"},
+                                   KindWording{"pick_up", "picks up"},
+                                   KindWording{"give", "gives"}};
 
 std::string any_of(std::string_view choices) {
   const auto pieces = split(choices, '|');
@@ -76,7 +76,7 @@ std::string describe(Pattern pattern, const std::string& own_seat) {
   for (const std::string_view kind : split(pattern.kind, '|')) {
     const auto* wording = std::ranges::find(kKindWordings, kind, &KindWording::kind);
     verbs.push_back(wording != kKindWordings.end() ? std::string(wording->verb)
-                                             : "has the event " + quote(kind));
+                                                   : "has the event " + quote(kind));
     if (wording != kKindWordings.end()) before_other = wording->before_other;
   }
   std::string text =
@@ -135,7 +135,8 @@ class Judge {
       : check_(check), chronicle_(chronicle), own_seat_(own_seat) {}
 
   Verdict verdict() const {
-    if (!check_.each) return count_against(check_.expect, chronicle_.moments(), chronicle_.last_tick());
+    if (!check_.each)
+      return count_against(check_.expect, chronicle_.moments(), chronicle_.last_tick());
     Verdict first_miss;
     int occasions = 0;
     int met = 0;

@@ -131,7 +131,7 @@ void blame_excess(const std::string& seat, const std::string& limit, TrialResult
 }  // namespace
 
 TrialResult run_trial(const lab::LoadedWorld& loaded, const Trial& trial,
-                       const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks) {
+                      const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks) {
   TrialResult result;
   TrialMonitor monitor(trial, result);
   lab::RunPlan plan = plan_of(trial);

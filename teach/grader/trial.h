@@ -68,7 +68,7 @@ class WorldError : public std::runtime_error {
 /// TaskAbandoned; if the world does, WorldError; if its files cannot be written,
 /// std::runtime_error.
 TrialResult run_trial(const lab::LoadedWorld& loaded, const Trial& trial,
-                       const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks = {});
+                      const sandbox::Sandbox& sandbox, std::vector<FrameSink*> sinks = {});
 
 /// The last lines of a log, printable and indented.
 std::string log_tail(const fs::path& log, std::size_t most_lines = 8);

@@ -25,18 +25,19 @@ std::string text_of(const Setting& setting) {
 
 void read_goal(const Section& section, const std::string& name, affect::SimplexSettings& holder) {
   apply_setting(section, name,
-          [&](const auto&, const auto& value) { holder.set("goal." + name, value); });
+                [&](const auto&, const auto& value) { holder.set("goal." + name, value); });
 }
 
 }  // namespace
 
 void apply_setting(const Section& section, const std::string& key, const Setter& set,
-             const std::string& prefix) {
+                   const std::string& prefix) {
   const Setting* setting = section.raw(key);
   if (setting == nullptr) return;
   if (setting->is_table()) {
     const Section inner = section.section(key);
-    for (const std::string& name : inner.keys()) apply_setting(inner, name, set, prefix + key + '.');
+    for (const std::string& name : inner.keys())
+      apply_setting(inner, name, set, prefix + key + '.');
     return;
   }
   try {
@@ -57,7 +58,7 @@ affect::AlmaSettings read_alma_settings(const Section& affect_table) {
   for (const std::string& key : affect_table.keys()) {
     if (equals_any_case(key, "model") || equals_any_case(key, "simplex")) continue;
     apply_setting(affect_table, key,
-            [&](const auto& name, const auto& value) { settings.set(name, value); });
+                  [&](const auto& name, const auto& value) { settings.set(name, value); });
   }
   try {
     settings.check();
@@ -74,7 +75,8 @@ affect::SimplexSettings read_simplex_settings(const Section& affect_table) {
   const Section section = affect_table.section("simplex");
   affect::SimplexSettings settings;
   for (const std::string& key : section.keys()) {
-    apply_setting(section, key, [&](const auto& name, const auto& value) { settings.set(name, value); });
+    apply_setting(section, key,
+                  [&](const auto& name, const auto& value) { settings.set(name, value); });
   }
   if (settings.personality != affect::Personality{} || !settings.goals.empty()) {
     section.fault("", "a personality belongs in [cast.NAME.personality], and a goal in [goals]");

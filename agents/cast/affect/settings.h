@@ -16,7 +16,7 @@ using Setter = std::function<void(const std::string& key, const std::string& val
 
 /// Hands a value to `set`, or each value of a table under a dotted name.
 void apply_setting(const Section& section, const std::string& key, const Setter& set,
-             const std::string& prefix = "");
+                   const std::string& prefix = "");
 
 affect::Personality read_personality(const Section& section);
 affect::AlmaSettings read_alma_settings(const Section& affect_table);

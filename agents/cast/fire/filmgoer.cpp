@@ -90,7 +90,7 @@ class Filmgoer final : public asl::AslBot {
     const float threat = std::max(impression_.threat, impression_.alarm ? kThreatOfAnAlarm : 0);
     if (threat > 0) {
       emotions_.experience({.name = "death", .consequences = {{"life", -1}}, .likelihood = threat},
-                        "");
+                           "");
     }
     if (impression_.pain > 0) {
       emotions_.experience({.name = "pain", .consequences = {{"comfort", -impression_.pain}}}, "");
@@ -196,15 +196,15 @@ fire::Cinema read_cinema(const Section& root, const WorldSpec& world) {
 
 Faculty read_attention_faculty(const Section& root, const WorldSpec& world) {
   const Section section = root.section("focus");
-  const auto settings = std::make_shared<const FilmgoerSettings>(
-      FilmgoerSettings{.cinema = read_cinema(root, world),
-                .costs = read_costs(root.section("costs")),
-                .focused = section.flag("enabled", true),
-                .weighing_ms = section.number("weighing_ms", 0, 1000, 0),
-                .focus = read_focus(section),
-                .simplex = {.goals = {{"life"}, {"comfort"}},
-                           .brooding = section.number("brooding", 0, 0.9, 0.5),
-                           .mood_pull_ms = 1000 * section.number("mood_pull", 1, 3600, 5)}});
+  const auto settings = std::make_shared<const FilmgoerSettings>(FilmgoerSettings{
+      .cinema = read_cinema(root, world),
+      .costs = read_costs(root.section("costs")),
+      .focused = section.flag("enabled", true),
+      .weighing_ms = section.number("weighing_ms", 0, 1000, 0),
+      .focus = read_focus(section),
+      .simplex = {.goals = {{"life"}, {"comfort"}},
+                  .brooding = section.number("brooding", 0, 0.9, 0.5),
+                  .mood_pull_ms = 1000 * section.number("mood_pull", 1, 3600, 5)}});
   return [settings](const Section& member, asl::Script script) -> BotMaker {
     affect::SimplexSettings simplex = settings->simplex;
     simplex.personality = read_personality(member.section("personality"));

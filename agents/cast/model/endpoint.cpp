@@ -140,7 +140,9 @@ struct Endpoint::Response {
   std::int64_t answer_tokens = 0;
 
   bool is_busy() const { return http.status == 408 || http.status == 429 || http.status >= 500; }
-  bool is_worth_retrying() const { return http.error != CURLE_OK || http.status == 200 || is_busy(); }
+  bool is_worth_retrying() const {
+    return http.error != CURLE_OK || http.status == 200 || is_busy();
+  }
 };
 
 std::string Endpoint::without_key(std::string text) const {

@@ -74,7 +74,8 @@ class LanguageModel::Line {
     using namespace std::chrono_literals;
     if (replayed_ != nullptr) {
       if (replayed_->answered) {
-        return turn.tick() >= *replayed_->answered ? std::optional(replayed_->result) : std::nullopt;
+        return turn.tick() >= *replayed_->answered ? std::optional(replayed_->result)
+                                                   : std::nullopt;
       }
       if (turn.tick() > options_.recorded->last_tick) {
         replayed_ = nullptr;

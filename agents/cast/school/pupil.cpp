@@ -188,14 +188,13 @@ Faculty read_coping_faculty(const Section& root, const WorldSpec& /*world*/) {
   const Section section = root.section("coping");
   const auto shared = std::make_shared<const PupilSettings>(
       PupilSettings{.settings = read_coping_settings(section),
-                 .usual = {.rate = section.number("decay", 0, 0.5, 0.03),
-                           .uptake = section.number("uptake", 0, 5, 1),
-                           .threshold = section.number("threshold", 0, 0.5, 0.15)},
-                 .spread = section.number("spread", 0, 1, 0.5),
-                 .beliefs = section.texts("beliefs")});
+                    .usual = {.rate = section.number("decay", 0, 0.5, 0.03),
+                              .uptake = section.number("uptake", 0, 5, 1),
+                              .threshold = section.number("threshold", 0, 0.5, 0.15)},
+                    .spread = section.number("spread", 0, 1, 0.5),
+                    .beliefs = section.texts("beliefs")});
   return [shared](const Section& member, asl::Script script) -> BotMaker {
-    script.beliefs.insert(script.beliefs.end(), shared->beliefs.begin(),
-                          shared->beliefs.end());
+    script.beliefs.insert(script.beliefs.end(), shared->beliefs.begin(), shared->beliefs.end());
     return maker_of<Pupil>(std::move(script), shared,
                            read_learned(member.section("learned"), shared->settings));
   };

@@ -35,7 +35,7 @@ constexpr std::array kModels{Model{"alma", read_alma}, Model{"simplex", read_sim
 void read_feelings(const Section& section, Rules& rules) {
   for (const char* key : {"lowering", "weight"}) {
     apply_setting(section, key,
-            [&](const auto& name, const auto& value) { rules.feelings.set(name, value); });
+                  [&](const auto& name, const auto& value) { rules.feelings.set(name, value); });
   }
   rules.forgiveness = {
       .slow = section.choice("forgiveness", {"slow", "paper"}, 0) == 0,
@@ -70,7 +70,7 @@ Reaction read_reaction(const Section& section) {
                     .provokes = section.flag("provokes", false)};
   for (const std::string& key : affect::Eec::keys()) {
     apply_setting(section, key,
-            [&](const auto& name, const auto& value) { reaction.eec.set(name, value); });
+                  [&](const auto& name, const auto& value) { reaction.eec.set(name, value); });
   }
   if (reaction.towards == Towards::kBeloved || reaction.towards == Towards::kRival) {
     reaction.when |= fact::kJealous;

@@ -34,7 +34,7 @@ export class Client {
      */
     private constructor();
     /**
-     * Why the stay ended, once it has.
+     * Why the agent left or was dismissed, once that has happened.
      * @type {string | null}
      */
     farewell: string | null;

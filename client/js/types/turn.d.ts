@@ -22,7 +22,7 @@ export class Turn extends Commander {
     report: Reporter;
     /** The map as the bot knows it now, the places and the bot's name and seed. */
     world: Welcome;
-    /** Seeded by the server. A bot that takes all its chances from here repeats exactly. */
+    /** Seeded by the server. A bot that draws only from it repeats exactly. */
     random: Random;
     batch: Batch;
     /**

@@ -279,10 +279,12 @@ class Importer {
     }
   }
 
-  void read_object(Element object, const Layer& layer, const Placement& placement, bool names_its_walls) {
+  void read_object(Element object, const Layer& layer, const Placement& placement,
+                   bool names_its_walls) {
     const Tile* tile = tilesets_.complete(object);
     const bool may_be_door = played_ == nullptr || played_->has_doors;
-    auto meaning = interpret(object, tile, trim(layer.element->text("name")), placement, may_be_door);
+    auto meaning =
+        interpret(object, tile, trim(layer.element->text("name")), placement, may_be_door);
     if (has_class_of_door(object) && !(meaning && meaning->kind == MapObject::Kind::kDoor)) {
       warn(object,
            "an object of the class 'door' is a door only with one of the properties key, team, "

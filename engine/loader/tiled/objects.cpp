@@ -62,8 +62,8 @@ std::optional<MapObject> interpret(const Element& object, const Tile* tile, std:
                                    const Placement& placement, bool may_be_door) {
   using Kind = MapObject::Kind;
   const TileBox box = tile != nullptr ? box_of(object, *tile, placement.tile) : TileBox();
-  const Outline outline =
-      placed(tile != nullptr ? rectangle(box.corner, box.size) : outline_of(object), object, placement);
+  const Outline outline = placed(
+      tile != nullptr ? rectangle(box.corner, box.size) : outline_of(object), object, placement);
   MapObject result{.name = as_name(object.text("name")),
                    .origin = object.origin,
                    .sealed = is_true(object.property("sealed"))};

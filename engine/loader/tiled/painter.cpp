@@ -51,12 +51,14 @@ Footprint Painter::footprint(const Element& cause, const Tile& tile, std::uint32
   if (kind != kWall && kind != kFloor) return {.special = kind};
   const Point size = tile.fits_cell ? placement.tile : tile.size;
   // A tile stands on the bottom left corner of its cell.
-  const TileBox box{{placement.offset.x, placement.offset.y + placement.tile.y - size.y}, size, number};
+  const TileBox box{
+      {placement.offset.x, placement.offset.y + placement.tile.y - size.y}, size, number};
   const auto strips_of = [&](std::vector<Outline> outlines) {
     const Window reach{-grid_.size.x, -grid_.size.y, grid_.size.x, grid_.size.y};
     std::vector<Strip> all;
     for (Outline& outline : outlines) {
-      for (Point& point : outline.points) point = {point.x / placement.tile.x, point.y / placement.tile.y};
+      for (Point& point : outline.points)
+        point = {point.x / placement.tile.x, point.y / placement.tile.y};
       const auto strips = rasterize(outline, reach, [&](auto work) { count(cause, work); });
       all.insert(all.end(), strips.begin(), strips.end());
     }
@@ -64,7 +66,8 @@ Footprint Painter::footprint(const Element& cause, const Tile& tile, std::uint32
   };
   Footprint footprint;
   // The ground has a floor everywhere, so there the tile's size does not matter.
-  footprint.floor = placement.level > 0 ? strips_of({drawn_image(tile, box)}) : std::vector{kOwnCell};
+  footprint.floor =
+      placement.level > 0 ? strips_of({drawn_image(tile, box)}) : std::vector{kOwnCell};
   if (kind == kWall) footprint.walls = strips_of(drawn_walls(tile, box));
   footprint.extra_cells =
       std::max<std::int64_t>({cells_in(footprint.floor), cells_in(footprint.walls), 1}) - 1;

@@ -143,8 +143,8 @@ int sees(lua_State* lua) {
   if (!referee.map().contains(cell_of(location))) return push_result(lua, false);
   charge(lua, static_cast<std::size_t>(distance(body.location, location) / kCellSize));
   return push_result(lua, referee.map().is_open(cell_of(location))
-                       ? referee.sight().sees(body, location)
-                       : referee.sight().sees_cell(body, cell_of(location)));
+                              ? referee.sight().sees(body, location)
+                              : referee.sight().sees_cell(body, cell_of(location)));
 }
 
 /// A wall is within reach if its middle is near enough, and one of its faces is in sight.
@@ -158,13 +158,15 @@ int reaches(lua_State* lua) {
     return push_result(lua, false);
   }
   charge(lua, static_cast<std::size_t>(distance(actor.body.location, location) / kCellSize));
-  return push_result(lua, referee.map().is_open(cell) ? referee.in_reach(actor, location)
-                                               : referee.sight().sees_cell(actor.body, cell));
+  return push_result(lua, referee.map().is_open(cell)
+                              ? referee.in_reach(actor, location)
+                              : referee.sight().sees_cell(actor.body, cell));
 }
 
 constexpr std::array kAgentMembers{
     Member{"name", [](lua_State* lua) { return push_result(lua, this_agent(lua).body.name); }},
-    Member{"id", [](lua_State* lua) { return push_result(lua, std::int64_t{this_agent(lua).body.id}); }},
+    Member{"id",
+           [](lua_State* lua) { return push_result(lua, std::int64_t{this_agent(lua).body.id}); }},
     Member{"x", get_coordinate<&Cell::x>},
     Member{"y", get_coordinate<&Cell::y>},
     Member{"z", get_coordinate<&Cell::z>},
@@ -178,14 +180,18 @@ constexpr std::array kAgentMembers{
            set_team},
     Member{"condition", get_condition, set_condition},
     Member{"score", [](lua_State* lua) { return push_result(lua, this_agent(lua).score); }},
-    Member{"speed", [](lua_State* lua) { return push_result(lua, std::int64_t{this_agent(lua).speed}); },
+    Member{"speed",
+           [](lua_State* lua) { return push_result(lua, std::int64_t{this_agent(lua).speed}); },
            set_speed},
     Member{"facing",
-           [](lua_State* lua) { return push_result(lua, this_agent(lua).body.yaw * 360.0 / kFullTurn); },
+           [](lua_State* lua) {
+             return push_result(lua, this_agent(lua).body.yaw * 360.0 / kFullTurn);
+           },
            set_facing},
-    Member{"flies",
-           [](lua_State* lua) { return push_result(lua, this_agent(lua).travel == Travel::kFlying); },
-           set_flies},
+    Member{
+        "flies",
+        [](lua_State* lua) { return push_result(lua, this_agent(lua).travel == Travel::kFlying); },
+        set_flies},
     Member{"moving",
            [](lua_State* lua) {
              return push_result(lua, this_agent(lua).motion.mode != Motion::Mode::kStill);
@@ -224,7 +230,8 @@ int get_holder(lua_State* lua) {
 }
 
 constexpr std::array kItemMembers{
-    Member{"id", [](lua_State* lua) { return push_result(lua, std::int64_t{this_item(lua).item.id}); }},
+    Member{"id",
+           [](lua_State* lua) { return push_result(lua, std::int64_t{this_item(lua).item.id}); }},
     Member{"kind", [](lua_State* lua) { return push_result(lua, this_item(lua).item.kind); }},
     Member{"x", get_coordinate<&Cell::x>},
     Member{"y", get_coordinate<&Cell::y>},

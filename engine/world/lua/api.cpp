@@ -267,9 +267,9 @@ void push_command(lua_State* lua, const Command& command) {
                  [&](const PickUp& pick) { add_item(pick.item); },
                  [&](const Drop& drop) { add_item(drop.item); },
                  [&](const Give& give) {
-add_item(give.item);
-add_target(give.to);
-},
+                   add_item(give.item);
+                   add_target(give.to);
+                 },
                  [&](const Show& show) { add_attributes(show.attributes); },
                  [&](const Act& act) {
                    add_text("act", upper(act.name));

@@ -26,10 +26,10 @@ struct BatchEdits {
 
 /// What the bindings of one script share.
 struct Context {
-  std::string name;                  ///< The rule module's, in lower case.
-  Referee* referee = nullptr;        ///< Null while the script loads.
+  std::string name;                      ///< The rule module's, in lower case.
+  Referee* referee = nullptr;            ///< Null while the script loads.
   const char* read_only_hook = nullptr;  ///< The running hook, if it may not change the world.
-  int settings = LUA_NOREF;          ///< In the registry.
+  int settings = LUA_NOREF;              ///< In the registry.
   /// In the registry, the memory tables that were used in this tick: 0 is the world's, and the
   /// others are by seat.
   std::map<AgentId, int> memories;

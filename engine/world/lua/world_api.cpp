@@ -118,7 +118,8 @@ int measure_distance(lua_State* lua) {
 }
 
 int get_cell(lua_State* lua) {
-  return push_result(lua, std::string(1, kind_at(referee_of(lua).map(), cell_of(read_location(lua, 2)))));
+  return push_result(
+      lua, std::string(1, kind_at(referee_of(lua).map(), cell_of(read_location(lua, 2)))));
 }
 
 /// For a location that the last argument follows. That goes to index 1, in place of the world.

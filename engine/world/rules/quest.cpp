@@ -284,13 +284,13 @@ class Quest : public RuleModule {
   }
 
   static constexpr std::array kActRules{ActRule{"STEAL", "", true, &Quest::steal},
-                                     ActRule{"BIND", "rope", true, &Quest::bind},
-                                     ActRule{"FREE", "sword", true, &Quest::cut_free},
-                                     ActRule{"THREATEN", "sword", true, &Quest::threaten},
-                                     ActRule{"ACTIVATE", "bomb", false, &Quest::activate},
-                                     ActRule{"DEFUSE", "", false, &Quest::defuse},
-                                     ActRule{"STACK", "", false, &Quest::stack},
-                                     ActRule{"UNLOCK", "key", false, &Quest::unlock}};
+                                        ActRule{"BIND", "rope", true, &Quest::bind},
+                                        ActRule{"FREE", "sword", true, &Quest::cut_free},
+                                        ActRule{"THREATEN", "sword", true, &Quest::threaten},
+                                        ActRule{"ACTIVATE", "bomb", false, &Quest::activate},
+                                        ActRule{"DEFUSE", "", false, &Quest::defuse},
+                                        ActRule{"STACK", "", false, &Quest::stack},
+                                        ActRule{"UNLOCK", "key", false, &Quest::unlock}};
 
   Vec3 table_;
   Vec3 chest_;

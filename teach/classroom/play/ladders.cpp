@@ -93,7 +93,8 @@ std::vector<Json> Ladders::draw(const Activity& ladder) {
   std::erase_if(
       entries, [](const Json& entry) { return entry["forfeits_in_a_row"] >= kMostForfeitsInARow; });
   const auto is_by_student = [](const Json& entry) { return !entry["student"].is_null(); };
-  if (entries.size() < ladder.teams.size() || std::ranges::none_of(entries, is_by_student)) return {};
+  if (entries.size() < ladder.teams.size() || std::ranges::none_of(entries, is_by_student))
+    return {};
   std::iter_swap(entries.begin(), std::ranges::min_element(entries, {}, [](const Json& entry) {
                    return entry["matches"].get<int>();
                  }));

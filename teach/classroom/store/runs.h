@@ -48,7 +48,9 @@ class Runs {
   void discard(Id run);
 
   /// Why its result could not be stored, if that is so.
-  std::string why_unstored(Id run) const { return retries_.contains(run) ? retries_.at(run).why : ""; }
+  std::string why_unstored(Id run) const {
+    return retries_.contains(run) ? retries_.at(run).why : "";
+  }
   /// Those whose result was lost, and whose next try is due. The wait doubles with each.
   std::vector<Id> take_due_retries();
   /// Once it is finished, lost or discarded.

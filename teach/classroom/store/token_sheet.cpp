@@ -41,8 +41,8 @@ TokenSheet::TokenSheet(std::filesystem::path path) : path_(std::move(path)) {
         rows_.push_back({row->line, cells[name_column_], cells[token_column_]});
         const char* const start = lines[row->line - 1].data();
         row_texts_.push_back({static_cast<std::size_t>(start - text_.data()),
-                            static_cast<std::size_t>(lines[reader.line() - 1].end() - start),
-                            cells});
+                              static_cast<std::size_t>(lines[reader.line() - 1].end() - start),
+                              cells});
       } else if (is_listed(cells, "name") && is_listed(cells, "token")) {
         for (std::size_t i = cells.size(); i-- > 0;) {
           if (equals_any_case(cells[i], "name")) name_column_ = i;
@@ -68,7 +68,8 @@ std::string TokenSheet::place_of(const Row& row) const {
 
 void TokenSheet::set(const Row* row, const std::string& name, const std::string& token) {
   RowText added{.cells = std::vector<std::string>(width_)};
-  RowText& row_text = row != nullptr ? row_texts_[static_cast<std::size_t>(row - rows_.data())] : added;
+  RowText& row_text =
+      row != nullptr ? row_texts_[static_cast<std::size_t>(row - rows_.data())] : added;
   row_text.cells[name_column_] = name;
   row_text.cells[token_column_] = token;
   row_text.is_changed = true;
