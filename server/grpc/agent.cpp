@@ -72,8 +72,8 @@ void GrpcAgent::deliver() {
     if (in.has_reply()) truncate_reply(*in.mutable_reply());
     AgentMessage message = protobuf::get(in);
     connection_->receive(message);
-  } catch (const ProtocolError& error) {
-    send(error.error());
+  } catch (const ProtocolError& fault) {
+    send(fault.error());
   }
   if (is_large) v1::AgentMessage().Swap(&in);
 }

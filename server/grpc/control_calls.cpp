@@ -305,8 +305,8 @@ class CallDispatcher {
       try {
         runner.wake();
         start(runner);
-      } catch (const ProtocolError& error) {
-        pipe->end(status_of(error.error()));
+      } catch (const ProtocolError& fault) {
+        pipe->end(status_of(fault.error()));
       }
     });
     grpc::Status status = pipe->drain(context, *session.loop, write);

@@ -56,8 +56,8 @@ Response response_to_exception() {
     throw;
   } catch (const HttpError& error) {
     return {error.what(), kText, error.status};
-  } catch (const ProtocolError& error) {
-    return {error.error().text, kText, 400};
+  } catch (const ProtocolError& fault) {
+    return {fault.error().text, kText, 400};
   } catch (const InputError& error) {
     return {error.what(), kText, 400};
   } catch (const std::exception& error) {

@@ -233,8 +233,8 @@ class Connection final : public LineSocket, public std::enable_shared_from_this<
         const auto line = lines_.next();
         if (!line) break;
         protocol_->on_line(*line);
-      } catch (const ProtocolError& error) {
-        protocol_->on_error(error.error());
+      } catch (const ProtocolError& fault) {
+        protocol_->on_error(fault.error());
       }
       if (budget_.is_turn_over()) return false;
     }
