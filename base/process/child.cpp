@@ -17,14 +17,6 @@
 namespace hamlet {
 namespace {
 
-std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 std::vector<std::string> environment_with(std::vector<std::string> entries) {
   const auto added = std::ssize(entries);
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -96,8 +88,8 @@ std::string describe_ending(int wait_status) {
 
 Child::Child(const std::vector<std::string>& arguments, ChildOptions options) {
   if (options.inherits_environment) options.environment = environment_with(options.environment);
-  const std::vector<char*> argv = pointers_to(arguments);
-  const std::vector<char*> envp = pointers_to(options.environment);
+  const std::vector<char*> argv = exec_array(arguments);
+  const std::vector<char*> envp = exec_array(options.environment);
   auto [ours, theirs] = DescriptorChannel::open();
   lifeline_ = std::move(ours);
   const pid_t parent = ::getpid();

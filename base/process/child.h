@@ -15,6 +15,15 @@ std::string own_program();
 /// Such as "exited with status 3", for a status that waitpid gave.
 std::string describe_ending(int wait_status);
 
+/// The texts as `exec` takes them, with a null at the end. It points into `texts`.
+inline std::vector<char*> exec_array(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 struct ChildOptions {
   std::vector<std::string> environment;  ///< `NAME=value` entries.
   bool inherits_environment = true;

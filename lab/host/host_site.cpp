@@ -42,8 +42,7 @@ Response with_summary(const Summary& summary, const Json& description) {
 Json addresses_of(const std::string& id, const Request& request, const Host& host, bool has_tls) {
   const std::string authority =
       request.host.empty() ? fmt::format("localhost:{}", host.port("web")) : request.host;
-  const std::string name =
-      authority.substr(0, authority.ends_with(']') ? authority.size() : authority.rfind(':'));
+  const std::string name = web::without_port(authority);
   const std::string rest = fmt::format("{}://{}{}/sessions/{}/", request.is_https ? "s" : "",
                                        authority, request.prefix, id);
   return {

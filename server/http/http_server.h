@@ -29,6 +29,11 @@ struct Request {
   std::string prefix;  ///< Has no slash at its end.
 };
 
+/// Of a `Host` header.
+inline std::string without_port(const std::string& host) {
+  return host.substr(0, host.ends_with(']') ? host.size() : host.rfind(':'));
+}
+
 inline constexpr std::string_view kText = "text/plain; charset=utf-8";
 inline constexpr std::string_view kHtml = "text/html; charset=utf-8";
 inline constexpr std::string_view kJson = "application/json";

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/jobs/worker_pool.h"
 #include "base/output/bounded_log.h"
+#include "base/process/child.h"
 #include "base/running_clock.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/random.h"
@@ -272,10 +273,7 @@ Arguments build_bot(const fs::path& source) {
 void exec_command(Arguments command) {
   // A bot's messages start with its name, and its path in the cache would bury them.
   const std::string program = std::exchange(command[0], fs::path(command[0]).filename());
-  std::vector<char*> words;
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  ::execvp(program.c_str(), words.data());
+  ::execvp(program.c_str(), exec_array(command).data());
   throw std::system_error(errno, std::generic_category(), "cannot start " + program);
 }
 

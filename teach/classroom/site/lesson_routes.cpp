@@ -144,9 +144,7 @@ Json make_kit(const Call& call) {
   const std::string token = call.room.students.find(call.user.id)["token"];
   const Json settings{
       {"page", fmt::format("http{}://{}{}/", request.is_https ? "s" : "", host, request.prefix)},
-      {"url", fmt::format("gamebots://{}:{}",
-                          host.substr(0, host.ends_with(']') ? host.size() : host.rfind(':')),
-                          call.bot_port)},
+      {"url", fmt::format("gamebots://{}:{}", web::without_port(host), call.bot_port)},
       {"token", fmt::format("{}/id{}", token, activity.id)},
       {"activity", activity.id},
       {"is_lesson", activity.kind == activity_kind::kLesson},

@@ -11,6 +11,7 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include "base/process/child.h"
 #include "teach/sandbox/launcher/call_broker.h"
 #include "teach/sandbox/launcher/call_filter.h"
 #include "teach/sandbox/launcher/landlock.h"
@@ -100,10 +101,7 @@ class Launch {
     sigset_t none;
     sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
-    std::vector<char*> words;
-    words.reserve(request_.command.size() + 1);
-    for (std::string& word : request_.command) words.push_back(word.data());
-    words.push_back(nullptr);
+    const std::vector<char*> words = exec_array(request_.command);
     ::execvp(words[0], words.data());
     std::perror(words[0]);
     ::_exit(kCannotRun);
