@@ -50,7 +50,7 @@ Attributes News::grounds_of(const bdi::StepView& step) const {
   const auto& [sign, literal] = step.goals[0];
   if (!literal.annotations() || std::ranges::count(literal.annotations().items(), percept) == 0)
     return {};
-  return {{"seen", clipped(std::string(sign) + to_string(trigger), kMostBytesEach)},
+  return {{ground::kSeen, clipped(std::string(sign) + to_string(trigger), kMostBytesEach)},
           {ground::kTick, began}};
 }
 

@@ -96,7 +96,7 @@ void Roleplayer::report_appraisals() {
     const auto parts = deed.behaviour.arguments();
     ever_felt_[entry.emotion] = true;
     Attributes grounds = grounds_of(entry.interpretation);
-    if (!text_attribute(grounds, "seen").empty())
+    if (!text_attribute(grounds, ground::kSeen).empty())
       grounds.push_back({ground::kBy, cause_named(deed.actor)});
     turn().report().appraisal(
         {.event = fmt::format("{}_{}", word_for(deed.behaviour), name_of(deed.status)),

@@ -306,7 +306,7 @@ class Inquiry {
     if (const std::string action = text(ground::kDid); !action.empty()) {
       causes.add(own_action(who, tick, action));
     }
-    if (const std::string sight = text("seen"); !sight.empty()) {
+    if (const std::string sight = text(ground::kSeen); !sight.empty()) {
       causes.list.push_back(seen(who, when, sight, text(ground::kBy)));
     }
     if (causes.end.empty()) causes.end = who + " named nothing that this rests on.";

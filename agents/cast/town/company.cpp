@@ -75,10 +75,10 @@ void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
   for (Acquaintance* third : self_.people.in_mind()) {
     if (other.attractive && third->rival && third->in_sight &&
         within(third->location, other.location, 2 * self_.manners.earshot)) {
-      const Attending sight(self_.heart,
-                            self_.heart.grounds.empty()
-                                ? Attributes{{"seen", other.name + " stay with " + third->name}}
-                                : self_.heart.grounds);
+      const Attending sight(
+          self_.heart, self_.heart.grounds.empty()
+                           ? Attributes{{ground::kSeen, other.name + " stay with " + third->name}}
+                           : self_.heart.grounds);
       self_.feel({event::kPassedOver, &other, third});
       return;
     }

@@ -80,8 +80,8 @@ void Perception::look() {
     const bool gone = now - other->seen_at > self_.manners.absence.least;
     if ((other->missed ? other->in_sight : gone) && felt++ < kMostComingsAndGoings) {
       other->missed = gone;
-      const Attending sight(self_.heart,
-                            {{"seen", gone ? "that " + other->name + " is gone" : other->name}});
+      const Attending sight(
+          self_.heart, {{ground::kSeen, gone ? "that " + other->name + " is gone" : other->name}});
       self_.feel({gone ? event::kPlayerLost : event::kPlayerAppeared, other});
     }
   }

@@ -254,7 +254,7 @@ class Person {
     if (in(State::kApproach)) company_.reason = date->appointment.purpose();
     if (Acquaintance* other = self_.people.find(name); other != nullptr && other->in_company) {
       company_.reason = "met " + name;
-      const Attending sight(self_.heart, {{"seen", name}});
+      const Attending sight(self_.heart, {{ground::kSeen, name}});
       if (date->waiting()) self_.feel({event::kWaitAgentReturned, other});
       diary_.strike_out(*date);
     } else if (self_.now() >= date->breaks_off && in(State::kWith)) {
@@ -411,7 +411,7 @@ class Person {
       const Attending absence(self_.heart, {{ground::kAbsent, date->with}});
       self_.feel({event::kWaitInProgress, self_.people.meet(date->with)});
     } else if (company_.companion() != nullptr) {
-      const Attending sight(self_.heart, {{"seen", company_.companion()->name}});
+      const Attending sight(self_.heart, {{ground::kSeen, company_.companion()->name}});
       self_.feel({event::kPlayerTogether, company_.companion()});
     } else if (company_.interrupters().empty()) {
       self_.feel({event::kAlone});

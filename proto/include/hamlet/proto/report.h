@@ -45,13 +45,13 @@ namespace ground {
 inline constexpr const char* kMessage = "message";  ///< The id of a line that was heard.
 inline constexpr const char* kEvent = "event";      ///< The kind of an event that was perceived.
 inline constexpr const char* kFeeling = "feeling";  ///< For whom.
-inline constexpr const char* kLow =
-    "low";  ///< Whether its falls count, or its rises. Else its sign decides.
+inline constexpr const char* kLow = "low";  ///< Whether its falls count. Else its sign decides.
 inline constexpr const char* kEmotion = "emotion";      ///< The latest appraisal that elicited it.
 inline constexpr const char* kAppraisal = "appraisal";  ///< The latest of that event.
 inline constexpr const char* kUnanswered = "unanswered";  ///< Who gave no answer.
 inline constexpr const char* kSubject = "subject";        ///< Of the proposal that got none.
 inline constexpr const char* kAbsent = "absent";          ///< Who did not come.
+inline constexpr const char* kSeen = "seen";              ///< What was in sight, in words.
 inline constexpr const char* kDid = "did";                ///< One's own action in this answer.
 // These narrow an event, an emotion or an appraisal.
 inline constexpr const char* kBy = "by";
