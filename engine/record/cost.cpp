@@ -16,7 +16,6 @@
 namespace hamlet::record {
 namespace {
 
-using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 
 struct Price {
@@ -111,7 +110,7 @@ class Schema {
   const FieldCosts& of(BlockKind kind) const { return *kinds_.at(kind); }
 
  private:
-  const FieldCosts& learn(const Descriptor& message) {
+  const FieldCosts& learn(const google::protobuf::Descriptor& message) {
     const auto [entry, is_new] = messages_.try_emplace(&message);
     FieldCosts& members = entry->second;
     for (int i = 0; is_new && i < message.field_count(); ++i) {
@@ -143,7 +142,7 @@ class Schema {
     return member;
   }
 
-  std::map<const Descriptor*, FieldCosts> messages_;
+  std::map<const google::protobuf::Descriptor*, FieldCosts> messages_;
   std::map<BlockKind, const FieldCosts*> kinds_;
 };
 
