@@ -71,8 +71,8 @@ def test_setting_acquaintances_aside_changes_no_story_and_no_report(tmp_path):
                     f"--write={tmp_path}"], check=True)
     recording = tmp_path / "run.hamlet"
     summary = play(tmp_path / "roaming24", record=recording)
-    rows = [json.loads(line) for line in hamlet("export", recording, "--format=jsonl").splitlines()
-            if '"feeling"' in line]
+    exported = map(json.loads, hamlet("export", recording, "--format=jsonl").splitlines())
+    rows = [row for row in exported if row["type"] == "feeling"]
     digest = hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:16]
     assert len(rows) > 1000
     assert summary["hash"] == "e1ea221fa38eedec"

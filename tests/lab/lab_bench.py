@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the paper's study, and ten times as much: lab_bench [RUNS...]. It stands beside hamlet."""
+"""Times the paper's study, and larger ones: lab_bench [RUNS...]. It stands beside hamlet."""
 
 import os
 import subprocess
@@ -24,7 +24,9 @@ def measure(runs, *arguments):
 
 print(f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}")
 print("  runs command    wall s    CPU s  largest process, MB", flush=True)
-for count in sys.argv[1:] or ["357", "3570"]:
+for count in sys.argv[1:] or ["357", "1000", "3570"]:
     with tempfile.TemporaryDirectory() as folder:
         measure(count, "batch", "town", "--runs", count, "--loss", LOSS, "--out", f"{folder}/b")
         measure(count, "report", f"{folder}/b", "--out", f"{folder}/b.html")
+        measure(count, "find", f"{folder}/b", "action text=SLAP to=$by",
+                "--after", "action text=KISS", "--within", "60")

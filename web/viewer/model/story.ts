@@ -24,6 +24,8 @@ export interface Entry {
   /** Addressees who were too far away. */
   unheardBy: string[];
   item?: Item;
+  /** Where its frame has it. A print is not in the frame. */
+  source?: [list: "speech" | "events", index: number];
 }
 
 export function markersOf(entry: Entry): Marker[] {
@@ -76,17 +78,21 @@ export function entriesOf(
     return entries.at(-1)!;
   };
 
-  for (const { kind, actor, target, detail, item, told } of frame.events ?? []) {
+  for (const [index, event] of (frame.events ?? []).entries()) {
+    const { kind, actor, target, detail, item, told } = event;
     if (kind === "print") add("print", "", [], kind, detail);
     // The map shows who has arrived where.
     if (!told || kind === "arrived" || kind === "print") continue;
     const [to, subject] = [target ? [target] : [], kind === "act" ? detail : kind];
-    add(EVENT_KINDS.get(kind) ?? "event", actor, to, subject, told).item = item;
+    const entry = add(EVENT_KINDS.get(kind) ?? "event", actor, to, subject, told);
+    entry.item = item;
+    entry.source = ["events", index];
   }
 
-  for (const speech of frame.speech ?? []) {
+  for (const [index, speech] of (frame.speech ?? []).entries()) {
     const to = (speech.to ?? []).map((name) => scene.find(name)?.name ?? name);
     const entry = add(speech.kind, speech.from, to, speech.subject, speech.told ?? "");
+    entry.source = ["speech", index];
     if (speech.kind === "talk") entry.text = speech.body;
     // A character cannot tell who else has heard.
     if (!frame.seen)

@@ -6,6 +6,7 @@ import { SMILEY } from "../model/text";
 import { colourOf } from "../stage/figures";
 import { shade } from "../stage/paint";
 import type { Viewer } from "../model/viewer";
+import { WhyPanel } from "./why_panel";
 import { markerIcon, timeButton } from "./widgets";
 
 const PAGE = 150;
@@ -75,6 +76,7 @@ export class ChatLog {
   private readonly rows = new WeakMap<Entry, [HTMLElement, losses: number]>();
   /** Hidden until something has printed. */
   private readonly printsSwitch: HTMLElement;
+  private readonly why: WhyPanel;
   private length = PAGE;
   private followsEnd = true;
   private scrolledTo = 0;
@@ -107,7 +109,8 @@ export class ChatLog {
       h("div", { class: "row" }, this.search, this.who),
       h("div", { class: "switches" }, ...switches),
     );
-    this.element = h("section", { class: "chat" }, filters, this.list);
+    this.why = new WhyPanel(viewer);
+    this.element = h("section", { class: "chat" }, filters, this.list, this.why.element);
   }
 
   update(): void {
@@ -194,6 +197,7 @@ export class ChatLog {
         loss !== "" && h("small", { class: "loss" }, loss),
         ...remarks.filter(Boolean).map((remark) => h("small", {}, remark)),
       ),
+      this.why.buttonFor(entry),
     );
     this.rows.set(entry, [row, lostBy.length + missedBy.length]);
     return row;
