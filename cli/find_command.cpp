@@ -66,18 +66,12 @@ int find_matches(FindArguments arguments) {
   for (const std::string& warning : list.warnings) log::warning("{}", warning);
   end_with_reader();
 
-  bool is_first = true;
   const lab::FindResult result = lab::find_in_runs(
       list, arguments.query, arguments.jobs,
       [&](const lab::ListedRun& run, const lab::Match& match) {
-        return arguments.json ? ",\n" + match_json(list, run, match) : match_text(run, match);
+        return arguments.json ? match_json(list, run, match) + '\n' : match_text(run, match);
       },
-      [&](const std::string& text) {
-        if (text.empty()) return;
-        // The first row opens the list, in place of its comma.
-        print_now(arguments.json && std::exchange(is_first, false) ? '[' + text.substr(2) : text);
-      });
-  if (arguments.json) print_line(is_first ? "[]" : "]");
+      [](const std::string& text) { print_now(text); });
   log::info("{} match{} in {} of {} run{}{}", result.matches, result.matches == 1 ? "" : "es",
             result.runs_with_matches, list.runs.size(), list.runs.size() == 1 ? "" : "s",
             result.matches == 0 ? lab::hint_for_no_match(arguments.query.pattern) : "");

@@ -68,7 +68,7 @@ void add_why_command(CommandLine& line) {
                   "Take the first match from this tick on");
   command.flag("--json", arguments->json, "Print JSON");
   command.examples({"hamlet why town-seed1.hamlet 'action text=SLAP'",
-                    "hamlet why town-seed1.hamlet 'feeling by=Anne to=Bruno below=0' --tick 600"});
+                    "hamlet why town-seed1.hamlet 'feeling by=Anne to=Bruno above=1.5' --tick 60"});
   command.runs([arguments] { return explain_match(*arguments); });
 }
 

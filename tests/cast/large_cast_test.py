@@ -72,7 +72,7 @@ def test_setting_acquaintances_aside_changes_no_story_and_no_report(tmp_path):
     recording = tmp_path / "run.hamlet"
     summary = play(tmp_path / "roaming24", record=recording)
     exported = map(json.loads, hamlet("export", recording, "--format=jsonl").splitlines())
-    rows = [row for row in exported if row["type"] == "feeling"]
+    rows = [row for row in exported if row.get("group") == "feeling"]
     digest = hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:16]
     assert len(rows) > 1000
     assert summary["hash"] == "e1ea221fa38eedec"

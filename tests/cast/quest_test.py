@@ -140,7 +140,8 @@ class Survey:
 
 
 def mean(total):
-    return f"{total / len(SEEDS):.1f}"
+    """To a tenth, with halves rounded up."""
+    return f"{(20 * total + len(SEEDS)) // (2 * len(SEEDS)) / 10:.1f}"
 
 
 def assert_the_manual_gives(*figures):

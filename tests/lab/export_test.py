@@ -251,5 +251,6 @@ def test_the_notebook_runs_and_counts_the_slaps(monkeypatch, tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]
     said = lab("export", "slap-study", "--format=csv").stdout.splitlines()
-    slaps = [line for line in said if '"say"' in line and "ACTION SLAP" in line]
+    slaps = [line for line in said if '"say"' in line and "ACTION SLAP" in line
+             and '"reason"' not in line]
     assert slaps and int(outputs[-1].text) == len(slaps)

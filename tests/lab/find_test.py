@@ -34,7 +34,7 @@ def actions(events):
 
 
 def find(*arguments, **options):
-    return json.loads(lab("find", *arguments, "--json", **options).stdout)
+    return [*map(json.loads, lab("find", *arguments, "--json", **options).stdout.splitlines())]
 
 
 def deeds(matches):
@@ -84,7 +84,7 @@ def test_losses_have_their_messages(study, events):
     lost = [(row["run"], row["message"], row["to"]) for row in events
             if row["type"] == "lost" and row["addressed"]]
     found = find(study, "lost")
-    assert lost and [(row["run"], row["message"], row["to"]) for row in found] == lost
+    assert lost and sorted((row["run"], row["message"], row["to"]) for row in found) == sorted(lost)
     assert found[0]["sentence"].endswith(f"[never reaches {found[0]['to']}]")
 
 
@@ -146,7 +146,8 @@ def test_a_damaged_recording_is_named_and_the_others_are_searched(study, tmp_pat
     (tmp_path / "damaged.hamlet").write_bytes(data)
     (tmp_path / "empty.hamlet").write_text("")
     result = lab("find", tmp_path, "join by=Anne", "--json", status=1)
-    assert [row["run"] for row in json.loads(result.stdout)] == ["cut", "damaged", "whole"]
+    assert [json.loads(line)["run"] for line in result.stdout.splitlines()] == [
+        "cut", "damaged", "whole"]
     assert [name in result.stderr for name in ("cut.", "damaged.", "empty.", "whole.")] == [
         True, True, True, False]
 

@@ -48,7 +48,7 @@ def lines(*arguments):
 
 def matches(path, pattern=SLAP):
     found = run(HAMLET, "find", path, pattern, "--json").stdout.splitlines()
-    return [row for row in map(json.loads, found) if "tick" in row]
+    return [*map(json.loads, found)]
 
 
 def record(slaps_if, *options, ann="", fits=matches):

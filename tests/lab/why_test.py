@@ -47,6 +47,10 @@ await botMain({ think(turn) {
 """}
 
 
+def find(recording, pattern):
+    return [*map(json.loads, lab("find", recording, pattern, "--json").stdout.splitlines())]
+
+
 def why(recording, pattern, *flags):
     return json.loads(lab("why", recording, pattern, *flags, "--json").stdout)
 
@@ -88,11 +92,13 @@ def test_a_bots_reasons_lead_across_agents(tmp_path, name, transport):
 
 
 def test_a_message_that_never_arrived_is_no_cause(tmp_path):
+    lost = find(play_pair(tmp_path, "bo.py", ANSWERERS["bo.py"], "--loss=1"), "lost")[0]["message"]
     liar = ANSWERERS["bo.py"].replace("for line in turn.heard", "for line in [turn]").replace(
-        '"help" in line.text', "turn.tick == 6").replace("line.id", "1")
-    pair = play_pair(tmp_path, "bo.py", liar, "--loss=1")
-    assert json.loads(lab("find", pair, "lost", "--json").stdout)[0]["message"] == 1
-    assert why(pair, "act by=Bo")["end"] == "Bo names message 1, which had not reached Bo."
+        '"help" in line.text', "turn.tick == 6").replace("line.id", str(lost))
+    (tmp_path / "again").mkdir()
+    pair = play_pair(tmp_path / "again", "bo.py", liar, "--loss=1")
+    assert find(pair, "lost")[0]["message"] == lost
+    assert why(pair, "act by=Bo")["end"] == f"Bo names message {lost}, which had not reached Bo."
 
 
 def test_an_agentspeak_deed_names_its_plan_its_goals_and_what_began_them(tmp_path):
@@ -109,7 +115,7 @@ def test_each_slap_has_its_rule_and_a_trail_that_the_recording_bears_out(town):
     felt = {(row["tick"], row["from"]) for row in rows if row["type"] == "appraisal"}
     feelings = {(row["from"], row["name"], f"{row['value']:.2f}") for row in rows
                 if row.get("group") == "feeling"}
-    slaps = json.loads(lab("find", town, "action text=SLAP", "--json").stdout)
+    slaps = find(town, "action text=SLAP")
     assert slaps
     for slap in slaps:
         trail = why(town, f"action text=SLAP by={slap['by']}", "--tick", slap["tick"])
@@ -158,7 +164,7 @@ def test_feeling_ignored_leads_to_the_lost_message(tmp_path):
     lab("run", "town", "--transport=inproc", "--ticks=800", "--loss=proposal=1", "--record", path)
     trail = why(path, "appraisal text=proposal_ignore")
     loss = main_steps(trail)[-1]
-    lost = json.loads(lab("find", path, f"lost by={loss['who']} text=*proposal*", "--json").stdout)
+    lost = find(path, f"lost by={loss['who']} text=*proposal*")
     assert (loss["kind"], loss["tick"]) == ("loss", lost[0]["tick"])
     assert trail["end"] == f"Message {lost[0]['message']} was lost by chance: a first cause."
 
@@ -167,7 +173,7 @@ def test_a_quest_deed_leads_through_its_emotion(tmp_path):
     path = tmp_path / "quest.hamlet"
     lab("run", "quest", "--transport=inproc", "--record", path)
     trails = [main_steps(why(path, f"act by={row['by']}", "--tick", row["tick"]))
-              for row in json.loads(lab("find", path, "act", "--json").stdout)[:12]]
+              for row in find(path, "act")[:12]]
     coping = [(found[1], steps[2]) for steps in trails
               if (found := re.search(r"\+!cope\((\w+)", steps[1]["text"]))]
     assert coping
@@ -179,7 +185,7 @@ def test_a_quest_deed_leads_through_its_emotion(tmp_path):
                                      "cue", "arrived", "state text=follow_agent_with",
                                      "emotion text=anger", "feeling below=0"])
 def test_every_kind_of_moment_has_a_trail_with_an_end(town, pattern):
-    first = json.loads(lab("find", town, pattern, "--json").stdout)[0]
+    first = find(town, pattern)[0]
     trail = why(town, pattern)
     assert trail["steps"][0]["tick"] == first["tick"]
     assert trail["end"].endswith(".") and "does not hold" not in trail["end"]

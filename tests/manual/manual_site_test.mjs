@@ -136,10 +136,10 @@ test("a class under a sub-path offers it, and a lesson's link opens it beside th
   await page.getByRole("link", { name: "docs/reference/protocol.md" }).click();
   assert.ok(await isInView(heading(manual, "The protocol")));
 
-  const stranger = await openPage(t, browser, `${url}manual#classroom`, trusting);
+  const stranger = await openPage(t, browser, `${url}manual#teaching`, trusting);
   await stranger
     .getByRole("img")
     .first()
     .evaluate((image) => image.decode());
-  assert.equal(stranger.url(), `${url}manual/#classroom`);
+  assert.equal(stranger.url(), `${url}manual/#teaching`);
 });

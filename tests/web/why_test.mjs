@@ -13,7 +13,7 @@ after(() => browser.close());
 const FILE = "why.hamlet";
 const PATTERN = "action text=COMPLIMENT";
 hamlet("run", "town", "--transport=inproc", "--ticks=700", `--record=${FILE}`);
-const match = JSON.parse(hamlet("find", FILE, PATTERN, "--json")).at(-1);
+const match = JSON.parse(hamlet("find", FILE, PATTERN, "--json").trim().split("\n").at(-1));
 const trail = JSON.parse(hamlet("why", FILE, PATTERN, `--tick=${match.tick}`, "--json"));
 
 async function followTrail(t, url) {

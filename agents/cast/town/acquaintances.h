@@ -19,6 +19,13 @@ namespace hamlet::cast {
 inline constexpr Tick kLongAgo = -(Tick{1} << 40U);
 inline constexpr Tick kNever = Tick{1} << 40U;
 
+/// Why a meeting is to end.
+struct Goodbye {
+  std::string cause;
+  bool is_routine = false;  ///< The change of state then says only that the two have parted.
+  Attributes grounds;
+};
+
 /// All that a character knows of another.
 struct Acquaintance {
   std::string name;
@@ -56,8 +63,7 @@ struct Acquaintance {
   Tick sulks_until = kLongAgo;     ///< No kindness before then.
   Tick apart_until = kLongAgo;     ///< No dealings at all before then.
   Tick goodbye_at = kNever;
-  std::string goodbye_reason;
-  Attributes goodbye_grounds;
+  Goodbye goodbye;
   int parting_shots = 0;
 
   std::vector<Tick> action_due;              ///< By ActionRule::index.

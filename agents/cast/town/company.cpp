@@ -43,9 +43,10 @@ void Company::admit(Acquaintance& other, bool sought) {
 void Company::wind_up() {
   outing_.reset();
   silent_until_ = kLongAgo;
-  // Nothing is left to quarrel over.
   for (Acquaintance* other : interrupters_) {
-    if (!suits(*other)) plan_goodbye(*other, 2 * kBeat);
+    if (suits(*other)) continue;
+    plan_goodbye(*other, 2 * kBeat,
+                 {.cause = "nothing is left to quarrel over", .is_routine = true});
   }
 }
 
@@ -62,16 +63,16 @@ void Company::drop(Acquaintance& other, std::string why) {
   reason = std::move(why);
 }
 
-void Company::plan_goodbye(Acquaintance& other, Tick delay, std::string why) {
+void Company::plan_goodbye(Acquaintance& other, Tick delay, Goodbye goodbye) {
   if (!other.in_company || other.goodbye_at <= self_.now() + delay) return;
   other.goodbye_at = self_.now() + delay;
-  other.goodbye_reason = std::move(why);
-  other.goodbye_grounds = self_.heart.grounds;
+  other.goodbye = std::move(goodbye);
+  other.goodbye.grounds = self_.heart.grounds;
 }
 
 void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
   if (other.goodbye_at != kNever) return;
-  plan_goodbye(other, delay, std::move(why));
+  plan_goodbye(other, delay, {std::move(why)});
   for (Acquaintance* third : self_.people.in_mind()) {
     if (other.attractive && third->rival && third->in_sight &&
         within(third->location, other.location, 2 * self_.manners.earshot)) {
@@ -85,10 +86,11 @@ void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
   }
 }
 
-void Company::dismiss_all_but(const Acquaintance* kept) {
-  if (companion_ != nullptr && companion_ != kept) plan_goodbye(*companion_, 1);
+void Company::dismiss_all_but(const Acquaintance* kept, const std::string& cause) {
+  const Goodbye goodbye{.cause = cause, .is_routine = true};
+  if (companion_ != nullptr && companion_ != kept) plan_goodbye(*companion_, 1, goodbye);
   for (Acquaintance* other : interrupters_) {
-    if (other != kept) plan_goodbye(*other, 1);
+    if (other != kept) plan_goodbye(*other, 1, goodbye);
   }
 }
 
@@ -103,7 +105,7 @@ void Company::check_on(Acquaintance& other) {
     left_by(other, 0, other.name + " walked off");
   } else if (self_.now() >= other.gives_up_at) {
     const Attending silence(self_.heart, {{ground::kUnanswered, other.name}});
-    plan_goodbye(other, 0, "no answer from " + other.name);
+    plan_goodbye(other, 0, {"no answer from " + other.name});
   }
 }
 
@@ -115,7 +117,7 @@ void Company::review() {
     reason = "fell out with " + companion_->name;
     const Attending rift(self_.heart, {{ground::kFeeling, companion_->name}, {ground::kLow, true}});
     // The two have it out as companions: one's own company is no interruption.
-    plan_goodbye(*companion_, 2 * kBeat);
+    plan_goodbye(*companion_, 2 * kBeat, {.cause = reason, .is_routine = true});
     wind_up();
   }
   if (companion_ != nullptr) return;

@@ -39,10 +39,10 @@ class Company {
   /// They are left alone for a while afterwards.
   void drop(Acquaintance& other, std::string why);
   /// Has the goodbye said in `delay` ticks, unless one is due sooner.
-  void plan_goodbye(Acquaintance& other, Tick delay, std::string why = {});
+  void plan_goodbye(Acquaintance& other, Tick delay, Goodbye goodbye);
   /// They have ended the meeting, which hurts if they stay with a rival.
   void left_by(Acquaintance& other, Tick delay, std::string why);
-  void dismiss_all_but(const Acquaintance* kept);
+  void dismiss_all_but(const Acquaintance* kept, const std::string& cause);
   /// Drops those who are gone or silent, and changes the companion as feelings change.
   void review();
 

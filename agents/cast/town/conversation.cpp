@@ -130,14 +130,17 @@ void Conversation::reply(Acquaintance& other, const std::vector<std::string>& li
 
 void Conversation::show_weariness(Acquaintance& other, double weariness) {
   reply(other, self_.character.phrases.weary);
-  if (weariness >= 2) company_.plan_goodbye(other, kBeat, "had enough of " + other.name);
+  if (weariness >= 2) company_.plan_goodbye(other, kBeat, {"had enough of " + other.name});
 }
 
 /// Whoever has words with our companion interrupts us too, and whom our companion sends away, we
 /// let go too: a meeting of three that ended pair by pair would start again (Bída, 2009, 7.4.1).
 void Conversation::overhear(const Remark& remark) {
   if (remark.action != nullptr && remark.action->farewell) {
-    if (remark.from == company_.companion()) company_.plan_goodbye(*remark.to, 2 * kBeat);
+    if (remark.from != company_.companion()) return;
+    company_.plan_goodbye(
+        *remark.to, 2 * kBeat,
+        {.cause = remark.from->name + " has parted from " + remark.to->name, .is_routine = true});
     return;
   }
   if (remark.from == company_.companion() && remark.to->rival && self_.shuns(*remark.to) &&
@@ -251,13 +254,18 @@ void Conversation::carry_out(const ProposalRule& proposal, Acquaintance& other, 
     self_.perform(*proposal.action, other);
   }
   self_.fulfil(proposal.terms, other, proposed);
-  self_.explain(mark, {.text = "the two agreed on " + proposal.name});
+  const std::string agreement = "the two agreed on " + proposal.name;
+  self_.explain(mark, {.text = agreement});
   if (const Place* place = destination_of(proposal, other, proposed)) {
     company_.set_out(proposal, *place, proposed);
   }
-  if (proposal.dismisses_others) company_.dismiss_all_but(&other);
+  if (proposal.dismisses_others)
+    company_.dismiss_all_but(&other, proposal.name + " with " + other.name + " leaves others out");
   if (proposal.ends_visit) {
-    if (proposed) company_.plan_goodbye(other, proposal_due_ - self_.now());
+    if (proposed) {
+      company_.plan_goodbye(other, proposal_due_ - self_.now(),
+                            {.cause = agreement + ", which ends a visit", .is_routine = true});
+    }
     proposal_due_ = self_.after(self_.manners.patience);
   }
 }
@@ -269,16 +277,16 @@ void Conversation::say_goodbye(Acquaintance& other) {
     other.goodbye_at = self_.now() + kBeat;
     return;
   }
-  std::string why = std::move(other.goodbye_reason);
-  const Attending parting(self_.heart, std::move(other.goodbye_grounds));
+  auto [why, is_routine, grounds] = std::move(other.goodbye);
+  const Attending parting(self_.heart, std::move(grounds));
   bool stormed_off = false;
   for (const ActionRule* action : self_.character.actions) {
     if (!action->farewell || !self_.can(*action, other)) continue;
-    self_.perform_by_rule(*action, other, why.empty() ? "the meeting is over" : why);
+    self_.perform_by_rule(*action, other, why);
     stormed_off = action->tone == Tone::kHostile;
     break;
   }
-  if (why.empty()) why = (stormed_off ? "walked out on " : "parted from ") + other.name;
+  if (is_routine) why = (stormed_off ? "walked out on " : "parted from ") + other.name;
   company_.drop(other, std::move(why));
   if (!other.animal) reply_due_ = self_.now() + 4 * kBeat;
 }

@@ -261,7 +261,7 @@ class Person {
       Acquaintance* companion = company_.companion();
       if (companion != nullptr && companion->goodbye_at == kNever && companion->asked == nullptr &&
           !company_.silent()) {
-        company_.plan_goodbye(*companion, 1, date->appointment.purpose());
+        company_.plan_goodbye(*companion, 1, {date->appointment.purpose()});
       }
     }
   }
@@ -285,7 +285,8 @@ class Person {
     }
     if (time_is_up(self_.manners.longest_stay, kLinesToType * self_.time_to_type(companion)) &&
         companion.asked == nullptr) {
-      company_.plan_goodbye(companion, 1);
+      company_.plan_goodbye(companion, 1,
+                            {.cause = "the meeting has lasted long enough", .is_routine = true});
     }
     conversation_.talk(companion);
     conversation_.act(companion);
@@ -386,8 +387,16 @@ class Person {
     }
     if (time_is_up(self_.manners.longest_interruption, typing)) {
       moves_on_at_ = kNever;
-      company_.dismiss_all_but(favourite());
+      end_interruption();
     }
+  }
+
+  void end_interruption() {
+    const std::string cause = "the interruption has lasted long enough";
+    const Acquaintance* kept = favourite();
+    if (kept == nullptr) return company_.dismiss_all_but(kept, cause);
+    const Attending choice(self_.heart, {{ground::kFeeling, kept->name}, {ground::kLow, false}});
+    company_.dismiss_all_but(kept, cause + ", and the choice is " + kept->name);
   }
 
   /// Whom to stay with when an interruption has gone on long enough. The glow of the moment always
