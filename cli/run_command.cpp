@@ -13,6 +13,7 @@
 #include "cli/watching.h"
 #include "cli/ways_in.h"
 #include "hamlet/proto/text.h"
+#include "lab/replay/page_branches.h"
 #include "lab/run/json.h"
 #include "lab/run/story.h"
 #include "proto/limits.h"
@@ -103,6 +104,7 @@ void add_playing_options(Subcommand& command, const std::shared_ptr<Arguments>& 
 int play_and_tell(const lab::LoadedWorld& loaded, lab::RunPlan plan, bool json,
                   const std::vector<lab::Handover>& handovers) {
   plan.handles_signals = true;
+  plan.branches = lab::make_page_branches();
   const bool endless = plan.ticks.value_or(loaded.spec.ticks) == 0;
   const bool expects_guests = plan.has_remote_seats() || plan.watched;
   if (!expects_guests && !endless) log::set_level(log::Level::kWarning);

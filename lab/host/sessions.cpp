@@ -8,6 +8,7 @@
 #include "base/secrets.h"
 #include "base/worker_thread.h"
 #include "hamlet/proto/text.h"
+#include "lab/replay/page_branches.h"
 #include "lab/run/run.h"
 
 namespace hamlet::lab {
@@ -65,6 +66,7 @@ void Sessions::play_session(const std::string& id, SessionRequest request,
   plan.listens = true;
   plan.history = kHostedHistory;
   plan.record = folder_.recording_of(id);
+  plan.branches = make_page_branches();
   plan.server.idle_timeout = limits_.idle_timeout;
   bool has_started = false;
   std::exception_ptr start_error;

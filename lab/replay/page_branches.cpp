@@ -146,6 +146,10 @@ class PageBranches final : public web::Branches {
 
   std::string offer(Tick tick, const std::string& agent) override {
     return for_page([&](Recording& recording) {
+      // A live session's last ticks are still on their way to the file.
+      if (const Extent extent = recording.extent(); !extent.ending) {
+        tick = std::min(tick, extent.last_tick);
+      }
       Json changes = Json::array();
       for (const Change& change : changes_round(recording, tick, agent)) {
         changes.push_back({{"id", id_of(change)},
@@ -248,6 +252,7 @@ class PageBranches final : public web::Branches {
             {"options", change.options(seed, last == limit ? std::nullopt : std::optional(last))},
             {"differs", tick_of(comparison.first)},
             {"parts", tick_of(comparison.world)},
+            {"compared", std::ranges::min(comparison.ticks)},
             {"guests", guests}};
   }
 

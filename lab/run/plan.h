@@ -65,6 +65,8 @@ struct RunPlan {
   Recorder::IfPresent if_present = Recorder::IfPresent::kRefuse;
   /// Whether the run goes on, with a warning, if the recording cannot be started.
   bool record_is_optional = false;
+  /// If it is set, the viewer can fork the recording while that grows.
+  std::shared_ptr<web::Branches> branches;
 
   // To go on from a recording.
   std::shared_ptr<const Resumption> resumes;

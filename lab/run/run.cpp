@@ -14,6 +14,7 @@
 #include "hamlet/proto/text.h"
 #include "lab/run/models.h"
 #include "lab/run/players.h"
+#include "server/viewer/branches.h"
 
 namespace hamlet::lab {
 namespace {
@@ -102,6 +103,7 @@ class Run {
           error.what());
     }
     session_.watch(*recorder_);
+    if (plan_.branches) plan_.branches->grow_from(recorder_->path());
     if (plan_.is_public() && !plan_.server.hosted) log::info("recording in {}", recorder_->path());
   }
 
@@ -115,7 +117,8 @@ class Run {
          // Only a host's recording is sure to be a file, and to have that name.
          .recording = plan_.server.hosted ? plan_.record : "",
          .trunk = plan_.trunk,
-         .minds = known_minds()},
+         .minds = known_minds(),
+         .branches = plan_.branches},
         [this] { return tally_.summary(true, "").ending.outcome; }};
   }
 

@@ -26,6 +26,7 @@ class LiveArchive final : public Archive {
     /// For a fork: the recording that it comes from, which can simulate the ticks before the fork.
     std::shared_ptr<Archive> trunk;
     std::vector<KnownMind> minds;
+    std::shared_ptr<Branches> branches;
   };
 
   /// Before the session's first tick.
@@ -46,6 +47,7 @@ class LiveArchive final : public Archive {
   const RecordingHeader& header() const override { return options_.header; }
   std::span<const KnownMind> minds() const override { return options_.minds; }
   const WorldSpec* spec() const override { return &session_.spec(); }
+  Branches* branches() override { return options_.branches.get(); }
   Segment segment_at(Tick tick) override;
   void relive(const Segment& segment, const BatchTaker& take) override;
 

@@ -107,8 +107,13 @@ def test_a_programs_seat_is_named_and_a_guest_leaves(launch):
 
 def test_a_watched_run_forks_while_it_goes_on(launch):
     server = launch("run", "town", "--transport=inproc", "--watch", "--page-timeout=0", "--speed=8")
-    await_true(lambda: ask(server, "/branches?tick=8")[0] == 200)
-    assert document(server, "/branches", {**ABSENCE, "tick": 4})["parts"] == 5
+    assert ask(server, "/branches?tick=2000")[0] == 200, "a page's present is not yet in the file"
+
+    def parting():
+        status, text = ask(server, "/branches", json.dumps({**ABSENCE, "tick": 4}))
+        return status == 200 and json.loads(text)["parts"]
+
+    assert await_true(parting) == 5
 
 
 def test_a_hosts_past_session_forks(launch):
@@ -119,7 +124,7 @@ def test_a_hosts_past_session_forks(launch):
     assert document(host, "/sessions/one/branches/1/session")["forks"][0]["tick"] == 40
 
 
-def test_a_session_that_cannot_be_forked_says_how():
+def test_a_session_that_is_not_recorded_says_why_it_cannot_fork():
     with serve() as server:
         status, text = ask(server, "/branches?tick=0")
-        assert (status, "hamlet replay FILE --watch" in text) == (404, True)
+        assert (status, "this session has none" in text) == (404, True)

@@ -20,11 +20,11 @@ const viewOf = ({ selected, ownSight, solid, floor }: Viewer): Partial<Viewer> =
   floor,
 });
 
-function partingOf({ parts, differs }: Branch, trunk: Viewer): Child[] {
+function partingOf({ parts, differs, compared }: Branch, trunk: Viewer): Child[] {
   const when = (tick: number): Child => timeButton(trunk.playback, tick);
   if (parts !== null) return ["The stories part at ", when(parts)];
-  if (differs !== null) return ["The same things happen, though they differ out of sight from ", when(differs)];
-  return ["The change makes no difference"];
+  const same = ["The same things happen up to ", when(compared)];
+  return differs === null ? same : [...same, ", though they differ out of sight from ", when(differs)];
 }
 
 /** A session and its branch side by side, under the session's playhead. */

@@ -28,6 +28,8 @@ export interface Branch {
   differs: number | null;
   /** The first tick in which the worlds differ. */
   parts: number | null;
+  /** The last tick that both had, when the branch was played. */
+  compared: number;
   /** They leave at the fork. */
   guests: string[];
 }
