@@ -53,7 +53,7 @@ std::string answer_text(const lab::WhatIfAnswer& answer) {
   bool has_heading = false;
   for (const lab::JudgedChange& judged : answer.best) {
     if (!judged.matters && !std::exchange(has_heading, true)) {
-      text += "\nThese looked promising, but did not hold up on fresh seeds:\n";
+      text += "\nThe next best, which make no clear difference:\n";
     }
     text += judged_text(judged);
   }
@@ -124,7 +124,7 @@ void add_whatif_command(CommandLine& line) {
   add_jobs_option(command, question.jobs, "continuations to play");
   command.flag("--json", arguments->json, "Print JSON, a change a line");
   command.examples({"hamlet whatif town-seed1.hamlet 'action text=SLAP'",
-                    "hamlet whatif town-seed1.hamlet 'action by=Anne text=SLAP' --within 30 --json"});
+                    "hamlet whatif town-seed1.hamlet 'action to=Bruno text=SLAP' --within 30 --json"});
   command.runs([arguments] { return try_changes(*arguments); });
 }
 

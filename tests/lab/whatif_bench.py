@@ -30,6 +30,6 @@ def measure(seed: str, recording: str) -> float:
 print(f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}")
 print("seed   tick  tried  matter  wall s  CPU s", flush=True)
 with tempfile.TemporaryDirectory() as folder:
-    slowest = max(measure(seed, f"{folder}/{seed}.hamlet") for seed in sys.argv[1:] or "123")
+    slowest = max(measure(seed, f"{folder}/{seed}.hamlet") for seed in sys.argv[1:] or "124")
 if slowest > MOST_SECONDS:
     sys.exit(f"the slowest took over {MOST_SECONDS} s")

@@ -96,8 +96,8 @@ def test_it_finds_the_line_that_should_have_been_lost():
     cause, others = the_cause(path)
     assert (cause["kind"], cause["share"], cause["baseline"], others) == ("lose", 0, 1, [])
     text = succeed("whatif", path, SLAP)
-    assert text.index("these make it rarer") < text.index("Ben's line 'Sorry' for ann is lost")
-    assert text.index(cause["command"]) < text.index("did not hold up")
+    assert text.index("these make it rarer") < text.index("Ben's line 'Sorry' for Ann is lost")
+    assert text.index(cause["command"]) < text.index("no clear difference")
 
 
 def test_it_finds_the_onlooker():
