@@ -70,6 +70,8 @@ export function launchFirefox() {
   return playwright._bidiFirefox.launch({
     executablePath: findBrowser("HAMLET_FIREFOX", "firefox", "firefox-esr"),
     channel: "moz-firefox",
+    // BiDi ignores a page's option `reducedMotion`, and a test would catch words as they glide.
+    firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
   });
 }
 

@@ -164,8 +164,11 @@ for (const [name, browser] of Object.entries(browsers)) {
     test("on a phone one can watch, scrub and play", async (t) => {
       // Playwright has no touch screen for Firefox.
       const hasTouch = name === "Chromium";
-      const { url } = await launch(t, "run", "town", "--watch", "--transport=inproc");
-      const page = await openPage(t, browser, url, { ...still, viewport: UPRIGHT, hasTouch });
+      // However late the page is, it shows the opening, and Anne is within hearing.
+      const flags = ["--watch", "--transport=inproc", "--set=senses.hearing=global"];
+      const { url } = await launch(t, "run", "town", ...flags);
+      const options = { ...still, viewport: UPRIGHT, hasTouch };
+      const page = await openPage(t, browser, `${url}#tick=1`, options);
       const tapAt = (x, y) => (hasTouch ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
       const tap = (label) =>
         page.getByRole("button", { name: label, exact: true })[hasTouch ? "tap" : "click"]();
@@ -177,6 +180,7 @@ for (const [name, browser] of Object.entries(browsers)) {
       await tap("Enter");
       await logged(page, /Pat (enters|appears)/);
       await tap("Anne");
+      await page.getByRole("button", { name: "Anne", exact: true, pressed: true }).waitFor();
       await tap("compliment");
       await logged(page, "Pat compliments Anne");
       await tap("Pause");
@@ -283,6 +287,7 @@ test("the log follows a jump and finds what it writes, and the inspector tells w
     "Bruno is to meet Clementine at the meeting place",
   ]) {
     await page.getByRole("searchbox").fill(words);
+    await logged(page, words);
     const lines = await page.locator(".log li:not(.more)").allTextContents();
     assert.deepEqual(
       lines.filter((line) => !line.includes(words)),

@@ -28,6 +28,14 @@ async function pause(page, server, token) {
   return tick;
 }
 
+/** Steps a paused world from that tick, and resolves to the tick that it reaches. */
+async function stepOn(page, tick, steps) {
+  await page.keyboard.press("Escape");
+  for (let step = 0; step < steps; step++) await page.keyboard.press(".");
+  await atTick(page, tick + steps);
+  return tick + steps;
+}
+
 test("the clock: a pause is told, Play takes one press, and a reload keeps to the present", async (t) => {
   const server = await launch(t, ...TOWN, "--control-token=c");
   const watcher = await openPage(t, browser, server.links.watch, still);
@@ -52,7 +60,7 @@ test("the clock: a pause is told, Play takes one press, and a reload keeps to th
 test("a server that is gone is told, and the next on its port is never mixed with it", async (t) => {
   const run = ["run", "quest", "--transport=inproc", "--ticks=20", "--record=next.hamlet"];
   hamlet(...run);
-  const first = await launch(t, ...TOWN, "--speed=20");
+  const first = await launch(t, ...TOWN);
   const page = await openPage(t, browser, first.url, still);
   await logged(page, "Bruno");
   process.kill(first.pid, "SIGKILL");
@@ -105,7 +113,7 @@ test("the controls work with seven tabs on one run", async (t) => {
 });
 
 test("Edit keeps what was set, also while paused, and promises only what will happen", async (t) => {
-  const server = await launch(t, ...TOWN, "--speed=4", "--set=affect.model=simplex");
+  const server = await launch(t, ...TOWN, "--set=affect.model=simplex");
   const page = await openPage(t, browser, `${server.url}#agent=Anne`, still);
   const select = async (key, name) => {
     await page.keyboard.press("Escape");
@@ -122,8 +130,7 @@ test("Edit keeps what was set, also while paused, and promises only what will ha
   assert.equal(await page.getByLabel("Seconds").inputValue(), "60");
   await select("2", "Anne");
   assert.equal(await slider.inputValue(), "0.9");
-  for (let step = 0; step < 9; step++) await page.keyboard.press(".");
-  await atTick(page, tick + 9);
+  await stepOn(page, tick, 9);
   assert.equal(await slider.inputValue(), "0.9");
   assert.equal(await page.getByLabel("Seconds").inputValue(), "5");
 
@@ -141,14 +148,16 @@ test("Edit keeps what was set, also while paused, and promises only what will ha
 });
 
 test("a deed from across the town is not done, and its doer is told", async (t) => {
-  const flags = ["--speed=2", "--set=guests.start=anne_home", "--record=far.hamlet"];
+  const flags = ["--set=guests.start=anne_home", "--record=far.hamlet"];
   const server = await launch(t, ...TOWN, ...flags);
   const page = await openPage(t, browser, server.url, still);
   await enter(page, "Cyril", "a man");
+  const tick = await pause(page, server);
   await page.getByLabel("Addressee").selectOption("Bruno");
   await press(page, "slap");
   await told(page, "Bruno is out of reach");
   await press(page, "insult");
+  await stepOn(page, tick, 4);
   await told(page, "That did not reach Bruno");
   await logged(page, "too far from Bruno");
   await told(page, "0 conflicts");
@@ -162,20 +171,18 @@ test("a deed from across the town is not done, and its doer is told", async (t) 
 });
 
 test("Accept counts at its last moment, in a seat of the cast too, and is then withdrawn", async (t) => {
-  const server = await launch(t, ...TOWN, "--cast=Bruno=remote", "--speed=4", ...FOND);
+  const server = await launch(t, ...TOWN, "--cast=Bruno=remote", ...FOND);
   const page = await openPage(t, browser, server.url, still);
   await enter(page, "Bruno", "a man");
-  await buttonOf(page, "Accept").waitFor();
-  const paused = await pause(page, server);
+  let paused = await pause(page, server);
+  while (!(await buttonOf(page, "Accept").isVisible())) paused = await stepOn(page, paused, 8);
   const asked = (await latestFrames(server)).findLast(({ speech }) =>
     speech?.some(({ kind }) => kind === "proposal"),
   );
   // Anne listens for 25 s, of which the page keeps back one.
   const lastChance = asked.tick + 24 * 4 - 1;
   await page.getByLabel("Speed").selectOption("32");
-  await page.keyboard.press("Escape");
-  for (let tick = paused; tick < lastChance; tick++) await page.keyboard.press(".");
-  await atTick(page, lastChance);
+  await stepOn(page, paused, lastChance - paused);
   await buttonOf(page, "Accept").waitFor({ state: "detached" });
   await page.getByLabel("Speed").selectOption("1");
   await page.locator(".time-left", { hasText: /^1 s$/ }).waitFor();
@@ -185,7 +192,7 @@ test("Accept counts at its last moment, in a seat of the cast too, and is then w
 });
 
 test("in its own view, a player has as long to answer", async (t) => {
-  const flags = ["--cast=Bruno=remote", "--token=a", "--speed=4", ...FOND];
+  const flags = ["--cast=Bruno=remote", "--token=a", "--speed=2", ...FOND];
   const server = await launch(t, ...TOWN, ...flags);
   const page = await openPage(t, browser, `${server.url}#token=a`, still);
   await enter(page, "Bruno", "a man");

@@ -22,8 +22,9 @@ async function followTrail(t, url) {
   const lines = page.locator(".log li:not(.more)");
   const asked = lines.filter({ hasText: "compliments" }).last();
   await asked.waitFor();
-  assert.equal(await lines.getByRole("button", { name: "Why?" }).count(), await lines.count());
-  await asked.getByRole("button", { name: "Why?" }).click();
+  const why = page.getByRole("button", { name: "Why?" });
+  assert.deepEqual(await lines.filter({ hasNot: why }).allTextContents(), []);
+  await asked.locator(why).click();
 
   const steps = page.getByLabel("Causes").locator("li");
   await steps.filter({ hasText: trail.end }).waitFor();

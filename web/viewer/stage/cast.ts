@@ -49,7 +49,7 @@ export class Cast {
   private actors = new Map<string, Actor>();
   private entries: Entry[] = [];
   private crowded = false;
-  private time = -Infinity;
+  private time = 0;
   private selected = "";
   private readonly glide = new Glide();
   private readonly names: Names;
@@ -69,6 +69,13 @@ export class Cast {
     return this.glide.isMoving;
   }
 
+  /** The next picture is laid out afresh. */
+  forget(): void {
+    this.names.forget();
+    this.bubbles.forget();
+    this.glide.forget();
+  }
+
   /** The nearest, if its body is within `slack` pixels of the spot. */
   figureAt({ x, y }: Spot, slack: number): Figure | undefined {
     const distance = ({ feet, head }: Actor): number =>
@@ -85,11 +92,9 @@ export class Cast {
    */
   arrange(figures: Figure[], time: number, part: number, covered: Box[], marks: Box[]): Room {
     const { viewer, camera, names, bubbles } = this;
-    const jumped = time < this.time || time > this.time + BUBBLE_TICKS;
-    if (jumped) names.forget();
-    if (jumped || viewer.selected !== this.selected) bubbles.forget();
+    if (viewer.selected !== this.selected) bubbles.forget();
     [this.time, this.selected] = [time, viewer.selected];
-    this.glide.begin(jumped ? 1 : part);
+    this.glide.begin(part);
     this.crowded = figures.length > (this.crowded ? CROWD.ends : CROWD.begins);
     const size = (this.size = bodySize(camera, figures.length));
     const pixels = clamp(Math.round(size / 14 + camera.height / 85), 12, 22);

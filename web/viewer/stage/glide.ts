@@ -8,6 +8,10 @@ export class Glide {
   private next = new Map<string, Spot>();
   private part = 1;
 
+  forget(): void {
+    this.next.clear();
+  }
+
   /** Begins a picture, in which each goes that part of its way. It forgets those that the last one left out. */
   begin(part: number): void {
     [this.last, this.next] = [this.next, new Map<string, Spot>()];

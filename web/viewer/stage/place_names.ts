@@ -13,6 +13,10 @@ export class PlaceNames {
 
   constructor(private readonly places: Place[]) {}
 
+  forget(): void {
+    this.spots.clear();
+  }
+
   /** A name is left out if it has no room, would be cut off, or would come near another or what is `covered`. */
   draw(pen: Pen, camera: Camera, covered: Box[], cast: Box[]): void {
     const pixels = Math.min(8.5 + camera.scale / 8, 15);

@@ -6,6 +6,7 @@ import { cellOf, layerOf, pointOf, WALL } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Viewer } from "../model/viewer";
 import { actorOf, whereabouts } from "./actors";
+import { BUBBLE_TICKS } from "./bubbles";
 import { Camera, type Spot } from "./camera";
 import { Cast, MOST_NAMED } from "./cast";
 import { attendedBy, drawAttention, Fields } from "./fields";
@@ -41,6 +42,7 @@ export class Stage {
   /** What the page lays over the canvas. */
   private covered: Box[] = [];
   private drawn = "";
+  private pictured = { time: -Infinity, solid: false };
   private framing = "";
   private closingIn = false;
   private settled = false;
@@ -111,7 +113,17 @@ export class Stage {
     const key = [camera.key, time, viewer.version, viewer.cache.version, devicePixelRatio].join();
     if (key === this.drawn && !this.cast.isMoving) return;
     this.drawn = key;
+    this.forgetAtCut(time);
     this.draw(time, seconds);
+  }
+
+  /** Words keep their spots from picture to picture, but not over a jump or a change of view. */
+  private forgetAtCut(time: number): void {
+    const [before, { solid }] = [this.pictured, this.viewer];
+    this.pictured = { time, solid };
+    if (solid === before.solid && time >= before.time && time <= before.time + BUBBLE_TICKS) return;
+    this.cast.forget();
+    this.placeNames.forget();
   }
 
   /** The part of its way that something goes in those seconds. The higher the rate, the sooner it is there. */
