@@ -97,6 +97,11 @@ def test_the_model_picks_words_and_deeds_and_they_land_after_a_fixed_time():
     lines = "\n".join(said_by("Anne"))
     assert "COMPLIMENT" in lines and re.search(r"Line \d+\.", lines)
     assert f"Anne's model: calls {len(landed)}, usable" in command("replay", "run.hamlet")
+    deed, reason, *_ = json.loads(
+        command("why", "run.hamlet", "action by=Anne text=COMPLIMENT", "--json"))["steps"]
+    [asked] = [call["asked"] for call in landed if call["tick"] == deed["tick"] - 1]
+    assert f"the model, asked at tick {asked}, answered" in reason["text"]
+    assert "COMPLIMENT" in reason["text"]
 
 
 def test_it_asks_nothing_while_nothing_happens():

@@ -64,6 +64,8 @@ def test_the_examples_run(users_files, monkeypatch):
             if ONLY_PARSED.search(example):
                 continue
             shorter = re.sub(r"--runs \d+", "--runs 7", example)
+            if command == "whatif":  # A late match takes both cores for ten seconds.
+                shorter = re.sub(r"'action[^']*'", "'say by=Bruno'", shorter)
             if command == "tournament":
                 shutil.rmtree("tournament", ignore_errors=True)
                 shorter += " --rounds 1 --set ticks=20"
