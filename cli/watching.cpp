@@ -56,7 +56,8 @@ int watch_recording(const std::string& path, const ServerOptions& options, std::
                                                  [&]() -> web::Archive& { return *archive; });
                              });
   for (const int number : heeded_stop_signals()) loop.on_signal(number, [&] { loop.stop(); });
-  const WaysIn ways{{{"web", http.port()}}, access, options.listen, /*watched=*/true, tick, false, agent};
+  const WaysIn ways{
+      {{"web", http.port()}}, access, options.listen, /*watched=*/true, tick, false, agent};
   tell(ways, json);
   const auto token_file = json ? nullptr : open_browser(ways);
   log::info("Ctrl-C ends it");

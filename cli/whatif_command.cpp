@@ -66,7 +66,8 @@ std::string answer_text(const lab::WhatIfAnswer& answer) {
 
 lab::Json judged_document(const lab::JudgedChange& judged, const lab::WhatIfAnswer& answer) {
   const lab::Change& change = judged.change;
-  lab::Json document{{"change", change.text()}, {"kind", change.kind_name()}, {"fork", change.fork}};
+  lab::Json document{
+      {"change", change.text()}, {"kind", change.kind_name()}, {"fork", change.fork}};
   if (change.is_of_message()) document["message"] = change.message;
   if (!change.name.empty()) document["without"] = change.name;
   if (!change.setting.empty()) document["set"] = change.setting;
@@ -107,7 +108,8 @@ void add_whatif_command(CommandLine& line) {
   constexpr int kMostEffort = 100;
   const auto arguments = std::make_shared<WhatIfArguments>();
   lab::WhatIfQuestion& question = arguments->question;
-  Subcommand command = line.add("whatif", "Find the one change that would have prevented something");
+  Subcommand command =
+      line.add("whatif", "Find the one change that would have prevented something");
   command.option("FILE", "FILE", question.path, "A recording", Need::kRequired);
   command.option(
       "PATTERN", "PATTERN",
@@ -115,16 +117,18 @@ void add_whatif_command(CommandLine& line) {
       "What to prevent, as for find; the first match counts", Need::kRequired);
   command.integer("--tick", question.from, 0, WorldSpec::kMostTicks,
                   "Take the first match from this tick on");
-  command.integer("--within", arguments->within_seconds, 0, WorldSpec::kMostTicks / kTicksPerSecond,
-                  "A match up to so many seconds after the recorded one still counts (default: 600)");
+  command.integer(
+      "--within", arguments->within_seconds, 0, WorldSpec::kMostTicks / kTicksPerSecond,
+      "A match up to so many seconds after the recorded one still counts (default: 600)");
   command.integer("--effort", question.effort, 1, kMostEffort,
                   "Try so many times as many changes and continuations (default: 1)");
   command.integer("--seed", question.seed, 0, lab::kGreatestSeed,
                   "What the continuations' seeds follow from (default: 1)");
   add_jobs_option(command, question.jobs, "continuations to play");
   command.flag("--json", arguments->json, "Print JSON, a change a line");
-  command.examples({"hamlet whatif town-seed1.hamlet 'action text=SLAP'",
-                    "hamlet whatif town-seed1.hamlet 'action to=Bruno text=SLAP' --within 30 --json"});
+  command.examples(
+      {"hamlet whatif town-seed1.hamlet 'action text=SLAP'",
+       "hamlet whatif town-seed1.hamlet 'action to=Bruno text=SLAP' --within 30 --json"});
   command.runs([arguments] { return try_changes(*arguments); });
 }
 

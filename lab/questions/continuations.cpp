@@ -31,7 +31,9 @@ struct Variant {
   std::vector<std::string> without;
   std::optional<std::uint64_t> seed;
 
-  auto key() const { return std::tie(setting, fork, message, is_lost_by_all, lost_by, without, seed); }
+  auto key() const {
+    return std::tie(setting, fork, message, is_lost_by_all, lost_by, without, seed);
+  }
   bool operator<(const Variant& other) const { return key() < other.key(); }
 };
 

@@ -161,7 +161,8 @@ class ChangeSearch {
     const Tick last = scope_.terms.last_tick;
     const auto ticks =
         last == Recording(question_.path).header().ticks ? std::nullopt : std::optional(last);
-    const std::string file = question_.path.starts_with('-') ? "./" + question_.path : question_.path;
+    const std::string file =
+        question_.path.starts_with('-') ? "./" + question_.path : question_.path;
 
     std::vector<JudgedChange> judged;
     for (const auto& [change, counts, failure] : contenders_) {
@@ -172,15 +173,15 @@ class ChangeSearch {
       const bool matters = chance <= kFalseFindings;
       const bool prevents = !plain.match_comes && plain.failure.empty();
       const auto seed = matters && !prevents ? counts.preventing_seed : std::nullopt;
-      judged.push_back(
-          {.change = *change,
-           .continuations = counts.pairs,
-           .share = analysis::proportion(counts.with_change, counts.pairs),
-           .baseline = analysis::proportion(counts.without_change, counts.pairs),
-           .chance = chance,
-           .matters = matters,
-           .command = fmt::format("hamlet replay {} {}", shell_word(file), change->options(seed, ticks)),
-           .command_prevents = prevents || seed.has_value()});
+      judged.push_back({.change = *change,
+                        .continuations = counts.pairs,
+                        .share = analysis::proportion(counts.with_change, counts.pairs),
+                        .baseline = analysis::proportion(counts.without_change, counts.pairs),
+                        .chance = chance,
+                        .matters = matters,
+                        .command = fmt::format("hamlet replay {} {}", shell_word(file),
+                                               change->options(seed, ticks)),
+                        .command_prevents = prevents || seed.has_value()});
     }
     std::ranges::stable_sort(judged, std::greater(), &JudgedChange::matters);
     return judged;

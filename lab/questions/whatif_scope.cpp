@@ -38,7 +38,8 @@ class ScopeFinder {
   WhatIfScope find(Interruption& interruption) {
     set_terms();
     for (const Era& era : header().past) {
-      if (era.last_tick < match_.tick) begin_at(era.last_tick, "this recording is a branch from there");
+      if (era.last_tick < match_.tick)
+        begin_at(era.last_tick, "this recording is a branch from there");
     }
     pass_other_players();
     pass_unrepeated_ticks(interruption);
@@ -98,13 +99,14 @@ class ScopeFinder {
       for (const Arrival& arrival : frame.inputs.arrivals) {
         std::string who = other_player(arrival.name, players, loaded_);
         if (who.empty()) continue;
-        (frame.tick <= match_.tick ? present[arrival.agent] : later.emplace_back()) = std::move(who);
+        (frame.tick <= match_.tick ? present[arrival.agent] : later.emplace_back()) =
+            std::move(who);
       }
       if (frame.tick >= match_.tick) continue;
       for (const AgentId agent : frame.inputs.departures) {
         if (const auto gone = present.extract(agent)) {
-          begin_at(frame.tick, fmt::format("until then it had {}, who cannot be played again",
-                                           gone.mapped()));
+          begin_at(frame.tick,
+                   fmt::format("until then it had {}, who cannot be played again", gone.mapped()));
         }
       }
     }
@@ -163,9 +165,10 @@ class ScopeFinder {
     });
     for (auto& [rank, change] : kept) scope_.changes.push_back(std::move(change));
     if (count == kept.size()) return;
-    note(fmt::format("Not tried: {} of the {} changes to messages, early small talk first. "
-                     "--effort tries more.",
-                     count - kept.size(), count));
+    note(
+        fmt::format("Not tried: {} of the {} changes to messages, early small talk first. "
+                    "--effort tries more.",
+                    count - kept.size(), count));
   }
 
   /// Whether the pattern can match with nobody else in that part, so that their absence is no news.
@@ -219,9 +222,10 @@ class ScopeFinder {
       }
     }
     if (spared.empty()) return;
-    note(fmt::format("Not tried: the absence or the traits of {} of the cast, who had least to do "
-                     "with the match. --effort tries more.",
-                     spared.size()));
+    note(
+        fmt::format("Not tried: the absence or the traits of {} of the cast, who had least to do "
+                    "with the match. --effort tries more.",
+                    spared.size()));
   }
 
   const WhatIfQuestion& question_;

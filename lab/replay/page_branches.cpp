@@ -51,9 +51,9 @@ class ScratchFolder {
 
 /// What a page calls a change.
 std::string id_of(const Change& change) {
-  return fmt::format("{} {}", change.kind_name(),
-                     change.is_of_message() ? std::to_string(change.message)
-                                            : change.name + change.setting);
+  return fmt::format(
+      "{} {}", change.kind_name(),
+      change.is_of_message() ? std::to_string(change.message) : change.name + change.setting);
 }
 
 std::vector<std::string> names_present_at(Recording& recording, Tick tick) {
@@ -66,7 +66,8 @@ std::vector<std::string> names_present_at(Recording& recording, Tick tick) {
 }
 
 /// In a crowd, only the messages that concern the agent.
-std::vector<Change> message_changes_round(Recording& recording, Tick tick, const std::string& agent) {
+std::vector<Change> message_changes_round(Recording& recording, Tick tick,
+                                          const std::string& agent) {
   std::vector<Change> all;
   std::vector<Change> agents;
   const auto take = [&](const RecordedMessage& message) {
@@ -118,7 +119,8 @@ BranchRequest read_branch_request(const std::string& body) {
     const std::string& key = item.key();
     const Json& value = item.value();
     const auto number = [&](std::int64_t most) {
-      if (value.is_number_unsigned() && value.get<std::uint64_t>() <= static_cast<std::uint64_t>(most)) {
+      if (value.is_number_unsigned() &&
+          value.get<std::uint64_t>() <= static_cast<std::uint64_t>(most)) {
         return value.get<std::int64_t>();
       }
       throw InputError(fmt::format("'{}' must be a whole number from 0 to {}", key, most));
@@ -138,7 +140,9 @@ BranchRequest read_branch_request(const std::string& body) {
   return request;
 }
 
-Json tick_of(const std::optional<Parting>& parting) { return parting ? Json(parting->tick) : Json(); }
+Json tick_of(const std::optional<Parting>& parting) {
+  return parting ? Json(parting->tick) : Json();
+}
 
 class PageBranches final : public web::Branches {
  public:
@@ -171,8 +175,7 @@ class PageBranches final : public web::Branches {
         throw InputError(quote(request.change) + " is not among the changes on offer at that tick");
       }
       if (!request.seed) throw InputError("a branch needs a change, or another seed");
-      return play(recording, {.fork = request.tick, .words = "Only chance differs"},
-                  request.seed);
+      return play(recording, {.fork = request.tick, .words = "Only chance differs"}, request.seed);
     });
   }
 
@@ -223,7 +226,8 @@ class PageBranches final : public web::Branches {
 
   Json play(Recording& recording, const Change& change, std::optional<std::uint64_t> seed) {
     const Tick limit = recording.header().ticks;
-    if (limit != 0 && change.fork >= limit) throw InputError("the story is over there; fork sooner");
+    if (limit != 0 && change.fork >= limit)
+      throw InputError("the story is over there; fork sooner");
     const Tick longest = change.fork + kLongestBranch;
     const Tick last = limit == 0 ? longest : std::min(limit, longest);
     const ScratchFolder folder;

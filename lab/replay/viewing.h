@@ -15,7 +15,8 @@ namespace hamlet::lab {
 enum class Forking { kRefused, kAllowed };
 
 /// A recording as the viewer reads it. Throws InputError.
-std::unique_ptr<web::Archive> open_archive(const std::string& path, Forking forking = Forking::kRefused);
+std::unique_ptr<web::Archive> open_archive(const std::string& path,
+                                           Forking forking = Forking::kRefused);
 
 /// Keeps the last few recordings that were asked for open. For one thread.
 class ArchiveCache {

@@ -55,7 +55,8 @@ bool serve_branches(const Request& request, const Responder& respond, const Acce
     }
     // "", "branches", the id, and one of the viewer's addresses.
     const std::vector<std::string_view> parts = split(request.path, '/');
-    const auto id = parts.size() == 4 && parts[1] == "branches" ? parse_integer(parts[2]) : std::nullopt;
+    const auto id =
+        parts.size() == 4 && parts[1] == "branches" ? parse_integer(parts[2]) : std::nullopt;
     if (!id) throw HttpError(404, "there is no such page");
     Request inner = request;
     inner.path = '/' + std::string(parts[3]);

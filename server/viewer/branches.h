@@ -26,8 +26,8 @@ class Branches {
   virtual Archive& archive(std::int64_t id) = 0;
 };
 
-/// As serve_viewer, for `/branches` and for the viewer of each branch below it. False if the request
-/// is for something else.
+/// As serve_viewer, for `/branches` and for the viewer of each branch below it. False if the
+/// request is for something else.
 bool serve_branches(const Request& request, const Responder& respond, const Access& access,
                     BackgroundThread& background, const std::function<Archive&()>& trunk);
 

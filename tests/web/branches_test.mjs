@@ -14,7 +14,14 @@ const TOWN = "town.hamlet";
 hamlet("run", "town", "--transport=inproc", "--ticks=480", "--loss=0.15", "--record", TOWN);
 
 test("a fork from the playhead stands beside its recording", async (t) => {
-  const { url } = await launch(t, "replay", TOWN, "--watch", "--control-token=teacher", "--watch-token=class");
+  const { url } = await launch(
+    t,
+    "replay",
+    TOWN,
+    "--watch",
+    "--control-token=teacher",
+    "--watch-token=class",
+  );
   const page = await openPage(t, browser, `${url}#tick=100&token=class`, still);
   await atTick(page, 100);
   await press(page, "What if…");
@@ -57,7 +64,12 @@ test("a fork from the playhead stands beside its recording", async (t) => {
 test("an exported branch shows its fork and each tick's seed, and says why it cannot fork", async (t) => {
   hamlet("replay", TOWN, "--fork=240", "--seed=7", "--record=seven.hamlet");
   writeFileSync(join(folder, "seven.html"), hamlet("export", "seven.hamlet", "--format=html"));
-  const page = await openPage(t, browser, `${pathToFileURL(join(folder, "seven.html"))}#tick=10`, still);
+  const page = await openPage(
+    t,
+    browser,
+    `${pathToFileURL(join(folder, "seven.html"))}#tick=10`,
+    still,
+  );
   const labelled = (text) => page.locator("h1", { hasText: text }).waitFor();
   await atTick(page, 10);
   await labelled("seed 1 · branch from 1:00");

@@ -19,10 +19,14 @@ export function seedLabel({ introduction: { seed, forks = [] }, scene }: Viewer)
 
 /** The page's part in branches: where its session forked, and the one that it is compared with. */
 export class Branching {
-  private readonly button = button("What if…", () => void askWhatIf(this.viewer, (b) => this.open(b)), {
-    class: "fork",
-    title: "Fork the story here, with one change",
-  });
+  private readonly button = button(
+    "What if…",
+    () => void askWhatIf(this.viewer, (b) => this.open(b)),
+    {
+      class: "fork",
+      title: "Fork the story here, with one change",
+    },
+  );
   private readonly flags = h("div", { class: "fork-flags" });
   private comparison?: Comparison;
 

@@ -24,7 +24,9 @@ function partingOf({ parts, differs, compared }: Branch, trunk: Viewer): Child[]
   const when = (tick: number): Child => timeButton(trunk.playback, tick);
   if (parts !== null) return ["The stories part at ", when(parts)];
   const same = ["The same things happen up to ", when(compared)];
-  return differs === null ? same : [...same, ", though they differ out of sight from ", when(differs)];
+  return differs === null
+    ? same
+    : [...same, ", though they differ out of sight from ", when(differs)];
 }
 
 /** A session and its branch side by side, under the session's playhead. */
@@ -53,7 +55,8 @@ export class Comparison {
     viewer.choose({ framing: trunk.framing === "ghost" ? "cast" : trunk.framing });
 
     const href = withToken((viewer.connection as BranchConnection).address, savedToken());
-    const guests = branch.guests.length > 0 && ` Guests leave at the fork: ${branch.guests.join(", ")}.`;
+    const guests =
+      branch.guests.length > 0 && ` Guests leave at the fork: ${branch.guests.join(", ")}.`;
     const side = (label: string, head: Child[], ...rest: Child[]): HTMLElement =>
       h("section", { "aria-label": label }, h("header", {}, ...head), ...rest);
     this.element = h(
@@ -61,7 +64,14 @@ export class Comparison {
       { class: "comparison" },
       side(
         "As it happened",
-        [h("div", {}, h("h2", {}, "As it happened"), h("p", { class: "parting" }, ...partingOf(branch, trunk)))],
+        [
+          h(
+            "div",
+            {},
+            h("h2", {}, "As it happened"),
+            h("p", { class: "parting" }, ...partingOf(branch, trunk)),
+          ),
+        ],
         trunkStage,
         logs[0].element,
       ),
@@ -95,7 +105,8 @@ export class Comparison {
     if (viewer.playback.time !== this.sharedTime) trunk.playback.stopAt(viewer.playback.tick);
     viewer.playback.stopAt(trunk.playback.time);
     this.sharedTime = viewer.playback.time;
-    const [from, to] = JSON.stringify(viewOf(trunk)) === this.sharedView ? [viewer, trunk] : [trunk, viewer];
+    const [from, to] =
+      JSON.stringify(viewOf(trunk)) === this.sharedView ? [viewer, trunk] : [trunk, viewer];
     const view = JSON.stringify(viewOf(from));
     if (view !== this.sharedView) to.choose(viewOf(from));
     this.sharedView = view;
