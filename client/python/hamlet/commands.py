@@ -128,9 +128,13 @@ Command = Union[Move, GoTo, Follow, Stop, TurnTo, Say, PickUp, Drop, Give, Show,
 
 
 @functools.cache
-def command_name(kind: type) -> str:
-    """PickUp's is pick_up."""
-    return re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower()
+def _snake_case(name: str) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", name).lower()
+
+
+def command_name(command: Command) -> str:
+    """A PickUp's is pick_up."""
+    return _snake_case(type(command).__name__)
 
 
 def name_of(agent: str | Body) -> str:

@@ -107,7 +107,7 @@ class Turn(Commander):
         for command in self.reply.commands[self._explained:]:
             detail = command.text if isinstance(command, Say) else \
                 command.name if isinstance(command, Act) else ""
-            self.report.reason(command_name(type(command)), detail, text, grounds)
+            self.report.reason(command_name(command), detail, text, grounds)
         self._explained = len(self.reply.commands)
 
     def say_to(self, agent: str | Body, text: str) -> None:

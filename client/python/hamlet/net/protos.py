@@ -59,7 +59,7 @@ def _put_command(command: commands.Command) -> Fields:
               for name, value in vars(command).items()}
     if "attributes" in fields:
         fields["attributes"] = _put_attributes(fields["attributes"])
-    return {commands.command_name(type(command)): fields}
+    return {commands.command_name(command): fields}
 
 
 def _put_report(report: Report) -> Fields:
