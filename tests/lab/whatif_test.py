@@ -57,8 +57,8 @@ def record(slaps_if, *options, ann="", fits=matches):
     for name, program in {"ann": ANN % slaps_if, "ben": BEN, "cy": CY}.items():
         Path(f"{name}.asl").write_text(program)
     for seed in range(1, 60):
-        succeed("run", "world.toml", "--transport=inproc", f"--seed={seed}", "--record=a run.hamlet",
-                "--overwrite", *options)
+        succeed("run", "world.toml", "--transport=inproc", f"--seed={seed}",
+                "--record=a run.hamlet", "--overwrite", *options)
         if fits("a run.hamlet"):
             return "a run.hamlet"
     raise AssertionError("no seed fits")

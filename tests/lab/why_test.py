@@ -131,7 +131,8 @@ def test_each_slap_has_its_rule_and_a_trail_that_the_recording_bears_out(town):
             assert step["tick"] <= slap["tick"]
             assert step["kind"] != "speech" or (step["tick"], step["who"]) in said
             assert step["kind"] != "appraisal" or (step["tick"], step["who"]) in felt
-            if move := re.match(r"(\w+)'s feeling for (\w+) \w+ from \S+ to ([-\d.]+)", step["text"]):
+            move = re.match(r"(\w+)'s feeling for (\w+) \w+ from \S+ to ([-\d.]+)", step["text"])
+            if move:
                 assert move.groups() in feelings
 
 

@@ -85,7 +85,8 @@ def opened_by(start, tmp_path):
     os.mkfifo(tmp_path / "calls")
     (tmp_path / "xdg-open").write_text(
         f"#!{sys.executable}\nimport json, os, sys\n"
-        "call = {'address': sys.argv[1], 'environment': dict(os.environ), 'session': os.getsid(0)}\n"
+        "call = {'address': sys.argv[1], 'environment': dict(os.environ),\n"
+        "        'session': os.getsid(0)}\n"
         f"with open('{tmp_path}/calls', 'w') as calls: json.dump(call, calls)\n")
     (tmp_path / "xdg-open").chmod(0o755)
 
