@@ -12,6 +12,8 @@ import { atTick, launch, press, rows, still } from "../tests/web/support.mjs";
 const IMAGES = fileURLToPath(new URL("../docs/images/", import.meta.url));
 const SCREEN = { viewport: { width: 1280, height: 720 } };
 const TOWN_SEED = "4";
+/** The branch forks this many ticks before the slap. */
+const FORK_LEAD = 60;
 const FRAME_MS = 125;
 
 process.env.PATH = `${dirname(program)}:${process.env.PATH}`;
@@ -43,10 +45,11 @@ async function replay(file, tick, more = "", options = still) {
   return page;
 }
 
-/** The run of the replay guide, and its first slap. */
+/** The run of the replay guide, and the first slap that Anne gives. */
 function town() {
   const file = record("town", "--seed", TOWN_SEED, "--transport", "inproc");
-  return { file, slap: rows(file).find(({ text }) => text?.endsWith("ACTION SLAP")) };
+  const isHers = ({ type, from, text }) => type === "action" && from === "Anne" && text === "SLAP";
+  return { file, slap: rows(file).find(isHers) };
 }
 
 /** Each gives the page to take, or the files of an animation's frames. */
@@ -73,6 +76,30 @@ const PICTURES = {
   viewer() {
     const { file, slap } = town();
     return replay(file, slap.tick + 1, `&agent=${slap.from}&camera=follow`);
+  },
+
+  async why() {
+    const page = await PICTURES.viewer();
+    const line = page.locator(".log li", { hasText: "Anne slaps" });
+    await line.getByRole("button", { name: "Why?" }).click();
+    await page.getByText("The trail ends here").waitFor();
+    await page.mouse.move(0, 0);
+    return page;
+  },
+
+  async branches() {
+    const { file, slap } = town();
+    const page = await replay(file, slap.tick - FORK_LEAD, `&agent=${slap.from}&camera=follow`);
+    await press(page, "What if…");
+    await page.getByLabel("Someone is absent").check();
+    await page.getByLabel("The change").selectOption({ label: "Clementine is absent" });
+    await press(page, "Play the branch");
+    await page.getByRole("region", { name: "The branch", exact: true }).waitFor();
+    await page.getByRole("slider", { name: "Tick" }).fill(String(slap.tick + 1));
+    await atTick(page, slap.tick + 1);
+    await page.evaluate(() => document.activeElement.blur());
+    await page.mouse.move(0, 0);
+    return page;
   },
 
   attention: () => replay(record("fire", "--seed", "3"), 25, "&agent=Caio&camera=map"),

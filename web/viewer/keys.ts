@@ -83,16 +83,24 @@ export function bindings(
   ];
 }
 
+const GESTURES = [
+  ["Tap", "Select a character, or walk there"],
+  ["Drag", "Roam, or orbit in 3D"],
+  ["Two fingers", "Zoom and roam"],
+];
+
 export function showHelp(all: Binding[]): void {
+  const byTouch = matchMedia("(pointer: coarse)").matches;
+  const rows = byTouch ? GESTURES : all.map(([, shown, meaning]) => [shown, meaning]);
   const flares = [...FLARES.keys(), "any other"].map((emotion) =>
     h("li", {}, emotionIcon(emotion), emotion),
   );
   openDialog(
-    "Keys",
+    byTouch ? "Gestures" : "Keys",
     h(
       "dl",
       { class: "keys" },
-      ...all.flatMap(([, shown, meaning]) => [
+      ...rows.flatMap(([shown, meaning]) => [
         h("dt", {}, h("kbd", {}, shown)),
         h("dd", {}, meaning),
       ]),

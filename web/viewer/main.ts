@@ -2,6 +2,7 @@ import "../common/base.css";
 import "./style/frame.css";
 import "./style/panels.css";
 import "./style/session.css";
+import "./style/why.css";
 import "./style/phone.css";
 import { adoptToken, askForToken, gainEntry } from "../common/access";
 import { button, h, iconButton, setText, show } from "../common/dom";

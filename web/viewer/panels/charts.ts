@@ -8,6 +8,7 @@ import { INK, PAPER, shade, TURN } from "../stage/paint";
 import { emotionIcon } from "./widgets";
 
 const WIDTH = 312;
+const NAME_PIXELS = 11;
 const MOST_WITH_ALL_ARROWS = 4;
 const FOND = "#1a7f9c";
 const AVERSE = "#c8481c";
@@ -58,14 +59,17 @@ export function overTime(series: Series[], from: number, to: number, top: number
   if (series.length === 0) return false;
   const values = series.flatMap(({ points }) => points.map(([, value]) => value));
   const [least, most] = [Math.min(0, ...values), Math.max(top, ...values)];
-  const height = 132;
+  const [height, marginTop, marginBottom] = [132, 8, 22];
+  const range = [height - marginBottom, marginTop];
+  const y = Plot.scale({ y: { type: "linear", domain: [least, most], nice: true, range } });
   const ends = series
-    .map(({ name, colour, points }) => ({ name, colour, value: points.at(-1)![1] }))
-    .sort((a, b) => b.value - a.value);
-  const gap = (12 / (height - 30)) * (most - least);
-  ends.forEach(
-    (end, i) => (end.value = Math.min(end.value, (ends[i - 1]?.value ?? Infinity) - gap)),
-  );
+    .map(({ name, colour, points }) => ({ name, colour, at: y.apply(points.at(-1)![1]) as number }))
+    .sort((a, b) => a.at - b.at);
+  // Each name is below the last, and leaves room for the rest.
+  ends.forEach((end, i) => {
+    const lowest = range[0] - (ends.length - 1 - i) * NAME_PIXELS;
+    end.at = Math.min(Math.max(end.at, (ends[i - 1]?.at ?? -Infinity) + NAME_PIXELS), lowest);
+  });
   const step =
     [5, 15, 30, 60, 120, 300]
       .map((seconds) => seconds * TICKS_PER_SECOND)
@@ -75,8 +79,8 @@ export function overTime(series: Series[], from: number, to: number, top: number
     height,
     marginLeft: 28,
     marginRight: 72,
-    marginTop: 8,
-    marginBottom: 22,
+    marginTop,
+    marginBottom,
     style: { fontFamily: "inherit", color: "#6b6675" },
     x: {
       domain: [from, Math.max(to, from + step)],
@@ -86,13 +90,7 @@ export function overTime(series: Series[], from: number, to: number, top: number
       tickFormat: clock,
       tickSize: 3,
     },
-    y: {
-      domain: [Math.min(least, ends.at(-1)!.value), most],
-      ticks: 4,
-      nice: true,
-      grid: true,
-      tickSize: 0,
-    },
+    y: { domain: y.domain, ticks: 4, grid: true, tickSize: 0 },
     marks: [
       Plot.ruleY([0], { strokeOpacity: 0.6 }),
       ...series.map(({ points, colour }) =>
@@ -102,8 +100,8 @@ export function overTime(series: Series[], from: number, to: number, top: number
           strokeWidth: 2,
         }),
       ),
-      ...ends.map(({ name, colour, value }) =>
-        Plot.text([[to, value]], {
+      ...ends.map(({ name, colour, at }) =>
+        Plot.text([[to, y.invert!(at)]], {
           text: () => spaced(shortened(name, 11)),
           fill: shade(colour, -0.25),
           textAnchor: "start",

@@ -64,7 +64,7 @@ export class Inspector {
             ? inWords(state.reason)
             : [...shown]
                 .filter(([key]) => key !== "colour")
-                .map((pair) => pair.join(" "))
+                .map((pair) => spaced(pair.join(" ")))
                 .join(" · "),
         ),
       ),

@@ -33,7 +33,9 @@ export class NoteTree {
       const text = Array.isArray(value)
         ? shortened(`[${value.join(", ")}]`, 120)
         : String(value ?? "");
-      const words = [h("span", { class: "key" }, name), " ", h("span", {}, text)];
+      // A belief such as "at(3,4)" names itself.
+      const key = text.startsWith(`${name}(`) || text === name ? "" : `${name} `;
+      const words = [h("span", { class: "key" }, key), h("span", {}, text)];
       if (branches.size === 0) return h("div", { class: "leaf" }, ...words);
       const branch = h(
         "details",

@@ -292,7 +292,9 @@ export class PlayPanel {
       viewer.playback.goLive();
       viewer.choose({ selected: viewer.player, framing: "follow" });
       viewer.notify(
-        "Click the ground to walk, or use the arrow keys. Click someone to address them.",
+        matchMedia("(pointer: coarse)").matches
+          ? "Tap the ground to walk. Tap someone to address them."
+          : "Click the ground to walk, or use the arrow keys. Click someone to address them.",
       );
     };
     const dialog = openDialog(

@@ -10,6 +10,8 @@ import { SessionNotice } from "./session_notice";
 
 const ANNOUNCEMENT_TICKS = 24;
 const NOTICE_MILLISECONDS = 6000;
+/** Pixels below and above the buttons, together. */
+const TOOLS_MARGIN = 24;
 
 /** What lies over the map. */
 const COVERING = ".scoreboard li, .legend, .outcome, .notices > *, .group";
@@ -41,6 +43,7 @@ export class StagePanel {
   private readonly framings: HTMLButtonElement[];
   private readonly sight: HTMLButtonElement;
   private readonly solid: HTMLButtonElement;
+  private readonly tools: HTMLElement;
   private readonly floor = h("output");
   private readonly banner = h("div", { class: "banner", role: "status" });
   private readonly notice = h("div", { class: "notice", role: "alert" });
@@ -68,7 +71,7 @@ export class StagePanel {
     });
     const group = (name: string, ...children: Child[]): HTMLElement =>
       h("div", { class: `group ${name}` }, ...children);
-    const tools = h(
+    this.tools = h(
       "div",
       { class: "tools" },
       group("framings", ...this.framings),
@@ -97,7 +100,7 @@ export class StagePanel {
         { class: "overlay" },
         h("div", { class: "boards" }, this.scoreboard.element, this.legend, this.outcome),
         h("div", { class: "notices" }, this.error, this.banner, this.notice, this.session.element),
-        tools,
+        this.tools,
       ),
     );
     viewer.notify = (text) => {
@@ -138,6 +141,7 @@ export class StagePanel {
     const outcome = cache.status.outcome.filter(([name]) => whenShown(name) !== "never");
     const over = ended && scene.tick === last && outcome.length > 0;
     redraw(this.outcome, over, () => (over ? [h("h2", {}, "The end"), figureList(outcome)] : []));
+    stage.toolsHeight = this.tools.offsetHeight + TOOLS_MARGIN;
     stage.keepClearOf(this.element.querySelectorAll(COVERING));
   }
 

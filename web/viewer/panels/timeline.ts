@@ -184,7 +184,7 @@ export class Timeline {
     const pen = canvas.getContext("2d")!;
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { font: font(10, 500), textAlign: "center" });
-    const steps = [1, 5, 10, 30, 60, 300, 600, 1800, 3600, 36000].map(
+    const steps = [1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 36000].map(
       (seconds) => seconds * TICKS_PER_SECOND,
     );
     const step = steps.find((ticks) => xOf(ticks) - xOf(0) >= 55) ?? span[1];

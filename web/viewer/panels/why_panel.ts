@@ -1,12 +1,12 @@
 import { button, h, show } from "../../common/dom";
 import type { Entry } from "../model/story";
 import type { Viewer } from "../model/viewer";
-import "../style/why.css";
 import { timeButton } from "./widgets";
 
 interface Step {
   tick: number;
   who: string;
+  kind: string;
   text: string;
   /** 0 on the main trail, and more for a lesser cause. */
   depth: number;
@@ -17,6 +17,13 @@ interface Step {
 interface Trail {
   steps: Step[];
   end: string;
+}
+
+/** The words that join a step to the one that it explains. A reason brings its own. */
+function linkOf({ kind, depth, stated }: Step): string {
+  if (!stated) return "at the time ";
+  if (depth === 1) return kind === "reason" ? "partly " : "partly because ";
+  return kind === "reason" || kind === "no_reason" ? "" : "because ";
 }
 
 /** The causes of one line of the log. It covers the log while it is open. */
@@ -84,9 +91,9 @@ export class WhyPanel {
     return trails[`${list}/${tick}/${index}`];
   }
 
-  private row({ tick, who, text, depth, stated }: Step, isFirst: boolean): HTMLElement {
+  private row(step: Step, isFirst: boolean): HTMLElement {
     const { viewer } = this;
-    const link = `${depth === 1 ? "partly " : ""}${stated ? "because" : "at the time"}`;
+    const { tick, who, text, depth, stated } = step;
     const row = h(
       "li",
       {
@@ -94,7 +101,7 @@ export class WhyPanel {
         style: `--depth:${depth}`,
       },
       timeButton(viewer.playback, tick),
-      h("p", {}, !isFirst && h("small", {}, `${link} `), text),
+      h("p", {}, !isFirst && h("small", {}, linkOf(step)), text),
     );
     row.addEventListener("click", () => {
       for (const other of this.element.querySelectorAll("[aria-current]")) other.ariaCurrent = null;

@@ -22,8 +22,6 @@ import { drawThing, hasLikeness } from "./things";
 const CLOSE_UP = 17;
 /** A cast with fewer cells than this for each fills its map. The camera shows all of it, and holds still. */
 const LEAST_CELLS_TO_ROAM = 25;
-/** Pixels for the buttons below the map. */
-const TOOLS_HEIGHT = 58;
 
 /** The picture of the world. The map is flat or solid; all that moves is painted over it. */
 export class Stage {
@@ -31,6 +29,8 @@ export class Stage {
   readonly camera: Camera;
   readonly fields = new Fields();
   showsAttention = true;
+  /** Pixels for the buttons below the map. */
+  toolsHeight = 0;
   /** Where the player was last sent. */
   goal?: Point;
   private readonly pen = this.canvas.getContext("2d")!;
@@ -195,14 +195,14 @@ export class Stage {
       const margins = {
         side,
         top: Math.max(top + 50, Math.min(160, camera.height / 4)),
-        bottom: TOOLS_HEIGHT + side / 2,
+        bottom: this.toolsHeight + side / 2,
       };
       camera.frame(cast, corners, margins, close, ease(2));
     } else if (viewer.framing === "cast" || viewer.framing === "map") {
       const margins = {
         side: camera.width / 40,
         top: top + camera.height / 24,
-        bottom: TOOLS_HEIGHT,
+        bottom: this.toolsHeight,
       };
       camera.frame(corners, corners, margins, 80, ease(6));
     }
