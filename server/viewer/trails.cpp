@@ -20,8 +20,12 @@ std::size_t add_trail(const Past& past, const Moment& moment, nlohmann::json& tr
   std::size_t bytes = trail.end.size();
   for (const auto& [tick, who, kind, text, depth, is_stated] : trail.steps) {
     bytes += sizeof(TrailStep) + text.size();
-    steps.push_back(
-        {{"tick", tick}, {"who", who}, {"text", text}, {"depth", depth}, {"stated", is_stated}});
+    steps.push_back({{"tick", tick},
+                     {"who", who},
+                     {"kind", kind},
+                     {"text", text},
+                     {"depth", depth},
+                     {"stated", is_stated}});
   }
   const char* list = moment.source == Moment::Source::kSpeech ? "speech" : "events";
   trails[fmt::format("{}/{}/{}", list, moment.tick, moment.index)] = {{"steps", std::move(steps)},

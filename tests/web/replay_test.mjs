@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { folder, hamlet, launchBrowser, openPage, start } from "../support/browser.mjs";
-import { atTick, launch, painted, press, rows, shownTick, still } from "./support.mjs";
+import { atTick, launch, painted, press, rows, still } from "./support.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -173,7 +173,9 @@ test("each one in a throng is named or counted, on a tag that is wholly in view"
   const run = ["run", "fire", "--transport=inproc", "--record=throng.hamlet", "--json"];
   const { agents, ticks } = JSON.parse(hamlet(...run));
   const { url } = await launch(t, "replay", "throng.hamlet", "--watch");
-  const page = await openPage(t, browser, `${url}#tick=${ticks}&agent=Nina`, still);
+  // A larger screen has room for every name.
+  const phone = { ...still, viewport: { width: 390, height: 844 } };
+  const page = await openPage(t, browser, `${url}#tick=${ticks}&agent=Nina`, phone);
   await atTick(page, ticks);
   const written = await page.evaluateHandle(() => {
     const pen = document.querySelector("canvas.picture").getContext("2d");
@@ -220,7 +222,7 @@ test("a recording that was cut shows what it has, and says so", async (t) => {
   const { url } = await launch(t, "replay", "cut.hamlet", "--watch");
   const page = await openPage(t, browser, `${url}#tick=2400`, still);
   await page.getByText("The recording is incomplete").waitFor();
-  assert.equal(await shownTick(page), JSON.parse(hamlet("replay", "cut.hamlet", "--json")).ticks);
+  await atTick(page, JSON.parse(hamlet("replay", "cut.hamlet", "--json")).ticks);
   await page.goto(`${url}#tick=10`);
   await atTick(page, 10);
   await page.getByText("The recording is incomplete").waitFor();

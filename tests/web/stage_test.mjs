@@ -127,6 +127,11 @@ async function crowdStaysReadable(t, browser, view) {
       assert.match(text, /^Ada /, "filler is the selected one's alone");
   }
 
+  // Most of these feelings are equal.
+  const ends = await boxesOf(page, "[aria-label=Feelings] [aria-label=text] text");
+  const tops = ends.map(({ top }) => top).sort((a, b) => a - b);
+  assert.ok(tops.length > 3 && tops.slice(1).every((top, i) => top - tops[i] > 9), String(tops));
+
   for (const key of "+++") await page.keyboard.press(key);
   await step(page);
   const { words, plates } = await picture();
@@ -249,6 +254,28 @@ test("fingers drag the slider, pinch the map, and select someone", async (t) => 
   } = (await names()).find((tag) => tag.text !== "Ada" && tag.top > 140);
   await swipe([x + wide / 2 - 4, y - 18, x + wide / 2 + 4, y - 18]);
   await page.waitForFunction((name) => document.querySelector(".cast select").value === name, text);
+});
+
+test("on a phone, a legend leaves room for the map, and a branch for both logs", async (t) => {
+  record("fire");
+  const { url } = await launch(t, "replay", "fire.hamlet", "--watch");
+  const page = await openPage(t, browser, `${url}#tick=25`, { ...still, viewport: UPRIGHT });
+  await page.getByText("attends to").waitFor();
+  const [canvas, legend] = await boxesOf(page, "canvas.picture, .legend");
+  assert.ok(legend.height < canvas.height / 4);
+
+  await press(page, "What if…");
+  await page.getByLabel("Only chance differs").check();
+  await press(page, "Play the branch");
+  await page.locator(".comparison").waitFor();
+  for (const viewport of [UPRIGHT, ON_ITS_SIDE]) {
+    await page.setViewportSize(viewport);
+    const logs = await boxesOf(page, ".log");
+    assert.deepEqual(
+      logs.map(({ height }) => height > 3 * FINGER),
+      [true, true],
+    );
+  }
 });
 
 test("the log follows a jump and finds what it writes, and the inspector tells who did what", async (t) => {

@@ -31,6 +31,8 @@ async function followTrail(t, url) {
   const shown = await steps.allTextContents();
   assert.equal(shown.length, trail.steps.length + 1);
   for (const [i, { text }] of trail.steps.entries()) assert.ok(shown[i].endsWith(text), shown[i]);
+  const reason = trail.steps.findIndex(({ kind }) => kind === "reason");
+  assert.ok(reason > 0 && !/because \w+'s reason/.test(shown[reason]), shown[reason]);
 
   const last = trail.steps.length - 1;
   assert.ok(trail.steps[last].tick < match.tick);

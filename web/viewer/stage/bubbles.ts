@@ -136,6 +136,7 @@ export class Bubbles {
       offsets.set(key, { x: box.x - head.x, y: box.y - head.y });
       const { x, y } = this.glide.towards(`bubble ${key}`, offsets.get(key)!);
       const age = setting.time - entry.tick + 1;
+      const fading = clamp(Math.min(age * 2, (BUBBLE_TICKS + 0.5 - age) / 1.5), 0, 1);
       this.placed.push({
         entry,
         head,
@@ -143,7 +144,8 @@ export class Bubbles {
         lettering,
         box: room.inView({ ...size, x: head.x + x, y: head.y + y }),
         edge: entry.lostBy.length > 0 ? ALARM : shade(colourOf(figure), -0.15),
-        opacity: clamp(Math.min(age * 2, (BUBBLE_TICKS + 0.5 - age) / 1.5), 0, 1),
+        // A still picture is there to be read.
+        opacity: this.viewer.playback.playing ? fading : 1,
       });
     }
     const gone = [...this.dropped, ...before.keys()].filter((key) => !offsets.has(key));

@@ -110,7 +110,8 @@ export class Stage {
     this.chooseMap();
     this.followChanges();
     this.aim(time, seconds);
-    const key = [camera.key, time, viewer.version, viewer.cache.version, devicePixelRatio].join();
+    const versions = [viewer.version, viewer.cache.version];
+    const key = [camera.key, time, viewer.playback.playing, ...versions, devicePixelRatio].join();
     if (key === this.drawn && !this.cast.isMoving) return;
     this.drawn = key;
     this.forgetAtCut(time);
