@@ -156,6 +156,19 @@ test("a panel on one character names them, and its command opens the viewer on t
   assert.match(url, /#tick=\d+&agent=Blue2$/);
 });
 
+test("a run's results answer no as plainly as yes, and a crowd's trails show together", async (t) => {
+  const { outcome } = JSON.parse(
+    hamlet("run", "fire", "--transport=inproc", "--record=fire.hamlet", "--json"),
+  );
+  const page = await openReport(t, "fire.hamlet");
+  const tiles = await page.locator(".tiles dd").allTextContents();
+  assert.equal(tiles[0], String(outcome.alive));
+  assert.deepEqual(tiles.slice(1).sort(), ["no", "no", "no", "yes"]);
+  assert.equal(await page.locator("#movement [aria-label=dot] circle").count(), 15);
+  await page.locator("#movement select").selectOption("Alba");
+  assert.equal(await page.locator("#movement [aria-label=dot] circle").count(), 1);
+});
+
 test("a school's page draws each child's behaviour and every friendship", async (t) => {
   hamlet(
     "batch",

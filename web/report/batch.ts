@@ -1,6 +1,6 @@
 // The sections on many runs.
 import * as Plot from "@observablehq/plot";
-import { besidesLead, brief, distinct, ranked, report, table, where, type Row } from "./data";
+import { withoutLead, brief, distinct, ranked, report, table, where, type Row } from "./data";
 import { means, rates, totals } from "./figures";
 import {
   BLUE,
@@ -30,7 +30,7 @@ import {
   type Part,
 } from "./widgets";
 
-const MOST_COURSES = 7;
+const MOST_CURVES = 7;
 const MOST_SETTINGS_OVER_TIME = 8;
 const GROUPS_TOLD = 5;
 const BOX_KEY =
@@ -65,7 +65,7 @@ function jointFeelings(rows: Row[]): Part {
 }
 
 /** With one setting, a group's levels share a plot. With more, each level compares them. */
-export function courses(rows: Row[]): Part {
+export function levelCurves(rows: Row[]): Part {
   const end = rows.reduce((latest, row) => Math.max(latest, Number(row.time)), 1);
   const draw = (own: Row[], by: string, color: Plot.ScaleOptions, label: string, width: number) =>
     plot({
@@ -83,7 +83,7 @@ export function courses(rows: Row[]): Part {
     });
   return picker("Levels", distinct(rows, "group"), (group) => {
     const all = where(rows, { group });
-    const names = ranked(all, "name", "mean").slice(0, MOST_COURSES);
+    const names = ranked(all, "name", "mean").slice(0, MOST_CURVES);
     const settings = distinct(rows, "setting");
     if (settings.length === 1) {
       const color =
@@ -160,7 +160,7 @@ export function batchSections(): Part[] {
   return [
     section(
       "Endings",
-      rates("ending", "Endings", ""),
+      rates("ending", report.lead.figures.length > 0 ? "Other endings" : "Endings", ""),
       rates("outcome", "Outcomes that are true or false", ""),
       means("outcome", "Outcomes that are numbers", "", false),
       means(
@@ -173,7 +173,7 @@ export function batchSections(): Part[] {
       panel(
         "Outcomes that tell runs apart",
         "How many different values each has.",
-        besidesLead("distinct_outcomes"),
+        withoutLead("distinct_outcomes"),
         grid,
       ),
       report.lead.figures.length > 0 ? null : sources("rates", "means"),
@@ -191,9 +191,9 @@ export function batchSections(): Part[] {
       rates("conflict", "Conflicts and recoveries", ""),
       characterPanel(
         "Over time",
-        `The mean of the runs that last so long, for the ${MOST_COURSES} strongest levels${report.settings.length > MOST_SETTINGS_OVER_TIME ? ` under the first ${MOST_SETTINGS_OVER_TIME} settings` : ""}.`,
+        `The mean of the runs that last so long, for the ${MOST_CURVES} strongest levels${report.settings.length > MOST_SETTINGS_OVER_TIME ? ` under the first ${MOST_SETTINGS_OVER_TIME} settings` : ""}.`,
         "levels_over_time",
-        courses,
+        levelCurves,
       ),
       characterPanel("Emotions elicited", "", "emotions", (rows) =>
         totals(rows, "emotion", "times a run"),

@@ -60,7 +60,7 @@ export function where(rows: Row[], wanted: Row): Row[] {
 }
 
 /** The rows of a table of figures that the page does not lead with. */
-export function besidesLead(name: string): Row[] {
+export function withoutLead(name: string): Row[] {
   const leads = report.lead.figures.filter((each) => each.table === name);
   const isLead = (row: Row) =>
     leads.some(({ topic, figure }) => (row.topic ?? topic) === topic && row.figure === figure);
@@ -72,8 +72,8 @@ export function distinct(rows: Row[], column: string): string[] {
   return [...new Set(rows.map((row) => String(row[column])))];
 }
 
-/** The cast's order, and then any others. */
-export function tellers(rows: Row[], column = "who"): string[] {
+/** The names in a column: in the cast's order, and then any others. */
+export function namesIn(rows: Row[], column = "who"): string[] {
   const present = distinct(rows, column);
   return [...new Set([...report.characters.filter((name) => present.includes(name)), ...present])];
 }

@@ -1,6 +1,6 @@
 // Rates and means with their confidence intervals, for one setting or side by side for many.
 import * as Plot from "@observablehq/plot";
-import { besidesLead, brief, distinct, ranked, report, table, where, type Row } from "./data";
+import { withoutLead, brief, distinct, ranked, report, table, where, type Row } from "./data";
 import {
   ALARM,
   BLUE,
@@ -49,9 +49,22 @@ function fewerRuns(rows: Row[]): Part {
   );
 }
 
+function intervalOf({ low, high }: Row): string {
+  return low === null ? "" : `${brief(low)} to ${brief(high)}`;
+}
+
 function withInterval(row: Row, { value }: Measure): string {
-  const interval = row.low === null ? "" : ` (${brief(row.low)} to ${brief(row.high)})`;
+  const interval = row.low === null ? "" : ` (${intervalOf(row)})`;
   return `${brief(row[value])}${value === "percent" ? "%" : ""}${interval}`;
+}
+
+/** One setting, and figures that share no scale. */
+function listMeans(rows: Row[]): Part {
+  const spread = isNarrow() ? [] : ["deviation", "least", "median", "most"];
+  return grid(
+    rows.map((row) => ({ ...row, "95% interval": intervalOf(row) })),
+    ["figure", "runs", "mean", "95% interval", ...spread],
+  );
 }
 
 /** One setting: a line for each figure, on a common scale. */
@@ -140,7 +153,7 @@ function sweep(rows: Row[], measure: Measure, key: string): Part {
 }
 
 /** Settings that each change one key: a small plot for each figure, with the baseline as a line. */
-function departures(rows: Row[], measure: Measure): Part {
+function againstBaseline(rows: Row[], measure: Measure): Part {
   const domain = report.settings.map(({ label }) => label);
   const small = (name: string) => {
     const own = where(rows, { figure: name });
@@ -179,12 +192,11 @@ export function compare(rows: Row[], measure: Measure, oneUnit = true): Part {
     (_, i) => new Set(report.settings.map(({ values }) => values[i])).size > 1,
   );
   const draw = (page: Row[]): Part => {
-    if (keys.length > 0 && report.one_at_a_time) return departures(page, measure);
+    if (keys.length > 0 && report.one_at_a_time) return againstBaseline(page, measure);
     if (keys.length === 1) return sweep(page, measure, keys[0]);
     if (keys.length > 1) return picker("Along", keys, (key) => sweep(page, measure, key));
     if (oneUnit) return intervals(page, measure);
-    const spread = isNarrow() ? [] : ["deviation", "least", "median", "most"];
-    return grid(page, ["figure", "runs", "mean", "low", "high", ...spread]);
+    return listMeans(page);
   };
   const show = (title: string) => {
     const page = pages.get(title) ?? [];
@@ -205,7 +217,7 @@ export function totals(rows: Row[], column: string, label: string): Part {
 /** The section Endings follows the lead, and does not repeat it. */
 function rowsOn(topic: string, name: string): Row[] {
   const isEnding = ["ending", "outcome", "key point"].includes(topic);
-  return where(isEnding ? besidesLead(name) : table(name), { topic });
+  return where(isEnding ? withoutLead(name) : table(name), { topic });
 }
 
 /** Among settings, a figure that never occurs gets a mention and not a plot. */

@@ -3,7 +3,7 @@ import { clock } from "../common/time";
 import { brief, report, table, where, type Row, type Terms } from "./data";
 import { MEAN, PERCENT, compare } from "./figures";
 import { shortened } from "./plots";
-import { grid, section, sources, tag, type Part } from "./widgets";
+import { section, sources, tag, type Part } from "./widgets";
 
 const TICKS_PER_SECOND = 4;
 
@@ -52,38 +52,46 @@ export function describeSource(): Part {
   );
 }
 
-/** In the order that the world gives. */
-function leadRows(name: string): Row[] {
+/** The topics whose figures' names do not say what they measure. */
+const MEASURES = new Map([
+  ["end feeling", "feeling at the end"],
+  ["ties", "ties at the end"],
+]);
+
+/** In the order that the world gives, under names that need no heading. */
+function leadRows(name?: string): Row[] {
   return report.lead.figures
-    .filter((each) => each.table === name)
-    .flatMap(({ topic, figure }) =>
-      where(table(name), name === "distinct_outcomes" ? { figure } : { topic, figure }),
-    );
+    .filter((each) => each.table === (name ?? each.table))
+    .flatMap(({ table: source, topic, figure }) => {
+      const measure = source === "means" && MEASURES.get(topic);
+      const label = figure.replaceAll("_", " ") + (measure ? ` (${measure})` : "");
+      const wanted: Row = source === "distinct_outcomes" ? { figure } : { topic, figure };
+      return where(table(source), wanted).map((row) => ({ ...row, figure: label }));
+    });
 }
 
-function tile(value: string, name: string): Part {
-  return tag("div", tag("dt", name.replaceAll("_", " ")), tag("dd", value));
+function tile(row: Row): Part {
+  const answer = row.count === 1 ? "yes" : "no";
+  const value = "mean" in row ? brief(row.mean) : answer;
+  return tag(value === "no" ? "div.no" : "div", tag("dt", String(row.figure)), tag("dd", value));
 }
 
 function runResults(): Part {
-  const rates = leadRows("rates");
-  const tiles = [
-    ...where(rates, { count: 1 }).map((row) => tile("yes", String(row.figure))),
-    ...leadRows("means").map((row) => tile(brief(row.mean), String(row.figure))),
-  ];
-  const untrue = where(rates, { count: 0 }).map((row) => String(row.figure).replaceAll("_", " "));
-  return [
-    tiles.length > 0 ? tag("dl.tiles", tiles) : null,
-    untrue.length > 0 ? tag("p.note", `Not in this run: ${untrue.join("; ")}.`) : null,
-  ];
+  // One run has one value of anything.
+  const rows = leadRows().filter((row) => !("distinct" in row));
+  return tag("dl.tiles", rows.map(tile));
+}
+
+function describeDistinct({ figure, setting, runs, distinct }: Row): Part {
+  const under = report.settings.length > 1 ? ` under ${setting}` : "";
+  return tag("p", `Different values of ${figure}${under}: ${distinct} in ${runs} runs.`);
 }
 
 function batchResults(): Part {
-  const distinct = leadRows("distinct_outcomes");
   return [
     compare(leadRows("rates"), PERCENT),
     compare(leadRows("means"), MEAN, false),
-    distinct.length > 0 ? grid(distinct) : null,
+    leadRows("distinct_outcomes").map(describeDistinct),
   ];
 }
 

@@ -1,7 +1,7 @@
 import "../common/base.css";
 import { h } from "../common/dom";
 import { batchSections } from "./batch";
-import { distinct, report, table, tellers, where, type Row } from "./data";
+import { distinct, report, table, namesIn, where, type Row } from "./data";
 import { differenceSection } from "./differences";
 import { PERCENT, compare, rates, totals } from "./figures";
 import { describeSource, resultSection } from "./lead";
@@ -34,13 +34,18 @@ function actionPairs(rows: Row[]): Part {
 }
 
 function toEach(rows: Row[], y: string, x: string): Part {
-  return picker("To", tellers(rows, "whom"), (whom) => matrix(where(rows, { whom }), y, x));
+  return picker("To", namesIn(rows, "whom"), (whom) => matrix(where(rows, { whom }), y, x));
 }
 
 function actionSection(): Part {
   return section(
     "Actions",
-    characterPanel("Action counts", "By whom each was done to.", "actions", actionCounts),
+    characterPanel(
+      "Action counts",
+      "A row for each one to whom they were done.",
+      "actions",
+      actionCounts,
+    ),
     characterPanel(
       "Action pairs",
       "A row's action, and then a column's, soon after and to the same one. Suspicious pairs are framed in red.",

@@ -1,13 +1,16 @@
 import * as Plot from "@observablehq/plot";
-import { brief, distinct, report, table, where, type Row } from "./data";
+import { brief, distinct, report, table, namesIn, where, type Row } from "./data";
 import { HALF, INK, colourOf, fitted, plot } from "./plots";
-import { characterPanel, perSetting, section, sources, tag, type Part } from "./widgets";
+import { panel, perSetting, picker, section, sources, tag, type Part } from "./widgets";
 
+const EVERYONE = "(everyone)";
+/** More characters than this are a crowd, which is shown as a whole first. */
+const MOST_SHOWN_SINGLY = 6;
 const LETTER = 5.5;
 const BOX = { x1: "x1", y1: "y1", x2: "x2", y2: "y2" };
 
 /** The places whose names fit without covering an earlier one's. `scale` is pixels a cell. */
-function uncrowded(all: Row[], scale: number, across: number): Row[] {
+function placesWithRoom(all: Row[], scale: number, across: number): Row[] {
   const length = (row: Row) => String(row.name).length * LETTER;
   // A name at the right edge moves inside.
   const places = all.map((row): Row => ({
@@ -46,7 +49,7 @@ function chart(layer: number, marks: Plot.Markish, color?: Plot.ScaleOptions): E
       }),
       Plot.rect(places, { ...BOX, stroke: INK, strokeOpacity: 0.25, strokeDasharray: "2 2" }),
       marks,
-      Plot.text(color ? [] : uncrowded(places, scale, across), {
+      Plot.text(color ? [] : placesWithRoom(places, scale, across), {
         x: "x1",
         y: "y1",
         text: "name",
@@ -62,21 +65,40 @@ function chart(layer: number, marks: Plot.Markish, color?: Plot.ScaleOptions): E
 }
 
 function trails({ who, setting }: Row, layer: number): Element {
-  const steps = where(table("trails"), { who, setting });
-  const stroke = colourOf(String(who));
-  const starts = steps.filter((row, i) => row.seed !== steps[i - 1]?.seed);
+  const steps = where(table("trails"), who === EVERYONE ? { setting } : { who, setting });
+  const stroke = (row: Row) => colourOf(String(row.who));
+  const trailOf = (row: Row) => `${row.who} ${row.seed}`;
+  const starts = steps.filter((row, i) => i === 0 || trailOf(row) !== trailOf(steps[i - 1]));
   // A step on another layer breaks the line.
   const x = (row: Row) => (row.layer === layer ? row.x : NaN);
   return chart(layer, [
     Plot.line(steps, {
       x,
       y: "y",
-      z: "seed",
+      z: trailOf,
       stroke,
-      strokeOpacity: starts.length > 1 ? 0.25 : 0.7,
+      strokeOpacity: distinct(starts, "seed").length > 1 ? 0.25 : 0.7,
     }),
-    Plot.dot(where(starts, { layer }), { x: "x", y: "y", r: 4, fill: stroke, stroke: "white" }),
+    Plot.dot(where(starts, { layer }), {
+      x: "x",
+      y: "y",
+      r: 4,
+      fill: stroke,
+      stroke: "white",
+      title: "who",
+    }),
   ]);
+}
+
+/** The time that all the characters spent on each square. */
+function summed(squares: Row[]): Row[] {
+  const sums = new Map<string, Row>();
+  for (const row of squares) {
+    const key = [row.setting, row.layer, row.x, row.y].join(" ");
+    const seconds = Number(sums.get(key)?.seconds_a_run ?? 0) + Number(row.seconds_a_run);
+    sums.set(key, { ...row, who: EVERYONE, seconds_a_run: seconds });
+  }
+  return [...sums.values()];
 }
 
 function heat(squares: Row[], layer: number): Element {
@@ -114,7 +136,7 @@ function heat(squares: Row[], layer: number): Element {
 export function movementSection(): Part {
   const note = report.batch
     ? "The trails of the first runs, which start at the dots, and the time spent on each square in a run, on average."
-    : "The trail, which starts at the dot and has at most 4,500 steps, and the time spent on each square.";
+    : "Each trail, which starts at a dot and has at most 4,500 steps, and the time spent on each square.";
   const draw = (squares: Row[]) => {
     const layers = distinct(squares, "layer").map(Number).sort();
     return layers.map((layer) => [
@@ -122,9 +144,17 @@ export function movementSection(): Part {
       tag("div.maps", trails(squares[0], layer), heat(squares, layer)),
     ]);
   };
+  const choose = (rows: Row[]) => {
+    const choices = namesIn(rows);
+    if (choices.length > MOST_SHOWN_SINGLY) choices.unshift(EVERYONE);
+    else if (choices.length > 1) choices.push(EVERYONE);
+    return picker("Character", choices, (who) =>
+      perSetting(who === EVERYONE ? summed(rows) : where(rows, { who }), draw),
+    );
+  };
   return section(
     "Movement",
-    characterPanel("Trails and heat maps", note, "heat", (rows) => perSetting(rows, draw)),
+    panel("Trails and heat maps", note, table("heat"), choose),
     sources("trails", "heat", "map"),
   );
 }

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { clock } from "../common/time";
-import { brief, distinct, ranked, report, table, tellers, where, type Row } from "./data";
+import { brief, distinct, ranked, report, table, namesIn, where, type Row } from "./data";
 import { picker, tag, type Part } from "./widgets";
 
 export const INK = "#26303b";
@@ -139,7 +139,7 @@ function commonest(rows: Row[], column: string, most: number): string[] {
   return ranked(rows, column, "count").slice(0, most).sort();
 }
 
-function omission(drawn: string[], rows: Row[], column: string): Part {
+function noteOnOmitted(drawn: string[], rows: Row[], column: string): Part {
   const all = distinct(rows, column).length;
   if (all === drawn.length) return null;
   return tag("p.note", `These are the ${drawn.length} commonest of ${all}; the table has all.`);
@@ -152,7 +152,7 @@ function describeBox(row: Row): string {
 
 /** A line for each value of `column`, and a panel for each `whom` if the rows have one. */
 export function boxPlot(all: Row[], outliers: Row[], column: string, label: string): Part {
-  const whoms = "whom" in all[0] ? tellers(all, "whom") : null;
+  const whoms = "whom" in all[0] ? namesIn(all, "whom") : null;
   if (whoms && whoms.length > (isNarrow() ? 1 : MOST_SIDE_BY_SIDE)) {
     return picker("Towards", whoms, (whom) =>
       boxPlot(where(all, { whom }), outliers, column, label),
@@ -194,7 +194,7 @@ export function boxPlot(all: Row[], outliers: Row[], column: string, label: stri
       }),
     ],
   });
-  return [figure, omission(domain, all, column)];
+  return [figure, noteOnOmitted(domain, all, column)];
 }
 
 interface Cells {
@@ -260,7 +260,7 @@ export function matrix(all: Row[], y: string, x: string): Part {
     title: (row) => `${row[y]}\n${row[x]}\n${row.count} times, in ${row.runs} runs`,
     shade: (row) => Math.sqrt(Number(row.count) / most),
   });
-  return [figure, omission(lines, all, y), omission(columns, all, x)];
+  return [figure, noteOnOmitted(lines, all, y), noteOnOmitted(columns, all, x)];
 }
 
 /** Beside each row of a plot, at its right edge, with the margin that the texts need. */

@@ -1,15 +1,15 @@
 // The sections on one run.
 import * as Plot from "@observablehq/plot";
 import { clock } from "../common/time";
-import { courses } from "./batch";
+import { levelCurves } from "./batch";
 import {
-  besidesLead,
+  withoutLead,
   brief,
   distinct,
   ranked,
   report,
   table,
-  tellers,
+  namesIn,
   where,
   type Row,
 } from "./data";
@@ -40,7 +40,7 @@ function describeEvent(row: Row): string {
 }
 
 function feelingPlots(rows: Row[]): Part {
-  const color = castColours(tellers(rows, "name"));
+  const color = castColours(namesIn(rows, "name"));
   const values = rows.map((row) => Number(row.value));
   const domain = [
     values.reduce((a, b) => Math.min(a, b), 0),
@@ -78,13 +78,13 @@ function feelingPlots(rows: Row[]): Part {
     });
     return [tag("h4", `${who}'s feelings`), figure];
   };
-  return [Plot.legend({ color }), tellers(rows).map(one)];
+  return [Plot.legend({ color }), namesIn(rows).map(one)];
 }
 
 function eventPlot(rows: Row[]): Part {
   const events = rows.map((row): Row => ({ ...row, by: row.cause || NOBODY }));
   const domain = distinct(events, "event").sort();
-  const causes = tellers(events, "by");
+  const causes = namesIn(events, "by");
   return rowPlot(domain, 18, {
     x: runTime(),
     color: { ...castColours(causes), legend: false },
@@ -157,10 +157,10 @@ function story(rows: Row[]): Part {
 }
 
 function figures(): Row[] {
-  const truths = besidesLead("rates")
+  const truths = withoutLead("rates")
     .filter((row) => row.count === 1 && row.topic !== "end feeling")
     .map(({ topic, figure }) => ({ topic, figure, value: "yes" }));
-  const numbers = besidesLead("means").map(({ topic, figure, mean }) => ({
+  const numbers = withoutLead("means").map(({ topic, figure, mean }) => ({
     topic,
     figure,
     value: brief(mean),
@@ -186,7 +186,7 @@ function wholeRun(): Part {
       `Story, Feelings and Timelines show only ${clock(report.page.from)} to ${clock(report.page.to)}, and hamlet report --tick N starts them elsewhere. The other sections and the CSV files cover all ${clock(report.seconds)}.`,
     ),
     panel("Levels", "The mean of each stretch, between its least and its most.", ranges, (rows) =>
-      perCharacter(rows, courses),
+      perCharacter(rows, levelCurves),
     ),
     sources("level_ranges"),
   );

@@ -1,6 +1,6 @@
 import { button, download, h, setOptions, setPressed } from "../common/dom";
 import { clock } from "../common/time";
-import { brief, distinct, report, table, tellers, where, type Cell, type Row } from "./data";
+import { brief, distinct, report, table, namesIn, where, type Cell, type Row } from "./data";
 
 export type Part = Node | string | null | Part[];
 
@@ -19,7 +19,7 @@ export function tag(name: string, ...parts: Part[]): HTMLElement {
   return h(kind as keyof HTMLElementTagNameMap, { class: className }, ...flat(parts));
 }
 
-/** Nothing, if none of its parts is anything. */
+/** Null if all its parts are empty. */
 export function section(title: string, ...parts: Part[]): HTMLElement | null {
   if (flat(parts).length === 0) return null;
   const element = tag("section", tag("h2", title), parts);
@@ -62,7 +62,7 @@ export function picker(label: string, choices: string[], draw: (choice: string) 
 }
 
 export function perCharacter(rows: Row[], draw: (own: Row[]) => Part): Part {
-  return picker("Character", tellers(rows), (who) => draw(where(rows, { who })));
+  return picker("Character", namesIn(rows), (who) => draw(where(rows, { who })));
 }
 
 /** For a table of averages, which are never taken over several settings. */
