@@ -22,7 +22,8 @@ if(HAMLET_BUILD_CLIENT)
   target_link_libraries(hamlet_asio INTERFACE Boost::headers Threads::Threads)
 endif()
 
-# Without the server, the reader of world files and the engine are there if what they need is.
+# Without the server, the reader of world files and the engine are built only if their
+# dependencies are found.
 set(need QUIET)
 if(HAMLET_BUILD_SERVER)
   set(need REQUIRED)

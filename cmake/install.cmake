@@ -25,7 +25,7 @@ function(hamlet_install_libraries export)
   endforeach()
 endfunction()
 
-# hamlet_install_folder(folder destination component [filters...]) leaves out tools' droppings.
+# hamlet_install_folder(folder destination component [filters...]) leaves out caches and backups.
 function(hamlet_install_folder folder destination component)
   install(DIRECTORY ${folder}/ DESTINATION ${destination} COMPONENT ${component} ${ARGN}
           REGEX "/(__pycache__|\\.[^/]*|[^/]*~|CMakeLists\\.txt)$" EXCLUDE)

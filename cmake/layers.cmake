@@ -64,7 +64,7 @@ function(hamlet_check_includes root)
   endforeach()
 endfunction()
 
-# A target stands where its first source does.
+# A target belongs to the part that holds its first source.
 function(hamlet_place_of target result)
   get_target_property(sources ${target} SOURCES)
   get_target_property(folder ${target} SOURCE_DIR)

@@ -14,8 +14,8 @@ set(fully_optimised
 # A learner's every step runs through these.
 set(innermost engine learning session world)
 
-# Of all the copies of an inline function, a linker keeps the first that it meets, and it meets a
-# library after those that use it. So the program lists the faster objects itself, ahead of all.
+# The linker keeps the first copy of an inline function, which could be a barely optimised one. So
+# the program links the well optimised objects directly, ahead of every library.
 foreach(name ${fully_optimised} ${lightly_optimised})
   target_sources(hamlet PRIVATE $<TARGET_OBJECTS:hamlet_${name}>)
 endforeach()

@@ -32,7 +32,7 @@ endif()
 # Designated initialisers leave fields at their defaults on purpose. GCC 12's -Wrestrict and
 # -Wmaybe-uninitialized misfire inside std::string and std::variant (GCC bugs 105329 and 80635).
 # -Wsubobject-linkage takes the files of a unity build for headers.
-# Clang's -Wconversion takes in signs, as GCC's does not. Clang also reports a deprecated call inside
+# Only Clang's -Wconversion covers changes of sign. Clang also reports a deprecated call inside
 # libstdc++ 12's stable_sort.
 set(HAMLET_WARNINGS
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers

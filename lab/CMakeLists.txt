@@ -103,8 +103,8 @@ hamlet_library(analysis
 
 hamlet_library(report
   SOURCES
-    report/chart_tables.cpp
     report/differences.cpp
+    report/map_tables.cpp
     report/report.cpp
     report/society_tables.cpp
     report/story_tables.cpp

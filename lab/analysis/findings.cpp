@@ -11,7 +11,7 @@
 namespace hamlet::analysis {
 namespace {
 
-using Couple = std::pair<std::string_view, std::string_view>;
+using NamePair = std::pair<std::string_view, std::string_view>;
 
 constexpr const char* kAnyActionPair = "any suspicious action pair";
 constexpr const char* kAnyScenePair = "any suspicious sub-scene pair";
@@ -37,35 +37,35 @@ bool needs_story(const Condition& condition, const std::set<std::string>& unansw
 }
 
 /// The values that made a condition hold.
-std::string grounds_of(const Condition& condition, const Quantities& quantities) {
-  std::vector<std::string> grounds;
+std::string values_behind(const Condition& condition, const Quantities& quantities) {
+  std::vector<std::string> values;
   for (const auto& tests : condition.lines) {
     if (!Condition{{tests}}.holds(quantities)) continue;
     for (const Condition::Test& test : tests) {
       for (const std::string& name : test.quantities()) {
-        grounds.push_back(fmt::format("{} = {}", name, sum_of(quantities, name).value_or(0)));
+        values.push_back(fmt::format("{} = {}", name, sum_of(quantities, name).value_or(0)));
       }
     }
     break;
   }
-  return join(grounds, ", ");
+  return join(values, ", ");
 }
 
 /// When the character first stood about one spot for that long, between those ticks.
 std::optional<Tick> first_standstill(const Life& life, Tick from, Tick to, Tick length) {
   constexpr std::int64_t kSpot = 3 * kCellSize / 2;
-  auto step = std::ranges::upper_bound(life.trail, from, {}, &Step::tick);
+  auto step = std::ranges::upper_bound(life.trail, from, {}, &TrailStep::tick);
   if (step == life.trail.begin()) return std::nullopt;
-  Step anchor{from, std::prev(step)->location};
+  TrailStep anchor{from, std::prev(step)->location};
   for (; step != life.trail.end() && step->tick < std::min(to, anchor.tick + length); ++step) {
     if (!within(step->location, anchor.location, kSpot)) anchor = *step;
   }
   return anchor.tick + length <= to ? std::optional(anchor.tick) : std::nullopt;
 }
 
-class Examiner {
+class FindingCollector {
  public:
-  Examiner(const Spec& spec, const Story& story, std::vector<Finding>& findings)
+  FindingCollector(const Spec& spec, const Story& story, std::vector<Finding>& findings)
       : spec_(spec), story_(story), history_(story.history), findings_(findings) {}
 
   void examine() {
@@ -81,7 +81,7 @@ class Examiner {
   }
 
  private:
-  /// Asking for a finding makes it count in this run, whether or not it gets a case.
+  /// Creates the finding if need be, so that the run counts in its rate even with no case.
   std::vector<Evidence>& cases(const std::string& name, Topic topic = Topic::kSuspicious) {
     const auto found = std::ranges::find(findings_, name, &Finding::name);
     if (found != findings_.end()) return found->cases;
@@ -96,12 +96,12 @@ class Examiner {
       cases(name, Topic::kConflict);
     }
     cases(kInstantForgiveness);
-    for (const auto& [other, course] : life.feelings()) {
+    for (const auto& [other, curve] : life.feelings()) {
       if (history_.find(other) == nullptr) continue;
       bool hurt = false;
       bool was_low = false;
       Tick rose_at = 0;
-      for (const auto& [tick, feeling] : course.points) {
+      for (const auto& [tick, feeling] : curve.points) {
         const bool low = feeling <= spec_.conflict;
         if (std::exchange(was_low, low) && !low) rose_at = tick;
         if (low && !std::exchange(hurt, true)) {
@@ -193,7 +193,8 @@ class Examiner {
     }
   }
 
-  bool follows_own_deed(const Life& life, const Felt& felt, const SuspiciousAppraisal& rule) const {
+  bool follows_own_deed(const Life& life, const StoredAppraisal& felt,
+                        const SuspiciousAppraisal& rule) const {
     const std::vector<Interaction>& deeds = history_.deeds;
     return std::any_of(
         std::ranges::lower_bound(deeds, felt.tick - rule.within, {}, &Interaction::tick),
@@ -206,7 +207,7 @@ class Examiner {
   void examine_appraisals(const Life& life, const SuspiciousAppraisal& rule) {
     std::vector<Evidence>& found = cases(rule.name);
     const auto is_named = [&](const std::string& name) { return rule.emotions.matches(name); };
-    for (const Felt& felt : life.appraisals) {
+    for (const StoredAppraisal& felt : life.appraisals) {
       if (rule.event.matches(felt.event) &&
           (rule.emotions.alternatives.empty() ||
            std::ranges::any_of(*felt.emotion_names, is_named)) &&
@@ -233,7 +234,7 @@ std::string_view name_of(Topic topic) {
 
 std::vector<DeedPair> pairs_of(const Spec& spec, const RunHistory& history, bool with_proposals) {
   std::vector<DeedPair> pairs;
-  std::map<Couple, const Interaction*> last;
+  std::map<NamePair, const Interaction*> last;
   for (const Interaction& deed : history.deeds) {
     const bool counts = deed.kind == InteractionKind::kAction ||
                         (with_proposals && deed.kind == InteractionKind::kProposal);
@@ -248,7 +249,7 @@ std::vector<DeedPair> pairs_of(const Spec& spec, const RunHistory& history, bool
 
 std::vector<DeedPair> responses_of(const Spec& spec, const RunHistory& history) {
   std::vector<DeedPair> pairs;
-  std::map<Couple, std::size_t> open;
+  std::map<NamePair, std::size_t> open;
   for (const Interaction& deed : history.deeds) {
     if (!is_between_two(deed)) continue;
     if (const auto asked = open.find({deed.whom, deed.who}); asked != open.end()) {
@@ -293,7 +294,7 @@ void add_quantities(const Story& story, Quantities& quantities) {
   }
   for (std::size_t i = 0; i < story.scenes.size(); ++i) {
     const Life& life = story.history.lives[i];
-    for (const Felt& felt : life.appraisals) {
+    for (const StoredAppraisal& felt : life.appraisals) {
       ++quantities[lower(fmt::format("{}.felt.{}", life.name, felt.event))];
     }
     for (const SubScene& scene : story.scenes[i]) {
@@ -307,17 +308,18 @@ std::vector<Finding> examine(const Spec& spec, const Story* story, Tick ticks,
   constexpr std::array kTopics{Topic::kEnding, Topic::kKeyPoint, Topic::kSuspicious};
   std::vector<Finding> findings;
   std::set<std::string> unanswered;
-  for (const auto& [name, group, when] : spec.verdicts) {
+  for (const auto& [name, group, when] : spec.conditions) {
     if (story == nullptr && needs_story(when, unanswered)) {
       unanswered.insert(lower(name));
       continue;
     }
     Finding finding{kTopics[static_cast<std::size_t>(group)], name};
-    if (when.holds(quantities)) finding.cases.push_back({ticks, "", grounds_of(when, quantities)});
+    if (when.holds(quantities))
+      finding.cases.push_back({ticks, "", values_behind(when, quantities)});
     quantities[lower(name)] = finding.cases.empty() ? 0 : 1;
     findings.push_back(std::move(finding));
   }
-  if (story != nullptr) Examiner(spec, *story, findings).examine();
+  if (story != nullptr) FindingCollector(spec, *story, findings).examine();
   return findings;
 }
 

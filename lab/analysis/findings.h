@@ -36,7 +36,7 @@ struct Finding {
   Topic topic = Topic::kEnding;
   std::string name;
   std::vector<Evidence> cases;  ///< None if it is not true.
-  bool sums_up = false;         ///< Its cases are those of other findings.
+  bool repeats_others = false;  ///< Its cases are those of other findings.
 };
 
 /// Two deeds in a row by one character to another (Bída 2009, section 7.3.9).
@@ -66,8 +66,8 @@ struct Story {
 /// Adds `WHO.did.DEED.WHOM` and `WHO.felt.EVENT`, which count, and `WHO.scene.NAME` in seconds.
 void add_quantities(const Story& story, Quantities& quantities);
 
-/// All that the spec asks about a run. Without a story, only what its figures can tell.
-/// Each verdict joins the quantities, for those that follow it.
+/// Every finding that the spec asks for. Without a story, only those that need just figures.
+/// The result of each named condition is added to `quantities`, so later ones can use it.
 std::vector<Finding> examine(const Spec& spec, const Story* story, Tick ticks,
                              Quantities& quantities);
 

@@ -44,13 +44,13 @@ std::string numbers_of(const Attributes& attributes) {
 
 }  // namespace
 
-double Course::at(Tick tick) const {
+double LevelCurve::at(Tick tick) const {
   const auto after = std::ranges::upper_bound(points, tick, {}, &std::pair<Tick, double>::first);
   return after == points.begin() ? 0 : std::prev(after)->second;
 }
 
-const std::map<std::string, Course>& Life::feelings() const {
-  static const std::map<std::string, Course> kNone;
+const std::map<std::string, LevelCurve>& Life::feelings() const {
+  static const std::map<std::string, LevelCurve> kNone;
   const auto found = levels.find(level_group::kFeeling);
   return found == levels.end() ? kNone : found->second;
 }
@@ -71,7 +71,7 @@ const Life* RunHistory::find(std::string_view name) const {
   return nullptr;
 }
 
-void Historian::hold(std::size_t bytes) {
+void HistoryBuilder::charge_memory(std::size_t bytes) {
   if (bytes > bytes_left_) {
     throw InputError(
         fmt::format("by tick {}, the recording unpacks to far more than one of its size may hold",
@@ -80,7 +80,7 @@ void Historian::hold(std::size_t bytes) {
   bytes_left_ -= bytes;
 }
 
-void Historian::admit(const Arrival& arrival) {
+void HistoryBuilder::admit(const Arrival& arrival) {
   const Life* known = history_.find(arrival.name);
   if (known == nullptr) {
     if (!spec_.follows(arrival.name, history_.lives.size())) return;
@@ -91,14 +91,15 @@ void Historian::admit(const Arrival& arrival) {
       arrival.agent, history_.ticks, {{"who", known->name}}, true};
 }
 
-std::optional<std::size_t> Historian::character_in(AgentId seat) const {
+std::optional<std::size_t> HistoryBuilder::character_in(AgentId seat) const {
   for (std::size_t i = 0; i < presences_.size(); ++i) {
     if (presences_[i].seat == seat) return i;
   }
   return std::nullopt;
 }
 
-void Historian::set_fact(std::size_t character, std::string_view name, std::string_view value) {
+void HistoryBuilder::set_fact(std::size_t character, std::string_view name,
+                              std::string_view value) {
   Presence& presence = presences_[character];
   if (fact_of(presence.facts, name) == value) return;
   presence.changed = true;
@@ -109,10 +110,10 @@ void Historian::set_fact(std::size_t character, std::string_view name, std::stri
   }
 }
 
-void Historian::take(const Pose& pose) {
+void HistoryBuilder::take(const Pose& pose) {
   const auto character = character_in(pose.agent);
   if (!character) return;
-  std::vector<Step>& trail = history_.lives[*character].trail;
+  std::vector<TrailStep>& trail = history_.lives[*character].trail;
   const bool just_came = presences_[*character].since == history_.ticks;
   if (!just_came && !trail.empty() && cell_of(trail.back().location) == cell_of(pose.location)) {
     return;
@@ -123,7 +124,7 @@ void Historian::take(const Pose& pose) {
   set_fact(*character, "place", place == places_.end() ? std::string_view() : place->name);
 }
 
-Felt Historian::felt_of(const Appraisal& appraisal) {
+StoredAppraisal HistoryBuilder::store(const Appraisal& appraisal) {
   RunHistory::Pool& pool = *history_.pool;
   const auto pooled = [&](const std::string& text) -> std::string_view {
     return *pool.texts.insert(text).first;
@@ -140,7 +141,7 @@ Felt Historian::felt_of(const Appraisal& appraisal) {
           &*pool.lists.insert(std::move(names)).first};
 }
 
-void Historian::take(const MindReport& mind) {
+void HistoryBuilder::take(const MindReport& mind) {
   const auto character = character_in(mind.agent);
   if (!character) return;
   Life& life = history_.lives[*character];
@@ -151,31 +152,33 @@ void Historian::take(const MindReport& mind) {
     if (fact != "who" && spec_.facts.contains(fact)) set_fact(*character, fact, plain_text(value));
   }
   for (const Appraisal& appraisal : mind.report.appraisals) {
-    hold(sizeof(Felt) + appraisal.event.size() + appraisal.cause.size() + appraisal.target.size() +
-         ((appraisal.variables.size() + appraisal.emotions.size()) * sizeof(Attribute)) +
-         weight(appraisal.variables) + weight(appraisal.emotions));
-    life.appraisals.push_back(felt_of(appraisal));
+    charge_memory(sizeof(StoredAppraisal) + appraisal.event.size() + appraisal.cause.size() +
+                  appraisal.target.size() +
+                  ((appraisal.variables.size() + appraisal.emotions.size()) * sizeof(Attribute)) +
+                  weight(appraisal.variables) + weight(appraisal.emotions));
+    life.appraisals.push_back(store(appraisal));
   }
   for (const auto& [group, name, value] : mind.report.levels) {
     if (group == level_group::kFeeling && !spec_.with_feelings) continue;
     auto& points = life.levels[group][name].points;
     // A level that is reported on joining counts from the start, and not as a change.
-    const bool brought = points.empty() && now <= presences_[*character].since + kTicksPerSecond;
-    hold(sizeof points.front());
-    points.emplace_back(brought ? 0 : now, value);
+    const bool is_initial = points.empty() && now <= presences_[*character].since + kTicksPerSecond;
+    charge_memory(sizeof points.front());
+    points.emplace_back(is_initial ? 0 : now, value);
   }
 }
 
-void Historian::add(Interaction deed) {
+void HistoryBuilder::add(Interaction deed) {
   const Life* whom = history_.find(deed.whom);
   if (whom == nullptr && history_.find(deed.who) == nullptr) return;
   if (whom != nullptr) deed.whom = whom->name;
   deed.tick = history_.ticks;
-  hold(sizeof deed + deed.name.size() + deed.subject.size() + deed.who.size() + deed.whom.size());
+  charge_memory(sizeof deed + deed.name.size() + deed.subject.size() + deed.who.size() +
+                deed.whom.size());
   history_.deeds.push_back(std::move(deed));
 }
 
-void Historian::take(const Utterance& said) {
+void HistoryBuilder::take(const Utterance& said) {
   const Chat chat = parse_chat(said.speech.text);
   Interaction deed = deed_of(chat);
   deed.who = said.speech.from;
@@ -196,7 +199,7 @@ void Historian::take(const Utterance& said) {
 }
 
 /// An agent that applies the loss itself may report it some ticks after the line was said.
-void Historian::take(const Loss& loss) {
+void HistoryBuilder::take(const Loss& loss) {
   constexpr Tick kLatest = 60 * kTicksPerSecond;
   if (!loss.addressed) return;
   std::vector<Interaction>& deeds = history_.deeds;
@@ -209,7 +212,7 @@ void Historian::take(const Loss& loss) {
   }
 }
 
-void Historian::take(const Event& event) {
+void HistoryBuilder::take(const Event& event) {
   if (std::ranges::count(kNoDeeds, event.kind) != 0) return;
   add({.name = event.kind == event_kind::kAct ? event.detail : event.kind,
        .subject = event.item ? event.item->kind : "",
@@ -217,7 +220,7 @@ void Historian::take(const Event& event) {
        .whom = event.target});
 }
 
-void Historian::take(const Frame& frame) {
+void HistoryBuilder::take(const Frame& frame) {
   if (frame.tick > RunHistory::kMostTicks) return;
   history_.ticks = frame.tick;
   seat_names_.update(frame);
@@ -232,7 +235,7 @@ void Historian::take(const Frame& frame) {
     if (presence.seat == 0) continue;
     std::vector<Stretch>& stretches = history_.lives[i].stretches;
     if (std::exchange(presence.changed, false)) {
-      for (const auto& [name, value] : presence.facts) hold(name.size() + value.size());
+      for (const auto& [name, value] : presence.facts) charge_memory(name.size() + value.size());
       stretches.push_back({frame.tick, 0, &*history_.pool->facts.insert(presence.facts).first});
     }
     stretches.back().to = frame.tick + 1;
@@ -240,6 +243,6 @@ void Historian::take(const Frame& frame) {
   }
 }
 
-RunHistory Historian::finish() && { return std::move(history_); }
+RunHistory HistoryBuilder::finish() && { return std::move(history_); }
 
 }  // namespace hamlet::analysis

@@ -18,7 +18,7 @@ namespace hamlet::analysis {
 inline constexpr std::string_view kFeelingInfix = ".feeling.";
 
 /// A level over time. It is 0 until it is first reported.
-struct Course {
+struct LevelCurve {
   std::vector<std::pair<Tick, double>> points;
 
   double at(Tick tick) const;
@@ -32,7 +32,7 @@ struct Stretch {
 };
 
 /// An appraisal. Its texts are in RunHistory::pool.
-struct Felt {
+struct StoredAppraisal {
   Tick tick = 0;
   std::string_view event;
   std::string_view cause;
@@ -42,7 +42,7 @@ struct Felt {
   const std::vector<std::string>* emotion_names = nullptr;
 };
 
-struct Step {
+struct TrailStep {
   Tick tick = 0;
   Vec3 location;
 };
@@ -51,11 +51,12 @@ struct Step {
 struct Life {
   std::string name;
   std::vector<Stretch> stretches;  ///< A new one at each change of a fact. None while away.
-  std::map<std::string, std::map<std::string, Course>, std::less<>> levels;  ///< By group and name.
-  std::vector<Felt> appraisals;
-  std::vector<Step> trail;  ///< A step into each cell.
+  std::map<std::string, std::map<std::string, LevelCurve>, std::less<>>
+      levels;  ///< By group and name.
+  std::vector<StoredAppraisal> appraisals;
+  std::vector<TrailStep> trail;  ///< A step into each cell.
 
-  const std::map<std::string, Course>& feelings() const;
+  const std::map<std::string, LevelCurve>& feelings() const;
   double feeling(std::string_view other, Tick tick) const;
 };
 
@@ -100,11 +101,11 @@ struct RunHistory {
   const Life* find(std::string_view name) const;
 };
 
-/// Writes a history from a live session or a recording.
-class Historian : public FrameSink {
+/// Builds a history from a live session or a recording.
+class HistoryBuilder : public FrameSink {
  public:
   /// take() throws InputError once the history would pass `most_bytes`.
-  Historian(const Spec& spec, std::vector<Place> places, std::size_t most_bytes)
+  HistoryBuilder(const Spec& spec, std::vector<Place> places, std::size_t most_bytes)
       : spec_(spec), places_(std::move(places)), bytes_left_(most_bytes) {}
 
   void take(const Frame& frame) override;
@@ -126,9 +127,9 @@ class Historian : public FrameSink {
   void take(const Utterance& said);
   void take(const Loss& loss);
   void take(const Event& event);
-  Felt felt_of(const Appraisal& appraisal);
+  StoredAppraisal store(const Appraisal& appraisal);
   void add(Interaction deed);
-  void hold(std::size_t bytes);
+  void charge_memory(std::size_t bytes);
 
   const Spec& spec_;
   std::vector<Place> places_;

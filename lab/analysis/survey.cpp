@@ -11,7 +11,7 @@
 namespace hamlet::analysis {
 namespace {
 
-/// Fewer values than this say too little of where their box lies.
+/// With fewer values than this, the quartiles are too uncertain to find outliers by.
 constexpr std::int64_t kFewestForFences = 20;
 
 std::optional<double> number_of(const Value& value) {
@@ -23,8 +23,8 @@ std::optional<double> number_of(const Value& value) {
 /// Levels come in thousandths, and their differences should too.
 double change(double before, double after) { return std::round((after - before) * 1000) / 1000; }
 
-/// Whether it is from the one to the other. No name stands for anyone.
-bool goes(const Interaction& deed, std::string_view from, std::string_view to) {
+/// An empty name matches anyone.
+bool is_from_to(const Interaction& deed, std::string_view from, std::string_view to) {
   return (from.empty() || equals_any_case(deed.who, from)) &&
          (to.empty() || equals_any_case(deed.whom, to));
 }
@@ -78,7 +78,7 @@ class RunAdder {
     if (story != nullptr) add_quantities(*story, quantities_);
     for (Finding& finding : examine(spec_, story, record_.summary.ticks, quantities_)) {
       add_rate(finding.topic, finding.name, !finding.cases.empty());
-      if (finding.topic != Topic::kSuspicious || finding.sums_up) continue;
+      if (finding.topic != Topic::kSuspicious || finding.repeats_others) continue;
       finding.cases.resize(std::min(finding.cases.size(), Survey::kMostCasesOfAFinding));
       for (Evidence& evidence : finding.cases) {
         survey_.outliers.push_back({record_.run, finding.name, std::move(evidence)});
@@ -88,7 +88,7 @@ class RunAdder {
                   [&](const std::string& name) { return sum_of(quantities_, name).has_value(); });
   }
 
-  void add_story(const Story& story, bool on_chart) {
+  void add_story(const Story& story, bool on_same_map) {
     const RunHistory& history = story.history;
     ++survey_.stories_read;
     ++survey_.stories[setting_];
@@ -100,13 +100,13 @@ class RunAdder {
       add_scenes(history, history.lives[i], story.scenes[i]);
     }
     if (detail_ == nullptr) return;
-    if (on_chart) ++detail_->stories_on_chart;
+    if (on_same_map) ++detail_->stories_on_map;
     for (std::size_t i = 0; i < history.lives.size(); ++i) {
       const Life& life = history.lives[i];
       add_events(life);
-      if (survey_.details.size() <= Survey::kMostSettingsOverTime) add_courses(life, history.ticks);
+      if (survey_.details.size() <= Survey::kMostSettingsOverTime) add_curves(life, history.ticks);
       if (spec_.with_scenes) add_scene_boxes(life, story.scenes[i]);
-      if (on_chart) add_movement(life);
+      if (on_same_map) add_movement(life);
     }
   }
 
@@ -189,7 +189,8 @@ class RunAdder {
       std::string step(trim(fmt::format("{} {} {}", deed->who, deed->label(), deed->whom)));
       if (plot.empty() || plot.back() != step) plot.push_back(std::move(step));
     }
-    if (spec_.with_scenes) survey_.repertoires[Repertoire::kPlot].add(plot, record_.run, setting_);
+    if (spec_.with_scenes)
+      survey_.distinct_stories[DistinctStories::kPlot].add(plot, record_.run, setting_);
   }
 
   void add_totals(const Story& story) {
@@ -216,12 +217,12 @@ class RunAdder {
   }
 
   void add_society(const RunHistory& history) {
-    Specimen specimen{record_.run, periods_of(spec_.clustering, history)};
-    for (const Period& period : specimen.periods) {
-      add_period(period, &period == &specimen.periods.back());
+    SocietySample sample{record_.run, periods_of(spec_.clustering, history)};
+    for (const Period& period : sample.periods) {
+      add_period(period, &period == &sample.periods.back());
     }
     for (const TieRule& rule : spec_.ties) {
-      const std::vector<Tie>& ties = specimen.ties.emplace_back(ties_of(rule, history));
+      const std::vector<Tie>& ties = sample.ties.emplace_back(ties_of(rule, history));
       const auto has_none = [&](const Life& life) {
         return std::ranges::none_of(
             ties, [&](const Tie& tie) { return tie.who == life.name || tie.whom == life.name; });
@@ -230,12 +231,12 @@ class RunAdder {
       add_mean(Topic::kTies, "characters with no " + rule.name,
                static_cast<double>(std::ranges::count_if(history.lives, has_none)));
     }
-    if (detail_ != nullptr && !detail_->specimen) detail_->specimen = std::move(specimen);
+    if (detail_ != nullptr && !detail_->sample) detail_->sample = std::move(sample);
   }
 
   void add_period(const Period& period, bool is_last) {
     const auto add = [&](const std::string& name, double value) {
-      survey_.cluster_courses.at(Topic::kClusters, name, setting_)[period.to].add(value);
+      survey_.cluster_curves.at(Topic::kClusters, name, setting_)[period.to].add(value);
       if (is_last) add_mean(Topic::kClusters, name, value);
     };
     add("number of clusters", static_cast<double>(period.kinds.size()));
@@ -254,8 +255,10 @@ class RunAdder {
     for (auto deed = std::next(asked);
          deed != history.deeds.end() && deed->tick - asked->tick <= spec_.pair_within; ++deed) {
       if (deed->subject != asked->subject) continue;
-      if (deed->kind == InteractionKind::kProposal && goes(*deed, asked->who, asked->whom)) break;
-      if (deed->kind != InteractionKind::kAnswer || !goes(*deed, asked->whom, asked->who)) continue;
+      if (deed->kind == InteractionKind::kProposal && is_from_to(*deed, asked->who, asked->whom))
+        break;
+      if (deed->kind != InteractionKind::kAnswer || !is_from_to(*deed, asked->whom, asked->who))
+        continue;
       if (deed->lost) return "answer lost";
       return deed->name == "accept" ? "accepted" : "rejected";
     }
@@ -283,14 +286,13 @@ class RunAdder {
   void add_events(const Life& life) {
     // An event is appraised once for each of its emotions, in any order, and counts once.
     std::set<std::tuple<Tick, std::string_view, std::string_view, std::string_view>> counted;
-    for (const Felt& felt : life.appraisals) {
+    for (const StoredAppraisal& felt : life.appraisals) {
       if (!counted.empty() && std::get<Tick>(*counted.begin()) != felt.tick) counted.clear();
-      for (const auto& [whom, course] : life.feelings()) {
+      for (const auto& [whom, curve] : life.feelings()) {
         if (!felt.cause.empty() && whom != felt.cause && whom != felt.target) continue;
         if (!counted.emplace(felt.tick, felt.event, felt.cause, whom).second) continue;
         detail_->event_changes[{life.name, std::string(felt.event), whom}].add(
-            change(course.at(felt.tick - 1), course.at(felt.tick + kTicksPerSecond)),
-            at(felt.tick));
+            change(curve.at(felt.tick - 1), curve.at(felt.tick + kTicksPerSecond)), at(felt.tick));
       }
     }
   }
@@ -306,10 +308,10 @@ class RunAdder {
       }
       const Occasion seen = at(scene.from);
       detail_->durations[{life.name, scene.name}].add(seconds_of(scene.length()), seen);
-      for (const auto& [whom, course] : life.feelings()) {
+      for (const auto& [whom, curve] : life.feelings()) {
         const Key key{life.name, scene.name, whom};
-        const double after = course.at(scene.to - 1);
-        detail_->scene_changes[key].add(change(course.at(scene.from - 1), after), seen);
+        const double after = curve.at(scene.to - 1);
+        detail_->scene_changes[key].add(change(curve.at(scene.from - 1), after), seen);
         detail_->scene_feelings[key].add(after, at(scene.to - 1));
       }
     }
@@ -335,47 +337,47 @@ class RunAdder {
       survey_.scene_pairs[{life.name, first->name, scene.name, suspicion_of(spec_, *first, scene)}]
           .add(seen);
     }
-    survey_.repertoires[life.name].add(series, record_.run, setting_);
+    survey_.distinct_stories[life.name].add(series, record_.run, setting_);
   }
 
-  void add_courses(const Life& life, Tick ticks) {
+  void add_curves(const Life& life, Tick ticks) {
     const auto moments = static_cast<std::size_t>(ticks / survey_.time_step) + 1;
     std::vector<std::int64_t>& running = detail_->runs_over_time[life.name];
     running.resize(std::max(running.size(), moments));
     for (std::size_t i = 0; i < moments; ++i) ++running[i];
     for (const auto& [group, levels] : life.levels) {
       if (group == level_group::kPersonality) continue;
-      for (const auto& [name, course] : levels) {
-        if (course.points.size() == 1 && course.points[0].second == 0) continue;
-        std::vector<Moments>& values = detail_->courses[{life.name, group, name}];
+      for (const auto& [name, curve] : levels) {
+        if (curve.points.size() == 1 && curve.points[0].second == 0) continue;
+        std::vector<Moments>& values = detail_->curves[{life.name, group, name}];
         values.resize(std::max(values.size(), moments));
         for (std::size_t i = 0; i < moments; ++i) {
-          values[i].add(course.at(static_cast<Tick>(i) * survey_.time_step));
+          values[i].add(curve.at(static_cast<Tick>(i) * survey_.time_step));
         }
       }
     }
   }
 
   void add_movement(const Life& life) {
-    const Chart& chart = *survey_.chart;
-    const std::int32_t square = chart.square();
-    const std::vector<Step>& trail = life.trail;
+    const MapOverview& overview = *survey_.overview;
+    const std::int32_t square = overview.square();
+    const std::vector<TrailStep>& trail = life.trail;
     auto& heat = detail_->heat[life.name];
     // By the stretches, since a character who has left the world stands nowhere.
     for (const Stretch& stretch : life.stretches) {
-      auto step = std::ranges::upper_bound(trail, stretch.from, {}, &Step::tick);
+      auto step = std::ranges::upper_bound(trail, stretch.from, {}, &TrailStep::tick);
       if (step != trail.begin()) --step;
       for (; step != trail.end() && step->tick < stretch.to; ++step) {
         const Tick until =
             step + 1 == trail.end() ? stretch.to : std::min(step[1].tick, stretch.to);
         const Cell cell = cell_of(step->location);
-        heat[{cell.x / square, cell.y / square, chart.layer_of(cell)}] +=
+        heat[{cell.x / square, cell.y / square, overview.layer_of(cell)}] +=
             until - std::max(step->tick, stretch.from);
       }
     }
     const std::size_t most = std::max<std::size_t>(Survey::kMostTrails / survey_.settings, 1);
-    if (std::cmp_greater(detail_->stories_on_chart, most) || trail.empty()) return;
-    std::vector<Step>& kept = detail_->trails[{life.name, record_.run}];
+    if (std::cmp_greater(detail_->stories_on_map, most) || trail.empty()) return;
+    std::vector<TrailStep>& kept = detail_->trails[{life.name, record_.run}];
     const std::size_t steps =
         std::min(trail.size(), (Survey::kMostTrailSteps * Survey::kLongestTrailStride) - 1);
     const std::size_t stride = (steps / Survey::kMostTrailSteps) + 1;
@@ -387,7 +389,7 @@ class RunAdder {
   const Spec& spec_;
   const lab::RunRecord& record_;
   std::size_t setting_;
-  Detail* detail_ = nullptr;
+  SettingDetail* detail_ = nullptr;
   Quantities quantities_;
 };
 
@@ -404,7 +406,8 @@ void Count::add(Occasion seen) {
   last_run = seen.run;
 }
 
-void Repertoire::add(const std::vector<std::string>& story, std::size_t run, std::size_t setting) {
+void DistinctStories::add(const std::vector<std::string>& story, std::size_t run,
+                          std::size_t setting) {
   Series series;
   for (const std::string& step : story) {
     if (series.size() == kMostSteps) break;
@@ -412,10 +415,10 @@ void Repertoire::add(const std::vector<std::string>& story, std::size_t run, std
     if (is_new) steps.push_back(step);
     series += number->second;
   }
-  ++tellings.try_emplace(series, Telling{run}).first->second.runs_by_setting[setting];
+  ++occurrences.try_emplace(series, Occurrences{run}).first->second.runs_by_setting[setting];
 }
 
-std::int32_t Chart::square() const {
+std::int32_t MapOverview::square() const {
   return std::max(1, (std::max(map.size.x, map.size.y) + kMostSquares - 1) / kMostSquares);
 }
 
@@ -423,8 +426,8 @@ Survey::Survey(const Spec& rules, std::size_t setting_count, Tick longest)
     : spec(rules),
       settings(setting_count),
       time_step(std::max<Tick>(std::min(longest, RunHistory::kMostTicks) / kMomentsOverTime, 1)) {
-  for (const Verdict& verdict : spec.verdicts) {
-    for (const auto& tests : verdict.when.lines) {
+  for (const NamedCondition& condition : spec.conditions) {
+    for (const auto& tests : condition.when.lines) {
       for (const Condition::Test& test : tests) {
         for (const std::string& name : test.quantities()) unknown_quantities.insert(name);
       }
@@ -433,7 +436,7 @@ Survey::Survey(const Spec& rules, std::size_t setting_count, Tick longest)
 }
 
 void Survey::add(const lab::RunRecord& record, std::size_t setting, const Story* story,
-                 bool on_chart) {
+                 bool on_same_map) {
   if (story != nullptr) {
     for (const Life& life : story->history.lives) add_character(*this, life.name);
   } else {
@@ -442,7 +445,7 @@ void Survey::add(const lab::RunRecord& record, std::size_t setting, const Story*
   RunAdder adder(*this, record, setting);
   adder.add_figures();
   adder.add_findings(story);
-  if (story != nullptr) adder.add_story(*story, on_chart && chart && spec.with_movement);
+  if (story != nullptr) adder.add_story(*story, on_same_map && overview && spec.with_movement);
 }
 
 void Survey::add_far_figures(const lab::RunRecord& record, std::size_t setting) {
@@ -455,7 +458,8 @@ void Survey::add_far_figures(const lab::RunRecord& record, std::size_t setting) 
     if (reach == 0 || (value >= first - reach && value <= third + reach)) return;
     const std::string detail =
         fmt::format("{:g}, where half of the runs have {:g} to {:g}", value, first, third);
-    outliers.push_back({record.run, "far-out " + name, {record.summary.ticks, "", detail}});
+    const std::string who(topic == Topic::kReported ? lab::owner_of(name, record.summary) : "");
+    outliers.push_back({record.run, "far-out " + name, {record.summary.ticks, who, detail}});
   };
   for (const auto& [name, value] : outcomes_of(record.summary)) {
     if (const auto number = number_of(value)) check(Topic::kOutcome, name, *number);

@@ -35,9 +35,10 @@ struct Share {
   std::int64_t trials = 0;
 };
 
-/// Keeps the order in which its names first came, which is the order of the world's files.
+/// A value for each figure and setting. Figures stay in the order of their first use, which is the
+/// order of the world's files.
 template <class Value>
-class Listing {
+class OrderedFigures {
  public:
   struct Entry {
     Topic topic;
@@ -64,24 +65,24 @@ struct Outlier {
 };
 
 /// The stories of one teller: a character's sub-scenes, or the whole run's plot.
-struct Repertoire {
+struct DistinctStories {
   static constexpr std::size_t kMostSteps = 200;
   static constexpr const char* kPlot = "(plot)";
 
-  struct Telling {
+  struct Occurrences {
     std::size_t first_run = 0;
     std::map<std::size_t, std::int64_t> runs_by_setting;
   };
 
   std::map<std::string, char32_t> numbers;
   std::vector<std::string> steps;  ///< By their numbers.
-  std::map<Series, Telling> tellings;
+  std::map<Series, Occurrences> occurrences;
 
   void add(const std::vector<std::string>& story, std::size_t run, std::size_t setting);
 };
 
 /// The map from above, in squares of whole cells.
-struct Chart {
+struct MapOverview {
   static constexpr std::int32_t kMostSquares = 100;  ///< Along a side.
   static constexpr std::int32_t kMostLayers = 6;     ///< More are drawn as one.
 
@@ -93,14 +94,14 @@ struct Chart {
 };
 
 /// One run's clusters and ties, to be drawn.
-struct Specimen {
+struct SocietySample {
   std::size_t run = 0;
   std::vector<Period> periods;
   std::vector<std::vector<Tie>> ties;  ///< For each of the spec's rules.
 };
 
 /// The averages and distributions of one setting that take much room.
-struct Detail {
+struct SettingDetail {
   /// By the relations and bands that a run ends in, each as "who", "whom", "band".
   std::map<std::pair<Key, Key>, std::int64_t> joint_feelings;
   std::map<Key, BoxValues> durations;       ///< who, scene
@@ -109,13 +110,14 @@ struct Detail {
   std::map<Key, BoxValues> scene_changes;   ///< who, scene, whom
   std::map<Key, BoxValues> scene_feelings;  ///< who, scene, whom
   /// By who, group and name: a value each `time_step`.
-  std::map<Key, std::vector<Moments>> courses;
+  std::map<Key, std::vector<Moments>> curves;
   /// By who: how many runs of that character last so long.
   std::map<std::string, std::vector<std::int64_t>> runs_over_time;
-  std::int64_t stories_on_chart = 0;
+  std::int64_t stories_on_map = 0;
   std::map<std::string, std::map<std::array<std::int32_t, 3>, Tick>> heat;
-  std::map<std::pair<std::string, std::size_t>, std::vector<Step>> trails;  ///< By who and run.
-  std::optional<Specimen> specimen;                                         ///< Of its first run.
+  std::map<std::pair<std::string, std::size_t>, std::vector<TrailStep>>
+      trails;                           ///< By who and run.
+  std::optional<SocietySample> sample;  ///< Of its first run.
 };
 
 /// Adds up runs, which come in order. Memory grows only with the outliers and distinct stories.
@@ -135,27 +137,28 @@ struct Survey {
   /// `longest` is the most ticks that any run has.
   Survey(const Spec& rules, std::size_t setting_count, Tick longest);
 
-  /// `story` is null for a run without a recording, and `on_chart` false if its map is another.
-  void add(const lab::RunRecord& record, std::size_t setting, const Story* story, bool on_chart);
-  /// Once all are in: lists the run's figures that lie over three boxes from their box.
+  /// `story` is null for a run without a recording, and `on_same_map` false if its map is another.
+  void add(const lab::RunRecord& record, std::size_t setting, const Story* story, bool on_same_map);
+  /// Call after every add(). Lists as outliers the run's figures that lie more than three
+  /// interquartile ranges beyond the quartiles.
   void add_far_figures(const lab::RunRecord& record, std::size_t setting);
 
   const Spec& spec;
   std::size_t settings;
   Tick time_step;
-  std::optional<Chart> chart;
+  std::optional<MapOverview> overview;
 
   std::map<std::size_t, std::int64_t> runs;  ///< By setting.
   std::int64_t stories_read = 0;
   std::map<std::size_t, std::int64_t> stories;  ///< By setting.
   std::vector<std::string> characters;
   std::int64_t runs_at_figure_limit = 0;
-  std::set<std::string> unknown_quantities;  ///< Named by a verdict, and found in no run.
+  std::set<std::string> unknown_quantities;  ///< Named by a condition, and found in no run.
 
-  Listing<Share> rates;
+  OrderedFigures<Share> rates;
   /// By outcome: in how many runs it has each text.
-  std::map<std::string, Listing<std::int64_t>> text_outcomes;
-  Listing<Distribution> means;
+  std::map<std::string, OrderedFigures<std::int64_t>> text_outcomes;
+  OrderedFigures<Distribution> means;
   // Each is then by setting, and leaves out the runs that have none of it.
   std::map<Key, std::map<std::size_t, Moments>> emotions;     ///< who, emotion
   std::map<Key, std::map<std::size_t, Moments>> deed_counts;  ///< who, deed
@@ -163,20 +166,20 @@ struct Survey {
   std::map<std::pair<std::size_t, MessageKind>, Share> losses_by_kind;
   std::map<std::pair<std::size_t, std::string>, Share> losses;  ///< By setting and message.
   std::set<std::pair<std::string, std::string>> relations;
-  std::map<std::size_t, Detail> details;  ///< By setting, for the first ones.
+  std::map<std::size_t, SettingDetail> details;  ///< By setting, for the first ones.
 
   // Counts alone add up over all settings. An average of several would be true of none.
-  std::map<Key, Count> actions;                   ///< who, deed, whom
-  std::map<Key, Count> scene_actions;             ///< who, scene, deed
-  std::map<Key, Count> proposals;                 ///< who, proposal, whom, answer
-  std::map<Key, Count> action_pairs;              ///< who, first, second, proposals, suspicion
-  std::map<Key, Count> responses;                 ///< who, deed, whom, response
-  std::map<Key, Count> scene_pairs;               ///< who, first, second, suspicion
-  std::map<Key, Count> scenes;                    ///< who, scene
-  std::map<std::string, Repertoire> repertoires;  ///< By teller.
+  std::map<Key, Count> actions;        ///< who, deed, whom
+  std::map<Key, Count> scene_actions;  ///< who, scene, deed
+  std::map<Key, Count> proposals;      ///< who, proposal, whom, answer
+  std::map<Key, Count> action_pairs;   ///< who, first, second, proposals, suspicion
+  std::map<Key, Count> responses;      ///< who, deed, whom, response
+  std::map<Key, Count> scene_pairs;    ///< who, first, second, suspicion
+  std::map<Key, Count> scenes;         ///< who, scene
+  std::map<std::string, DistinctStories> distinct_stories;  ///< By teller.
   std::vector<Outlier> outliers;
   /// For each figure of the clusters: by setting, and then by the end of the period.
-  Listing<std::map<Tick, Moments>> cluster_courses;
+  OrderedFigures<std::map<Tick, Moments>> cluster_curves;
 };
 
 }  // namespace hamlet::analysis

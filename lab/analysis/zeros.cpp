@@ -26,7 +26,8 @@ void UnreportedZeros::fill_in(RunHistory& history, const Summary& summary) const
     for (auto known = feelings_.lower_bound({life.name, ""});
          known != feelings_.end() && known->first == life.name; ++known) {
       if (!summary.agents.contains(known->second)) continue;
-      life.levels[std::string(level_group::kFeeling)].try_emplace(known->second, Course{{{0, 0}}});
+      life.levels[std::string(level_group::kFeeling)].try_emplace(known->second,
+                                                                  LevelCurve{{{0, 0}}});
     }
   }
 }

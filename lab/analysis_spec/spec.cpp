@@ -73,8 +73,8 @@ class SpecReader {
     read_lead(top.section("lead"));
     read_scenes(top.section("scenes"));
     read_feelings(top.section("feelings"));
-    read_verdicts(top.section("endings"), Group::kEnding);
-    read_verdicts(top.section("key_points"), Group::kKeyPoint);
+    read_conditions(top.section("endings"), ConditionKind::kEnding);
+    read_conditions(top.section("key_points"), ConditionKind::kKeyPoint);
     read_suspicions(top.section("suspicious"));
     if (top.has("clusters")) read_clustering(top.section("clusters"));
     for (const Section& tie : top.sections("ties")) {
@@ -88,7 +88,7 @@ class SpecReader {
   }
 
  private:
-  /// Lower-cases the names in its blanks, and notes them as facts.
+  /// Lower-cases each `{name}` in the text, and adds it to the facts to follow.
   std::string with_blanks(const std::string& text) {
     return expand(text, [this](std::string_view blank) {
       const std::string name = lower(blank);
@@ -162,13 +162,13 @@ class SpecReader {
                    {"negative", {"<", 0}, "I disliked {whom}"}};
   }
 
-  void read_verdicts(const Section& section, Group group) {
+  void read_conditions(const Section& section, ConditionKind group) {
     for (const std::string& name : section.keys()) {
-      Verdict verdict{name, group};
+      NamedCondition condition{name, group};
       for (const std::string& line : section.texts(name)) {
-        parse_at(section, name, [&] { verdict.when.add_line(line); });
+        parse_at(section, name, [&] { condition.when.add_line(line); });
       }
-      spec_.verdicts.push_back(std::move(verdict));
+      spec_.conditions.push_back(std::move(condition));
     }
   }
 
@@ -182,7 +182,7 @@ class SpecReader {
   }
 
   void read_suspicions(const Section& suspicious) {
-    read_verdicts(suspicious.section("endings"), Group::kSuspicious);
+    read_conditions(suspicious.section("endings"), ConditionKind::kSuspicious);
     for (const Section& rule : suspicious.sections("scenes")) {
       SuspiciousPair pair{rule.name(), match_at(rule, "first"), match_at(rule, "second")};
       check_parts(rule, "first", pair.first);

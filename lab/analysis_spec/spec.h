@@ -31,11 +31,11 @@ struct Band {
   std::string tell;
 };
 
-enum class Group { kEnding, kKeyPoint, kSuspicious };
+enum class ConditionKind { kEnding, kKeyPoint, kSuspicious };
 
-struct Verdict {
+struct NamedCondition {
   std::string name;
-  Group group = Group::kEnding;
+  ConditionKind group = ConditionKind::kEnding;
   Condition when;
 };
 
@@ -126,7 +126,7 @@ struct Spec {
   double recovery = 0;
   Tick too_fast = 0;
 
-  std::vector<Verdict> verdicts;
+  std::vector<NamedCondition> conditions;
   std::vector<SuspiciousPair> scene_pairs;
   std::vector<SuspiciousPair> changes;
   std::vector<SuspiciousActions> action_pairs;
@@ -140,7 +140,7 @@ struct Spec {
   std::map<std::string, double> references;  ///< Percentages, by their names in lower case.
 };
 
-/// Faults go to the reader.
+/// Errors are collected by the section's SettingsReader.
 Spec read_spec(const Section& root);
 
 }  // namespace hamlet::analysis

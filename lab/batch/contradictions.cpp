@@ -33,8 +33,8 @@ void claim_loss(const BatchPlan& plan, SettingClaims& claims) {
   }
 }
 
-/// Why no run would heed that key, if none would.
-std::string why_unheeded(const std::vector<std::string>& key, const RunPlan& run) {
+/// Why every run would ignore that key. Empty if they would not.
+std::string why_ignored(const std::vector<std::string>& key, const RunPlan& run) {
   if (key[0] == "analysis") return "it changes no run, so give it to 'hamlet report --set'";
   if (key[0] != "cast" || key.size() < 3) return "";
   if (is_listed(run.without, key[1])) return "--without leaves that character out";
@@ -66,7 +66,7 @@ void check_labels(const BatchPlan& plan) {
     claim_sweep(sweep, claims);
     for (const std::string& value : sweep.values) {
       for (const auto& [key, meaning] : assignments_of(sweep, value)) {
-        const std::string why = why_unheeded(key, plan.first);
+        const std::string why = why_ignored(key, plan.first);
         if (!why.empty()) throw InputError(fmt::format("--vary {}: {}", printable(sweep.key), why));
       }
     }

@@ -15,17 +15,16 @@ constexpr std::array<std::string_view, 10> kLevelGroups{
     "arousal_with", "attention",  "dominance_with", "feeling",   "goal",
     "model",        "preference", "prospect",       "relevance", "sympathy"};
 
-/// What follows the agent's name, if the figure is of one of the run's agents.
-std::optional<std::string_view> own_part(std::string_view figure, const Summary& summary) {
+}  // namespace
+
+std::string_view owner_of(std::string_view figure, const Summary& summary) {
   // An agent's name may hold dots too.
   for (std::size_t dot = figure.rfind('.'); dot != std::string_view::npos && dot != 0;
        dot = figure.rfind('.', dot - 1)) {
-    if (summary.agents.contains(std::string(figure.substr(0, dot)))) return figure.substr(dot + 1);
+    if (summary.agents.contains(std::string(figure.substr(0, dot)))) return figure.substr(0, dot);
   }
-  return std::nullopt;
+  return {};
 }
-
-}  // namespace
 
 void ReportedFigures::set(const std::string& name, double value, bool is_note) {
   if (figures_.values.size() >= Figures::kMost && !figures_.values.contains(name)) return;
@@ -63,13 +62,14 @@ std::set<std::string> totals_by_name(const std::map<std::string, double>& values
                                      const Summary& summary) {
   std::set<std::string> totals;
   for (const auto& [name, value] : values) {
-    const auto part = own_part(name, summary);
-    if (!part || value < 0) continue;
+    const std::string_view owner = owner_of(name, summary);
+    if (owner.empty() || value < 0) continue;
+    const std::string_view rest = std::string_view(name).substr(owner.size() + 1);
     // A level's name always has a dot, and its value is seldom whole.
-    const std::size_t dot = part->find('.');
+    const std::size_t dot = rest.find('.');
     if (dot == std::string_view::npos ||
         (value == std::floor(value) &&
-         std::ranges::count(kLevelGroups, part->substr(0, dot)) == 0)) {
+         std::ranges::count(kLevelGroups, rest.substr(0, dot)) == 0)) {
       totals.insert(name);
     }
   }
@@ -88,7 +88,7 @@ void RunningTotals::fill_in(Figures& figures, const Summary& summary) const {
   // At the limit, a figure may have been reported and not kept.
   if (figures.values.size() >= Figures::kMost) return;
   for (const auto& [name, is_total] : is_total_) {
-    if (is_total && own_part(name, summary)) figures.values.try_emplace(name, 0);
+    if (is_total && !owner_of(name, summary).empty()) figures.values.try_emplace(name, 0);
   }
 }
 

@@ -19,6 +19,9 @@ struct Figures {
   std::set<std::string> totals;
 };
 
+/// The agent who reported that figure. Empty if it is none of the run's.
+std::string_view owner_of(std::string_view figure, const Summary& summary);
+
 class ReportedFigures : public FrameSink {
  public:
   void take(const Frame& frame) override;
@@ -31,7 +34,7 @@ class ReportedFigures : public FrameSink {
   Figures figures_;
 };
 
-/// For a journal that does not list its totals, and so does not tell notes from levels either.
+/// Guesses the totals from their names, for a stored journal that does not list them.
 std::set<std::string> totals_by_name(const std::map<std::string, double>& values,
                                      const Summary& summary);
 

@@ -129,7 +129,7 @@ BatchPlan plan_of(const Json& options) {
   return plan;
 }
 
-/// Other than what a batch leaves if it is killed before it has its manifest.
+/// Ignores what a batch leaves behind if it is killed before it writes its manifest.
 bool holds_other_files(const std::string& folder) {
   const bool was_begun = path_exists(folder + '/' + FolderLock::kFile);
   return std::ranges::any_of(names_in(folder), [&](const std::string& name) {
@@ -257,7 +257,7 @@ BatchFolder BatchFolder::prepare(const std::string& path, const std::string& wor
   const FolderLock lock(path);
   copy.write_under(path);
   for (const auto& [file, text] : program_files) write_whole_file(wanted.path(file), text);
-  // It would pass for the whole of the larger batch.
+  // The old runs.csv would look like the complete table of the larger batch.
   if (grows) wanted.own_table().remove_all_but({});
   write_whole_file(wanted.path(kManifest), manifest);
   return open(path);

@@ -42,7 +42,7 @@ std::optional<std::string_view> kind_in(std::string_view key) {
   return trim(key.substr(dot + 1));
 }
 
-/// How many combinations there are once that sweep joins so many.
+/// The number of combinations when that sweep is added to `count` of them.
 std::size_t with_sweep(const BatchPlan& plan, std::size_t count, const Sweep& sweep) {
   return plan.one_at_a_time ? count + sweep.values.size() - 1 : count * sweep.values.size();
 }
@@ -146,7 +146,7 @@ std::vector<std::string> BatchPlan::overrides(std::size_t combination) const {
 LossRates BatchPlan::loss(std::size_t combination) const {
   LossRates rates = first.loss;
   const std::vector<std::string> chosen = values(combination);
-  // A stored batch may vary both `loss` and `loss.KIND`, which then lies over it.
+  // A stored batch may vary both `loss` and `loss.KIND`, and the latter wins.
   for (const std::size_t breadth : {kMessageKinds.size(), std::size_t{1}}) {
     for (std::size_t i = 0; i < sweeps.size(); ++i) {
       const std::vector<MessageKind> kinds = sweeps[i].kinds_of_loss();

@@ -38,7 +38,7 @@ struct BatchPlan {
   std::size_t seeds = 0;
   RunPlan first;  ///< The first run, but for what the sweeps change.
   bool records = true;
-  /// In place of the grid: each sweep's first value, and then each other value with the rest so.
+  /// In place of the grid: a baseline of each sweep's first value, and then one change at a time.
   bool one_at_a_time = false;
 
   /// Throws InputError.

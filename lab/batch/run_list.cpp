@@ -47,8 +47,8 @@ class RunLister {
 
   RunList finish() && {
     for (ListedRun& run : list_.runs) run.settings.resize(list_.varied.size());
-    rename_alike(without_ending);
-    rename_alike([](std::string path) { return path; });
+    rename_duplicates(without_ending);
+    rename_duplicates([](std::string path) { return path; });
     return std::move(list_);
   }
 
@@ -139,7 +139,7 @@ class RunLister {
     return list_.varied.size() - 1;
   }
 
-  void rename_alike(std::string (*name_of_path)(std::string)) {
+  void rename_duplicates(std::string (*name_of_path)(std::string)) {
     std::map<std::string, int> uses;
     for (const ListedRun& run : list_.runs) ++uses[run.name];
     for (ListedRun& run : list_.runs) {

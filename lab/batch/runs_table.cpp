@@ -18,7 +18,7 @@ std::string cell_of(const Value& value) {
 }
 
 /// The columns that depend on what the runs gave.
-struct OpenColumns {
+struct ResultColumns {
   std::vector<std::string> outcomes;
   std::set<std::string> figures;
   RunningTotals totals;
@@ -34,7 +34,7 @@ struct OpenColumns {
   }
 };
 
-std::vector<std::string> header_of(const BatchPlan& plan, const OpenColumns& columns) {
+std::vector<std::string> header_of(const BatchPlan& plan, const ResultColumns& columns) {
   std::vector<std::string> header{"seed", "hash"};
   const std::vector<std::string> last{"complete", "ticks", "failure", "recording"};
   // A world may have a setting or an outcome called `ticks`, say.
@@ -54,7 +54,7 @@ std::vector<std::string> header_of(const BatchPlan& plan, const OpenColumns& col
   return header;
 }
 
-std::vector<std::string> row_of(const BatchFolder& folder, const OpenColumns& columns,
+std::vector<std::string> row_of(const BatchFolder& folder, const ResultColumns& columns,
                                 const RunRecord& record) {
   const Summary& summary = record.summary;
   const Ending& ending = summary.ending;
@@ -96,7 +96,7 @@ std::vector<std::string> row_of_missing(const BatchPlan& plan, std::size_t run, 
 }
 
 void write_rows(const BatchFolder& folder, const Ledger& ledger, const OwnedFiles::Sink& write) {
-  OpenColumns columns;
+  ResultColumns columns;
   ledger.for_each([&](const RunRecord& record) { columns.add(record); });
   const std::vector<std::string> header = header_of(folder.plan(), columns);
   write(csv_line(header));

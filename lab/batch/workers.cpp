@@ -21,7 +21,7 @@ RunRecord failure(std::size_t run, std::string reason) {
   return {run, {.ending = {false, std::move(reason)}}};
 }
 
-/// Its line of the journal, after why it failed, if it did, and a tab.
+/// What a worker sends back: why the run failed (or nothing), a tab, and its journal line.
 std::string answer_for(const BatchPlan& plan, const RunRecord& record) {
   const Ending& ending = record.summary.ending;
   const std::string first_line = ending.reason.substr(0, ending.reason.find('\n'));
@@ -70,7 +70,7 @@ class RunPlayer {
     try {
       result = play_one(run, reported);
     } catch (const CannotOpenRecording& error) {
-      // The world and the plan have been checked, so this too tells of the disk.
+      // The world and the plan have been checked, so this is a failure of the disk too.
       result.recording_failure = error.what();
     } catch (const CannotWriteRecording& error) {
       result.recording_failure = error.what();

@@ -138,7 +138,7 @@ class RunLabels {
 class RunSummaries {
  public:
   void add(const RecordingHeader& header, Tick ticks, const Ending& ending) {
-    Summary& run = add_unread(ending.reason);
+    RunRow& run = add_unread(ending.reason);
     run.world = header.world;
     run.seed = static_cast<std::int64_t>(header.seed);
     run.ticks = ticks;
@@ -153,7 +153,7 @@ class RunSummaries {
     }
   }
 
-  struct Summary {
+  struct RunRow {
     std::string reason;
     std::optional<Value> world;
     std::optional<Value> seed;
@@ -162,7 +162,7 @@ class RunSummaries {
     std::string outcomes = "{}";  ///< As JSON, which takes the least room.
   };
 
-  Summary& add_unread(const std::string& reason) { return runs_.emplace_back(Summary{reason}); }
+  RunRow& add_unread(const std::string& reason) { return runs_.emplace_back(RunRow{reason}); }
 
   void write(const RunList& list, const RunLabels& labels, TableWriter& writer) const {
     ColumnNames names;
@@ -175,7 +175,7 @@ class RunSummaries {
     if (has_too_many_) log::warning("runs has only the first {} outcomes", kMostOutcomeColumns);
     const RowSink sink = writer.begin(kRunsTable, columns);
     for (std::size_t i = 0; i < runs_.size(); ++i) {
-      const Summary& run = runs_[i];
+      const RunRow& run = runs_[i];
       Row row = labels.of(list.runs[i]);
       row.insert(row.end(),
                  {run.world, run.seed, run.ticks, run.complete, run.reason, list.runs[i].path});
@@ -189,24 +189,24 @@ class RunSummaries {
   }
 
  private:
-  struct Outcome {
+  struct OutcomeColumn {
     std::string name;
     InferredType type;
   };
 
   void note_outcome(const std::string& name, const Json& value) {
-    const auto known = std::ranges::find(outcomes_, name, &Outcome::name);
+    const auto known = std::ranges::find(outcomes_, name, &OutcomeColumn::name);
     if (known != outcomes_.end()) {
       known->type.add(value);
     } else if (outcomes_.size() < kMostOutcomeColumns) {
-      outcomes_.emplace_back(Outcome{name}).type.add(value);
+      outcomes_.emplace_back(OutcomeColumn{name}).type.add(value);
     } else {
       has_too_many_ = true;
     }
   }
 
-  std::vector<Summary> runs_;
-  std::vector<Outcome> outcomes_;
+  std::vector<RunRow> runs_;
+  std::vector<OutcomeColumn> outcomes_;
   bool has_too_many_ = false;
 };
 
@@ -229,16 +229,16 @@ class Exporter {
         if (std::ferror(stdout) != 0) break;
         if (recording || open(run, recording)) read(run, *recording);
         recording.reset();
-        if (progress) progress->show(++done, faults_);
+        if (progress) progress->show(++done, errors_);
       }
     }
     if (summaries_) summaries_->write(list_, labels_, *writer_);
     writer_->finish();
-    return faults_;
+    return errors_;
   }
 
  private:
-  using TableMaker = std::function<std::unique_ptr<Table>(const RecordingHeader&)>;
+  using TableMaker = std::function<std::unique_ptr<TableBuilder>(const RecordingHeader&)>;
 
   void begin_tables() {
     const ExportFormat format = options_.format;
@@ -286,7 +286,7 @@ class Exporter {
     try {
       recording.emplace(run.path);
     } catch (const InputError& error) {
-      ++faults_;
+      ++errors_;
       log::error("{}", error.what());
       if (summaries_) summaries_->add_unread(error.what());
     }
@@ -295,7 +295,7 @@ class Exporter {
 
   void read(const ListedRun& run, Recording& recording) {
     if (options_.names_runs) run_labels_ = labels_.of(run);
-    std::vector<std::unique_ptr<Table>> tables;
+    std::vector<std::unique_ptr<TableBuilder>> tables;
     tables.reserve(makers_.size());
     for (const TableMaker& make : makers_) tables.push_back(make(recording.header()));
     Tick ticks = 0;
@@ -307,7 +307,7 @@ class Exporter {
 
     Ending ending = recording.ending().value_or(Ending{false, "the recording is incomplete"});
     if (!recording.damage().empty()) {
-      ++faults_;
+      ++errors_;
       ending.reason = recording.damage();
       log::error("{}: {}", run.path, ending.reason);
     } else if (!recording.ending()) {
@@ -325,7 +325,7 @@ class Exporter {
   std::vector<TableMaker> makers_;
   std::optional<RunSummaries> summaries_;
   Row run_labels_;  ///< Of the run that is being read.
-  std::size_t faults_ = 0;
+  std::size_t errors_ = 0;
 };
 
 }  // namespace

@@ -92,7 +92,7 @@ std::vector<SpokenAction> spoken_actions(const Frame& frame, const SeatNames& se
   return actions;
 }
 
-class EventObjects : public Table {
+class EventObjects : public TableBuilder {
  public:
   explicit EventObjects(std::function<void(Json&)> take) : take_(std::move(take)) {}
 
@@ -120,7 +120,7 @@ Datum datum_of(const Json& member) {
 }
 
 /// The members that have no column go to the last, as JSON.
-std::unique_ptr<Table> make_events(const RecordingHeader&, RowSink sink) {
+std::unique_ptr<TableBuilder> make_events(const RecordingHeader&, RowSink sink) {
   return make_event_objects([sink = std::move(sink), row = Row()](const Json& object) mutable {
     const Columns& columns = table_kinds().front().columns;
     row.assign(columns.size(), kNothing);
@@ -139,7 +139,7 @@ std::unique_ptr<Table> make_events(const RecordingHeader&, RowSink sink) {
   });
 }
 
-class Actions : public Table {
+class Actions : public TableBuilder {
  public:
   Actions(const RecordingHeader&, RowSink sink) : sink_(std::move(sink)) {}
 
@@ -180,7 +180,7 @@ class Actions : public Table {
   std::map<std::pair<MessageId, std::string>, SpokenAction*> by_message_;  ///< Into held_.
 };
 
-class Minds : public Table {
+class Minds : public TableBuilder {
  public:
   Minds(const RecordingHeader&, RowSink sink) : sink_(std::move(sink)) {}
 
@@ -213,7 +213,7 @@ class Minds : public Table {
   std::map<AgentId, std::string> states_;
 };
 
-class Positions : public Table {
+class Positions : public TableBuilder {
  public:
   Positions(const RecordingHeader& header, RowSink sink)
       : sink_(std::move(sink)), places_(header.places), scene_(header) {}
@@ -236,7 +236,7 @@ class Positions : public Table {
   Scene scene_;
 };
 
-class Appraisals : public Table {
+class Appraisals : public TableBuilder {
  public:
   Appraisals(const RecordingHeader&, RowSink sink) : sink_(std::move(sink)) {}
 
@@ -271,9 +271,9 @@ class Appraisals : public Table {
 };
 
 /// Holds each proposal back for a minute, to learn what became of it.
-class ProposalFates : public Table {
+class ProposalAnswers : public TableBuilder {
  public:
-  ProposalFates(const RecordingHeader&, RowSink sink) : sink_(std::move(sink)) {}
+  ProposalAnswers(const RecordingHeader&, RowSink sink) : sink_(std::move(sink)) {}
 
   void take(const Frame& frame) override {
     seat_names_.update(frame);
@@ -301,7 +301,7 @@ class ProposalFates : public Table {
   }
 
  private:
-  struct Entry {
+  struct OpenProposal {
     Tick tick = 0;
     MessageId message = 0;
     std::string from;
@@ -330,45 +330,46 @@ class ProposalFates : public Table {
 
   void ask(Tick tick, const Utterance& said, const Chat& chat, const Addressee& to) {
     if (deliveries_.contains({said.speech.id, lower(to.name)})) return;
-    Entry& entry =
-        open_.emplace_back(Entry{tick, said.speech.id, said.speech.from, to.name, chat.subject});
-    track(said, to, entry.delivery);
-    unanswered_[{lower(entry.from), lower(to.name), chat.subject}] = &entry;
+    OpenProposal& proposal = open_.emplace_back(
+        OpenProposal{tick, said.speech.id, said.speech.from, to.name, chat.subject});
+    track(said, to, proposal.delivery);
+    unanswered_[{lower(proposal.from), lower(to.name), chat.subject}] = &proposal;
   }
 
   void answer(Tick tick, const Utterance& said, const Chat& chat, const Addressee& asker) {
     const auto question =
         unanswered_.extract({lower(asker.name), lower(said.speech.from), chat.subject});
     if (question.empty()) return;
-    Entry& entry = *question.mapped();
-    entry.answer = chat.kind == ChatKind::kAccepted ? "accepted" : "rejected";
-    entry.answer_tick = tick;
-    entry.answer_message = said.speech.id;
-    track(said, asker, entry.answer_delivery);
+    OpenProposal& proposal = *question.mapped();
+    proposal.answer = chat.kind == ChatKind::kAccepted ? "accepted" : "rejected";
+    proposal.answer_tick = tick;
+    proposal.answer_message = said.speech.id;
+    track(said, asker, proposal.answer_delivery);
   }
 
   void close_oldest() {
-    const Entry& entry = open_.front();
-    sink_({entry.tick, seconds_of(entry.tick), entry.message, entry.from, entry.to, entry.subject,
-           entry.delivery, entry.answer, entry.answer_tick,
-           text_or_nothing(entry.answer_delivery)});
-    deliveries_.erase({entry.message, lower(entry.to)});
-    deliveries_.erase({entry.answer_message, lower(entry.from)});
-    const auto question = unanswered_.find({lower(entry.from), lower(entry.to), entry.subject});
-    if (question != unanswered_.end() && question->second == &entry) unanswered_.erase(question);
+    const OpenProposal& proposal = open_.front();
+    sink_({proposal.tick, seconds_of(proposal.tick), proposal.message, proposal.from, proposal.to,
+           proposal.subject, proposal.delivery, proposal.answer, proposal.answer_tick,
+           text_or_nothing(proposal.answer_delivery)});
+    deliveries_.erase({proposal.message, lower(proposal.to)});
+    deliveries_.erase({proposal.answer_message, lower(proposal.from)});
+    const auto question =
+        unanswered_.find({lower(proposal.from), lower(proposal.to), proposal.subject});
+    if (question != unanswered_.end() && question->second == &proposal) unanswered_.erase(question);
     open_.pop_front();
   }
 
   RowSink sink_;
   SeatNames seat_names_;
-  std::deque<Entry> open_;
+  std::deque<OpenProposal> open_;
   // These point into open_.
-  std::map<Question, Entry*> unanswered_;
+  std::map<Question, OpenProposal*> unanswered_;
   std::map<std::pair<MessageId, std::string>, std::string*> deliveries_;
 };
 
 template <class Kind>
-std::unique_ptr<Table> make(const RecordingHeader& header, RowSink sink) {
+std::unique_ptr<TableBuilder> make(const RecordingHeader& header, RowSink sink) {
   return std::make_unique<Kind>(header, std::move(sink));
 }
 
@@ -398,7 +399,7 @@ const std::vector<TableKind>& table_kinds() {
        after_time({required("message", kInteger), required("from"), required("to"),
                    required("subject"), required("delivery"), required("answer"),
                    {"answer_tick", kInteger}, {"answer_delivery"}}),
-       make<ProposalFates>},
+       make<ProposalAnswers>},
       {"minds",
        after_time({required("agent"), {"state"}, required("kind"), {"group"}, required("name"),
                    {"value", kNumber}, {"text"}}),
@@ -415,7 +416,7 @@ const std::vector<TableKind>& table_kinds() {
   return kinds;
 }
 
-std::unique_ptr<Table> make_event_objects(std::function<void(Json&)> take) {
+std::unique_ptr<TableBuilder> make_event_objects(std::function<void(Json&)> take) {
   return std::make_unique<EventObjects>(std::move(take));
 }
 

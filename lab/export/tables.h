@@ -13,7 +13,7 @@
 namespace hamlet::lab {
 
 /// Turns one run's frames into tidy rows: one observation a row, and one type a column.
-class Table : public FrameSink {
+class TableBuilder : public FrameSink {
  public:
   /// Gives the rows that still waited for later frames.
   virtual void finish() {}
@@ -22,13 +22,13 @@ class Table : public FrameSink {
 struct TableKind {
   std::string name;
   Columns columns;
-  std::unique_ptr<Table> (*make)(const RecordingHeader& header, RowSink sink);
+  std::unique_ptr<TableBuilder> (*make)(const RecordingHeader& header, RowSink sink);
 };
 
 /// docs/reference/export.md describes each. The first is `events`.
 const std::vector<TableKind>& table_kinds();
 
 /// The table `events` as JSON Lines has it: each row with only the members of its type.
-std::unique_ptr<Table> make_event_objects(std::function<void(Json&)> take);
+std::unique_ptr<TableBuilder> make_event_objects(std::function<void(Json&)> take);
 
 }  // namespace hamlet::lab

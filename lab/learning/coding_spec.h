@@ -79,7 +79,7 @@ struct Action {
 Plane parse_plane(std::string_view name);
 Action parse_action(std::string_view name);
 
-/// The world's `[learning]` table. Faults go to the reader.
+/// The world's `[learning]` table. Errors are collected by the section's SettingsReader.
 CodingSpec read_coding(const Section& root, const WorldSpec& world);
 
 }  // namespace hamlet::learning

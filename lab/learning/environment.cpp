@@ -15,21 +15,21 @@ namespace hamlet::learning {
 void Environment::reset(std::optional<std::uint64_t> seed) {
   if (seed > kGreatestSeed) throw InputError("a seed must be below 2^53");
   finish();
-  progress_.first_seed = seed.value_or(progress_.first_seed);
-  progress_.episodes = seed ? 0 : progress_.episodes + 1;
-  if (!seed) seed = mix(mix(progress_.first_seed, "episode"), progress_.episodes) & kGreatestSeed;
+  state_.first_seed = seed.value_or(state_.first_seed);
+  state_.episodes = seed ? 0 : state_.episodes + 1;
+  if (!seed) seed = mix(mix(state_.first_seed, "episode"), state_.episodes) & kGreatestSeed;
 
   const Task& task = *task_;
   Engine engine(task.cast.world(),
                 {.seed = *seed, .ticks = task.ticks, .keeps_hash = task.record.has_value()});
   std::vector<std::string> absent = task.without;
   const std::vector<std::string> cast = task.cast.world().cast_names();
-  progress_.learners.clear();
+  state_.learners.clear();
   for (const std::string& name : task.learners) {
     const AgentId agent = engine.join(name);
-    progress_.learners.push_back({.agent = agent,
-                                  .welcome = engine.welcome(agent),
-                                  .outcome = {.seed = static_cast<std::int64_t>(*seed)}});
+    state_.learners.push_back({.agent = agent,
+                               .welcome = engine.welcome(agent),
+                               .outcome = {.seed = static_cast<std::int64_t>(*seed)}});
     if (is_listed(cast, name)) absent.push_back(name);
   }
   task.cast.seat_all(engine, absent);
@@ -41,7 +41,7 @@ void Environment::reset(std::optional<std::uint64_t> seed) {
     engine_.reset();
     throw;
   }
-  for (Learner& learner : progress_.learners) learner.outcome.reward = 0;
+  for (Learner& learner : state_.learners) learner.outcome.reward = 0;
 }
 
 void Environment::start_recording(std::uint64_t seed) {
@@ -70,8 +70,8 @@ void Environment::require_episode() const {
 
 const Environment::Learner& Environment::at(std::size_t learner) const {
   require_episode();
-  if (learner >= progress_.learners.size()) throw InputError("there is no such learner");
-  return progress_.learners[learner];
+  if (learner >= state_.learners.size()) throw InputError("there is no such learner");
+  return state_.learners[learner];
 }
 
 Knowledge Environment::knowledge(const Learner& learner) const {
@@ -114,7 +114,7 @@ void Environment::update_outcome(Learner& learner) const {
 
 void Environment::play(Tick ticks) {
   if (!engine_->is_over()) engine_->step(ticks);
-  for (Learner& learner : progress_.learners) {
+  for (Learner& learner : state_.learners) {
     learner.batch = &engine_->batch(learner.agent);
     follow_map(learner);
     update_outcome(learner);
@@ -137,7 +137,7 @@ Environment::Saved Environment::save() const {
     throw std::logic_error(
         name + "'s mind cannot be copied; let a learner take that role, or list it in `without`");
   }
-  return {task_, engine_->save(), progress_};
+  return {task_, engine_->save(), state_};
 }
 
 void Environment::restore(const Saved& saved) {
@@ -146,8 +146,8 @@ void Environment::restore(const Saved& saved) {
   }
   engine_.emplace(saved.engine);
   task_ = saved.task;
-  progress_ = saved.progress;
-  for (Learner& learner : progress_.learners) learner.batch = &engine_->batch(learner.agent);
+  state_ = saved.state;
+  for (Learner& learner : state_.learners) learner.batch = &engine_->batch(learner.agent);
 }
 
 }  // namespace hamlet::learning

@@ -43,7 +43,7 @@ class Environment {
     Outcome outcome;
   };
 
-  struct Progress {
+  struct EpisodeState {
     std::vector<Learner> learners;
     std::uint64_t first_seed = 0;
     std::uint64_t episodes = 0;  ///< Since the one of `first_seed`.
@@ -55,7 +55,7 @@ class Environment {
   struct Saved {
     std::shared_ptr<const Task> task;
     Engine::Snapshot engine;
-    Progress progress;
+    EpisodeState state;
   };
 
   explicit Environment(std::shared_ptr<const Task> task) : task_(std::move(task)) {}
@@ -94,7 +94,7 @@ class Environment {
 
   std::shared_ptr<const Task> task_;
   std::optional<Engine> engine_;
-  Progress progress_;
+  EpisodeState state_;
 };
 
 }  // namespace hamlet::learning

@@ -48,12 +48,12 @@ Spec load_spec(const Request& request, const std::function<WorldSource()>& open_
 Story read_story(const Spec& spec, Recording& recording,
                  const std::vector<FrameSink*>& others = {}) {
   // A quarter, since the history's lists grow by doubling, and the survey takes room too.
-  analysis::Historian historian(spec, recording.header().places, recording.most_memory() / 4);
+  analysis::HistoryBuilder builder(spec, recording.header().places, recording.most_memory() / 4);
   for (Frame frame; recording.next(frame);) {
-    historian.take(frame);
+    builder.take(frame);
     for (FrameSink* sink : others) sink->take(frame);
   }
-  return {spec, std::move(historian).finish()};
+  return {spec, std::move(builder).finish()};
 }
 
 std::string replay_command(const std::string& path, Tick tick, const std::string& who) {
@@ -91,18 +91,18 @@ std::vector<std::string> find_lead_figures(Report& report) {
 }
 
 /// Adds all but the tables of one run's story.
-void conclude(Report& report, const Survey& survey, const Catalogue& catalogue) {
-  for (auto more : {survey_tables, society_tables, chart_tables}) {
-    for (Table& table : more(survey, catalogue)) report.tables.push_back(std::move(table));
+void add_survey(Report& report, const Survey& survey, const RunNaming& naming) {
+  for (auto more : {survey_tables, society_tables, map_tables}) {
+    for (Table& table : more(survey, naming)) report.tables.push_back(std::move(table));
   }
   report.lead = survey.spec.lead;
   const std::vector<std::string> unmatched = find_lead_figures(report);
   report.characters = survey.characters;
-  report.varied = catalogue.varied;
+  report.varied = naming.varied;
   report.reference_source = survey.spec.reference_source;
   for (const auto& [setting, runs] : survey.runs) {
     report.runs += runs;
-    report.settings.push_back(catalogue.combination(setting));
+    report.settings.push_back(naming.combination(setting));
   }
   for (const std::string& name : survey.spec.characters) {
     if (report.runs == 0 || is_listed(survey.characters, name)) continue;
@@ -160,9 +160,9 @@ Report report_on_run(const Request& request) {
     report.warnings.emplace_back("only the first 24 hours of world time are analysed");
   }
   Survey survey(*spec, 1, ticks);
-  survey.chart = {header.map, header.places};
+  survey.overview = {header.map, header.places};
   survey.add(record, 0, story.get(), true);
-  const Catalogue catalogue{
+  const RunNaming naming{
       .combination = [](std::size_t) { return Combination(); },
       .setting_of = [](std::size_t) { return std::size_t{0}; },
       .seed_of = [&](std::size_t) { return header.seed; },
@@ -175,7 +175,7 @@ Report report_on_run(const Request& request) {
   report.reason = record.summary.ending.reason;
   report.on_page = range_for_page(story->history, request.tick.value_or(0));
   report.tables = story_tables(spec, story, report.on_page);
-  conclude(report, survey, catalogue);
+  add_survey(report, survey, naming);
   return report;
 }
 
@@ -219,16 +219,16 @@ class BatchReporter {
     report_.seeds = plan_.seeds;
     report_.tables = story_tables(std::make_shared<const Spec>(),
                                   std::make_shared<const Story>(spec_, analysis::RunHistory()), {});
-    conclude(report_, survey, catalogue());
+    add_survey(report_, survey, naming());
     return std::move(report_);
   }
 
  private:
-  struct Reading {
+  struct LoadedRun {
     RunRecord record;
     std::optional<Story> story;
-    analysis::Chart chart;
-    std::string fault;
+    analysis::MapOverview overview;
+    std::string error;
   };
 
   /// Values of one key are alternatives; different keys must all fit.
@@ -267,46 +267,46 @@ class BatchReporter {
     });
   }
 
-  Reading read(RunRecord record) const {
-    Reading reading{std::move(record)};
-    if (!reading.record.summary.ending.complete || reading.record.recording_bytes == 0) {
-      return reading;
+  LoadedRun read(RunRecord record) const {
+    LoadedRun loaded{std::move(record)};
+    if (!loaded.record.summary.ending.complete || loaded.record.recording_bytes == 0) {
+      return loaded;
     }
     try {
-      Recording recording(folder_.path(folder_.recording_of(reading.record.run)));
+      Recording recording(folder_.path(folder_.recording_of(loaded.record.run)));
       Story story = read_story(spec_, recording);
       if (!recording.ending()) {
         throw InputError(recording.damage().empty() ? "it stops short" : recording.damage());
       }
-      if (spec_.with_feelings) zeros_.fill_in(story.history, reading.record.summary);
-      reading.story = std::move(story);
-      reading.chart = {recording.header().map, recording.header().places};
+      if (spec_.with_feelings) zeros_.fill_in(story.history, loaded.record.summary);
+      loaded.story = std::move(story);
+      loaded.overview = {recording.header().map, recording.header().places};
     } catch (const InputError& error) {
-      reading.fault = error.what();
+      loaded.error = error.what();
     }
-    return reading;
+    return loaded;
   }
 
-  void add(Survey& survey, const Reading& reading) {
-    const RunRecord& record = reading.record;
+  void add(Survey& survey, const LoadedRun& loaded) {
+    const RunRecord& record = loaded.record;
     if (const Ending& ending = record.summary.ending; !ending.complete) {
       ++report_.failed;
       survey.outliers.push_back(
           {record.run, "failed run", {record.summary.ticks, "", ending.reason}});
       return;
     }
-    if (!reading.fault.empty() && unreadable_++ == 0) first_fault_ = reading.fault;
-    if (reading.story && !survey.chart) survey.chart = reading.chart;
-    const bool on_chart = reading.story && survey.chart->map == reading.chart.map;
-    if (reading.story && !on_chart) ++off_chart_;
-    survey.add(record, plan_.combination_of(record.run), reading.story ? &*reading.story : nullptr,
-               on_chart);
+    if (!loaded.error.empty() && unreadable_++ == 0) first_error_ = loaded.error;
+    if (loaded.story && !survey.overview) survey.overview = loaded.overview;
+    const bool on_same_map = loaded.story && survey.overview->map == loaded.overview.map;
+    if (loaded.story && !on_same_map) ++on_other_map_;
+    survey.add(record, plan_.combination_of(record.run), loaded.story ? &*loaded.story : nullptr,
+               on_same_map);
   }
 
   /// They are added in the order of their runs, so that the report does not depend on `jobs`.
   void read_runs(Survey& survey, std::size_t total) {
     Progress progress(0, total);
-    std::deque<std::future<Reading>> pending;
+    std::deque<std::future<LoadedRun>> pending;
     std::size_t done = 0;
     const auto add_oldest = [&] {
       add(survey, pending.front().get());
@@ -337,11 +337,11 @@ class BatchReporter {
     warn_of(report_.missing, "have not been played yet");
     warn_of(unreadable_,
             "count only by their figures, as their recordings cannot be read; the first: " +
-                first_fault_);
+                first_error_);
     if (!plan_.records && (!spec_.clustering.deeds.empty() || !spec_.ties.empty())) {
       report_.warnings.emplace_back("clusters and ties need recordings, and this batch kept none");
     }
-    warn_of(off_chart_, "have another map than the first, and are left off the heat maps");
+    warn_of(on_other_map_, "have another map than the first, and are left off the heat maps");
   }
 
   /// A run that was not recorded can be played again.
@@ -355,7 +355,7 @@ class BatchReporter {
     if (plan_.loss(setting) != LossRates()) add("--loss", to_string(plan_.loss(setting)));
     if (plan_.first.ticks) add("--ticks", std::to_string(*plan_.first.ticks));
     for (const std::string& text : without_replaced(plan_.overrides(setting))) {
-      // A stored batch may have set `ticks` in vain.
+      // A stored batch may have both --ticks and --set ticks, which `hamlet run` refuses.
       if (!plan_.first.ticks || !assignments_in(text).contains({"ticks"})) add("--set", text);
     }
     for (const std::string& name : plan_.first.without) add("--without", name);
@@ -374,16 +374,16 @@ class BatchReporter {
                        command);
   }
 
-  Catalogue catalogue() const {
-    Catalogue catalogue{
+  RunNaming naming() const {
+    RunNaming naming{
         .combination =
             [this](std::size_t i) { return Combination{plan_.label(i), plan_.values(i)}; },
         .setting_of = [this](std::size_t run) { return plan_.combination_of(run); },
         .seed_of = [this](std::size_t run) { return plan_.seed_of(run); },
         .replay = [this](std::size_t run, Tick tick,
                          const std::string& who) { return replay(run, tick, who); }};
-    for (const lab::Sweep& sweep : plan_.sweeps) catalogue.varied.push_back(sweep.key);
-    return catalogue;
+    for (const lab::Sweep& sweep : plan_.sweeps) naming.varied.push_back(sweep.key);
+    return naming;
   }
 
   const Request& request_;
@@ -395,8 +395,8 @@ class BatchReporter {
   analysis::UnreportedZeros zeros_;
   Report report_;
   std::int64_t unreadable_ = 0;
-  std::string first_fault_;
-  std::int64_t off_chart_ = 0;
+  std::string first_error_;
+  std::int64_t on_other_map_ = 0;
 };
 
 }  // namespace

@@ -3,13 +3,13 @@
 namespace hamlet::report {
 namespace {
 
-Table cluster_courses_of(const analysis::Survey& survey, const Catalogue& catalogue) {
+Table cluster_curves_of(const analysis::Survey& survey, const RunNaming& naming) {
   Table table{"clusters_over_time", {"figure", "setting", "time", "runs", "mean", "low", "high"}};
-  for (const auto& [topic, figure, by_setting] : survey.cluster_courses.entries()) {
-    for (const auto& [setting, course] : by_setting) {
-      for (const auto& [tick, values] : course) {
+  for (const auto& [topic, figure, by_setting] : survey.cluster_curves.entries()) {
+    for (const auto& [setting, curve] : by_setting) {
+      for (const auto& [tick, values] : curve) {
         table.rows.push_back(
-            Row{figure, catalogue.combination(setting).label, seconds_of(tick), values.count()} +
+            Row{figure, naming.combination(setting).label, seconds_of(tick), values.count()} +
             row_of(values.mean()));
       }
     }
@@ -31,27 +31,26 @@ void add_members(const analysis::Clustering& clustering, const analysis::Period&
 
 }  // namespace
 
-std::vector<Table> society_tables(const analysis::Survey& survey, const Catalogue& catalogue) {
+std::vector<Table> society_tables(const analysis::Survey& survey, const RunNaming& naming) {
   Table members{"cluster_members",
                 {"setting", "seed", "from", "to", "who", "cluster", "kind", "deed", "percent"}};
   Table ties{"ties", {"setting", "seed", "tie", "who", "whom", "way", "time", "example"}};
   for (const auto& [setting, detail] : survey.details) {
-    if (!detail.specimen) continue;
-    const analysis::Specimen& specimen = *detail.specimen;
-    const Row run{catalogue.combination(setting).label, catalogue.seed_of(specimen.run)};
-    for (const analysis::Period& period : specimen.periods) {
+    if (!detail.sample) continue;
+    const analysis::SocietySample& sample = *detail.sample;
+    const Row run{naming.combination(setting).label, naming.seed_of(sample.run)};
+    for (const analysis::Period& period : sample.periods) {
       add_members(survey.spec.clustering, period, run, members);
     }
-    for (std::size_t i = 0; i < specimen.ties.size(); ++i) {
+    for (std::size_t i = 0; i < sample.ties.size(); ++i) {
       const analysis::TieRule& rule = survey.spec.ties[i];
-      for (const auto& [who, whom, since] : specimen.ties[i]) {
+      for (const auto& [who, whom, since] : sample.ties[i]) {
         ties.rows.push_back(run + Row{rule.name, who, whom, rule.mutual ? "both" : "one",
-                                      seconds_of(since),
-                                      catalogue.replay(specimen.run, since, who)});
+                                      seconds_of(since), naming.replay(sample.run, since, who)});
       }
     }
   }
-  return {cluster_courses_of(survey, catalogue), std::move(members), std::move(ties)};
+  return {cluster_curves_of(survey, naming), std::move(members), std::move(ties)};
 }
 
 }  // namespace hamlet::report

@@ -13,7 +13,7 @@ namespace {
 using namespace analysis;
 using Point = std::pair<Tick, double>;
 
-// A page holds a run whole up to the first, and of a longer one as much as the second.
+// A page holds all of a run of up to kMostMomentsWhole, and kMostMomentsOfPart of a longer one.
 constexpr std::size_t kMostMomentsWhole = 100'000;
 constexpr std::size_t kMostMomentsOfPart = 20'000;
 constexpr std::size_t kMostLevelRanges = 10'000;
@@ -38,37 +38,37 @@ std::optional<Row> clipped(Tick from, Tick to, TickRange range) {
 
 /// Each level that is worth drawing, with the cells that name it.
 void for_each_level(const RunHistory& history,
-                    const std::function<void(const Row&, const Course&)>& visit) {
+                    const std::function<void(const Row&, const LevelCurve&)>& visit) {
   for (const Life& life : history.lives) {
     for (const auto& [group, levels] : life.levels) {
       if (group == level_group::kPersonality) continue;
-      for (const auto& [name, course] : levels) {
-        const bool stays_zero = course.points.size() == 1 && course.points[0].second == 0;
-        if (!stays_zero || group == level_group::kFeeling) visit({life.name, group, name}, course);
+      for (const auto& [name, curve] : levels) {
+        const bool stays_zero = curve.points.size() == 1 && curve.points[0].second == 0;
+        if (!stays_zero || group == level_group::kFeeling) visit({life.name, group, name}, curve);
       }
     }
   }
 }
 
 void write_levels(const Spec&, const Story& story, TickRange range, const RowSink& write) {
-  for_each_level(story.history, [&](const Row& level, const Course& course) {
+  for_each_level(story.history, [&](const Row& level, const LevelCurve& curve) {
     const auto write_at = [&](Tick tick, double value) {
       write(level + Row{seconds_of(tick), value});
     };
-    const auto points = during(course.points, range, &Point::first);
+    const auto points = during(curve.points, range, &Point::first);
     if (points.empty() || points.front().first > range.first) {
-      write_at(range.first, course.at(range.first));
+      write_at(range.first, curve.at(range.first));
     }
     for (const auto& [tick, value] : points) write_at(tick, value);
     if (points.empty() || points.back().first < range.last) {
-      write_at(range.last, course.at(range.last));
+      write_at(range.last, curve.at(range.last));
     }
   });
 }
 
 void write_events(const Spec&, const Story& story, TickRange range, const RowSink& write) {
   for (const Life& life : story.history.lives) {
-    for (const Felt& felt : during(life.appraisals, range, &Felt::tick)) {
+    for (const StoredAppraisal& felt : during(life.appraisals, range, &StoredAppraisal::tick)) {
       const bool has_feeling = life.feelings().contains(std::string(felt.cause));
       write({life.name, seconds_of(felt.tick), felt.event, felt.cause, felt.target,
              has_feeling ? life.feeling(felt.cause, felt.tick + kTicksPerSecond) : Datum(),
@@ -100,8 +100,8 @@ void write_timelines(const Spec& spec, const Story& story, TickRange range, cons
 
 std::string feeling_changes(const Life& life, const SubScene& scene) {
   std::vector<std::string> changes;
-  for (const auto& [whom, course] : life.feelings()) {
-    const double change = course.at(scene.to - 1) - course.at(scene.from - 1);
+  for (const auto& [whom, curve] : life.feelings()) {
+    const double change = curve.at(scene.to - 1) - curve.at(scene.from - 1);
     if (std::abs(change) >= 0.005) changes.push_back(fmt::format("{} {:+.2f}", whom, change));
   }
   return join(changes, ", ");
@@ -131,12 +131,12 @@ void write_deeds(const Spec&, const Story& story, TickRange range, const RowSink
 }
 
 /// The least, the mean and the most, over the ticks after `from` and up to `to`.
-Row range_of(const Course& course, Tick from, Tick to) {
-  Point held{from + 1, course.at(from + 1)};
+Row range_of(const LevelCurve& curve, Tick from, Tick to) {
+  Point held{from + 1, curve.at(from + 1)};
   double least = held.second;
   double most = held.second;
   double sum = 0;
-  for (const Point& point : during(course.points, {from + 2, to}, &Point::first)) {
+  for (const Point& point : during(curve.points, {from + 2, to}, &Point::first)) {
     sum += held.second * static_cast<double>(point.first - held.first);
     held = point;
     least = std::min(least, held.second);
@@ -148,15 +148,15 @@ Row range_of(const Course& course, Tick from, Tick to) {
 
 std::vector<Row> level_ranges(const RunHistory& history) {
   std::size_t levels = 0;
-  for_each_level(history, [&](const Row&, const Course&) { ++levels; });
+  for_each_level(history, [&](const Row&, const LevelCurve&) { ++levels; });
   const auto count = static_cast<Tick>(
       std::clamp<std::size_t>(kMostLevelRanges / (levels + 1), 2, kMostRangesOfALevel));
   const Tick step = (history.ticks + count - 1) / count;
   std::vector<Row> rows;
-  for_each_level(history, [&](const Row& level, const Course& course) {
+  for_each_level(history, [&](const Row& level, const LevelCurve& curve) {
     for (Tick from = 0; from < history.ticks; from += step) {
       const Tick to = std::min(from + step, history.ticks);
-      rows.push_back(level + Row{seconds_of(from), seconds_of(to)} + range_of(course, from, to));
+      rows.push_back(level + Row{seconds_of(from), seconds_of(to)} + range_of(curve, from, to));
     }
   });
   return rows;
@@ -164,11 +164,11 @@ std::vector<Row> level_ranges(const RunHistory& history) {
 
 std::size_t moments_in(const RunHistory& history, TickRange range) {
   std::size_t count = during(history.deeds, range, &Interaction::tick).size();
-  for_each_level(history, [&](const Row&, const Course& course) {
-    count += during(course.points, range, &Point::first).size();
+  for_each_level(history, [&](const Row&, const LevelCurve& curve) {
+    count += during(curve.points, range, &Point::first).size();
   });
   for (const Life& life : history.lives) {
-    count += during(life.appraisals, range, &Felt::tick).size() +
+    count += during(life.appraisals, range, &StoredAppraisal::tick).size() +
              during(life.stretches, range, &Stretch::from).size();
   }
   return count;

@@ -39,10 +39,10 @@ std::int64_t sum_of(const std::map<std::size_t, std::int64_t>& counts) {
   return sum;
 }
 
-class Tabulator {
+class SurveyTableBuilder {
  public:
-  Tabulator(const Survey& survey, const Catalogue& catalogue)
-      : survey_(survey), catalogue_(catalogue) {}
+  SurveyTableBuilder(const Survey& survey, const RunNaming& naming)
+      : survey_(survey), naming_(naming) {}
 
   std::vector<Table> tables() && {
     add_rates();
@@ -54,8 +54,8 @@ class Tabulator {
     add_totals("deed_counts", "deed", "times a run", survey_.deed_counts, survey_.stories);
     add_totals("scene_times", "scene", "seconds a run", survey_.scene_times, survey_.stories);
     const std::size_t first = survey_.runs.empty() ? 0 : survey_.runs.begin()->first;
-    tables_.push_back(differences_table(figures_, first, catalogue_));
-    add_courses();
+    tables_.push_back(differences_table(figures_, first, naming_));
+    add_curves();
     add_counts("actions", {"who", "action", "whom"}, survey_.actions);
     add_counts("proposals", {"who", "proposal", "whom", "answer"}, survey_.proposals);
     add_counts("action_pairs", {"who", "first", "second", "proposals", "suspicion"},
@@ -64,11 +64,11 @@ class Tabulator {
     add_counts("scene_counts", {"who", "scene"}, survey_.scenes);
     add_counts("scene_actions", {"who", "scene", "action"}, survey_.scene_actions);
     add_counts("scene_pairs", {"who", "first", "second", "suspicion"}, survey_.scene_pairs);
-    add_boxes("scene_durations", {"who", "scene"}, &Detail::durations);
-    add_boxes("scene_feeling_changes", {"who", "scene", "whom"}, &Detail::scene_changes);
-    add_boxes("scene_end_feelings", {"who", "scene", "whom"}, &Detail::scene_feelings);
-    add_boxes("event_feeling_changes", {"who", "event", "whom"}, &Detail::event_changes);
-    add_boxes("gaps", {"who"}, &Detail::gaps);
+    add_boxes("scene_durations", {"who", "scene"}, &SettingDetail::durations);
+    add_boxes("scene_feeling_changes", {"who", "scene", "whom"}, &SettingDetail::scene_changes);
+    add_boxes("scene_end_feelings", {"who", "scene", "whom"}, &SettingDetail::scene_feelings);
+    add_boxes("event_feeling_changes", {"who", "event", "whom"}, &SettingDetail::event_changes);
+    add_boxes("gaps", {"who"}, &SettingDetail::gaps);
     list_box_outliers();
     add_stories();
     add_outliers();
@@ -80,9 +80,9 @@ class Tabulator {
     return tables_.emplace_back(Table{std::move(name), std::move(columns)}).rows;
   }
 
-  std::string label(std::size_t setting) const { return catalogue_.combination(setting).label; }
+  std::string label(std::size_t setting) const { return naming_.combination(setting).label; }
   std::string replay(Occasion seen, const std::string& who) const {
-    return catalogue_.replay(seen.run, seen.tick, who == Repertoire::kPlot ? "" : who);
+    return naming_.replay(seen.run, seen.tick, who == DistinctStories::kPlot ? "" : who);
   }
 
   /// The change from the first setting, or empty cells for that one.
@@ -97,9 +97,9 @@ class Tabulator {
            survey_.text_outcomes.at(outcome).entries().size() > kMostCategories;
   }
 
-  /// Each text that an outcome has counts as a rate, but for a reason that every run shares.
-  std::vector<Listing<Share>::Entry> all_rates() const {
-    std::vector<Listing<Share>::Entry> entries = survey_.rates.entries();
+  /// Adds a rate for each text of an outcome, except a reason for ending that all runs share.
+  std::vector<OrderedFigures<Share>::Entry> all_rates() const {
+    std::vector<OrderedFigures<Share>::Entry> entries = survey_.rates.entries();
     for (const auto& [outcome, texts] : survey_.text_outcomes) {
       if (is_only_counted(outcome)) continue;
       for (const auto& [topic, text, hits] : texts.entries()) {
@@ -214,20 +214,20 @@ class Tabulator {
     }
   }
 
-  void add_courses() {
+  void add_curves() {
     auto& rows = begin("levels_over_time",
                        {"who", "group", "name", "setting", "time", "runs", "mean", "low", "high"});
     if (survey_.stories_read < 2) return;
     std::set<Key> levels;
     for (const auto& [setting, detail] : survey_.details) {
-      for (const auto& [key, values] : detail.courses) levels.insert(key);
+      for (const auto& [key, values] : detail.curves) levels.insert(key);
     }
     for (const auto& [setting, detail] : survey_.details) {
       for (const Key& key : levels) {
         const auto running = detail.runs_over_time.find(key[0]);
         if (running == detail.runs_over_time.end()) continue;
         std::vector<Moments> values;
-        if (detail.courses.contains(key)) values = detail.courses.at(key);
+        if (detail.curves.contains(key)) values = detail.curves.at(key);
         values.resize(running->second.size());
         const Row subject = cells_of(key) + Row{label(setting)};
         for (std::size_t i = 0; i < values.size(); ++i) {
@@ -247,7 +247,7 @@ class Tabulator {
   }
 
   void add_boxes(const std::string& name, const Columns& keys,
-                 std::map<Key, BoxValues> Detail::* boxes) {
+                 std::map<Key, BoxValues> SettingDetail::* boxes) {
     auto& rows = begin(name, keys + Columns{"setting", "count", "mean", "least", "low_whisker",
                                             "q1", "median", "q3", "high_whisker", "most",
                                             "beyond_whiskers", "least_at", "most_at"});
@@ -277,7 +277,7 @@ class Tabulator {
       const auto& [value, seen] = outliers[i];
       box_outliers_[value < median ? i : outliers.size() - 1 - i].push_back(
           Row{table} + subject +
-          Row{value, label(catalogue_.setting_of(seen.run)), catalogue_.seed_of(seen.run),
+          Row{value, label(naming_.setting_of(seen.run)), naming_.seed_of(seen.run),
               seconds_of(seen.tick), replay(seen, key[0])});
     }
   }
@@ -299,51 +299,51 @@ class Tabulator {
     Table counts{"story_counts", {"who", "setting", "runs", "distinct", "groups", "ungrouped"}};
     Table groups{"story_groups", {"who", "group", "runs", "distinct", "story", "example"}};
     Table series{"stories", {"who", "group", "runs", "story", "example"}};
-    for (const auto& [who, repertoire] : survey_.repertoires) {
-      if (!repertoire.steps.empty()) add_repertoire(who, repertoire, counts, groups, series);
+    for (const auto& [who, stories] : survey_.distinct_stories) {
+      if (!stories.steps.empty()) add_teller(who, stories, counts, groups, series);
     }
     tables_.insert(tables_.end(), {std::move(counts), std::move(groups), std::move(series)});
   }
 
-  void add_repertoire(const std::string& who, const Repertoire& repertoire, Table& counts,
-                      Table& groups, Table& listed) const {
+  void add_teller(const std::string& who, const DistinctStories& stories, Table& counts,
+                  Table& groups, Table& listed) const {
     // The commonest come first, so that they lead the groups.
     std::vector<const Series*> series;
-    series.reserve(repertoire.tellings.size());
-    for (const auto& [steps, telling] : repertoire.tellings) series.push_back(&steps);
-    const auto telling_of = [&](std::size_t index) -> const Repertoire::Telling& {
-      return repertoire.tellings.at(*series[index]);
+    series.reserve(stories.occurrences.size());
+    for (const auto& [steps, occurrences] : stories.occurrences) series.push_back(&steps);
+    const auto occurrences_of = [&](std::size_t index) -> const DistinctStories::Occurrences& {
+      return stories.occurrences.at(*series[index]);
     };
     std::ranges::sort(series, {}, [&](const Series* steps) {
-      const Repertoire::Telling& telling = repertoire.tellings.at(*steps);
-      return std::pair(-sum_of(telling.runs_by_setting), telling.first_run);
+      const DistinctStories::Occurrences& occurrences = stories.occurrences.at(*steps);
+      return std::pair(-sum_of(occurrences.runs_by_setting), occurrences.first_run);
     });
     const auto leaders = group_similar(series, survey_.spec.similar, kMostGroups);
     const auto story_cells = [&](std::size_t index) {
       std::vector<std::string> steps;
-      for (const char32_t number : *series[index]) steps.push_back(repertoire.steps[number]);
-      return Row{join(steps, " > "), replay({telling_of(index).first_run, 1}, who)};
+      for (const char32_t number : *series[index]) steps.push_back(stories.steps[number]);
+      return Row{join(steps, " > "), replay({occurrences_of(index).first_run, 1}, who)};
     };
 
-    struct Tally {
+    struct StoryCounts {
       std::int64_t runs = 0;
       std::int64_t distinct = 0;
       std::int64_t ungrouped = 0;
       std::set<std::size_t> groups;
     };
-    std::map<std::size_t, Tally> by_setting;
-    std::map<std::size_t, Tally> by_leader;
+    std::map<std::size_t, StoryCounts> by_setting;
+    std::map<std::size_t, StoryCounts> by_leader;
     for (std::size_t i = 0; i < series.size(); ++i) {
       const bool grouped = leaders[i] < series.size();
-      for (const auto& [setting, runs] : telling_of(i).runs_by_setting) {
-        Tally& tally = by_setting[setting];
+      for (const auto& [setting, runs] : occurrences_of(i).runs_by_setting) {
+        StoryCounts& tally = by_setting[setting];
         tally.runs += runs;
         ++tally.distinct;
         tally.ungrouped += grouped ? 0 : runs;
         if (grouped) tally.groups.insert(leaders[i]);
       }
       if (!grouped) continue;
-      by_leader[leaders[i]].runs += sum_of(telling_of(i).runs_by_setting);
+      by_leader[leaders[i]].runs += sum_of(occurrences_of(i).runs_by_setting);
       ++by_leader[leaders[i]].distinct;
     }
     for (const auto& [setting, tally] : by_setting) {
@@ -363,8 +363,9 @@ class Tabulator {
                             story_cells(leader));
     }
     for (std::size_t i = 0; i < std::min(series.size(), kMostSeriesListed); ++i) {
-      listed.rows.push_back(Row{who, numbers[leaders[i]], sum_of(telling_of(i).runs_by_setting)} +
-                            story_cells(i));
+      listed.rows.push_back(
+          Row{who, numbers[leaders[i]], sum_of(occurrences_of(i).runs_by_setting)} +
+          story_cells(i));
     }
   }
 
@@ -372,25 +373,25 @@ class Tabulator {
     auto& rows =
         begin("outliers", {"finding", "setting", "seed", "who", "time", "detail", "command"});
     for (const auto& [run, finding, evidence] : survey_.outliers) {
-      rows.push_back({finding, label(catalogue_.setting_of(run)), catalogue_.seed_of(run),
-                      evidence.who, seconds_of(evidence.tick), evidence.detail,
+      rows.push_back({finding, label(naming_.setting_of(run)), naming_.seed_of(run), evidence.who,
+                      seconds_of(evidence.tick), evidence.detail,
                       replay({run, evidence.tick}, evidence.who)});
     }
     std::ranges::stable_sort(rows, {}, [](const Row& row) -> const auto& { return row[0].value; });
   }
 
   const Survey& survey_;
-  const Catalogue& catalogue_;
+  const RunNaming& naming_;
   std::vector<Table> tables_;
-  std::vector<Figure> figures_;
-  /// By how many of the same end of their box lie further out.
+  std::vector<ComparedFigure> figures_;
+  /// By rank: 0 holds the furthest outlier at each end of each box.
   std::map<std::size_t, std::vector<Row>> box_outliers_;
 };
 
 }  // namespace
 
-std::vector<Table> survey_tables(const Survey& survey, const Catalogue& catalogue) {
-  return Tabulator(survey, catalogue).tables();
+std::vector<Table> survey_tables(const Survey& survey, const RunNaming& naming) {
+  return SurveyTableBuilder(survey, naming).tables();
 }
 
 }  // namespace hamlet::report

@@ -10,8 +10,8 @@
 
 namespace hamlet::report {
 
-/// What the tables call runs and settings.
-struct Catalogue {
+/// How the tables refer to a run or a setting.
+struct RunNaming {
   std::vector<std::string> varied;
   std::function<Combination(std::size_t setting)> combination;
   std::function<std::size_t(std::size_t run)> setting_of;
@@ -36,10 +36,10 @@ inline Row row_of(const analysis::Estimate& estimate) {
 }
 
 /// docs/reference/reports.md lists them. Some may be empty.
-std::vector<Table> survey_tables(const analysis::Survey& survey, const Catalogue& catalogue);
+std::vector<Table> survey_tables(const analysis::Survey& survey, const RunNaming& naming);
 std::vector<Table> story_tables(std::shared_ptr<const analysis::Spec> spec,
                                 std::shared_ptr<const analysis::Story> story, TickRange on_page);
-std::vector<Table> society_tables(const analysis::Survey& survey, const Catalogue& catalogue);
-std::vector<Table> chart_tables(const analysis::Survey& survey, const Catalogue& catalogue);
+std::vector<Table> society_tables(const analysis::Survey& survey, const RunNaming& naming);
+std::vector<Table> map_tables(const analysis::Survey& survey, const RunNaming& naming);
 
 }  // namespace hamlet::report

@@ -161,9 +161,10 @@ class Recount:
                     least=min(values), median=median, most=max(values),
                     deviation=statistics.stdev(values) if len(values) > 1 else None))
             if topic in ("outcome", "reported") and len(values) >= 20 and first < third:
+                who = name.split(".")[0] if topic == "reported" else ""
                 self.tables["outliers"] += [
                     row("finding setting seed who time",
-                        (f"far-out {name}", setting, run.seed, "", run.ticks / 4))
+                        (f"far-out {name}", setting, run.seed, who, run.ticks / 4))
                     for value, run in found
                     if max(first - value, value - third) > 3 * (third - first)]
 

@@ -291,6 +291,15 @@ def test_an_outlier_without_a_recording_can_be_played_twice(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["bare"]
 
 
+def test_a_far_out_figure_selects_whoever_reported_it(tmp_path):
+    lab("batch", "fire", "--runs=20", "--no-recordings", "--out", tmp_path)
+    found = [row for row in report(tmp_path)["tables"]["outliers"] if "." in row["finding"]]
+    assert found
+    for row in found:
+        assert row["finding"].startswith(f"far-out {row['who']}.")
+        assert f" --agent {row['who']} " in row["command"]
+
+
 def test_a_long_runs_page_has_a_part_and_its_tables_have_all(tmp_path):
     lab("run", "town", "--ticks=24000", "--transport=inproc", "--record=a.hamlet", cwd=tmp_path)
     lab("report", "a.hamlet", "--out=a.html", "--tick=401", cwd=tmp_path)

@@ -11,7 +11,7 @@ import { openStartDialog } from "./start_dialog";
 
 const REFRESH_MILLISECONDS = 2000;
 
-const trouble = h("p", { class: "fault", role: "alert" });
+const errorLine = h("p", { class: "fault", role: "alert" });
 const unlock = button("Unlock controls", () => void unlockControls());
 const list = new SessionList({
   share: openShareDialog,
@@ -23,19 +23,19 @@ let refreshes = 0;
 function showSessions(sessions: Session[]): void {
   list.update(sessions);
   unlock.hidden = sessions.every(({ tokens }) => tokens);
-  setText(trouble, "");
+  setText(errorLine, "");
 }
 
 async function refresh(): Promise<void> {
-  const mine = ++refreshes;
+  const thisRefresh = ++refreshes;
   try {
     const sessions = await listSessions(savedToken());
     // An answer that was overtaken is out of date.
-    if (mine === refreshes) showSessions(sessions);
+    if (thisRefresh === refreshes) showSessions(sessions);
   } catch (error) {
     // The host has started again with other tokens.
     if (needsToken(error)) showSessions(await gainEntry(listSessions));
-    else setText(trouble, "The host does not answer. Trying again…");
+    else setText(errorLine, "The host does not answer. Trying again…");
   }
 }
 
@@ -86,7 +86,7 @@ async function main(): Promise<void> {
   const title = h("h1", {}, "Hamlet", h("small", {}, "sessions"));
   document.body.append(
     h("header", { class: "bar" }, title, h("div", { class: "row" }, unlock, start)),
-    h("main", {}, trouble, list.element),
+    h("main", {}, errorLine, list.element),
   );
   addEventListener("visibilitychange", () => document.hidden || void refresh());
   for (;;) {

@@ -1,4 +1,4 @@
-// The site's texts, and how links find their way among them.
+// The site's texts, and the resolving of links between them.
 import { CONTENTS, hashOf } from "../common/manual";
 import type { Addresses } from "../common/markdown";
 

@@ -7,9 +7,9 @@ export interface Estimate {
 
 export interface Entry {
   name: string;
-  /** Why it plays no more. */
+  /** Why it is out of the tournament. */
   fault: string;
-  /** The path of a text file that tells more of that. */
+  /** The path of a text file with the details. */
   account: string;
   byes: number;
 }

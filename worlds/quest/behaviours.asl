@@ -67,7 +67,7 @@
 -!do(Behaviour)[error(Error)] : .my_name(Me)
   <- if (Error \== no_applicable) { .interpret(Me, Behaviour, failure) }; .fail.
 
-// Nobody hears their own words, so these are appraised from within.
+// Nobody hears their own words, so the speaker appraises them directly.
 +!own_up(Behaviour) : .my_name(Me) <- .interpret(Me, Behaviour, success, 0.6).
 
 // ---- Packages of actions.

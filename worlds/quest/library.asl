@@ -8,7 +8,7 @@
 
 !live.
 
-// To want something helped or hindered takes no work of its own: it only colours appraisal.
+// A wish to help or hinder starts no behaviour: it only changes how events are appraised.
 +!live
   <- for (concern(Concern, U) & not Concern = help(_, _) & not Concern = hinder(_, _)) {
        !!keep(Concern)[utility(U), boredom(0.03)]

@@ -87,7 +87,7 @@ welcome(Child, Topic) :-
      coping.reappraise(Child, 0.3);
      coping.outcome([company(0.3), ease(0.4)]).
 
-// Until the talk has gone well, it counts as a rebuff. One that fails leaves the next plan its turn.
+// Until the talk has gone well, it counts as a rebuff. If it fails, the next plan is tried.
 +!talk(Children, Outcome) : any(Children, Child) & .findall(T, knows(T), Known) & any(Known, Topic)
   <- coping.about(Child);
      coping.outcome([company(-1), ease(-0.6)]);
