@@ -4,8 +4,8 @@ import json
 import sys
 
 import pytest
-from harness import HAMLET, ROOT, run
-from runs import hamlet as command, rows_of
+from harness import HAMLET, ROOT, run, succeed
+from runs import rows_of
 
 import hamlet
 from hamlet.minds import Alma, Character, Personality, Simplex, Townsperson, state
@@ -15,7 +15,7 @@ MANUAL = (ROOT / "docs/guides/characters.md").read_text()
 
 
 def story(casting, settings, flags, record, seed=4):
-    return json.loads(command(
+    return json.loads(succeed(
         "run", "town", "--json", f"--seed={seed}", "--stall-timeout=50", f"--record={record}",
         *flags, *(f"--set={each}" for each in settings),
         *(f"--cast={name}={program}" for name, program in casting.items())).splitlines()[-1])

@@ -5,8 +5,8 @@ import shutil
 from collections import Counter
 
 import pytest
-from harness import HAMLET, ROOT, run
-from runs import fault_of, hamlet, last_notes, play, rows_of
+from harness import HAMLET, ROOT, run, succeed
+from runs import fault_of, last_notes, play, rows_of
 
 # Nobody is attracted to anyone.
 OFFICE = """
@@ -64,7 +64,7 @@ class Day:
 def test_friends_and_kin_seek_each_other_out(office, ties):
     day = Day(office, *ties)
     assert day.said("Ada", "ACTION THANK") and day.said("Bo", "proposal lunch accepted")
-    hamlet("check", office, *(f"--set={each}" for each in ties))
+    succeed("check", office, *(f"--set={each}" for each in ties))
 
 
 def test_so_do_rivals(office):
@@ -86,8 +86,8 @@ def test_check_says_that_strangers_can_never_act(office):
     assert "world.toml:9: Ada can never act" in done.stderr and "Bo can never act" in done.stderr
     for_guests = run(HAMLET, "check", office, "--set=guests.start=desk")
     assert for_guests.returncode == 0 and "Ada can never act until a guest" in for_guests.stderr
-    hamlet("check", office,
-           "--set=director.d.do={cue='meet', agent='Ada', with='Bo', place='desk'}")
+    succeed("check", office,
+            "--set=director.d.do={cue='meet', agent='Ada', with='Bo', place='desk'}")
 
 
 @pytest.mark.parametrize("settings, cause", [
@@ -160,7 +160,7 @@ def test_a_deed_has_needs_words_and_effects_and_may_happen_once(office, row, dee
 
 
 def test_the_heirs_come_to_many_ends_and_change_sides(tmp_path):
-    hamlet("batch", "heirs", "--runs=100", "--no-recordings", "--out", tmp_path)
+    succeed("batch", "heirs", "--runs=100", "--no-recordings", "--out", tmp_path)
     runs = list(csv.DictReader((tmp_path / "runs.csv").read_text("utf-8-sig").splitlines()))
     ends = Counter(next((end for end in ENDINGS if row[end] != "0"), "stands") for row in runs)
     assert min(ends[end] for end in ENDINGS) >= 5 and max(ends.values()) <= 50, ends

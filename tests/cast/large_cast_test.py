@@ -5,8 +5,8 @@ import json
 import subprocess
 
 import pytest
-from harness import HAMLET, LOCKSTEP, ROOT, run, serve
-from runs import fault_of, hamlet, play
+from harness import HAMLET, LOCKSTEP, ROOT, run, serve, succeed
+from runs import fault_of, play
 
 WALKER = ('mind="fsm", attracted_to="female", shown={gender="male"}, '
           'actions=["COMPLIMENT", "INSULT", "BYE"]')
@@ -71,7 +71,7 @@ def test_setting_acquaintances_aside_changes_no_story_and_no_report(tmp_path):
                     f"--write={tmp_path}"], check=True)
     recording = tmp_path / "run.hamlet"
     summary = play(tmp_path / "roaming24", record=recording)
-    exported = map(json.loads, hamlet("export", recording, "--format=jsonl").splitlines())
+    exported = map(json.loads, succeed("export", recording, "--format=jsonl").splitlines())
     rows = [row for row in exported if row.get("group") == "feeling"]
     digest = hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:16]
     assert len(rows) > 1000

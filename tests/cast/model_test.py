@@ -11,9 +11,9 @@ import threading
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, PATIENCE, ROOT, Scripted, await_true, descendants_of, run
+from harness import HAMLET, PATIENCE, ROOT, Scripted, await_true, descendants_of, run, succeed
 from model_server import DROP, HANG, Call, ModelServer, completion
-from runs import hamlet as command, rows_of
+from runs import rows_of
 
 import hamlet
 from hamlet.minds import (Character, LanguageModel, answer_schema, describe_turn, news_of,
@@ -25,10 +25,7 @@ ANNE = ("--set=cast.Anne.mind=model", "--set=cast.Anne.persona=You keep bees.",
 BOTH = (*ANNE, "--set=cast.Bruno.mind=model")
 MANUAL = (ROOT / "docs/reference/language-models.md").read_text()
 
-
-@pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def town(server, *flags, minds=ANNE, ticks=240, transport="inproc"):
@@ -37,7 +34,7 @@ def town(server, *flags, minds=ANNE, ticks=240, transport="inproc"):
 
 
 def summary_of(*words):
-    return json.loads(command(*words, "--json").splitlines()[-1])
+    return json.loads(succeed(*words, "--json").splitlines()[-1])
 
 
 def play(server, *flags, **options):
@@ -96,9 +93,9 @@ def test_the_model_picks_words_and_deeds_and_they_land_after_a_fixed_time():
     assert re.search(r'You say to Bruno: "Line \d+\."', calls[2].text)
     lines = "\n".join(said_by("Anne"))
     assert "COMPLIMENT" in lines and re.search(r"Line \d+\.", lines)
-    assert f"Anne's model: calls {len(landed)}, usable" in command("replay", "run.hamlet")
+    assert f"Anne's model: calls {len(landed)}, usable" in succeed("replay", "run.hamlet")
     deed, reason, *_ = json.loads(
-        command("why", "run.hamlet", "action by=Anne text=COMPLIMENT", "--json"))["steps"]
+        succeed("why", "run.hamlet", "action by=Anne text=COMPLIMENT", "--json"))["steps"]
     [asked] = [call["asked"] for call in landed if call["tick"] == deed["tick"] - 1]
     assert f"the model, asked at tick {asked}, answered" in reason["text"]
     assert "COMPLIMENT" in reason["text"]
@@ -310,7 +307,7 @@ def test_the_key_goes_to_the_server_alone(monkeypatch):
         done = run(*town(server, "--log-level=debug", transport="text"))
     assert done.returncode == 0 and server.calls[0].headers["Authorization"] == f"Bearer {KEY}"
     assert any("--no-model-check" in line for line in command_lines)
-    recorded = command("export", "run.hamlet") + Path("run.hamlet").read_text("latin-1")
+    recorded = succeed("export", "run.hamlet") + Path("run.hamlet").read_text("latin-1")
     assert "Bearer (key)" in recorded and "You keep bees." in recorded
     assert KEY not in recorded + done.stdout + done.stderr + "".join(command_lines)
     assert f":{server.server_port}/" not in recorded
@@ -321,7 +318,7 @@ def test_the_key_does_not_reach_a_graded_bot(monkeypatch):
     Path("ada").mkdir()
     Path("ada/bot.py").write_text("import os; print(dict(os.environ), flush=True)\n" +
                                   (ROOT / "lessons/01-connect/solution.py").read_text())
-    command("grade", "1", "--seeds=1", "--", "ada/bot.py")
+    succeed("grade", "1", "--seeds=1", "--", "ada/bot.py")
     log = Path("grades/01-connect-seed1-Ada.log").read_text()
     assert "HAMLET_NAME" in log and KEY not in log
 
@@ -394,10 +391,10 @@ def test_replays_and_unchanged_forks_need_no_model(flags):
         branch = summary_of("replay", f"{source}.hamlet", f"--fork={tick}",
                             f"--record=fork{tick}.hamlet")
         assert (branch["hash"], counts(branch)) == (original["hash"], counts(original))
-        command("diff", "run.hamlet", f"fork{tick}.hamlet")
+        succeed("diff", "run.hamlet", f"fork{tick}.hamlet")
     agent = f"{HAMLET} agent Anne --world=town --set=cast.Anne.mind=model "\
             f"'{ANNE[1]}' '{ANNE[2]}'"
-    assert "it sent the commands that Anne did" in command(
+    assert "it sent the commands that Anne did" in succeed(
         "replay", "run.hamlet", "--as=Anne", f"--cast=Anne={agent}")
 
 
@@ -438,7 +435,7 @@ def test_the_manuals_own_prompts_are_recorded_and_replayed(language, file, monke
         summary = play(server, f"--cast=Bruno={program}", minds=(), ticks=120)
     assert counts(summary, "Bruno")["answers"] > 0 and "No. 0" in "".join(said_by("Bruno"))
     assert "rhyme" in server.calls[0].text and "Anne says to you" in server.calls[0].text
-    assert "it sent the commands that Bruno did" in command(
+    assert "it sent the commands that Bruno did" in succeed(
         "replay", "run.hamlet", "--as=Bruno", f"--cast=Bruno={program}")
 
 

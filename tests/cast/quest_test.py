@@ -5,8 +5,8 @@ import re
 from collections import Counter
 
 import pytest
-from harness import HAMLET, ROOT, run
-from runs import hamlet, rows_of
+from harness import HAMLET, ROOT, run, succeed
+from runs import rows_of
 
 CAST = ("Hero", "Villain", "Victim", "Mentor")
 SEEDS = range(1001, 1101)
@@ -119,8 +119,8 @@ class Survey:
     """The runs that docs/studies/quest.md tells of."""
 
     def __init__(self, *options):
-        self.runs = [json.loads(hamlet("run", "quest", "--json", "--no-record", f"--seed={seed}",
-                                       "--transport=inproc", *options)) for seed in SEEDS]
+        self.runs = [json.loads(succeed("run", "quest", "--json", "--no-record", f"--seed={seed}",
+                                        "--transport=inproc", *options)) for seed in SEEDS]
         self.felt_by_run = [
             sum((Counter(agent["emotions"]) for agent in one["agents"].values()), Counter())
             for one in self.runs]

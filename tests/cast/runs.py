@@ -2,17 +2,11 @@
 
 import json
 
-from harness import HAMLET, run
-
-
-def hamlet(*arguments):
-    result = run(HAMLET, *arguments)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
+from harness import HAMLET, run, succeed
 
 
 def report_on(source):
-    return json.loads(hamlet("report", source, "--json"))["tables"]
+    return json.loads(succeed("report", source, "--json"))["tables"]
 
 
 def play(world, *settings, seed=1, record=None, transport="inproc"):
@@ -25,7 +19,7 @@ def play(world, *settings, seed=1, record=None, transport="inproc"):
 
 
 def rows_of(recording):
-    lines = hamlet("export", recording, "--format=jsonl").splitlines()
+    lines = succeed("export", recording, "--format=jsonl").splitlines()
     return [json.loads(line) for line in lines]
 
 

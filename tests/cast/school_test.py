@@ -4,8 +4,8 @@ import json
 import re
 
 import pytest
-from harness import HAMLET, ROOT, run
-from runs import fault_of, hamlet, last_notes, play, report_on, rows_of
+from harness import HAMLET, ROOT, run, succeed
+from runs import fault_of, last_notes, play, report_on, rows_of
 
 KINDS = ["visit_friend", "play", "read"]
 
@@ -23,8 +23,8 @@ def learned(recording, child):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
-    hamlet("batch", "school", "--runs=5", "--ticks=2400", "--vary=coping.adapts=true,false",
-           "--one-at-a-time", "--out", folder)
+    succeed("batch", "school", "--runs=5", "--ticks=2400", "--vary=coping.adapts=true,false",
+            "--one-at-a-time", "--out", folder)
     return folder
 
 
@@ -67,8 +67,8 @@ def test_the_report_finds_what_the_worlds_observer_found(recording):
 def test_a_child_who_is_always_rebuffed_avoids_strangers_and_keeps_its_other_tastes(tmp_path):
     manual = (ROOT / "docs/studies/school.md").read_text()
     (tmp_path / "outgoing.toml").write_text(re.search(r"# outgoing.toml\n([^`]*)", manual)[1])
-    hamlet("batch", "school", "--runs=5", "--ticks=1200", "--vary=coping.beliefs=[],shunned(ada)",
-           f"--set=cast.Ada.learned=@{tmp_path}/outgoing.toml", "--out", tmp_path / "study")
+    succeed("batch", "school", "--runs=5", "--ticks=1200", "--vary=coping.beliefs=[],shunned(ada)",
+            f"--set=cast.Ada.learned=@{tmp_path}/outgoing.toml", "--out", tmp_path / "study")
     found = report_on(tmp_path / "study")
     welcome, shunned = (
         {name.removeprefix("Ada.preference."): value
@@ -87,7 +87,7 @@ def test_a_child_who_is_always_rebuffed_avoids_strangers_and_keeps_its_other_tas
 
 def test_a_learned_personality_goes_into_another_run(recording, tmp_path):
     saved = tmp_path / "ben.toml"
-    saved.write_text(hamlet("export", recording, "--learned", "ben"))
+    saved.write_text(succeed("export", recording, "--learned", "ben"))
     again = tmp_path / "again.hamlet"
     play("school", "ticks=2", "coping.adapts=false", f"cast.Tess.learned=@{saved}", record=again,
          transport="text")
@@ -97,13 +97,13 @@ def test_a_learned_personality_goes_into_another_run(recording, tmp_path):
     for key, line in taught.items():
         assert set(line.split()) <= set(learned(again, "Tess")[key].split())
     saved.unlink()
-    hamlet("replay", again, "--verify")
+    succeed("replay", again, "--verify")
 
 
 def test_a_loaded_personality_acts_as_it_did(recording, tmp_path):
     members = report_on(recording)["cluster_members"]
     reader = next(row["who"] for row in reversed(members) if row["kind"] == "read")
-    (tmp_path / "reader.toml").write_text(hamlet("export", recording, "--learned", reader))
+    (tmp_path / "reader.toml").write_text(succeed("export", recording, "--learned", reader))
     pupils = ["Ada", "Ben", "Cleo", "Dev", "Eli"]
     play("school", "ticks=600",
          *(f"cast.{name}.learned=@{tmp_path}/reader.toml" for name in pupils),
@@ -133,8 +133,8 @@ def test_a_bad_personality_file_names_its_cause(text, cause, tmp_path):
 def test_a_file_of_settings_may_hold_any_value(tmp_path):
     text = "\ufeffbeliefs = [\r\n'says(\"hi\")',\r\n]\r\nadapts = false\r\nspread = 0.25\r\n"
     (tmp_path / "a.toml").write_bytes(text.encode())
-    hamlet("batch", "school", "--runs=1", "--ticks=1", f"--set=coping=@{tmp_path}/a.toml",
-           "--out", tmp_path / "b")
+    succeed("batch", "school", "--runs=1", "--ticks=1", f"--set=coping=@{tmp_path}/a.toml",
+            "--out", tmp_path / "b")
     assert json.loads((tmp_path / "b/batch.json").read_text())["options"]["set"] == [
         r'coping.beliefs=["says(\"hi\")"]', "coping.adapts=false", "coping.spread=0.25"]
 

@@ -4,8 +4,8 @@ import csv
 import re
 
 import pytest
-from harness import HAMLET, ROOT, run
-from runs import fault_of, hamlet, play, report_on, rows_of
+from harness import HAMLET, ROOT, run, succeed
+from runs import fault_of, play, report_on, rows_of
 
 DAY = """step,event,goal,change,likelihood,agency,elicitor
 1,exam,career,0.8,0.5,,
@@ -72,7 +72,7 @@ def test_goals_shape_the_story_and_the_appraisal_table_does_not():
 
 
 def test_a_report_tells_the_two_models_stories_apart(tmp_path):
-    hamlet("batch", "town", "--runs=20", "--vary=affect.model=alma,simplex", "--out", tmp_path)
+    succeed("batch", "town", "--runs=20", "--vary=affect.model=alma,simplex", "--out", tmp_path)
     tables = report_on(tmp_path)
     assert sum(row["topic"] == "emotion" for row in tables["differences"]) > 5
     kisses = [row for row in tables["deed_counts"]

@@ -6,8 +6,7 @@ import tomllib
 from collections import Counter
 
 import pytest
-from harness import ROOT, slow
-from runs import hamlet
+from harness import ROOT, slow, succeed
 
 WORLDS = sorted(path.parent.name for path in ROOT.glob("worlds/*/world.toml"))
 WITHOUT_CAST = ("crowd", "sandbox")
@@ -26,7 +25,7 @@ def settings_of(path):
 
 
 def story_of(world, seed, *options):
-    text = hamlet("run", world, f"--seed={seed}", "--transport=inproc", "--no-record", *options)
+    text = succeed("run", world, f"--seed={seed}", "--transport=inproc", "--no-record", *options)
     return re.findall(r"^ *\d+:\d\d  (.*)$", text, re.M)
 
 
@@ -84,18 +83,18 @@ def test_every_world_has_its_words(world):
 
 def test_a_branch_retells_its_past_in_the_same_words_and_before_its_mark(tmp_path):
     recording = tmp_path / "town.hamlet"
-    whole = hamlet("run", "town", "--transport=inproc", "--ticks=600", f"--record={recording}")
+    whole = succeed("run", "town", "--transport=inproc", "--ticks=600", f"--record={recording}")
     branch = tmp_path / "branch.hamlet"
-    played = hamlet("replay", recording, "--fork=400", "--seed=9", "--transport=inproc",
-                    f"--record={branch}")
-    for told in (played, hamlet("replay", branch)):
+    played = succeed("replay", recording, "--fork=400", "--seed=9", "--transport=inproc",
+                     f"--record={branch}")
+    for told in (played, succeed("replay", branch)):
         before, after = told.split("--- A branch begins")
         assert whole.startswith(before[:before.rindex("  0:")])
         assert min(re.findall(r"^ +(\d:\d\d)  ", after, re.M)) >= "1:40"
 
 
 def test_the_quest_ends_when_its_plot_does():
-    text = hamlet("run", "quest", "--seed=2", "--transport=inproc", "--no-record")
+    text = succeed("run", "quest", "--seed=2", "--transport=inproc", "--no-record")
     lines = re.findall(r"^ +\d:\d\d  (.*)$", text, re.M)
     assert lines[-1] == "Come what may, Hero has won Victim's heart"
     assert any("treasure" in line for line in lines[-10:])

@@ -27,10 +27,7 @@ TABLES = ["events", "actions", "proposals", "minds", "appraisals", "positions", 
 NAMES = [f"setting{setting}-seed{seed}" for setting in (1, 2, 3, 4) for seed in (9, 10)]
 AWKWARD = ["NA", "=1", "null", "007", "1e3", "'=1", 'a,"b"\r\nc', "žluťoučký 😀", "True"]
 
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import GREETERS, HAMLET, await_true, children_of, descendants_of, is_running, run
+from harness import (GREETERS, HAMLET, await_true, children_of, descendants_of, is_running, run,
+                     succeed)
 from model_server import ModelServer
 
 SLAP = "action by=Ann to=Ben text=SLAP"
@@ -30,16 +31,7 @@ ANN = """!decide.
 +!decide <- .wait(9000); .random(R); if (%s) { perform(ben, slap) }.
 """
 
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def succeed(*arguments):
-    done = run(HAMLET, *arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def lines(*arguments):

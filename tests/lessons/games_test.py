@@ -1,6 +1,5 @@
 """Tournaments in a teacher's own world."""
 
-import csv
 import json
 import os
 import shutil
@@ -8,13 +7,12 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, run
+from harness import HAMLET, csv_rows, run
 from own_game import write_entries, write_game
 
 
 def sheet(name, folder="cup"):
-    with open(f"{folder}/{name}.csv", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
+    return csv_rows(f"{folder}/{name}.csv")
 
 
 def cup(*options, status=0):

@@ -1,6 +1,5 @@
 """Rosters and tournaments that are stopped, run twice, or pointed at somebody's files."""
 
-import csv
 import json
 import os
 import resource
@@ -10,8 +9,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import (HAMLET, PATIENCE, ROOT, await_true, children_of, descendants_of, is_running,
-                     run)
+from harness import (HAMLET, PATIENCE, ROOT, await_true, children_of, csv_rows, descendants_of,
+                     is_running, run)
 
 SOLUTION = ROOT / "lessons/01-connect/solution.py"
 ROSTER = (HAMLET, "grade", "1", "--roster=class", "--jobs=1", "--stall-timeout=50", "--out=out")
@@ -34,8 +33,7 @@ def submissions(own_folder):
 
 
 def sheet(name):
-    with open(f"out/{name}.csv", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
+    return csv_rows(f"out/{name}.csv")
 
 
 def progress(command):

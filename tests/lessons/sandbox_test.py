@@ -1,6 +1,5 @@
 """Hostile submissions, under each method of confinement, for root and for an ordinary user."""
 
-import csv
 import json
 import os
 import socket
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from class_server import code_of, serve_class
-from harness import HAMLET, ROOT, await_true, descendants_of, is_running, run
+from harness import HAMLET, ROOT, await_true, csv_rows, descendants_of, is_running, run
 
 SOLUTION = ROOT / "lessons/01-connect/solution.py"
 FORAGER = ROOT / "worlds/gather/forager.asl"
@@ -46,11 +45,6 @@ class Teacher:
 def write(path, text):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_text(text)
-
-
-def sheet(path):
-    with open(path, encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture
@@ -142,7 +136,7 @@ def spy_on(teacher, start, *flags):
         os.symlink(course / "notes.txt", "class/spy/link.txt")
         done = teacher.grade("--roster=class", "--seeds=1", *flags)
     assert done.returncode == 0, done.stderr
-    assert [row["score"] for row in sheet("grades/marks.csv")] == ["10", "10"], done.stdout
+    assert [row["score"] for row in csv_rows("grades/marks.csv")] == ["10", "10"], done.stdout
     assert ("Landlock confines" in done.stderr) == (teacher.method == "landlock" and not flags)
     return Path("grades/spy/01-connect-seed1-Ada.log").read_text().split()
 
@@ -194,7 +188,7 @@ def test_a_hostile_roster_costs_no_honest_student_a_point(teacher):
     os.symlink(SOLUTION, "class/links_inside/bot.py")
     done = teacher.grade("--roster=class", "--seeds=1,2")
     assert done.returncode == 0, done.stderr
-    rows = {row["student"]: row for row in sheet("grades/marks.csv")}
+    rows = {row["student"]: row for row in csv_rows("grades/marks.csv")}
     assert {name for name, row in rows.items() if row["score"] != "0"} == {"ada", "ben", "queue"}
     assert [rows[name]["score"] for name in ("ada", "ben", "queue")] == ["10"] * 3
     for name, (_, remark) in HOSTILE.items():
@@ -230,7 +224,7 @@ def test_a_hostile_entry_changes_no_result(teacher):
         done = teacher.run(HAMLET, "tournament", folder, "--rounds=1", "--set=ticks=160",
                            "--seed=5", "--stall-timeout=50", "--out", f"{folder}-out")
         assert done.returncode == 0, done.stderr
-        return sheet(f"{folder}-out/matches.csv")
+        return csv_rows(f"{folder}-out/matches.csv")
 
     hostile = play("hostile", f"COURSE = {os.getcwd()!r}\n{THIEF}")
     assert hostile == play("tame", "import hamlet\n" + THIEF.splitlines()[-1])

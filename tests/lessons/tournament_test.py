@@ -1,16 +1,14 @@
-import csv
 import json
 import shutil
 import statistics
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, ROOT, run
+from harness import HAMLET, ROOT, csv_rows, run
 
 
 def sheet(name, folder="tournament"):
-    with open(f"{folder}/{name}.csv", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
+    return csv_rows(f"{folder}/{name}.csv")
 
 
 def outcome(red, blue, seed, *more):

@@ -12,10 +12,7 @@ from harness import HAMLET, PATIENCE, ROOT, run, serve
 BRIEF = ("serve", "sandbox", "--port=0", "--speed=1000", "--ticks=3", "--json")
 TOWN = ROOT / "tests/release/0.1.0/recordings/town.hamlet"
 
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def summary_of(done):

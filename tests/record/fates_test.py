@@ -21,10 +21,7 @@ class Listener(hamlet.Bot):
 hamlet.bot_main(Listener())
 """
 
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def answer(*arguments, status=0):

@@ -13,10 +13,7 @@ from harness import HAMLET, LOCKSTEP, Raw, run, serve
 TOWN = ("town", "--transport=inproc", "--ticks=8")
 OVER_A = ("--record=a.hamlet", "--overwrite")
 
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from harness import GREETERS, HAMLET, LOCKSTEP, Raw, Scripted, both_transports, run, serve
+from harness import GREETERS, HAMLET, LOCKSTEP, Raw, Scripted, both_transports, run, serve, succeed
 from make_sample import facts_of
 
 import hamlet
@@ -23,11 +23,7 @@ TOWN = ("town", "--transport=inproc", "--ticks=600", "--loss=0.2")
 BAD_NETWORK = ("--set=network.delay=3", "--set=network.jitter=4", "--set=network.duplicate=0.2")
 GREETER = shlex.join(GREETERS["python"])
 
-
-def succeed(*arguments, **options):
-    done = run(HAMLET, *arguments, **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def answer(*arguments, status=0):
@@ -66,11 +62,6 @@ def heads(data):
         assert body_sum == zlib.crc32(data[at + 40:at + 40 + size])
         yield at, *fields, at + 40 + size
         at += 40 + size
-
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="module")

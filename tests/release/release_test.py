@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from class_server import serve_class
-from harness import HAMLET, ROOT, run
+from harness import HAMLET, ROOT, run, succeed
 
 STORED = Path(__file__).parent / "0.1.0"
 # As `hamlet run --json` printed them. The sandbox was played with the rule module `tag`.
@@ -16,16 +16,7 @@ MINER = "!dig. +!dig <- go_to(2, 7); pick_up(1)."
 GOLD = ("--ticks=12", "--set=items=[{kind='gold', at=[2,7]}]", "--cast=Red1=miner.asl",
         "--set=scores=[{deliver='gold', to='red', points=50}]", "--transport=inproc")
 
-
-@pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def succeeds(*arguments):
-    done = run(HAMLET, *arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def rows_of(text):
@@ -34,42 +25,42 @@ def rows_of(text):
 
 @pytest.mark.parametrize("path", sorted(STORED.rglob("*.hamlet")), ids=lambda path: path.stem)
 def test_the_rules_give_what_was_recorded(path):
-    succeeds("replay", path, "--verify")
+    succeed("replay", path, "--verify")
 
 
 @pytest.mark.parametrize("world", SUMMARIES)
 def test_a_recording_opens_whole(world):
-    summary = json.loads(succeeds("replay", STORED / f"recordings/{world}.hamlet", "--json"))
+    summary = json.loads(succeed("replay", STORED / f"recordings/{world}.hamlet", "--json"))
     assert {key: summary[key] for key in SUMMARIES[world]} == SUMMARIES[world]
 
 
 def test_a_batch_folder_gives_the_same_table_and_a_report():
     shutil.copytree(STORED / "batch", "batch")
     Path("batch/runs.csv").unlink()
-    succeeds("batch", "batch")
+    succeed("batch", "batch")
     stored = rows_of((STORED / "batch/runs.csv").read_text())
     assert len(stored) == 4
     for was, now in zip(stored, rows_of(Path("batch/runs.csv").read_text()), strict=True):
         assert {key: now[key] for key in was if was[key]} == {
             key: value for key, value in was.items() if value}
-    assert json.loads(succeeds("report", "batch", "--json"))["runs"] == 4
+    assert json.loads(succeed("report", "batch", "--json"))["runs"] == 4
 
 
 def test_gather_pays_gold_by_its_own_score_and_the_old_way_still_verifies():
     """The recording is of this same run, in which gold was paid as a berry."""
     Path("miner.asl").write_text(MINER)
-    now = succeeds("run", "gather", *GOLD, "--record=now.hamlet", "--json")
+    now = succeed("run", "gather", *GOLD, "--record=now.hamlet", "--json")
     assert json.loads(now)["outcome"].items() >= {"score.Red1": 50, "red": 0}.items()
-    succeeds("replay", "now.hamlet", "--verify")
-    branch = succeeds("replay", STORED / "recordings/gold.hamlet", "--fork=1", "--json",
-                      "--cast=Red1=miner.asl", "--record=branch.hamlet")
+    succeed("replay", "now.hamlet", "--verify")
+    branch = succeed("replay", STORED / "recordings/gold.hamlet", "--fork=1", "--json",
+                     "--cast=Red1=miner.asl", "--record=branch.hamlet")
     assert json.loads(branch)["outcome"].items() >= {"score.Red1": 1, "red": 1}.items()
-    succeeds("replay", "branch.hamlet", "--verify")
+    succeed("replay", "branch.hamlet", "--verify")
 
 
 def test_a_batch_goes_on_only_where_its_rules_are_still_the_same():
     shutil.copytree(STORED / "batch", "batch")
-    succeeds("batch", "batch", "--runs=3")
+    succeed("batch", "batch", "--runs=3")
     manifest = json.loads(Path("batch/batch.json").read_text())
     manifest["options"]["set"] += ["items=[{kind='gold', at=[3,7]}]"]
     Path("batch/batch.json").write_text(json.dumps(manifest))
@@ -78,8 +69,8 @@ def test_a_batch_goes_on_only_where_its_rules_are_still_the_same():
 
 def test_a_batch_of_a_built_in_world_goes_on_though_the_world_has_gained_looks():
     shutil.copytree(ROOT / "worlds/town", "town", ignore=shutil.ignore_patterns("looks.toml"))
-    succeeds("batch", "./town", "--ticks=4", "--runs=1", "--out=old")
-    succeeds("batch", "town", "--ticks=4", "--runs=2", "--out=old")
+    succeed("batch", "./town", "--ticks=4", "--runs=1", "--out=old")
+    succeed("batch", "town", "--ticks=4", "--runs=2", "--out=old")
     assert len(rows_of(Path("old/runs.csv").read_text())) == 2
 
 

@@ -1,6 +1,7 @@
 """What the Python tests share. By hand, they find the programs of ./dev build."""
 
 import contextlib
+import csv
 import os
 import re
 import shutil
@@ -49,6 +50,18 @@ def url_of(server, transport):
 def run(*command, timeout=PATIENCE, **options):
     return subprocess.run([str(word) for word in command], capture_output=True, text=True,
                           timeout=timeout, **options)
+
+
+def succeed(*arguments, **options):
+    """Runs hamlet, which must exit with 0, and returns its standard output."""
+    done = run(HAMLET, *arguments, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def csv_rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def complaint(sdk, url, *flags, status=1):

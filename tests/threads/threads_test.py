@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 from class_server import code_of, serve_class
-from harness import HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, await_true, run, serve
+from harness import HAMLET, LOCKSTEP, PATIENCE, Raw, await_log, await_true, serve, succeed
 from model_server import ModelServer, completion
 from web_port import Page, Socket, ask, start_session
 
@@ -37,12 +37,6 @@ def get(server, path, method=None):
 def at_once(*jobs):
     with concurrent.futures.ThreadPoolExecutor(len(jobs)) as pool:
         return [future.result() for future in [pool.submit(job) for job in jobs]]
-
-
-def succeed(*arguments):
-    result = run(HAMLET, *arguments)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
 
 
 def browse(server, ticks, at=""):

@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from harness import HAMLET, Scripted, run
+from harness import HAMLET, Scripted, run, succeed
 
 import hamlet
 
@@ -58,31 +58,25 @@ def world(tmp_path, monkeypatch):
         (tmp_path / name).write_text(text)
 
 
-def succeeds(*arguments):
-    done = run(HAMLET, *arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 def hash_of(*arguments):
-    return json.loads(succeeds(*arguments, "--json").splitlines()[-1])["hash"]
+    return json.loads(succeed(*arguments, "--json").splitlines()[-1])["hash"]
 
 
 def rows_of(recording, kind):
-    rows = map(json.loads, succeeds("export", recording).splitlines())
+    rows = map(json.loads, succeed("export", recording).splitlines())
     return [row for row in rows if row["type"] == kind]
 
 
 def test_check_lists_it_and_finds_the_vault_within_reach():
-    assert "doors: gate [4, 1]" in succeeds("check", ".")
+    assert "doors: gate [4, 1]" in succeed("check", ".")
 
 
 @pytest.mark.parametrize("bot, transport", [("bot.asl", "text"), ("bot.py", "text"),
                                             ("bot.py", "grpc"), ("bot.js", "text")])
 def test_the_map_of_each_kind_of_bot_follows(bot, transport):
     programs = {"bot.py": f"'{sys.executable}' bot.py", "bot.js": f"'{HAMLET}' bot bot.js"}
-    story = succeeds("run", ".", f"--cast=Ada={programs.get(bot, bot)}", f"--transport={transport}",
-                     "--record=a.hamlet")
+    story = succeed("run", ".", f"--cast=Ada={programs.get(bot, bot)}", f"--transport={transport}",
+                    "--record=a.hamlet")
     assert "Ada opens the gate" in story
     assert [row["text"] for row in rows_of("a.hamlet", "say")] == ["floor", "wall"]
 
@@ -95,11 +89,11 @@ def test_a_recording_verifies_forks_and_is_served_again():
     for tick in (0, opened["tick"], opened["tick"] + 2, shut["tick"] + 1):
         assert hash_of("replay", "a.hamlet", f"--fork={tick}", "--transport=inproc",
                        f"--record={tick}.hamlet") == played
-    succeeds("replay", "a.hamlet", "--as=Ada", "--cast=Ada=bot.asl")
+    succeed("replay", "a.hamlet", "--as=Ada", "--cast=Ada=bot.asl")
 
 
 def test_a_fork_may_change_what_a_door_does_but_not_where_it_is():
-    succeeds("run", "cast.toml", "--transport=inproc", "--record=a.hamlet")
+    succeed("run", "cast.toml", "--transport=inproc", "--record=a.hamlet")
     fork = ("replay", "a.hamlet", "--fork=2", "--transport=inproc", "--record=b.hamlet")
     refusal = run(HAMLET, *fork, "--set=doors.b.at=[2,2]").stderr
     assert "too late to change where the doors" in refusal

@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import HAMLET, run
+from harness import HAMLET, run, succeed
 
 RECORDING = "batch/runs/seed1.hamlet"
 
@@ -20,18 +20,12 @@ def own_copy(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "tiled-0.1.0", "batch")
 
 
-def succeeds(*arguments):
-    done = run(HAMLET, *arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 def hash_of(*arguments):
-    return json.loads(succeeds("replay", *arguments, "--json").splitlines()[-1])["hash"]
+    return json.loads(succeed("replay", *arguments, "--json").splitlines()[-1])["hash"]
 
 
 def test_the_map_now_reads_otherwise():
-    assert succeeds("check", "batch/world/yard/map.tmx", "--draw").split()[3] == ".#...#........"
+    assert succeed("check", "batch/world/yard/map.tmx", "--draw").split()[3] == ".#...#........"
 
 
 @pytest.mark.parametrize("tick", ["0", "30"])
@@ -49,7 +43,7 @@ def test_a_fork_that_chooses_other_walls_reads_the_map_anew():
 
 
 def test_the_folder_opens_but_takes_no_runs_on_other_walls():
-    assert json.loads(succeeds("batch", "batch", "--json"))["complete"] == 1
-    assert json.loads(succeeds("report", "batch", "--json"))["runs"] == 1
+    assert json.loads(succeed("batch", "batch", "--json"))["complete"] == 1
+    assert json.loads(succeed("report", "batch", "--json"))["runs"] == 1
     refused = run(HAMLET, "batch", "batch", "--runs=2")
     assert refused.returncode == 2 and "version" in refused.stderr
