@@ -367,7 +367,7 @@ class BatchReporter {
 
   std::string replay(std::size_t run, Tick tick, const std::string& who) const {
     const std::string file = folder_.path(folder_.recording_of(run));
-    const std::string command = replay_command(file, tick, who);
+    std::string command = replay_command(file, tick, who);
     if (plan_.records) return command;
     // That name is the batch's own, so no file of the user's is replaced.
     return fmt::format("{} {} --overwrite && {}", run_command(run), shell_word("--record=" + file),

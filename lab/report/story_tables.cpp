@@ -191,12 +191,12 @@ TickRange range_for_page(const RunHistory& history, Tick first) {
 std::vector<Table> story_tables(std::shared_ptr<const Spec> spec,
                                 std::shared_ptr<const Story> story, TickRange on_page) {
   const TickRange whole{0, story->history.ticks};
-  const auto table = [&](std::string name, Columns columns, auto write_rows) {
+  const auto table = [&](const std::string& name, const Columns& columns, auto write_rows) {
     const auto source = [&](TickRange range) -> RowSource {
       return [=](const RowSink& write) { write_rows(*spec, *story, range, write); };
     };
-    return Table{.name = std::move(name),
-                 .columns = std::move(columns),
+    return Table{.name = name,
+                 .columns = columns,
                  .make_rows = source(whole),
                  .make_page_rows = on_page == whole ? RowSource() : source(on_page)};
   };
