@@ -23,7 +23,8 @@ const viewOf = ({ selected, ownSight, solid, floor }: Viewer): Partial<Viewer> =
 function partingOf({ parts, differs, compared }: Branch, trunk: Viewer): Child[] {
   const when = (tick: number): Child => timeButton(trunk.playback, tick);
   if (parts !== null) return ["The stories part at ", when(parts)];
-  const same = ["The same things happen up to ", when(compared)];
+  // A live run goes on after it has been compared with its branch.
+  const same = ["Compared up to ", when(compared), ", the same things happen"];
   return differs === null
     ? same
     : [...same, ", though they differ out of sight from ", when(differs)];
