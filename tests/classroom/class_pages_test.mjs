@@ -76,7 +76,7 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
       const second = await page.context().newPage();
       await second.goto(await page.evaluate(() => location.href));
       await paste(second, "one");
-      await editorOf(page).getByText("one").waitFor();
+      await editorOf(page).getByText("one", { exact: true }).waitFor();
       await saved(second);
       await second.close();
 

@@ -33,7 +33,7 @@ export class Connection {
     return new Response(stream).text();
   }
 
-  private withServerId(address: string): string {
+  withServerId(address: string): string {
     if (!this.server) return address;
     return `${address}${address.includes("?") ? "&" : "?"}server=${this.server}`;
   }
