@@ -27,7 +27,7 @@ std::string share_text(const analysis::Estimate& share) {
 }
 
 std::string judged_text(const lab::JudgedChange& judged) {
-  return fmt::format("\n  {}\n    it comes in {}, against {} with no change\n    {}\n",
+  return fmt::format("\n  {}\n    a match comes in {}, against {} with no change\n    {}\n",
                      judged.change.text(), share_text(judged.share), share_text(judged.baseline),
                      printable(judged.command));
 }

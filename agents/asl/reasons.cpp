@@ -28,6 +28,7 @@ std::string describe_step(const bdi::StepView& step) {
     text += (i == 0 ? "" : " > ") +
             clipped(std::string(sign) + to_string(literal.with_annotations({})), kMostBytesEach);
   }
+  if (step.context) text += " : " + clipped(to_string(step.context), kMostBytesEach);
   const std::string file = step.file.substr(step.file.rfind('/') + 1);
   return fmt::format("the plan for {}, at {}:{}", text, clipped(file, kMostBytesEach), step.line);
 }
@@ -50,7 +51,8 @@ Attributes News::grounds_of(const bdi::StepView& step) const {
   const auto& [sign, literal] = step.goals[0];
   if (!literal.annotations() || std::ranges::count(literal.annotations().items(), percept) == 0)
     return {};
-  return {{ground::kSeen, clipped(std::string(sign) + to_string(trigger), kMostBytesEach)},
+  return {{ground::kSeen,
+           clipped((sign == "-" ? "the end of " : "") + to_string(trigger), kMostBytesEach)},
           {ground::kTick, began}};
 }
 

@@ -8,7 +8,7 @@
 
 namespace hamlet::asl {
 
-/// Such as "+did(bob,slap,ann) > +!flee, at hero.asl:12".
+/// Such as "+did(bob,slap,ann) > +!flee : afraid, at hero.asl:12".
 std::string describe_step(const bdi::StepView& step);
 
 /// The latest events and messages that an agent was given, to tell which began an intention.

@@ -111,7 +111,8 @@ StepView Agent::running_step() const {
     whole = whole->owner.intention.get();
   }
   return {core_->view_of(*whole).goals, whole->since, top.plan->file,
-          top.step < top.plan->body.size() ? running->step().line : top.plan->line};
+          top.step < top.plan->body.size() ? running->step().line : top.plan->line,
+          top.plan->context};
 }
 
 bool Agent::pursues(IntentionId id) const { return core_->find(id) != nullptr; }

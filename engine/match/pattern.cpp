@@ -14,6 +14,7 @@ namespace hamlet {
 namespace {
 
 constexpr std::string_view kPatternExample = "\"action by=Anne to=Bruno text=SLAP\"";
+constexpr double kLargestNumber = 1e12;
 
 /// The length of the `key=` that the text starts with, blanks included, or 0.
 std::size_t key_length(std::string_view text) {
@@ -44,6 +45,17 @@ std::string take_value(std::string_view& text) {
   return value;
 }
 
+/// Of a time such as 200 or 3:20.
+double seconds_in(const std::string& time) {
+  double seconds = 0;
+  for (const std::string_view part : split(time, ':')) {
+    seconds = 60 * seconds + parse_number(part).value_or(HUGE_VAL);
+  }
+  if (std::abs(seconds) <= kLargestNumber) return seconds;
+  throw InputError(fmt::format("from= needs a time such as 200 or 3:20, not {}; who did it is by=",
+                               quote(time)));
+}
+
 std::map<std::string, std::string> values_by_key(std::string_view text) {
   const std::vector<std::string> keys{"kind", "by", "to", "text", "in", "from", "above", "below"};
   std::map<std::string, std::string> values;
@@ -53,9 +65,8 @@ std::map<std::string, std::string> values_by_key(std::string_view text) {
     if (length == 0) throw InputError("expected KEY=VALUE at " + quote(text));
     const std::string key = lower(trim(text.substr(0, length - 1)));
     if (!is_listed(keys, key)) {
-      const std::string guess = did_you_mean(key, keys);
-      throw InputError(fmt::format("a pattern has no key {}{}", quote(key),
-                                   guess.empty() ? "; it has " + join(keys, ", ") : guess));
+      throw InputError(
+          fmt::format("a pattern has no key {}; it has {}", quote(key), join(keys, ", ")));
     }
     text.remove_prefix(length);
     std::string value = take_value(text);
@@ -94,22 +105,20 @@ Pattern parse_pattern(std::string_view text) {
     throw InputError(fmt::format("a pattern has at most {} bytes", Pattern::kMostBytes));
   }
   std::map<std::string, std::string> values = values_by_key(trim(text));
-  const auto number = [&](const std::string& key, double most) -> std::optional<double> {
+  const auto number = [&](const std::string& key) -> std::optional<double> {
     if (!values.contains(key)) return {};
     const std::optional<double> value = parse_number(values[key]);
-    if (value && std::abs(*value) <= most) return value;
-    throw InputError(fmt::format("{}= needs a number{}, not {}", key,
-                                 key == "from" ? " of seconds" : "", quote(values[key])));
+    if (value && std::abs(*value) <= kLargestNumber) return value;
+    throw InputError(fmt::format("{}= needs a number, not {}", key, quote(values[key])));
   };
-  constexpr double kLargest = 1e12;
   Pattern pattern{.kind = values["kind"],
                   .by = values["by"],
                   .to = values["to"],
                   .text = values["text"],
                   .in = values["in"],
-                  .from = number("from", kLargest).value_or(0),
-                  .above = number("above", kLargest),
-                  .below = number("below", kLargest)};
+                  .from = values.contains("from") ? seconds_in(values["from"]) : 0,
+                  .above = number("above"),
+                  .below = number("below")};
   if (pattern.kind.empty() || std::ranges::any_of(pattern.kind, is_space)) {
     throw InputError(fmt::format("a pattern is one kind and then KEY=VALUE pairs, as in {}; got {}",
                                  kPatternExample, quote(text)));

@@ -67,8 +67,10 @@ FeelingHistory lasting_moves(const Past::Life& life, const std::string& other, T
     undone_above = std::min(undone_above, sign * value);
     const double lasting = undone_above - sign * earlier.value;
     if (lasting <= 0) continue;
-    history.moves.push_back(
-        {now, earlier.value, value, lasting, strongest(earlier.tick, now), count == 0});
+    // What a mind reports as it joins is what it brought with it.
+    const bool is_brought = count == 0 && now < life.joined + kReportDelay;
+    history.moves.push_back({now, earlier.value, value, lasting,
+                             is_brought ? nullptr : strongest(earlier.tick, now), count == 0});
   }
   std::ranges::stable_sort(history.moves, std::greater(), &FeelingMove::lasting);
   return history;

@@ -16,7 +16,7 @@ struct FeelingMove {
   double lasting = 0;  ///< The part of it that no later change has undone.
   /// The strongest appraisal about the other, in that time and in that direction. May be null.
   const Past::At<Appraisal>* appraisal = nullptr;
-  bool is_first_report = false;
+  bool is_first_report = false;  ///< Then `from` is not known, and counts as 0.
 };
 
 struct FeelingHistory {

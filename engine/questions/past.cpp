@@ -20,7 +20,10 @@ Past::Past(const SceneState& opening, Narrator narrator)
 
 void Past::take(const Frame& frame) {
   const Tick tick = frame.tick;
-  for (const Arrival& arrival : frame.inputs.arrivals) names_[arrival.agent] = arrival.name;
+  for (const Arrival& arrival : frame.inputs.arrivals) {
+    names_[arrival.agent] = arrival.name;
+    lives_.try_emplace(lower(arrival.name), Life{.joined = tick});
+  }
   for (const auto& [agent, command] : frame.inputs.orders) {
     lives_[lower(name_of(agent))].commands.push_back({tick, command});
   }

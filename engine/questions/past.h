@@ -36,6 +36,7 @@ class Past : public FrameSink {
   };
 
   struct Life {
+    Tick joined = 0;  ///< 0 if that was before this stretch.
     std::vector<At<Command>> commands;
     std::vector<At<Reason>> reasons;
     std::vector<At<Transition>> states;

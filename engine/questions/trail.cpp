@@ -7,6 +7,7 @@
 
 #include "engine/questions/feeling_moves.h"
 #include "engine/questions/wording.h"
+#include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
@@ -59,6 +60,21 @@ std::string detail_of(const Command& command) {
   if (const auto* speech = std::get_if<Say>(&command)) return speech->text;
   const auto* act = std::get_if<Act>(&command);
   return act != nullptr ? act->name : "";
+}
+
+/// For grounds that lead nowhere, perhaps because of a slip in a name.
+std::string end_of_grounds(const std::string& who, const Attributes& grounds) {
+  using namespace ground;
+  const std::vector<std::string> known{kMessage,   kEvent,      kFeeling, kLow,    kEmotion,
+                                       kAppraisal, kUnanswered, kSubject, kAbsent, kSeen,
+                                       kDid,       kBy,         kTick};
+  for (const auto& [name, value] : grounds) {
+    if (std::ranges::count(known, name) > 0) continue;
+    const std::string guess = did_you_mean(name, known);
+    return fmt::format("{} named the ground {}, which no trail follows{}", who, quote(name),
+                       guess.empty() ? "." : guess);
+  }
+  return who + " named nothing that this rests on.";
 }
 
 /// Each method gives one kind of step, or the causes of one.
@@ -250,8 +266,10 @@ class Inquiry {
     double largest = 0;
     for (const FeelingMove& move : moves) {
       if (move.appraisal == nullptr || move.lasting < kLeastShareShown * largest) continue;
-      std::string text = fmt::format("{} {} from {:.2f} to {:.2f}", subject,
-                                     falls ? "falls" : "rises", move.from, move.to);
+      std::string text = move.is_first_report
+                             ? fmt::format("{} is first reported, at {:.2f}", subject, move.to)
+                             : fmt::format("{} {} from {:.2f} to {:.2f}", subject,
+                                           falls ? "falls" : "rises", move.from, move.to);
       if (causes.list.empty() && appraised > 1) {
         text += fmt::format(", the largest of {} such changes that lasted", appraised);
       }
@@ -309,7 +327,7 @@ class Inquiry {
     if (const std::string sight = text(ground::kSeen); !sight.empty()) {
       causes.list.push_back(seen(who, when, sight, text(ground::kBy)));
     }
-    if (causes.end.empty()) causes.end = who + " named nothing that this rests on.";
+    if (causes.end.empty()) causes.end = end_of_grounds(who, grounds);
     return causes;
   }
 

@@ -69,7 +69,13 @@ std::string appraisal_text(const std::string& who, const Appraisal& appraisal) {
         in_words(name) + ' ' +
         (intensity != nullptr ? fmt::format("{:.2f}", *intensity) : plain_text(value)));
   }
-  return emotions.empty() ? text : text + ": " + join(emotions, ", ");
+  if (emotions.empty()) return text;
+  text += ": " + join(emotions, ", ");
+  // With two others in it, the reader cannot tell for whom they are felt.
+  const std::string_view towards = text_attribute(appraisal.variables, "towards");
+  if (!appraisal.target.empty())
+    text += fmt::format(", towards {}", towards.empty() ? appraisal.cause : towards);
+  return text;
 }
 
 std::string state_text(const std::string& who, const Transition& transition) {

@@ -93,6 +93,10 @@ FindResult find_in_runs(const RunList& list, const Query& query, int jobs,
     });
   }
   threads.clear();
+  if (matches == 0) {
+    check_kind_of_deed(query.pattern, paths);
+    if (query.after) check_kind_of_deed(*query.after, paths);
+  }
   return {matches, runs_with_matches, unreadable};
 }
 

@@ -148,6 +148,7 @@ Match first_match(const std::string& path, const Pattern& pattern, Tick from) {
         fmt::format("nothing in {} matches from tick {} on; the last match is at tick {}",
                     printable(path), from, *earlier));
   }
+  check_kind_of_deed(pattern, {path});
   throw InputError(fmt::format("nothing in {} matches the pattern{}", printable(path),
                                hint_for_no_match(pattern)));
 }

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <functional>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -33,6 +36,8 @@ std::vector<std::string> plain_choices(std::string_view choices) {
   return words;
 }
 
+bool is_in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
 /// The words that a key was given, and those that it could have been given.
 class Vocabulary {
  public:
@@ -40,11 +45,19 @@ class Vocabulary {
       : what_(std::move(what)), doubted_(std::move(asked)) {}
 
   void add(const std::string& word) {
-    constexpr std::size_t kMostKnown = 10'000;
     if (doubted_.empty() || word.empty() || known_.contains(lower(word))) return;
     if (known_.size() < kMostKnown) known_.emplace(lower(word), word);
     accept_if(
         [&](const std::string& asked) { return TextPattern::from_choices(asked).matches(word); });
+  }
+
+  /// Its words may be suggested, if none that was added comes near.
+  void add_guesses(std::string text) {
+    if (doubted_.empty()) return;
+    std::ranges::replace_if(text, std::not_fn(is_in_word), ' ');
+    for (const std::string_view word : split(text, ' ')) {
+      if (guesses_.size() < kMostKnown) guesses_.emplace(word);
+    }
   }
 
   template <class Test>
@@ -61,33 +74,34 @@ class Vocabulary {
     words.reserve(known_.size());
     for (const auto& [folded, word] : known_) words.push_back(word);
     std::string help = did_you_mean(first_doubt(), words);
+    if (help.empty()) help = did_you_mean(first_doubt(), {guesses_.begin(), guesses_.end()});
     if (help.empty() && !words.empty()) {
       const bool is_cut = words.size() > kMostListed;
       words.resize(std::min(words.size(), kMostListed));
-      help = "; there are " + printable(join(words, ", ")) + (is_cut ? " and more" : "");
+      help = "; these runs have " + printable(join(words, ", ")) + (is_cut ? " and more" : "");
     }
     return fmt::format("there is no {} {}{}", what_, quote(first_doubt()), help);
   }
 
  private:
+  static constexpr std::size_t kMostKnown = 10'000;
+
   std::string what_;
   std::vector<std::string> doubted_;
   std::map<std::string, std::string> known_;  ///< By their lower case.
+  std::set<std::string> guesses_;
 };
 
 /// As a whole word of a file whose name has that ending.
 bool is_in_files(const RecordingHeader& header, const std::string& word,
                  std::string_view ending = {}) {
-  const auto is_letter = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-  };
   const std::string wanted = lower(word);
   return std::ranges::any_of(header.files, [&](const auto& file) {
     if (!file.first.ends_with(ending)) return false;
     const std::string text = ' ' + lower(file.second) + ' ';
     for (std::size_t at = text.find(wanted, 1); at != std::string::npos;
          at = text.find(wanted, at + 1)) {
-      if (!is_letter(text[at - 1]) && !is_letter(text[at + wanted.size()])) return true;
+      if (!is_in_word(text[at - 1]) && !is_in_word(text[at + wanted.size()])) return true;
     }
     return false;
   });
@@ -157,6 +171,7 @@ class SpellingCheck {
     kinds_.accept_if(
         [&](const std::string& kind) { return is_in_files(header, '"' + kind + '"', ".lua"); });
     subjects_.accept_if([&](const std::string& subject) { return is_in_files(header, subject); });
+    for (const auto& [name, text] : header.files) subjects_.add_guesses(text);
     if (names_.is_settled()) return;
     if (const std::optional<WorldSpec> spec = recorded_spec(header)) {
       for (const std::string& name : spec->cast_names()) names_.add(name);
@@ -198,6 +213,34 @@ void check_spelling(const Pattern& pattern, const std::vector<std::string>& reco
     }
   }
   if (has_read_any) check.finish();
+}
+
+void check_kind_of_deed(const Pattern& pattern, const std::vector<std::string>& recordings) {
+  constexpr std::size_t kMostRead = 20;
+  const bool asks_for_act = equals_any_case(pattern.kind, "act");
+  if (!asks_for_act && !equals_any_case(pattern.kind, "action")) return;
+  const std::string other = asks_for_act ? "action" : "act";
+  const TextPattern text = TextPattern::from_choices(pattern.text);
+  bool other_fits = false;
+  for (const std::string& path : recordings | std::views::take(kMostRead)) {
+    try {
+      Recording recording(path);
+      MomentReader reader(recording.header().places, TextPattern::from_choices("act|action"));
+      for (Frame frame; recording.next(frame);) {
+        for (const Moment& moment : reader.read(frame)) {
+          if (!text.matches(moment.text)) continue;
+          if (equals_any_case(moment.kind, pattern.kind)) return;
+          other_fits = other_fits || moment.kind == other;
+        }
+      }
+    } catch (const InputError&) {
+      continue;  // The search has named it.
+    }
+  }
+  if (!other_fits) return;
+  throw InputError(
+      fmt::format("in this world that kind of deed is an {}; did you mean {}?", quote(other),
+                  quote(pattern.text.empty() ? other : other + " text=" + pattern.text)));
 }
 
 std::string hint_for_no_match(const Pattern& pattern) {

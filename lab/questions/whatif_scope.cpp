@@ -46,6 +46,7 @@ class ScopeFinder {
     if (!why_no_sooner_.empty()) {
       note(fmt::format("Nothing is changed before {}: {}.", time_and_tick(first_), why_no_sooner_));
     }
+    note_breadth();
     add_messages();
     add_people();
     return std::move(scope_);
@@ -134,6 +135,15 @@ class ScopeFinder {
     }
     throw InputError(
         fmt::format("nothing up to {} can be played again: {}", time_and_tick(first_), kCause));
+  }
+
+  void note_breadth() {
+    const Pattern& pattern = question_.pattern;
+    if (!pattern.by.empty() || match_.by.empty()) return;
+    const bool has_other = pattern.to.empty() && !match_.to.empty();
+    note(fmt::format(
+        "A match by anyone counts. To ask about this one alone, add by={}{} to the pattern.",
+        match_.by, has_other ? " to=" + match_.to : ""));
   }
 
   bool is_in_match(const std::string& name) const { return name == match_.by || name == match_.to; }

@@ -110,15 +110,17 @@ def test_place_and_time_narrow_it(study):
     (["actoin text=SLAP"], "no kind 'actoin'; did you mean 'action'?"),
     (["slap"], "did you mean 'action text=slap'?"),
     (["action by=Anne|Brnuo"], "no agent 'Brnuo'; did you mean 'Bruno'?"),
-    (["action to=Zebedee"], "no agent 'Zebedee'; there are Anne, Bruno"),
+    (["action to=Zebedee"], "no agent 'Zebedee'; these runs have Anne, Bruno"),
     (["action text=SLPA"], "no action 'SLPA'; did you mean 'SLAP'?"),
     (["say in=cinmea"], "no place 'cinmea'; did you mean 'cinema'?"),
-    (["action txet=SLAP"], "no key 'txet'; did you mean 'text'?"),
+    (["action txet=SLAP"], "no key 'txet'; it has kind, by, to, text"),
     (["action by=Anne by=Bruno"], "by= is given twice"),
     (["action SLAP"], "one kind and then KEY=VALUE"),
     (["action by="], "by= needs a value"),
     (["say text='hello"], "a quote is not closed"),
-    (["say from=soon"], "from= needs a number of seconds"),
+    (["say from=Anne"], "from= needs a time such as 200 or 3:20, not 'Anne'; who did it is by="),
+    (["act text=SLAP"], "did you mean 'action text=SLAP'?"),
+    (["say", "--after=act text=KISS"], "did you mean 'action text=KISS'?"),
     (["action above=1"], "'feeling' alone"),
     (["action to=$by"], "--after"),
     (["action", "--within=5"], "--within needs --after"),
@@ -128,6 +130,15 @@ def test_place_and_time_narrow_it(study):
 def test_a_mistake_is_an_error_and_never_an_empty_result(study, arguments, complaint):
     result = lab("find", study, *arguments, "--json", status=2)
     assert complaint in result.stderr and result.stdout == ""
+
+
+def test_a_time_may_be_written_as_it_is_printed(study):
+    assert find(study, "action from=3:20") == find(study, "action from=200") != find(study, "action")
+
+
+def test_it_suggests_a_deed_that_the_world_has_and_the_run_has_not(tmp_path):
+    lab("run", "heirs", "--ticks=4", "--transport=inproc", "--record", tmp_path / "short.hamlet")
+    assert "did you mean 'EXPOSE'?" in lab("find", tmp_path, "action text=EXPOS", status=2).stderr
 
 
 def test_what_could_have_happened_and_did_not_is_an_empty_result(study):

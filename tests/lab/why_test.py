@@ -102,10 +102,10 @@ def test_a_message_that_never_arrived_is_no_cause(tmp_path):
 
 
 def test_an_agentspeak_deed_names_its_plan_its_goals_and_what_began_them(tmp_path):
-    plans = '+heard(Who, "help") <- !greet(Who).\n\n+!greet(_) <- act(wave).\n'
+    plans = '+heard(Who, "help") <- !greet(Who).\n\n+!greet(W) : W \\== cy <- act(wave).\n'
     steps = why(play_pair(tmp_path, "bo.asl", plans), "act by=Bo")["steps"]
     assert steps[1]["text"] == \
-        "Bo's reason: the plan for +heard(ada,\"help\") > +!greet(ada), at bo.asl:3"
+        "Bo's reason: the plan for +heard(ada,\"help\") > +!greet(ada) : (W \\== cy), at bo.asl:3"
     assert steps[3]["text"] == "Ada's reason: it is lonely"
 
 
@@ -134,6 +134,20 @@ def test_each_slap_has_its_rule_and_a_trail_that_the_recording_bears_out(town):
             move = re.match(r"(\w+)'s feeling for (\w+) \w+ from \S+ to ([-\d.]+)", step["text"])
             if move:
                 assert move.groups() in feelings
+
+
+def test_a_feeling_that_was_there_at_the_start_is_not_put_down_to_the_first_glance(tmp_path):
+    path = tmp_path / "fond.hamlet"
+    lab("run", "town", "--set=cast.Anne.feelings.Bruno=2.4", "--ticks=2", "--record", path)
+    trail = why(path, "feeling by=Anne to=Bruno above=1")
+    assert [step["kind"] for step in trail["steps"]] == ["feeling", "feeling"]
+    assert trail["steps"][1]["text"].endswith("to begin with")
+
+
+def test_a_misspelt_ground_is_named(tmp_path):
+    pair = play_pair(tmp_path, "bo.py", ANSWERERS["bo.py"].replace("message=", "mesage="))
+    assert why(pair, "act by=Bo")["end"] == \
+        "Bo named the ground 'mesage', which no trail follows; did you mean 'message'?"
 
 
 def test_a_feeling_is_put_down_to_the_change_that_lasted(tmp_path):

@@ -214,7 +214,7 @@ Reason Conversation::answer_reason(const ProposalRule* proposal, const Acquainta
     return rule_reason(self_.rules, *proposal, other, false);
   }
   if (is_possible) return {.text = "the rule allows it, but the choice went against it"};
-  if (&other != company_.companion()) return {.text = other.name + " is not the companion"};
+  if (&other != company_.companion()) return {.text = "the two are not keeping company"};
   if (self_.sulks_at(other)) {
     return {.text = "there has just been a quarrel with " + other.name,
             .grounds = {{ground::kFeeling, other.name}, {ground::kLow, true}}};

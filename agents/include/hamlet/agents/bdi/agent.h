@@ -81,6 +81,7 @@ struct StepView {
   Milliseconds since = 0;  ///< When its intention arose.
   std::string file;
   std::uint32_t line = 0;
+  Term context;  ///< Of its plan, as it was written. It is empty if there is none.
 };
 
 /// How an agent reaches its surroundings, and how they steer it. Each may be left empty.
