@@ -139,7 +139,7 @@ void Roleplayer::report_behaviour() {
     }
     const Term& root = intention.goals[0].literal;
     if (root.is("cope", 3)) emotion = word_for(root[0]);
-    reason = emotion.empty() ? "for " + word_for(root.arity() > 0 ? root[0] : root)
+    reason = emotion.empty() ? "for the goal " + word_for(root.arity() > 0 ? root[0] : root)
                              : "out of " + emotion;
   }
   if (behaviour == behaviour_) return;

@@ -208,7 +208,7 @@ def test_every_kind_of_moment_has_a_trail_with_an_end(town, pattern):
 
 def test_an_older_recording_gives_what_it_holds_and_claims_no_more():
     path = ROOT / "tests/release/0.1.0/recordings/town.hamlet"
-    steps = main_steps(why(path, "action text=COMPLIMENT"))
+    steps = main_steps(why(path, "action text=COMPLIMENT", "--tick=200"))
     assert [step["kind"] for step in steps[:4]] == ["speech", "no_reason", "feeling", "appraisal"]
     assert not steps[2]["stated"] and "reason" not in {step["kind"] for step in steps}
 
