@@ -11,6 +11,7 @@
 #include "hamlet/proto/text.h"
 #include "lab/replay/viewing.h"
 #include "lab/run/option_values.h"
+#include "server/admission/background_thread.h"
 #include "server/viewer/site.h"
 
 namespace hamlet::cli {

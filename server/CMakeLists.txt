@@ -4,6 +4,7 @@ hamlet_library(net
     admission/access.cpp
     admission/address.cpp
     admission/admission.cpp
+    admission/background_thread.cpp
     admission/cpu_budget.cpp
     admission/event_loop.cpp
     admission/guesses.cpp

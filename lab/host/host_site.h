@@ -5,6 +5,7 @@
 #include "lab/host/sessions.h"
 #include "lab/replay/viewing.h"
 #include "lab/run/json.h"
+#include "server/admission/background_thread.h"
 #include "server/http/visit.h"
 
 namespace hamlet::lab {

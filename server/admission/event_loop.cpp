@@ -7,10 +7,6 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <sys/resource.h>
-
-#include "base/log.h"
-#include "base/worker_thread.h"
 
 namespace hamlet {
 namespace {
@@ -76,31 +72,5 @@ void EventLoop::run() {
 }
 
 void EventLoop::stop() { io().stop(); }
-
-BackgroundThread::~BackgroundThread() {
-  if (!thread_.joinable()) return;
-  loop_->stop();
-  thread_.join();
-}
-
-void BackgroundThread::post(std::function<void()> job) {
-  constexpr int kNiceness = 5;
-  if (!thread_.joinable()) {
-    loop_ = std::make_unique<EventLoop>();
-    thread_ = start_worker_thread([this] {
-      // On Linux this holds for the calling thread alone.
-      setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()),
-                  getpriority(PRIO_PROCESS, 0) + kNiceness);
-      loop_->run();
-    });
-  }
-  loop_->post([job = std::move(job)] {
-    try {
-      job();
-    } catch (const std::exception& error) {
-      log::error("{}", error.what());
-    }
-  });
-}
 
 }  // namespace hamlet

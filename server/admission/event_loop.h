@@ -5,7 +5,6 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
 
 #include "base/asio.h"
 
@@ -75,20 +74,6 @@ class EventLoop {
 
   std::unique_ptr<Parts> parts_;
   std::shared_ptr<LoopHandle> handle_ = std::make_shared<LoopHandle>();
-};
-
-/// Runs costly jobs one at a time, at a lower priority than ticks. Its thread starts with the
-/// first job. Jobs that have not started when it is destroyed are dropped.
-class BackgroundThread {
- public:
-  ~BackgroundThread();
-
-  /// From one thread at a time. What a job throws is logged.
-  void post(std::function<void()> job);
-
- private:
-  std::unique_ptr<EventLoop> loop_;
-  std::thread thread_;
 };
 
 }  // namespace hamlet

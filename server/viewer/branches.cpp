@@ -47,10 +47,12 @@ bool serve_branches(const Request& request, const Responder& respond, const Acce
   if (!request.path.starts_with(kBranches)) return false;
   try {
     if (request.path == kBranches) {
-      background.post([respond, trunk, work = work_for({request, access})] {
-        if (respond.is_abandoned()) return;
-        respond(answer_or_refuse([&] { return Response{work(branches_of(trunk())), kJson}; }));
-      });
+      background.post(
+          [respond, trunk, work = work_for({request, access})] {
+            if (respond.is_abandoned()) return;
+            respond(answer_or_refuse([&] { return Response{work(branches_of(trunk())), kJson}; }));
+          },
+          request.peer);
       return true;
     }
     // "", "branches", the id, and one of the viewer's addresses.

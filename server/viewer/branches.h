@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "server/admission/background_thread.h"
 #include "server/http/visit.h"
 #include "server/viewer/archive.h"
 

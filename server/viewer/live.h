@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "server/admission/background_thread.h"
 #include "server/http/http_server.h"
 #include "server/lines/line_server.h"
 #include "server/viewer/page_connection.h"

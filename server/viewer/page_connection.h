@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "proto/gamebots/line.h"
+#include "server/admission/background_thread.h"
 #include "server/lines/line_protocol.h"
 #include "server/session/agent_connection.h"
 #include "server/viewer/live_archive.h"

@@ -86,7 +86,8 @@ void serve_viewer(const Request& request, const Responder& respond, const Access
         [respond, archive = std::move(archive), make = document_for({request, access})] {
           if (respond.is_abandoned()) return;
           respond(answer_or_refuse([&] { return Response{make(archive()), kJson}; }));
-        });
+        },
+        request.peer);
   } catch (const std::exception&) {
     respond(response_to_exception());
   }

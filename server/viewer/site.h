@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "server/admission/background_thread.h"
 #include "server/http/visit.h"
 #include "server/viewer/page_data.h"
 

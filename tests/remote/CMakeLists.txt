@@ -1,4 +1,6 @@
-hamlet_test(remote SOURCES access_test.cpp network_test.cpp LIBRARIES hamlet::net)
+hamlet_test(remote
+  SOURCES access_test.cpp background_thread_test.cpp network_test.cpp
+  LIBRARIES hamlet::net)
 
 hamlet_python_test(bad_network)
 hamlet_python_test(crowd)

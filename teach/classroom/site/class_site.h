@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lab/replay/viewing.h"
+#include "server/admission/background_thread.h"
 #include "teach/classroom/site/call.h"
 
 namespace hamlet::classroom {
