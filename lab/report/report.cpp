@@ -165,9 +165,10 @@ Report report_on_run(const Request& request) {
   const RunNaming naming{
       .combination = [](std::size_t) { return Combination(); },
       .setting_of = [](std::size_t) { return std::size_t{0}; },
-      .seed_of = [&](std::size_t) { return header.seed; },
-      .replay = [&](std::size_t, Tick tick,
-                    const std::string& who) { return replay_command(request.source, tick, who); }};
+      .seed_of = [seed = header.seed](std::size_t) { return seed; },
+      .replay = [path = request.source](
+                    std::size_t, Tick tick,
+                    const std::string& who) { return replay_command(path, tick, who); }};
   report.seconds = seconds_of(ticks);
   report.terms = header.past;
   report.terms.push_back({0, header.seed, header.loss, header.overrides});
@@ -179,7 +180,7 @@ Report report_on_run(const Request& request) {
   return report;
 }
 
-class BatchReporter {
+class BatchReporter : public std::enable_shared_from_this<BatchReporter> {
  public:
   explicit BatchReporter(const Request& request)
       : request_(request),
@@ -191,7 +192,8 @@ class BatchReporter {
           return WorldSource::open(folder_.world(), plan_.overrides(0) + request.settings);
         })) {}
 
-  Report report() && {
+  /// Only once.
+  Report report() {
     report_ = {.source = request_.source, .is_batch = true, .one_at_a_time = plan_.one_at_a_time};
     Tick longest = 0;
     std::size_t total = 0;
@@ -375,18 +377,21 @@ class BatchReporter {
   }
 
   RunNaming naming() const {
+    const auto self = shared_from_this();
     RunNaming naming{
         .combination =
-            [this](std::size_t i) { return Combination{plan_.label(i), plan_.values(i)}; },
-        .setting_of = [this](std::size_t run) { return plan_.combination_of(run); },
-        .seed_of = [this](std::size_t run) { return plan_.seed_of(run); },
-        .replay = [this](std::size_t run, Tick tick,
-                         const std::string& who) { return replay(run, tick, who); }};
+            [self](std::size_t i) {
+              return Combination{self->plan_.label(i), self->plan_.values(i)};
+            },
+        .setting_of = [self](std::size_t run) { return self->plan_.combination_of(run); },
+        .seed_of = [self](std::size_t run) { return self->plan_.seed_of(run); },
+        .replay = [self](std::size_t run, Tick tick,
+                         const std::string& who) { return self->replay(run, tick, who); }};
     for (const lab::Sweep& sweep : plan_.sweeps) naming.varied.push_back(sweep.key);
     return naming;
   }
 
-  const Request& request_;
+  Request request_;
   lab::BatchFolder folder_;
   const lab::BatchPlan& plan_;
   lab::Ledger ledger_;
@@ -408,7 +413,7 @@ Report make_report(const Request& request) {
   }
   const bool is_folder = path_exists(request.source + "/.");
   if (is_folder && request.tick) throw InputError("--tick needs one recording, not a batch");
-  return is_folder ? BatchReporter(request).report() : report_on_run(request);
+  return is_folder ? std::make_shared<BatchReporter>(request)->report() : report_on_run(request);
 }
 
 }  // namespace hamlet::report

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -38,6 +39,13 @@ std::int64_t sum_of(const std::map<std::size_t, std::int64_t>& counts) {
   for (const auto& [setting, count] : counts) sum += count;
   return sum;
 }
+
+struct BoxOutlier {
+  std::size_t rank = 0;            ///< 0 is the furthest at its end of its box.
+  std::shared_ptr<const Row> box;  ///< The table, who, the subject and whom.
+  double value = 0;
+  Occasion seen;
+};
 
 class SurveyTableBuilder {
  public:
@@ -271,28 +279,35 @@ class SurveyTableBuilder {
   void add_box_outliers(const std::string& table, const Key& key, const BoxValues& values) {
     Row subject = cells_of(key);
     subject.resize(3);
+    const auto box = std::make_shared<const Row>(Row{table} + subject);
     const auto outliers = values.outliers();
     const double median = values.all().quantile(0.5);
     for (std::size_t i = 0; i < outliers.size(); ++i) {
       const auto& [value, seen] = outliers[i];
-      box_outliers_[value < median ? i : outliers.size() - 1 - i].push_back(
-          Row{table} + subject +
-          Row{value, label(naming_.setting_of(seen.run)), naming_.seed_of(seen.run),
-              seconds_of(seen.tick), replay(seen, key[0])});
+      box_outliers_.push_back({value < median ? i : outliers.size() - 1 - i, box, value, seen});
     }
   }
 
+  /// A batch has hundreds for each run, so their rows are made only as they are written.
   void list_box_outliers() {
-    auto& rows = begin("box_outliers", {"table", "who", "subject", "whom", "value", "setting",
-                                        "seed", "time", "command"});
-    for (auto& [rank, some] : box_outliers_) std::ranges::move(some, std::back_inserter(rows));
-    if (std::ssize(rows) <= kMostBoxOutliersOnPage) return;
-    Table& table = tables_.back();
-    const auto all = std::make_shared<const std::vector<Row>>(std::exchange(rows, {}));
-    table.make_rows = [all](const RowSink& write) { std::ranges::for_each(*all, write); };
-    table.make_page_rows = [all](const RowSink& write) {
-      std::for_each_n(all->begin(), kMostBoxOutliersOnPage, write);
+    begin("box_outliers",
+          {"table", "who", "subject", "whom", "value", "setting", "seed", "time", "command"});
+    std::ranges::stable_sort(box_outliers_, {}, &BoxOutlier::rank);
+    const auto all = std::make_shared<const std::vector<BoxOutlier>>(std::move(box_outliers_));
+    const auto first = [&](std::ptrdiff_t count) -> RowSource {
+      return [all, count, naming = naming_](const RowSink& write) {
+        for (const auto& [rank, box, value, seen] : *all | std::views::take(count)) {
+          const auto& who = std::get<std::string>((*box)[1].value);
+          write(*box + Row{value, naming.combination(naming.setting_of(seen.run)).label,
+                           naming.seed_of(seen.run), seconds_of(seen.tick),
+                           naming.replay(seen.run, seen.tick, who)});
+        }
+      };
     };
+    Table& table = tables_.back();
+    table.make_rows = first(std::ssize(*all));
+    if (std::ssize(*all) > kMostBoxOutliersOnPage)
+      table.make_page_rows = first(kMostBoxOutliersOnPage);
   }
 
   void add_stories() {
@@ -384,8 +399,7 @@ class SurveyTableBuilder {
   const RunNaming& naming_;
   std::vector<Table> tables_;
   std::vector<ComparedFigure> figures_;
-  /// By rank: 0 holds the furthest outlier at each end of each box.
-  std::map<std::size_t, std::vector<Row>> box_outliers_;
+  std::vector<BoxOutlier> box_outliers_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 namespace hamlet::report {
 
 /// How the tables refer to a run or a setting.
+/// Its functions own what they use, since some rows are made only as they are written.
 struct RunNaming {
   std::vector<std::string> varied;
   std::function<Combination(std::size_t setting)> combination;
