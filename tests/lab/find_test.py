@@ -133,7 +133,8 @@ def test_a_mistake_is_an_error_and_never_an_empty_result(study, arguments, compl
 
 
 def test_a_time_may_be_written_as_it_is_printed(study):
-    assert find(study, "action from=3:20") == find(study, "action from=200") != find(study, "action")
+    late = find(study, "action from=200")
+    assert find(study, "action from=3:20") == late != find(study, "action")
 
 
 def test_it_suggests_a_deed_that_the_world_has_and_the_run_has_not(tmp_path):
