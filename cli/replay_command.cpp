@@ -45,7 +45,8 @@ int retell(const ReplayArguments& arguments) {
       lab::replay(arguments.path, {arguments.verify, retells ? stdout : nullptr});
   const bool verified = result.damage.empty() && result.difference.empty();
   if (arguments.json) {
-    const Attributes extra = arguments.verify ? Attributes{{"verified", verified}} : Attributes();
+    Attributes extra;
+    if (arguments.verify) extra.push_back({"verified", verified});
     print_line(lab::summary_json(result.summary, extra));
   } else {
     std::fputs(lab::summary_text(result.summary).c_str(), stdout);

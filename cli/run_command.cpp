@@ -40,7 +40,8 @@ void print_summary(const lab::RunResult& result, bool json,
                    const std::vector<lab::Handover>& handovers) {
   const bool recorded = !result.recording.empty();
   if (json) {
-    const Attributes extra = recorded ? Attributes{{"recording", result.recording}} : Attributes();
+    Attributes extra;
+    if (recorded) extra.push_back({"recording", result.recording});
     print_line(lab::summary_json(result.summary, extra, handovers));
   } else {
     print_now(lab::summary_text(result.summary));

@@ -14,7 +14,9 @@ foreach(header ${HAMLET_MIND_HEADERS} ${HAMLET_CLIENT_HEADERS} ${HAMLET_CHARACTE
 endforeach()
 
 pkg_check_modules(bot_needs REQUIRED QUIET
-                  grpc++ protobuf fmt openssl absl_strings libcurl libzstd pugixml tomlplusplus zlib)
+                  grpc++ protobuf fmt openssl absl_strings libcurl libzstd pugixml zlib)
+# Where it is only headers, as on conda-forge, it has no such module and there is nothing to link.
+pkg_check_modules(bot_toml QUIET tomlplusplus)
 
 # hamlet_bot_recipe(output [ARCHIVES folder] [LINK_OPTIONS ...]) writes the command that builds a
 # bot, a word a line. SOURCE stands for the bot, and a path that starts with ./ is from the kit.
@@ -35,7 +37,7 @@ function(hamlet_bot_recipe output)
       list(APPEND words $<TARGET_FILE:hamlet_${library}>)
     endif()
   endforeach()
-  list(APPEND words ${bot_needs_LDFLAGS} -pthread)
+  list(APPEND words ${bot_needs_LDFLAGS} ${bot_toml_LDFLAGS} -pthread)
   list(JOIN words "\n" words)
   file(GENERATE OUTPUT ${output} CONTENT "${words}\n")
 endfunction()

@@ -1,6 +1,7 @@
 #include "proto/protobuf_batches.h"
 
 #include <array>
+#include <tuple>
 
 #include <google/protobuf/io/coded_stream.h>
 
@@ -28,7 +29,7 @@ void BatchEncoder::append_body(int field, const Body& body) {
   const auto serialise = [this](const Body& changed, std::string& bytes) {
     body_.clear_shown();  // The rest is overwritten; Clear would free its vectors.
     put(changed, body_);
-    body_.AppendToString(&bytes);
+    std::ignore = body_.AppendToString(&bytes);
   };
   append_field(field, bodies_.bytes_of(body, serialise), fields_);
 }
@@ -36,7 +37,7 @@ void BatchEncoder::append_body(int field, const Body& body) {
 void BatchEncoder::encode(const Batch& batch, std::string& out) {
   rest_.Clear();
   put_all_but_bodies(batch, rest_);
-  rest_.SerializeToString(&fields_);
+  std::ignore = rest_.SerializeToString(&fields_);  // It fails only past 2 GB.
   bodies_.expect(batch.agents);
   append_body(v1::Batch::kSelfFieldNumber, batch.self);
   for (const Body& body : batch.agents) append_body(v1::Batch::kAgentsFieldNumber, body);

@@ -59,7 +59,7 @@ void DoorReader::read_table(const Section& section, const std::vector<Place>& bo
   if (section.has("stays_open")) door.stays_open = section.flag("stays_open");
   const bool says_where = section.has("at") || section.has("from") || section.has("to");
   if ((says_where || !is_drawn) && !read_box(section, boxes, map, door)) return;
-  (is_drawn ? *drawn : drafts_.emplace_back()) = {std::move(door), section};
+  (is_drawn ? *drawn : drafts_.emplace_back()) = UncheckedDoor{std::move(door), section};
 }
 
 std::string DoorReader::error_in(const MapObject& door, const Grid& map) const {

@@ -1,5 +1,6 @@
 #include "engine/record/payloads.h"
 
+#include <stdexcept>
 #include <utility>
 
 #include <google/protobuf/io/coded_stream.h>
@@ -310,7 +311,8 @@ void FrameEncoder::add(const Frame& frame) {
   put_inputs(frame.inputs, to);
   put_results(frame.results, scratch_->poses, to);
   put_answers(frame, scratch_->levels, to);
-  one_frame.AppendToString(&block_.payload);
+  if (!one_frame.AppendToString(&block_.payload))
+    throw std::length_error("a tick is too large to record");
   ++block_.ticks;
 }
 

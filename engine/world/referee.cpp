@@ -56,7 +56,8 @@ void Referee::set_condition(Actor& actor, Condition condition) {
   actor.condition = condition;
   movement_.halt(actor);
   if (condition == Condition::kDead) items_.release(actor);
-  show(actor, {{std::string(kConditionAttribute), std::string(name_of(condition))}});
+  const Attribute shown{std::string(kConditionAttribute), std::string(name_of(condition))};
+  show(actor, {shown});
 }
 
 void Referee::teleport(Actor& actor, Vec3 location) {

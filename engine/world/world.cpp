@@ -72,8 +72,8 @@ Vec3 World::starting_point(const Entrance& entrance, std::uint64_t luck) const {
   const Grid& map = *context_.spec.map;
   const Regions& regions = context_.spec.regions(entrance.travel);
   const Place whole_map{.to = map.size + Cell{-1, -1, -1}, .spot = *regions.mainland()};
-  const Place& area =
-      entrance.starts.empty() ? whole_map : Random(mix(luck, "start")).pick(entrance.starts);
+  Random choice(mix(luck, "start"));
+  const Place& area = entrance.starts.empty() ? whole_map : choice.pick(entrance.starts);
   const Cell spot = entrance.travel == Travel::kWalking ? landing(map, area.spot) : area.spot;
   Random random(luck);
   constexpr int kTries = 1000;

@@ -76,10 +76,10 @@ void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
   for (Acquaintance* third : self_.people.in_mind()) {
     if (other.attractive && third->rival && third->in_sight &&
         within(third->location, other.location, 2 * self_.manners.earshot)) {
-      const Attending sight(
-          self_.heart, self_.heart.grounds.empty()
-                           ? Attributes{{ground::kSeen, other.name + " stay with " + third->name}}
-                           : self_.heart.grounds);
+      Attributes grounds = self_.heart.grounds;
+      if (grounds.empty())
+        grounds.push_back({ground::kSeen, other.name + " stay with " + third->name});
+      const Attending sight(self_.heart, std::move(grounds));
       self_.feel({event::kPassedOver, &other, third});
       return;
     }

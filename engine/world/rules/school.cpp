@@ -53,7 +53,7 @@ class School : public RuleModule {
  private:
   static constexpr std::size_t kMostBehaviours = 16;
   static constexpr std::size_t kMostClustered = 200;
-  static constexpr const char* kFriends = "school.friends";
+  static inline const std::string kFriends = "school.friends";
   /// One more than the label, so that 0 is none.
   static constexpr const char* kCluster = "school.cluster";
 
