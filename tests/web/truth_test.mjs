@@ -58,8 +58,9 @@ test("the clock: a pause is told, Play takes one press, and a reload keeps to th
 });
 
 test("a server that is gone is told, and the next on its port is never mixed with it", async (t) => {
-  const run = ["run", "quest", "--transport=inproc", "--ticks=20", "--record=next.hamlet"];
-  hamlet(...run);
+  const record = (world) =>
+    hamlet("run", world, "--transport=inproc", "--ticks=20", "--record=next.hamlet", "--overwrite");
+  record("quest");
   const first = await launch(t, ...TOWN);
   const page = await openPage(t, browser, first.url, still);
   await logged(page, "Bruno");
@@ -79,7 +80,7 @@ test("a server that is gone is told, and the next on its port is never mixed wit
   await page.goto(`${first.url}#tick=5`);
   await atTick(page, 5);
   await second.stop();
-  hamlet(...run.with(1, "tower"), "--overwrite");
+  record("tower");
   await serveAgain("next.hamlet");
   await told(page, "Another run has this address now");
   await press(page, "Open it");
