@@ -6,7 +6,7 @@ import tomllib
 from collections import Counter
 
 import pytest
-from harness import ROOT, slow, succeed
+from harness import ROOT, succeed
 
 WORLDS = sorted(path.parent.name for path in ROOT.glob("worlds/*/world.toml"))
 WITHOUT_CAST = ("crowd", "sandbox")
@@ -64,10 +64,9 @@ def test_the_measure_sees_through_names_places_things_numbers_and_joints():
     assert overused(same + [f"Line {'x' * n}" for n in range(36)], "town") == {}
 
 
-@pytest.mark.parametrize("seeds", [range(1, 4), pytest.param(range(1001, 1021), marks=slow)])
 @pytest.mark.parametrize("world", WITH_CAST)
-def test_no_pattern_is_over_a_tenth_of_a_story(world, seeds):
-    for seed in seeds:
+def test_no_pattern_is_over_a_tenth_of_a_story(world):
+    for seed in (*range(1, 4), *range(1001, 1021)):
         lines = story_of(world, seed)
         assert len(lines) >= 3
         assert overused(lines, world) == {}, f"seed {seed}, of {len(lines)} sentences"
