@@ -26,8 +26,7 @@ struct FindArguments {
 };
 
 std::string command_to_show(const lab::ListedRun& run, Tick tick) {
-  const std::string path = run.path.starts_with('-') ? "./" + run.path : run.path;
-  return fmt::format("hamlet replay {} --watch --tick {}", shell_word(path), tick);
+  return fmt::format("hamlet replay {} --watch --tick {}", shell_path(run.path), tick);
 }
 
 std::string match_json(const lab::RunList& list, const lab::ListedRun& run,

@@ -33,24 +33,11 @@ std::string trail_text(const Trail& trail) {
   return "   time   tick\n" + text + "The trail ends here. " + printable(trail.end) + '\n';
 }
 
-lab::Json trail_document(const Trail& trail) {
-  lab::Json steps = lab::Json::array();
-  for (const auto& [tick, who, kind, text, depth, is_stated] : trail.steps) {
-    steps.push_back({{"tick", tick},
-                     {"who", who},
-                     {"kind", kind},
-                     {"text", text},
-                     {"depth", depth},
-                     {"stated", is_stated}});
-  }
-  return {{"steps", std::move(steps)}, {"end", trail.end}};
-}
-
 int explain_match(const WhyArguments& arguments) {
   const Moment moment = lab::first_match(arguments.path, arguments.pattern, arguments.tick).moment;
   const auto archive = lab::open_archive(arguments.path);
   const Trail trail = trail_of(web::past_before(*archive, moment.tick), moment);
-  print_now(arguments.json ? lab::line_of(trail_document(trail)) + '\n' : trail_text(trail));
+  print_now(arguments.json ? lab::line_of(web::trail_document(trail)) + '\n' : trail_text(trail));
   return kSuccess;
 }
 

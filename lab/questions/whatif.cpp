@@ -161,8 +161,6 @@ class ChangeSearch {
     const Tick last = scope_.terms.last_tick;
     const auto ticks =
         last == Recording(question_.path).header().ticks ? std::nullopt : std::optional(last);
-    const std::string file =
-        question_.path.starts_with('-') ? "./" + question_.path : question_.path;
 
     std::vector<JudgedChange> judged;
     for (const auto& [change, counts, failure] : contenders_) {
@@ -179,7 +177,7 @@ class ChangeSearch {
                         .baseline = analysis::proportion(counts.without_change, counts.pairs),
                         .chance = chance,
                         .matters = matters,
-                        .command = fmt::format("hamlet replay {} {}", shell_word(file),
+                        .command = fmt::format("hamlet replay {} {}", shell_path(question_.path),
                                                change->options(seed, ticks)),
                         .command_prevents = prevents || seed.has_value()});
     }

@@ -57,8 +57,7 @@ Story read_story(const Spec& spec, Recording& recording,
 }
 
 std::string replay_command(const std::string& path, Tick tick, const std::string& who) {
-  return fmt::format("hamlet replay {} --watch{} --tick {}",
-                     shell_word(path.starts_with('-') ? "./" + path : path),
+  return fmt::format("hamlet replay {} --watch{} --tick {}", shell_path(path),
                      who.empty() ? "" : " --agent " + shell_word(who), std::max<Tick>(tick, 1));
 }
 

@@ -16,20 +16,10 @@ constexpr std::size_t kMostPastBytes = std::size_t{96} << 20U;
 /// Returns about how many bytes it has added.
 std::size_t add_trail(const Past& past, const Moment& moment, nlohmann::json& trails) {
   const Trail trail = trail_of(past, moment);
-  nlohmann::json steps = nlohmann::json::array();
-  std::size_t bytes = trail.end.size();
-  for (const auto& [tick, who, kind, text, depth, is_stated] : trail.steps) {
-    bytes += sizeof(TrailStep) + text.size();
-    steps.push_back({{"tick", tick},
-                     {"who", who},
-                     {"kind", kind},
-                     {"text", text},
-                     {"depth", depth},
-                     {"stated", is_stated}});
-  }
   const char* list = moment.source == Moment::Source::kSpeech ? "speech" : "events";
-  trails[fmt::format("{}/{}/{}", list, moment.tick, moment.index)] = {{"steps", std::move(steps)},
-                                                                      {"end", trail.end}};
+  trails[fmt::format("{}/{}/{}", list, moment.tick, moment.index)] = trail_document(trail);
+  std::size_t bytes = trail.end.size();
+  for (const TrailStep& step : trail.steps) bytes += sizeof(TrailStep) + step.text.size();
   return bytes;
 }
 
@@ -49,6 +39,19 @@ std::optional<Segment> readable_segment(Archive& archive, Tick tick) {
 }
 
 }  // namespace
+
+nlohmann::ordered_json trail_document(const Trail& trail) {
+  nlohmann::ordered_json steps = nlohmann::ordered_json::array();
+  for (const auto& [tick, who, kind, text, depth, is_stated] : trail.steps) {
+    steps.push_back({{"tick", tick},
+                     {"who", who},
+                     {"kind", kind},
+                     {"text", text},
+                     {"depth", depth},
+                     {"stated", is_stated}});
+  }
+  return {{"steps", std::move(steps)}, {"end", trail.end}};
+}
 
 Past past_before(Archive& archive, Tick tick) {
   std::deque<Segment> segments{archive.segment_at(tick)};

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "engine/questions/trail.h"
 #include "server/viewer/archive.h"
 
@@ -11,6 +13,9 @@ namespace hamlet::web {
 /// The session up to just after that tick, and back as far as a question reads: an hour, or less
 /// of a large cast.
 Past past_before(Archive& archive, Tick tick);
+
+/// Its `steps` and its `end`, for the page and for `hamlet why --json`.
+nlohmann::ordered_json trail_document(const Trail& trail);
 
 /// The trail of a line of speech or an event, under `speech/TICK/INDEX` or `events/TICK/INDEX`.
 std::string trail_json(Archive& archive, const Moment& moment);

@@ -15,10 +15,7 @@ import hamlet
 
 WORLDS = Path(__file__).parents[2] / "worlds"
 
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def told_in(segments):

@@ -18,10 +18,7 @@ from web_port import Page, Socket, ask, rights_of
 TOWN = ("run", "town", "--transport=inproc")
 SHORT = (*TOWN, "--ticks=40", "--speed=max", "--watch")
 
-
-@pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 @pytest.fixture
