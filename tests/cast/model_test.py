@@ -58,7 +58,7 @@ def settled(name, recording="run.hamlet"):
     return [dict(zip(words[::2], map(int, words[1::2]))) for words in lines]
 
 
-def meet_anne(server, act, *flags, ticks=80):
+def meet_anne(server, act, *flags, ticks=80, **options):
     """Plays Bruno, who starts beside her, and returns what he heard her say."""
     heard = []
 
@@ -66,7 +66,7 @@ def meet_anne(server, act, *flags, ticks=80):
         heard.extend(each.text for each in turn.heard if each.speaker == "Anne")
         act(turn)
 
-    words = town(server, "--cast=Bruno=remote", *flags, ticks=ticks)[1:]
+    words = town(server, "--cast=Bruno=remote", *flags, ticks=ticks, **options)[1:]
     with hamlet.LocalServer(*words) as world:
         hamlet.run_bot(Scripted(think), world.url, "Bruno")
         world.wait()
@@ -129,11 +129,18 @@ def test_two_characters_calls_overlap(transport):
 
 
 @pytest.mark.parametrize("transport", ["inproc", "text"])
-@pytest.mark.parametrize("clock", ["--speed=50", "--deadline=600000"])
+@pytest.mark.parametrize("clock", [("--speed=50", "--deadline=none"), ("--deadline=600000",)])
 def test_a_clock_with_a_pace_or_a_deadline_never_waits(transport, clock):
+    def greet_and_await_the_call(turn):
+        if turn.tick == 2:
+            turn.say_to("Anne", "Hello!")
+        if turn.tick == 30:  # Or the run could end, and cancel the call, before it is sent.
+            await_true(lambda: server.calls)
+
     with ModelServer(lambda call: HANG) as server:
-        play(server, clock, "--model-timeout=3600", ticks=60, transport=transport)
-        await_true(lambda: server.calls)
+        meet_anne(server, greet_and_await_the_call, *clock, f"--model-timeout={PATIENCE}",
+                  ticks=60, transport=transport)
+    assert max(row["tick"] for row in rows_of("run.hamlet")) == 60
     assert len(server.calls) == 1 and settled("Anne") == []
 
 
@@ -384,8 +391,13 @@ def never_the_same():
 
 @pytest.mark.parametrize("flags", [(), ("--model-calls=8",), ("--speed=100",)])
 def test_replays_and_unchanged_forks_need_no_model(flags):
+    def play_with_answers():
+        """A paced run does not wait for its model, so on a busy machine it may get none."""
+        summary = play(server, *flags, minds=BOTH)
+        return len(settled("Anne")) > 1 and summary
+
     with ModelServer(never_the_same()) as server:
-        original = play(server, *flags, minds=BOTH)
+        original = await_true(play_with_answers)
     inside_a_call = settled("Anne")[1]["asked"] + 2
     for source, tick in [("run", 0), ("run", inside_a_call), (f"fork{inside_a_call}", 150)]:
         branch = summary_of("replay", f"{source}.hamlet", f"--fork={tick}",
@@ -401,7 +413,7 @@ def test_replays_and_unchanged_forks_need_no_model(flags):
 def test_a_changed_fork_asks_only_what_is_new():
     with ModelServer(never_the_same()) as server:
         play(server, minds=BOTH, ticks=400)
-        server.calls.clear()
+    with ModelServer(never_the_same()) as server:
         fork = ("replay", "run.hamlet", "--fork=40", "--set=cast.Anne.persona=You keep goats.")
         assert "give --model-url" in run(HAMLET, *fork).stderr
         branch = summary_of(*fork, "--record=goats.hamlet", f"--model-url={server.url}")
@@ -417,7 +429,7 @@ def test_a_longer_fork_asks_nothing_before_the_old_end():
         whole = play(server)
         cut = settled("Anne")[2]["asked"] + 1
         play(server, ticks=cut)
-        server.calls.clear()
+    with ModelServer() as server:
         summary_of("replay", "run.hamlet", "--fork=1", "--ticks=240", "--record=longer.hamlet",
                    f"--model-url={server.url}")
     assert len(server.calls) - len(settled("Anne", "longer.hamlet")[2:]) in (0, 1)
