@@ -82,7 +82,7 @@ void AslBot::think(Turn& turn) {
     std::vector<bdi::Term> percepts;
     sense(percepts);
     agent_.perceive(std::move(percepts));
-    pass_on_news(turn, agent_, news_);
+    pass_on_news(turn, agent_);
     reason();
   }
   effectors_.flush();

@@ -39,8 +39,8 @@ class AslBot : public Bot {
   virtual void reason();
   /// By default, the trees of beliefs and intentions, when levels are due.
   virtual void report();
-  /// What began the step's intention: by default, a message or an event.
-  virtual Attributes grounds_of(const bdi::StepView& step) { return news_.grounds_of(step); }
+  /// What the step goes back to: by default, a message, an event or a change of percept.
+  virtual Attributes grounds_of(const bdi::StepView& step) { return asl::grounds_of(step.origin); }
 
  private:
   void print(std::string_view text, std::FILE* out) const;
@@ -48,7 +48,6 @@ class AslBot : public Bot {
   bdi::Agent agent_{"agent"};
   Effectors effectors_{agent_};
   Mirror mirror_;
-  News news_;
   Turn* turn_ = nullptr;
   std::string name_;
   std::uint64_t seed_ = 0;

@@ -1,8 +1,5 @@
 #include "agents/asl/reasons.h"
 
-#include <algorithm>
-#include <ranges>
-
 #include <fmt/core.h>
 
 #include "agents/asl/mirror.h"
@@ -11,6 +8,10 @@ namespace hamlet::asl {
 namespace {
 
 constexpr std::size_t kMostBytesEach = 80;
+
+std::string brief(const bdi::Term& literal, std::string_view prefix = {}) {
+  return clipped(std::string(prefix) + to_string(literal.with_annotations({})), kMostBytesEach);
+}
 
 }  // namespace
 
@@ -25,35 +26,35 @@ std::string describe_step(const bdi::StepView& step) {
       i = count - kMostGoalsNamed + 1;
     }
     const auto& [sign, literal] = step.goals[i];
-    text += (i == 0 ? "" : " > ") +
-            clipped(std::string(sign) + to_string(literal.with_annotations({})), kMostBytesEach);
+    text += (i == 0 ? "" : " > ") + brief(literal, sign);
   }
   if (step.context) text += " : " + clipped(to_string(step.context), kMostBytesEach);
   const std::string file = step.file.substr(step.file.rfind('/') + 1);
-  return fmt::format("the plan for {}, at {}:{}", text, clipped(file, kMostBytesEach), step.line);
+  text += fmt::format(", at {}:{}", clipped(file, kMostBytesEach), step.line);
+  if (step.origin.belief) text += ", believing " + brief(step.origin.belief);
+  return "the plan for " + text;
 }
 
-void News::add(const bdi::Term& literal, Tick tick, Attributes grounds) {
-  if (entries_.size() == kMostKept) entries_.pop_front();
-  entries_.push_back(
-      {literal.is_literal() ? literal.with_annotations({}) : literal, tick, std::move(grounds)});
+bdi::Term news_name(const Heard& heard) {
+  return bdi::Term::make("message", {bdi::Term::number(heard.id)});
 }
 
-Attributes News::grounds_of(const bdi::StepView& step) const {
-  if (step.goals.empty()) return {};
-  const bdi::Term trigger = step.goals[0].literal.with_annotations({});
-  const Tick began = step.since / kTickMilliseconds;
-  for (const Entry& entry : entries_ | std::views::reverse) {
-    if (entry.tick < began) break;
-    if (entry.tick == began && entry.literal == trigger) return entry.grounds;
+bdi::Term news_name(const Event& event) {
+  return bdi::Term::make("event", {bdi::Term::string(event.kind), bdi::Term::string(event.actor)});
+}
+
+Attributes grounds_of(const bdi::Origin& origin) {
+  const bdi::Term& news = origin.news;
+  const Tick tick = origin.time / kTickMilliseconds;
+  if (news.is("message", 1)) return {{ground::kMessage, static_cast<MessageId>(news[0].value())}};
+  if (news.is("event", 2)) {
+    return {{ground::kEvent, std::string(news[0].text())},
+            {ground::kBy, std::string(news[1].text())},
+            {ground::kTick, tick}};
   }
-  const bdi::Term percept = bdi::Term::make("source", {bdi::Term::atom("percept")});
-  const auto& [sign, literal] = step.goals[0];
-  if (!literal.annotations() || std::ranges::count(literal.annotations().items(), percept) == 0)
-    return {};
-  return {{ground::kSeen,
-           clipped((sign == "-" ? "the end of " : "") + to_string(trigger), kMostBytesEach)},
-          {ground::kTick, began}};
+  if (!news) return {};
+  return {{ground::kSeen, brief(news[0], news.is("ended", 1) ? "the end of " : "")},
+          {ground::kTick, tick}};
 }
 
 }  // namespace hamlet::asl

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <string>
 
 #include "hamlet/agents/bdi/agent.h"
@@ -11,23 +10,10 @@ namespace hamlet::asl {
 /// Such as "+did(bob,slap,ann) > +!flee : afraid, at hero.asl:12".
 std::string describe_step(const bdi::StepView& step);
 
-/// The latest events and messages that an agent was given, to tell which began an intention.
-class News {
- public:
-  void add(const bdi::Term& literal, Tick tick, Attributes grounds);
-  /// What began the step's intention: one of them, or a change of percept. Else it is empty.
-  Attributes grounds_of(const bdi::StepView& step) const;
-
- private:
-  static constexpr std::size_t kMostKept = 256;
-
-  struct Entry {
-    bdi::Term literal;
-    Tick tick = 0;
-    Attributes grounds;
-  };
-
-  std::deque<Entry> entries_;
-};
+/// The names by which an agent knows its news in a bdi::Origin.
+bdi::Term news_name(const Heard& heard);
+bdi::Term news_name(const Event& event);
+/// What an origin stands for. It is empty if that is.
+Attributes grounds_of(const bdi::Origin& origin);
 
 }  // namespace hamlet::asl

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "agents/asl/reasons.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/terrain.h"
 #include "hamlet/proto/text.h"
@@ -98,17 +99,13 @@ std::optional<bdi::Message> message_in(const Heard& heard) {
   }
 }
 
-void hear(const Heard& heard, Tick tick, bdi::Agent& agent, News& news) {
-  const Attributes grounds{{ground::kMessage, heard.id}};
+void hear(const Heard& heard, bdi::Agent& agent) {
   if (std::optional<bdi::Message> message = message_in(heard)) {
     if (!heard.for_me) return;
-    news.add(message->content, tick, grounds);
+    message->news = news_name(heard);
     return agent.receive(std::move(*message));
   }
-  const auto notice = [&](const Term& literal) {
-    news.add(literal, tick, grounds);
-    agent.notice(literal);
-  };
+  const auto notice = [&](const Term& literal) { agent.notice(literal, news_name(heard)); };
   const Chat& chat = heard.chat;
   const Term from = name_term(heard.from);
   const Term text = Term::string(chat.body);
@@ -177,7 +174,7 @@ void add_percepts(const Turn& turn, std::vector<Term>& percepts) {
   for (const Attribute& percept : turn.batch().percepts) add_attribute(percept, percepts);
 }
 
-void pass_on_news(const Turn& turn, bdi::Agent& agent, News& news) {
+void pass_on_news(const Turn& turn, bdi::Agent& agent) {
   const std::shared_ptr<const Grid>& map = turn.world().map;
   for (const Event& event : turn.events()) {
     if (const std::optional<CellNews> change = map ? cell_news_in(event, *map) : std::nullopt) {
@@ -186,13 +183,9 @@ void pass_on_news(const Turn& turn, bdi::Agent& agent, News& news) {
                                        Term::number(cell.z), cell_kind_term(change->kind)}));
       continue;
     }
-    const Term literal = event_term(event);
-    news.add(
-        literal, turn.tick(),
-        {{ground::kEvent, event.kind}, {ground::kBy, event.actor}, {ground::kTick, turn.tick()}});
-    agent.notice(literal);
+    agent.notice(event_term(event), news_name(event));
   }
-  for (const Heard& heard : turn.heard()) hear(heard, turn.tick(), agent, news);
+  for (const Heard& heard : turn.heard()) hear(heard, agent);
 }
 
 std::string chat_line(const bdi::Message& message) {

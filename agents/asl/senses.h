@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "agents/asl/reasons.h"
 #include "hamlet/agents/bdi/agent.h"
 #include "hamlet/client/turn.h"
 
@@ -23,7 +22,7 @@ std::string person_named(const Turn& turn, std::string_view name);
 /// What lasts: where the bot is, whom and what it sees, and what a world's rules add.
 void add_percepts(const Turn& turn, std::vector<bdi::Term>& percepts);
 /// What happens: events, speech and other agents' messages.
-void pass_on_news(const Turn& turn, bdi::Agent& agent, News& news);
+void pass_on_news(const Turn& turn, bdi::Agent& agent);
 
 /// A message as a line of chat, such as `To:bob, KQML askOne#7 price(X)`.
 std::string chat_line(const bdi::Message& message);

@@ -60,8 +60,8 @@ std::optional<Milliseconds> Agent::next_alarm() const {
 
 void Agent::perceive(std::vector<Term> percepts) { core_->perceive(std::move(percepts)); }
 
-void Agent::notice(const Term& literal) {
-  core_->announce(Trigger::kAdded, core_->perceived(literal));
+void Agent::notice(const Term& literal, const Term& news) {
+  core_->announce(Trigger::kAdded, core_->perceived(literal), packed({news, time()}));
 }
 
 void Agent::receive(Message message) { core_->receive(std::move(message)); }
@@ -110,9 +110,12 @@ StepView Agent::running_step() const {
   while (whole->owner.fork != 0 && whole->owner.intention.get() != nullptr) {
     whole = whole->owner.intention.get();
   }
-  return {core_->view_of(*whole).goals, whole->since, top.plan->file,
+  return {core_->view_of(*whole).goals,
+          whole->since,
+          top.plan->file,
           top.step < top.plan->body.size() ? running->step().line : top.plan->line,
-          top.plan->context};
+          top.plan->context,
+          unpacked(top.event.origin)};
 }
 
 bool Agent::pursues(IntentionId id) const { return core_->find(id) != nullptr; }

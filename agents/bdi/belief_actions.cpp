@@ -13,7 +13,8 @@ void Interpreter::define_belief_actions() {
     actions.define(last ? ".assertz" : ".asserta", 1, [this, last](Call& call) {
       const Term given = Renamer()(call[0]);
       if (!given.is(Op::kRule) && !given.is_literal()) call.expected(0, "a literal or a rule");
-      given.is(Op::kRule) ? add_rule(given, last) : add_belief(sourced(given), last);
+      given.is(Op::kRule) ? add_rule(given, last)
+                          : add_belief(sourced(given), running_origin(), last);
       return true;
     });
   }
@@ -44,7 +45,8 @@ void Interpreter::define_belief_actions() {
     const TriggeringEvent event = event_at(call, 0);
     if (!event.literal.is_literal()) call.expected(0, "an event with a literal");
     const Term literal = sourced(Renamer()(event.literal));
-    spawn(event.trigger, call.size() == 2 ? literal.annotated(Term::atom("signal")) : literal);
+    spawn(event.trigger, call.size() == 2 ? literal.annotated(Term::atom("signal")) : literal,
+          running_origin());
     return true;
   });
   // Percepts arrive whenever they change, so there is nothing to ask for.

@@ -4,6 +4,7 @@
 
 #include "agents/bdi/code.h"
 #include "agents/bdi/head_arithmetic.h"
+#include "agents/bdi/origin.h"
 
 namespace hamlet::bdi {
 namespace {
@@ -83,7 +84,7 @@ BeliefTable& BeliefBase::table_for(const Term& literal) {
   return *table;
 }
 
-Term BeliefBase::add(const Term& literal, bool last) {
+Term BeliefBase::add(const Term& literal, bool last, const Term& origin) {
   BeliefTable& table = table_for(literal);
   if (Belief* known = table.find(literal)) {
     const std::vector<Term> news = annotations_beyond(literal, known->literal);
@@ -94,7 +95,9 @@ Term BeliefBase::add(const Term& literal, bool last) {
   }
   if (++count_ > kMostItems) exceeded(kMostItems, "beliefs");
   ++version_;
-  table.insert({literal}, last);
+  Origin through_it = unpacked(origin);
+  through_it.belief = literal;
+  table.insert({.literal = literal, .origin = packed(through_it)}, last);
   return literal;
 }
 

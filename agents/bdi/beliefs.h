@@ -18,6 +18,7 @@ struct Belief {
   /// A structure that holds the body, so that the body stays where it is, and the rule as written.
   Term rule;
   std::uint32_t slots = 0;
+  Term origin;  ///< See origin.h.
 };
 
 /// A sequence that grows at both ends while each element keeps its place, which may be negative.
@@ -100,7 +101,7 @@ class BeliefBase {
 
   /// Returns the literal with the annotations that are new, or no term if none is. Only what is
   /// added `last` is found after the rest.
-  Term add(const Term& literal, bool last = false);
+  Term add(const Term& literal, bool last = false, const Term& origin = {});
   /// Both take a rule as a term, whose head is a literal.
   void add_rule(const Term& rule, bool last = false);
   /// Removes the newest that reads the same, but for the head's annotations.

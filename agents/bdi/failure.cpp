@@ -47,7 +47,8 @@ bool Interpreter::recover(Intention& intention, const Event& failed, std::span<c
       failed.trigger == Trigger::kAchieve ? Trigger::kAchieveFailed : Trigger::kTestFailed;
   if (candidates(intention, trigger, failed.literal).plans.empty()) return false;
   intention.event = {trigger, failed.literal.annotated(causes), failed.reply};
-  publish(trigger, intention.event.literal);
+  intention.event.origin = failed.origin;
+  publish(trigger, intention.event.literal, failed.origin);
   enqueue(intention, State::kDeliberating);
   return true;
 }

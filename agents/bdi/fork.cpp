@@ -11,7 +11,9 @@ void Interpreter::fork(Intention& intention, const Step& step) {
   for (const Term& start : step.term.items()) {
     Intention& branch = new_helper(intention, intention.frames.size());
     branch.owner.fork = wait.ticket;
-    branch.frames.push_back({.plan = &plan, .step = static_cast<std::uint32_t>(start.value())});
+    branch.frames.push_back({.plan = &plan,
+                             .event = {.origin = running_origin()},
+                             .step = static_cast<std::uint32_t>(start.value())});
     branch.slots.resize(plan.slots);
     restore(values, branch.slots.data());
     wait.branches.push_back(branch.ref());

@@ -25,6 +25,8 @@ struct Event {
   /// A list of the plans that have failed for a `[try_all]` goal, by their serial numbers.
   Term tried;
   Milliseconds deadline = kNever;  ///< From `[hard_deadline(Ms)]`.
+  Term origin;                     ///< See origin.h. The context of its plan may bring a newer one.
+  bool begins_round = false;       ///< It is a goal that has come round again by tail calls.
 };
 
 /// The time slot of a timed plan, and the point from which it tries again.
@@ -109,6 +111,7 @@ struct Intention {
 
   IntentionId id = 0;
   Milliseconds since = 0;
+  Term origin;  ///< Of the event that began it.
   State state = State::kDeliberating;
   bool suspended = false;
   bool given_up = false;

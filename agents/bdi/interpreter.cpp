@@ -71,8 +71,9 @@ void Interpreter::perceive(std::vector<Term> percepts) {
   }
 }
 
-void Interpreter::add_belief(const Term& literal, bool last) {
-  if (const Term news = beliefs_.add(literal, last)) announce(Trigger::kAdded, news);
+void Interpreter::add_belief(const Term& literal, const Term& origin, bool last) {
+  if (const Term news = beliefs_.add(literal, last, origin))
+    announce(Trigger::kAdded, news, origin);
 }
 
 void Interpreter::add_rule(const Term& rule, bool last) {
@@ -127,7 +128,22 @@ void Interpreter::abolish(const Term& pattern) {
   }
 }
 
-const PlanGroup& Interpreter::publish(Trigger trigger, const Term& literal) {
+Term Interpreter::running_origin() const {
+  return current_ == nullptr || current_->frames.empty() ? Term()
+                                                         : current_->frames.back().event.origin;
+}
+
+Term Interpreter::origin_or_percept(Trigger trigger, const Term& literal,
+                                    const Term& origin) const {
+  if (origin || current_ != nullptr || !literal.annotations() ||
+      std::ranges::count(literal.annotations().items(), from_percept_[0]) == 0) {
+    return origin;
+  }
+  return packed(
+      {Term::make(trigger == Trigger::kRemoved ? "ended" : "perceived", {literal}), now_});
+}
+
+const PlanGroup& Interpreter::publish(Trigger trigger, const Term& literal, const Term& origin) {
   const std::size_t waiters = std::exchange(awaits_events_, false) ? waiting_.size() : 0;
   for (std::size_t i = 0; i < waiters; ++i) {
     Intention& waiter = *waiting_[i];
@@ -144,28 +160,31 @@ const PlanGroup& Interpreter::publish(Trigger trigger, const Term& literal) {
   for (const Plan* plan : group.interpretations) {
     Intention& reader = new_intention();
     reader.event = {trigger, literal};
+    reader.event.origin = origin_or_percept(trigger, literal, origin);
     reader.interpretation = plan;
     interpretations_.push_back(&reader);
   }
   return group;
 }
 
-void Interpreter::announce(Trigger trigger, const Term& literal) {
-  if (publish(trigger, literal).plans.empty() && !library_.features().subplans) return;
+void Interpreter::announce(Trigger trigger, const Term& literal, const Term& origin) {
+  if (publish(trigger, literal, origin).plans.empty() && !library_.features().subplans) return;
   Intention& intention = new_intention();
   intention.event = {trigger, literal};
+  intention.event.origin = origin_or_percept(trigger, literal, origin);
   enqueue(intention, State::kDeliberating);
 }
 
-Intention& Interpreter::spawn(Trigger trigger, const Term& literal) {
+Intention& Interpreter::spawn(Trigger trigger, const Term& literal, const Term& origin) {
   const auto number_in = [&](std::string_view name) -> std::optional<double> {
     const Term& annotation = literal.annotation(name);
     if (annotation.arity() != 1 || !annotation[0].is_number()) return std::nullopt;
     return annotation[0].value();
   };
-  publish(trigger, literal);
+  publish(trigger, literal, origin);
   Intention& intention = new_intention();
   intention.event = {trigger, literal};
+  intention.event.origin = origin;
   intention.utility = number_in("utility");
   if (intention.utility) {
     intention.boredom_step = number_in("boredom").value_or(0);

@@ -8,6 +8,7 @@
 
 #include "agents/bdi/agent_random.h"
 #include "agents/bdi/intention.h"
+#include "agents/bdi/origin.h"
 #include "agents/bdi/solver.h"
 
 namespace hamlet::bdi {
@@ -46,7 +47,7 @@ class Interpreter {
   /// With `source(percept)`.
   Term perceived(const Term& literal) const;
   void perceive(std::vector<Term> percepts);
-  void add_belief(const Term& literal, bool last = false);
+  void add_belief(const Term& literal, const Term& origin = {}, bool last = false);
   void add_rule(const Term& rule, bool last = false);
   void remove_belief(const Term& literal);
   /// Removes the first belief that matches, binds the pattern to it, and returns it.
@@ -54,10 +55,14 @@ class Interpreter {
   void abolish(const Term& pattern);
   std::vector<Term> facts_matching(const Term& pattern);
   /// Starts an intention for a change of belief, if a plan could handle it.
-  void announce(Trigger trigger, const Term& literal);
+  void announce(Trigger trigger, const Term& literal, const Term& origin = {});
   /// Tells those who wait for the event, and those who interpret it.
-  const PlanGroup& publish(Trigger trigger, const Term& literal);
-  Intention& spawn(Trigger trigger, const Term& literal);
+  const PlanGroup& publish(Trigger trigger, const Term& literal, const Term& origin);
+  Intention& spawn(Trigger trigger, const Term& literal, const Term& origin = {});
+  /// What the running step passes on to the beliefs and events that it makes.
+  Term running_origin() const;
+  /// The event's own origin, or else the change of percept that it is.
+  Term origin_or_percept(Trigger trigger, const Term& literal, const Term& origin) const;
   /// Starts the clock of a goal that is annotated `hard_deadline(Ms)`.
   void set_deadline(Intention& intention);
 

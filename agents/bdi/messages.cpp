@@ -158,8 +158,8 @@ void Interpreter::take_question(const Message& question) {
     return answer(question, Performative::kTell, Term::list(found));
   }
   if (!found.empty()) return answer(question, Performative::kTell, found[0]);
-  Intention& intention =
-      spawn(Trigger::kTest, with_nested_source(asked, Term::atom(question.from)));
+  Intention& intention = spawn(Trigger::kTest, with_nested_source(asked, Term::atom(question.from)),
+                               packed({question.news, now_}));
   intention.event.reply = asked;
   intention.question = question;
 }
@@ -181,7 +181,8 @@ void Interpreter::read(const Message& message) {
   const Term goal = Term::make(kqml_received_.name(),
                                {sender_of(message), Term::atom(message.performative_name()),
                                 message.content, Term::atom(id)});
-  spawn(Trigger::kAchieve, goal).mail = std::make_unique<Message>(message);
+  spawn(Trigger::kAchieve, goal, packed({message.news, now_})).mail =
+      std::make_unique<Message>(message);
 }
 
 void Interpreter::obey(const Message& message) {
@@ -216,20 +217,21 @@ void Interpreter::obey(const Message& message) {
 void Interpreter::apply_message(const Message& message) {
   const Performative performative = message.performative;
   const Term content = with_nested_source(message.content, sender_of(message));
+  const Term origin = packed({message.news, now_});
   for (const Term& item : content.is_list() ? content.items() : std::vector{content}) {
     if (item.is(Op::kRule) && performative == Performative::kTell) add_rule(item);
     if (!item.is_literal()) continue;
     if (performative == Performative::kTell) {
-      add_belief(item);
+      add_belief(item, origin);
     } else if (performative == Performative::kSignal) {
-      announce(Trigger::kAdded, item.annotated(Term::atom("signal")));
+      announce(Trigger::kAdded, item.annotated(Term::atom("signal")), origin);
     } else if (performative == Performative::kAchieve) {
-      spawn(Trigger::kAchieve, item);
+      spawn(Trigger::kAchieve, item, origin);
     } else if (performative == Performative::kUnachieve) {
       with_goal(without_sources(item), true, [this](Intention& one, auto) { drop(one); });
     } else {
       const Trial trial(solver_);
-      if (const Term old = remove_matching(item)) announce(Trigger::kRemoved, old);
+      if (const Term old = remove_matching(item)) announce(Trigger::kRemoved, old, origin);
     }
   }
 }

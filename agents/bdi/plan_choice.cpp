@@ -12,6 +12,7 @@ bool Interpreter::select_plan(Intention& intention) {
   intention.state = State::kRunning;
   const Event& event = intention.event;
   const Plan* interpretation = std::exchange(intention.interpretation, nullptr);
+  if (intention.frames.empty()) intention.origin = event.origin;
   tries_plans_ = true;
   const bool offered = library_.features().subplans && intention.frames.empty() &&
                        is_belief_change(event.trigger) && interpretation == nullptr &&
@@ -105,6 +106,7 @@ const Plan* Interpreter::first_applicable(Intention& intention,
       if (plan->parent != nullptr) intention.slots.resize(base);
       continue;
     }
+    take_if_newer(intention.event.origin, solver_.origin());
     solver_.commit();
     intention.slots[base + Plan::kAnswerSlot] = std::move(answer);
     return plan;
@@ -122,7 +124,12 @@ const Plan* Interpreter::best_applicable(Intention& intention, const PlanGroup& 
   const bool hook_chooses = group.has_labels && hooks_.choose_plan;
   const std::size_t base = intention.slots.size();
   std::vector<PlanOption> options;
-  std::vector<std::pair<const Plan*, Term>> bindings;
+  struct Answer {
+    const Plan* plan;
+    Term values;
+    Term origin;
+  };
+  std::vector<Answer> bindings;
 
   const Plan* plan = nullptr;
   const Solver::Accept weigh = [&] {
@@ -138,7 +145,7 @@ const Plan* Interpreter::best_applicable(Intention& intention, const PlanGroup& 
     if (options.size() >= kMostPending) exceeded(kMostPending, "options for one event");
     options.push_back(
         {hook_chooses ? Renamer()(solver_.build(plan->label, slots)) : Term(), utility});
-    bindings.emplace_back(plan, snapshot(slots, plan->slots));
+    bindings.push_back({plan, snapshot(slots, plan->slots), solver_.origin()});
     // Other answers of the context matter only if they can be told apart.
     return !plan->label.is_pattern() && !selects_options_;
   };
@@ -157,7 +164,8 @@ const Plan* Interpreter::best_applicable(Intention& intention, const PlanGroup& 
   const std::optional<std::size_t> chosen =
       hook_chooses ? hooks_.choose_plan(event.literal, options) : 0;
   if (!chosen) return nullptr;
-  const auto& [best, values] = bindings.at(*chosen);
+  const auto& [best, values, origin] = bindings.at(*chosen);
+  take_if_newer(intention.event.origin, origin);
   intention.slots.resize(base + best->slots);
   restore(values, &intention.slots[base]);
   return best;

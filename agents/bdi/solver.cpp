@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "agents/bdi/code.h"
+#include "agents/bdi/origin.h"
 
 namespace hamlet::bdi {
 namespace {
@@ -265,6 +266,7 @@ bool Solver::retry_table(Position& at) {
       choices_.back().annotations_tried = tried + 1;
     }
     if (choices_.back().end_row == choices_.back().first_row) choices_.pop_back();
+    if (belief.origin && is_newer(belief.origin, origin())) origins_.push_back(belief.origin);
     if (body == nullptr) return true;
     if (at.depth >= kMostDepth) {
       exceeded(kMostDepth, fmt::format("rules inside each other, the last for {}/{}", goal.text(),

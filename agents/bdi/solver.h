@@ -53,6 +53,7 @@ class Solver {
   struct Mark {
     std::size_t trail = 0;
     std::size_t rule_slots = 0;
+    std::size_t origins = 0;
   };
   /// Says whether to stop at the answer that is bound.
   using Accept = std::function<bool()>;
@@ -60,14 +61,16 @@ class Solver {
   Solver(BeliefBase& beliefs, const Vocabulary& vocabulary)
       : beliefs_(beliefs), vocabulary_(vocabulary) {}
 
-  Mark mark() const { return {trail_.size(), rule_slots_used_}; }
+  Mark mark() const { return {trail_.size(), rule_slots_used_, origins_.size()}; }
   void undo(Mark mark) {
     for (; trail_.size() > mark.trail; trail_.pop_back()) *trail_.back().place = {};
     rule_slots_used_ = mark.rule_slots;
+    while (origins_.size() > mark.origins) origins_.pop_back();
   }
   /// Makes all bindings last. No query may be open.
   void commit() {
     trail_.clear();
+    origins_.clear();
     for (; rule_slots_used_ > 0; --rule_slots_used_) *rule_slot(rule_slots_used_ - 1) = {};
   }
 
@@ -89,6 +92,8 @@ class Solver {
   double evaluate(const Term& pattern, Term* slots);
   /// True leaves the accepted answer bound, and false leaves nothing bound.
   bool solve(const Term& formula, Term* slots, const Accept* accept = nullptr);
+  /// The newest among those of the beliefs that the bound answer rests on.
+  Term origin() const { return origins_.empty() ? Term() : origins_.back(); }
 
  private:
   static constexpr std::size_t kChunkSlots = 256;
@@ -171,6 +176,7 @@ class Solver {
   BeliefBase& beliefs_;
   const Vocabulary& vocabulary_;
   std::vector<Binding> trail_;
+  std::vector<Term> origins_;  ///< Each is newer than the one before.
   std::vector<Position> continuations_;
   std::vector<Choice> choices_;
   std::vector<std::vector<Term>> chunks_;

@@ -1,10 +1,33 @@
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 
 #include "agents/bdi/interpreter.h"
 
 namespace hamlet::bdi {
+
+namespace {
+
+/// Whether a last subgoal starts the plans' loop again. In a loop of several goals, the first one
+/// to come round does so.
+bool begins_round(const std::vector<Frame>& frames, const Term& goal) {
+  for (const Frame& frame : frames | std::views::reverse) {
+    if (!frame.spent) break;
+    if (frame.event.literal.key() == goal.key()) return true;
+    if (frame.event.begins_round) break;
+  }
+  return false;
+}
+
+Term origin_of_loop(const Intention& intention) {
+  for (const Frame& frame : intention.frames | std::views::reverse) {
+    if (!frame.spent) return frame.event.origin;
+  }
+  return intention.origin;
+}
+
+}  // namespace
 
 void Interpreter::execute(Intention& intention) {
   current_ = &intention;
@@ -43,7 +66,7 @@ void Interpreter::run_step(Intention& intention, const Step& step) {
       return post_subgoal(intention, Trigger::kAchieve, literal_of(step, slots), is_last);
     }
     case Step::Type::kSpawn:
-      spawn(Trigger::kAchieve, Renamer()(literal_of(step, slots)));
+      spawn(Trigger::kAchieve, Renamer()(literal_of(step, slots)), running_origin());
       return go_to(intention, step.next);
     case Step::Type::kTest:
       return test(intention, step);
@@ -157,8 +180,11 @@ void Interpreter::post_subgoal(Intention& intention, Trigger trigger, Term goal,
     event.reply = event.literal;
     frame.awaiting = std::move(goal);
   }
+  // What the last round believed is no cause of the next.
+  event.begins_round = begins_round(intention.frames, event.literal);
+  event.origin = event.begins_round ? origin_of_loop(intention) : frame.event.origin;
   if (!event.literal.annotations().shares_node(from_self_)) set_deadline(intention);
-  if (awaits_events_ || is_belief_change(trigger)) publish(trigger, event.literal);
+  if (awaits_events_ || is_belief_change(trigger)) publish(trigger, event.literal, event.origin);
   enqueue(intention, State::kDeliberating);
   report(event, {"pending"});
 }
@@ -186,19 +212,21 @@ void Interpreter::change_belief(Intention& intention, const Step& step) {
     removes ? beliefs_.remove_rule(literal) : add_rule(literal, step.type == Step::Type::kAddLast);
     return go_to(intention, step.next);
   }
+  const Term origin = running_origin();
   if (step.type == Step::Type::kReplace) {
     const Trial trial(solver_);
     const Term any =
         literal.map([](const Term&) { return Term::variable(); }, literal.annotations());
-    if (const Term old = remove_matching(any)) announce(Trigger::kRemoved, old);
+    if (const Term old = remove_matching(any)) announce(Trigger::kRemoved, old, origin);
   }
   const Trigger trigger = removes ? Trigger::kRemoved : Trigger::kAdded;
-  const Term change = removes ? remove_matching(literal)
-                              : beliefs_.add(Renamer()(literal), step.type == Step::Type::kAddLast);
+  const Term change =
+      removes ? remove_matching(literal)
+              : beliefs_.add(Renamer()(literal), step.type == Step::Type::kAddLast, origin);
   if (!change) return go_to(intention, step.next);
   if (step.type == Step::Type::kAddApart || step.type == Step::Type::kRemoveApart ||
       setup_.new_focus) {
-    announce(trigger, change);
+    announce(trigger, change, origin);
     return go_to(intention, step.next);
   }
   // As in Jason, a plan for the change runs on top of the plan that made it.
@@ -259,7 +287,10 @@ void Interpreter::run_held_code(Intention& intention, const Step& step, const Te
   const auto base = static_cast<std::uint32_t>(intention.slots.size());
   intention.slots.push_back(own);
   std::ranges::move(own.items(), std::back_inserter(intention.slots));
-  intention.frames.push_back({.plan = &plan, .base = base, .atomic = caller.atomic});
+  intention.frames.push_back({.plan = &plan,
+                              .event = {.origin = running_origin()},
+                              .base = base,
+                              .atomic = caller.atomic});
   finish_plans(intention);
 }
 

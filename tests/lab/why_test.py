@@ -59,12 +59,12 @@ def main_steps(trail):
     return [step for step in trail["steps"] if step["depth"] == 0]
 
 
-def play_pair(folder, name, source, *flags):
+def play_pair(folder, name, source, *flags, ticks=12):
     (folder / "ada.py").write_text(CALLER)
     (folder / name).write_text(source)
     seats = [f"--cast={seat}={shlex.join([str(HAMLET), 'bot', str(folder / file)])}"
              for seat, file in (("Ada", "ada.py"), ("Bo", name))]
-    lab("run", "sandbox", "--ticks=12", *seats, *flags, "--record", folder / "pair.hamlet")
+    lab("run", "sandbox", f"--ticks={ticks}", *seats, *flags, "--record", folder / "pair.hamlet")
     return folder / "pair.hamlet"
 
 
@@ -107,6 +107,34 @@ def test_an_agentspeak_deed_names_its_plan_its_goals_and_what_began_them(tmp_pat
     assert steps[1]["text"] == \
         "Bo's reason: the plan for +heard(ada,\"help\") > +!greet(ada) : (W \\== cy), at bo.asl:3"
     assert steps[3]["text"] == "Ada's reason: it is lonely"
+
+
+WAVES = "+!watch : caller(W) <- -caller(W); act(wave); !rest.\n"
+IDLES = "+!watch <- act(idle); !rest.\n+!rest <- .wait(250); !watch.\n"
+
+
+@pytest.mark.parametrize("plans", [
+    '+heard(Who, "help") <- +caller(Who).\n' + WAVES,
+    '+heard(Who, "help") <- !!note(Who).\n+!note(W) <- .asserta(caller(W)).\n' + WAVES,
+    '+heard(Who, "help") <- +called(Who).\n+!watch : called(W) <- -called(W); +caller(W); !watch.\n'
+    + WAVES,
+    'known(W) :- caller(W).\n+heard(Who, "help") <- +caller(Who).\n'
+    '@greet[utility(1)] +!watch : known(W) <- -caller(W); !wave; !rest.\n+!wave <- act(wave).\n'])
+def test_an_agentspeak_belief_leads_to_its_source_and_only_while_it_is_used(tmp_path, plans):
+    pair = play_pair(tmp_path, "bo.asl", "!watch.\n" + plans + IDLES, ticks=24)
+    steps = why(pair, "act by=Bo text=wave")["steps"]
+    assert steps[1]["text"].endswith(", believing caller(ada)")
+    assert [step["text"] for step in steps[3:]] == ["Ada's reason: it is lonely"]
+    later = why(pair, "act by=Bo text=idle", "--tick", steps[0]["tick"])
+    assert later["end"] == "Bo named nothing that this rests on."
+
+
+def test_a_belief_of_a_context_that_failed_is_no_cause(tmp_path):
+    plans = ('!watch.\n+heard(Who, "help") <- +caller(Who).\n'
+             "+!watch : caller(W) & friend(W) <- act(wave).\n"
+             "+!watch : (caller(W) & friend(W)) | true <- act(idle); .wait(250); !watch.\n")
+    trail = why(play_pair(tmp_path, "bo.asl", plans), "act by=Bo", "--tick=8")
+    assert [step["kind"] for step in trail["steps"]] == ["event", "reason"]
 
 
 def test_each_slap_has_its_rule_and_a_trail_that_the_recording_bears_out(town):

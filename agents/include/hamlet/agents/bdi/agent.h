@@ -48,6 +48,7 @@ struct Message {
   /// On a question whose asker waits, and on its answer. Else 0.
   std::uint64_t question = 0;
   std::string other;  ///< The name of a kOther performative.
+  Term news;          ///< Its name in an Origin, if the receiver wants one.
 
   std::string_view performative_name() const {
     return performative == Performative::kOther ? std::string_view(other) : name_of(performative);
@@ -75,6 +76,16 @@ struct IntentionView {
   std::string_view state;
 };
 
+/// The latest news that a step goes back to: through the event that began its intention, or through
+/// a belief that the context of one of its plans used.
+struct Origin {
+  /// As notice() or a message named it. A change of percept is `perceived(P)` or `ended(P)`. It is
+  /// empty if no news led to the step.
+  Term news;
+  Milliseconds time = 0;
+  Term belief;  ///< The last one that it passed through, if any.
+};
+
 /// A step of a plan, while it is being taken.
 struct StepView {
   std::vector<IntentionView::Goal> goals;
@@ -82,6 +93,7 @@ struct StepView {
   std::string file;
   std::uint32_t line = 0;
   Term context;  ///< Of its plan, as it was written. It is empty if there is none.
+  Origin origin;
 };
 
 /// How an agent reaches its surroundings, and how they steer it. Each may be left empty.
@@ -169,8 +181,9 @@ class Agent {
 
   /// Replaces all percepts, which must be ground literals. The changes are events.
   void perceive(std::vector<Term> percepts);
-  /// The event `+literal`, for what happens and does not last. No belief is kept.
-  void notice(const Term& literal);
+  /// The event `+literal`, for what happens and does not last. No belief is kept. `news` is its
+  /// name in an Origin.
+  void notice(const Term& literal, const Term& news = {});
   void receive(Message message);
 
   void believe(const Term& literal);
