@@ -58,7 +58,8 @@ hamlet_library(cli
     hamlet::run
     hamlet::tournament
     absl::strings
-    CLI11::CLI11)
+    CLI11::CLI11
+    CURL::libcurl)
 
 hamlet_program(hamlet SOURCES main.cpp LIBRARIES hamlet::cli)
 add_dependencies(hamlet hamlet_manual)

@@ -1,7 +1,9 @@
 #include "cli/ways_in.h"
 
 #include <algorithm>
+#include <memory>
 
+#include <curl/curl.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -24,16 +26,18 @@ const Port* port_for(const WaysIn& ways, std::string_view purpose) {
   return port == ways.ports.end() ? nullptr : &*port;
 }
 
+std::string percent_encoded(const std::string& text) {
+  const std::unique_ptr<char, decltype(&curl_free)> encoded(
+      curl_easy_escape(nullptr, text.c_str(), 0), curl_free);
+  return encoded.get();
+}
+
 /// A browser keeps the part after `#` to itself, so the token reaches no proxy's log.
 std::string viewer_url(const WaysIn& ways, const std::string& host, const std::string& token) {
   std::vector<std::string> parts;
-  if (!token.empty()) parts.push_back("token=" + token);
+  if (!token.empty()) parts.push_back("token=" + percent_encoded(token));
   if (ways.tick) parts.push_back(fmt::format("tick={}", *ways.tick));
-  if (!ways.agent.empty()) parts.emplace_back("agent=");
-  for (const char c : ways.agent) {
-    const auto byte = static_cast<unsigned char>(c);
-    parts.back() += std::isalnum(byte) != 0 ? std::string(1, c) : fmt::format("%{:02X}", byte);
-  }
+  if (!ways.agent.empty()) parts.push_back("agent=" + percent_encoded(ways.agent));
   return fmt::format("http://{}:{}/{}{}", host, port_for(ways, "web")->number,
                      parts.empty() ? "" : "#", join(parts, "&"));
 }
@@ -95,9 +99,9 @@ std::string host_for_others(const std::string& listen) {
 }
 
 std::string own_link(const WaysIn& ways) {
-  std::string token = ways.access.made_token(Role::kControl);
-  for (const char c : ways.access.options().control_token) token += fmt::format("%{:02x}", c);
-  return viewer_url(ways, local_host(ways.listen), token);
+  const std::string& made = ways.access.made_token(Role::kControl);
+  return viewer_url(ways, local_host(ways.listen),
+                    made.empty() ? ways.access.options().control_token : made);
 }
 
 void tell(const WaysIn& ways, bool json) {

@@ -157,7 +157,7 @@ hamlet_library(causes
   SOURCES
     questions/feeling_moves.cpp
     questions/moment_reader.cpp
-    questions/past.cpp
+    questions/cause_index.cpp
     questions/trail.cpp
     questions/wording.cpp
   PUBLIC hamlet::record hamlet::story)

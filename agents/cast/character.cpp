@@ -80,7 +80,7 @@ void Character::take_in() {
   parts_->perception.take_in(nullptr);
   for (const SettledProposal& settled : turn().proposals().settled()) {
     if (cast::Acquaintance* other = self().people.find(settled.to)) {
-      const cast::Attending answer(self().heart, cast::grounds_in(settled, turn()));
+      const cast::ScopedGrounds answer(self().heart, cast::grounds_in(settled, turn()));
       self().feel_answer(*other, settled.answer);
     }
   }

@@ -30,7 +30,7 @@ bool is_about(const Appraisal& appraisal, const std::string& other) {
 }
 
 /// In the tick of a decision, an appraisal may as well be of the deed, and so come after it.
-bool precedes_decision(const Past::At<Appraisal>& felt, Tick decided) {
+bool precedes_decision(const CauseIndex::At<Appraisal>& felt, Tick decided) {
   const Attributes& grounds = felt.value.grounds;
   return felt.tick < decided || (felt.tick == decided && !grounds.empty() &&
                                  text_attribute(grounds, ground::kDid).empty());
@@ -38,7 +38,7 @@ bool precedes_decision(const Past::At<Appraisal>& felt, Tick decided) {
 
 }  // namespace
 
-FeelingHistory lasting_moves(const Past::Life& life, const std::string& other, Tick tick,
+FeelingHistory lasting_moves(const CauseIndex::Life& life, const std::string& other, Tick tick,
                              std::optional<bool> falls) {
   const auto found = life.feelings.find(lower(other));
   if (found == life.feelings.end()) return {};
@@ -46,7 +46,7 @@ FeelingHistory lasting_moves(const Past::Life& life, const std::string& other, T
   FeelingHistory history{falls.value_or(!known.empty() && known.back().value < 0)};
   const double sign = history.falls ? -1 : 1;
   const auto strongest = [&](Tick after, Tick last) {
-    const Past::At<Appraisal>* best = nullptr;
+    const CauseIndex::At<Appraisal>* best = nullptr;
     for (const auto& felt : between(life.appraisals, after + 1, last)) {
       const double force = sign * valence_of(felt.value);
       if (force < 0 || !is_about(felt.value, other) || !precedes_decision(felt, tick)) continue;
@@ -63,7 +63,8 @@ FeelingHistory lasting_moves(const Past::Life& life, const std::string& other, T
   double undone_above = HUGE_VAL;
   while (count-- > 0) {
     const auto [now, value] = reports[count];
-    const Past::At<double> earlier = count > 0 ? reports[count - 1] : Past::At<double>{0, 0};
+    const CauseIndex::At<double> earlier =
+        count > 0 ? reports[count - 1] : CauseIndex::At<double>{0, 0};
     undone_above = std::min(undone_above, sign * value);
     const double lasting = undone_above - sign * earlier.value;
     if (lasting <= 0) continue;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/questions/past.h"
+#include "engine/questions/cause_index.h"
 
 namespace hamlet {
 
@@ -15,7 +15,7 @@ struct FeelingMove {
   double to = 0;
   double lasting = 0;  ///< The part of it that no later change has undone.
   /// The strongest appraisal about the other, in that time and in that direction. May be null.
-  const Past::At<Appraisal>* appraisal = nullptr;
+  const CauseIndex::At<Appraisal>* appraisal = nullptr;
   bool is_first_report = false;  ///< Then `from` is not known, and counts as 0.
 };
 
@@ -26,7 +26,7 @@ struct FeelingHistory {
 
 /// The falls, or the rises, that left the feeling for `other` where it was when something was
 /// decided in that tick. Without `falls`, the feeling's sign says which.
-FeelingHistory lasting_moves(const Past::Life& life, const std::string& other, Tick tick,
+FeelingHistory lasting_moves(const CauseIndex::Life& life, const std::string& other, Tick tick,
                              std::optional<bool> falls);
 
 }  // namespace hamlet

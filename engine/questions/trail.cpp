@@ -45,8 +45,8 @@ Causes unstated(Causes causes) {
   return causes;
 }
 
-using Line = Past::At<Past::Line>;
-using Happening = Past::At<Past::Happening>;
+using Line = CauseIndex::At<CauseIndex::Line>;
+using Happening = CauseIndex::At<CauseIndex::Happening>;
 
 bool reached(const Line& line, const std::string& name) {
   return is_listed(line.value.hearers, name) && !is_listed(line.value.losers, name);
@@ -80,11 +80,11 @@ std::string end_of_grounds(const std::string& who, const Attributes& grounds) {
 /// Each method gives one kind of step, or the causes of one.
 class Inquiry {
  public:
-  explicit Inquiry(const Past& past) : past_(past) {}
+  explicit Inquiry(const CauseIndex& past) : past_(past) {}
 
   Causes of_moment(const Moment& moment) const {
     const Tick tick = moment.tick;
-    const Past::Life& life = past_.life_of(moment.by);
+    const CauseIndex::Life& life = past_.life_of(moment.by);
     const auto pick = [&](const auto& list, auto make) {
       const auto now = between(list, tick, tick);
       return moment.index < now.size() ? only(make(now[moment.index])) : too_old();
@@ -125,7 +125,7 @@ class Inquiry {
   // Deeds.
 
   Cause speech(const Line& line) const {
-    const Past::Line& said = line.value;
+    const CauseIndex::Line& said = line.value;
     std::vector<std::string> losers = said.losers;
     std::erase_if(losers, [&](const std::string& name) { return !said.chat.is_for(name); });
     const std::string loss = losers.empty() ? "" : " [never reaches " + listed(losers) + ']';
@@ -233,7 +233,7 @@ class Inquiry {
     return states.empty() ? none(who + " had reported no state.") : only(state(who, states.back()));
   }
 
-  Cause state(const std::string& who, const Past::At<Transition>& move) const {
+  Cause state(const std::string& who, const CauseIndex::At<Transition>& move) const {
     return {{move.tick, who, "state", state_text(who, move.value)}, [=, this, &move] {
               Causes causes = reasons(who, move.tick, Reason::kState, move.value.to);
               causes.end = who + " reported nothing more of why.";
@@ -241,7 +241,7 @@ class Inquiry {
             }};
   }
 
-  Cause appraisal(const std::string& who, const Past::At<Appraisal>& felt) const {
+  Cause appraisal(const std::string& who, const CauseIndex::At<Appraisal>& felt) const {
     return {{felt.tick, who, "appraisal", appraisal_text(who, felt.value)}, [=, this, &felt] {
               if (!felt.value.grounds.empty())
                 return of_grounds(who, felt.tick, felt.value.grounds);
@@ -432,7 +432,7 @@ class Inquiry {
          [=, this] { return unstated(present_state(other, tick)); }});
   }
 
-  const Past& past_;
+  const CauseIndex& past_;
 };
 
 /// A lesser cause is followed only as far as something that happened in the world.
@@ -451,7 +451,7 @@ void add_lesser(Cause cause, int depth, Trail& trail) {
 
 }  // namespace
 
-Trail trail_of(const Past& past, const Moment& moment) {
+Trail trail_of(const CauseIndex& past, const Moment& moment) {
   const Inquiry inquiry(past);
   Trail trail;
   Causes causes = inquiry.of_moment(moment);

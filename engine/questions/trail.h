@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/match/moment.h"
-#include "engine/questions/past.h"
+#include "engine/questions/cause_index.h"
 
 namespace hamlet {
 
@@ -29,6 +29,6 @@ struct Trail {
 inline constexpr Tick kTrailLookAhead = kTicksPerSecond;
 
 /// What led to a moment of that past, by what minds reported and what was delivered.
-Trail trail_of(const Past& past, const Moment& moment);
+Trail trail_of(const CauseIndex& past, const Moment& moment);
 
 }  // namespace hamlet

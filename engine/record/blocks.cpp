@@ -207,10 +207,6 @@ Block BlockReader::unpack(const Head& head, std::size_t most_bytes) {
   return block;
 }
 
-std::optional<Block> BlockReader::block_of(const Head& head) {
-  return read_body(head) ? std::optional(unpack(head, kMostBlockBytes)) : std::nullopt;
-}
-
 std::optional<Head> BlockReader::first_head_in(std::int64_t from, std::int64_t to) {
   for (; from < to; from += kSearchBytes) {
     const auto span = static_cast<std::size_t>(std::min(kSearchBytes, to - from));

@@ -83,15 +83,13 @@ class BlockReader {
   /// Throws InputError unless the file starts as a recording that this release can read.
   explicit BlockReader(const std::string& path);
 
-  // These give nothing if the file stops first, and throw Damage.
+  // These three throw Damage.
+  /// Nothing if the file stops first.
   std::optional<Head> head_at(std::int64_t offset);
-  std::optional<Block> block_of(const Head& head);
-
-  // The two steps of block_of(). They throw Damage.
   /// False if the file stops first.
   bool read_body(const Head& head);
   /// The body that was just read.
-  Block unpack(const Head& head, std::size_t most_bytes);
+  Block unpack(const Head& head, std::size_t most_bytes = kMostBlockBytes);
 
   // These pass over damage.
   /// The last block that starts at or before that tick.

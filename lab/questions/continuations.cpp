@@ -81,10 +81,10 @@ LoadedWorld world_with(const ContinuationTerms& terms, const std::string& settin
   return loaded;
 }
 
-/// The past under one setting, as far as it has been lived.
-class Trunk {
+/// A session under one setting, played up to the tick from which continuations are copied.
+class ForkPoint {
  public:
-  Trunk(const ContinuationTerms& terms, const std::string& setting)
+  ForkPoint(const ContinuationTerms& terms, const std::string& setting)
       : terms_(terms),
         setting_(setting),
         loaded_(world_with(terms, setting)),
@@ -96,8 +96,8 @@ class Trunk {
   }
   void live_to(Tick tick) { past_.live_to(tick, &watch_); }
 
-  /// Plays on from the present tick until the end, or until `is_done` after a tick. It uses the
-  /// trunk up.
+  /// Plays on from the present tick until the end, or until `is_done` after a tick. It can be
+  /// called only once.
   void play(const Variant& variant, const std::function<bool(const Session&)>& is_done) {
     if (variant.message != 0) {
       loaded_.spec.network.messages[variant.message] = {variant.is_lost_by_all, variant.lost_by};
@@ -142,11 +142,12 @@ void silence_worker() {
 constexpr std::string_view kComes = "+";
 constexpr std::string_view kStaysAway = "-";
 
-std::string play_in_copy(Trunk& trunk, const Variant& variant, const Interruption& interruption) {
+std::string play_in_copy(ForkPoint& fork_point, const Variant& variant,
+                         const Interruption& interruption) {
   Forked copy(
       [&](int socket) {
         try {
-          send_all(socket, trunk.match_comes(variant) ? kComes : kStaysAway);
+          send_all(socket, fork_point.match_comes(variant) ? kComes : kStaysAway);
         } catch (const std::exception& error) {
           send_all(socket, printable(split(error.what(), '\n').front()));
         }
@@ -183,15 +184,15 @@ std::vector<ContinuationResult> play_continuations(
     (fits ? tasks.back() : tasks.emplace_back()).push_back(at);
   }
 
-  std::optional<Trunk> trunk;  // Each worker has its own.
+  std::optional<ForkPoint> fork_point;  // Each worker has its own.
   const auto work = [&](std::size_t task) {
-    if (!trunk) silence_worker();
+    if (!fork_point) silence_worker();
     std::vector<std::string> lines;
     for (const Results::iterator& entry : tasks[task]) {
       const Variant& variant = entry->first;
-      if (!trunk || !trunk->leads_to(variant)) trunk.emplace(terms, variant.setting);
-      trunk->live_to(variant.fork);
-      lines.push_back(play_in_copy(*trunk, variant, interruption));
+      if (!fork_point || !fork_point->leads_to(variant)) fork_point.emplace(terms, variant.setting);
+      fork_point->live_to(variant.fork);
+      lines.push_back(play_in_copy(*fork_point, variant, interruption));
     }
     return join(lines, "\n");
   };
@@ -218,13 +219,13 @@ std::optional<Tick> first_unrepeated_tick(const ContinuationTerms& terms, Tick f
                                           Interruption& interruption) {
   const auto work = [&](std::size_t) {
     silence_worker();
-    Trunk trunk(terms, "");
-    trunk.live_to(fork);
+    ForkPoint fork_point(terms, "");
+    fork_point.live_to(fork);
     Recording recording(terms.path);
     recording.seek(fork);
     Tick repeated = fork;
     Frame frame;
-    trunk.play({.fork = fork}, [&](const Session& session) {
+    fork_point.play({.fork = fork}, [&](const Session& session) {
       if (!recording.next(frame) || frame.results.hash != session.results().hash) return true;
       return ++repeated == last;
     });

@@ -16,15 +16,15 @@ namespace hamlet::lab {
 namespace {
 
 /// The changes share a round's pairs of continuations, and the best go on to the next.
-struct Heat {
+struct Round {
   std::size_t pairs;
   std::size_t survivors;
 };
 
 // At an effort of 1.
-constexpr std::array kHeats{Heat{500, 40}, Heat{200, 12}, Heat{140, 5}};
-constexpr std::size_t kLeastPairsInHeat = 2;
-constexpr std::size_t kMostPairsInHeat = 16;
+constexpr std::array kRounds{Round{500, 40}, Round{200, 12}, Round{140, 5}};
+constexpr std::size_t kLeastPairsInRound = 2;
+constexpr std::size_t kMostPairsInRound = 16;
 constexpr std::size_t kPairsToConfirm = 80;
 /// Where no change matters, at most this share of answers names one.
 constexpr double kFalseFindings = 0.01;
@@ -62,11 +62,11 @@ class ChangeSearch {
 
   WhatIfAnswer answer(const Match& match) {
     const auto effort = static_cast<std::size_t>(question_.effort);
-    for (const auto [pairs, survivors] : kHeats) {
+    for (const auto [pairs, survivors] : kRounds) {
       if (contenders_.size() <= survivors) continue;
-      play_pairs("Trying", std::clamp(pairs * effort / contenders_.size(), kLeastPairsInHeat,
-                                      kMostPairsInHeat * effort));
-      keep_best(survivors == kHeats.back().survivors ? survivors : survivors * effort);
+      play_pairs("Trying", std::clamp(pairs * effort / contenders_.size(), kLeastPairsInRound,
+                                      kMostPairsInRound * effort));
+      keep_best(survivors == kRounds.back().survivors ? survivors : survivors * effort);
     }
     // The luck that brought them this far must not count again.
     for (Contender& contender : contenders_) contender.counts = {};
@@ -144,7 +144,7 @@ class ChangeSearch {
   void keep_best(std::size_t most) {
     std::set<std::tuple<Change::Kind, MessageId, std::string>> kept;
     std::vector<Contender> best;
-    const bool is_last = most == kHeats.back().survivors;
+    const bool is_last = most == kRounds.back().survivors;
     for (const Contender& contender : contenders_) {
       const Change& change = *contender.change;
       const bool is_new = kept.emplace(change.kind, change.message, change.words).second;

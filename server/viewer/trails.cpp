@@ -14,7 +14,7 @@ constexpr Tick kFarthestBack = 3600 * kTicksPerSecond;
 constexpr std::size_t kMostPastBytes = std::size_t{96} << 20U;
 
 /// Returns about how many bytes it has added.
-std::size_t add_trail(const Past& past, const Moment& moment, nlohmann::json& trails) {
+std::size_t add_trail(const CauseIndex& past, const Moment& moment, nlohmann::json& trails) {
   const Trail trail = trail_of(past, moment);
   const char* list = moment.source == Moment::Source::kSpeech ? "speech" : "events";
   trails[fmt::format("{}/{}/{}", list, moment.tick, moment.index)] = trail_document(trail);
@@ -53,20 +53,21 @@ nlohmann::ordered_json trail_document(const Trail& trail) {
   return {{"steps", std::move(steps)}, {"end", trail.end}};
 }
 
-Past past_before(Archive& archive, Tick tick) {
+CauseIndex past_before(Archive& archive, Tick tick) {
   std::deque<Segment> segments{archive.segment_at(tick)};
   if (segments.back().last() < tick + kTrailLookAhead) {
     if (auto next = readable_segment(archive, segments.back().last() + 1))
       segments.push_back(std::move(*next));
   }
   for (std::size_t bytes = 0; segments.front().first() > std::max<Tick>(1, tick - kFarthestBack);) {
-    for (const auto& shared : segments.front().frames) bytes += Past::weight_of(shared->frame());
+    for (const auto& shared : segments.front().frames)
+      bytes += CauseIndex::weight_of(shared->frame());
     if (bytes > kMostPastBytes) break;
     std::optional<Segment> earlier = readable_segment(archive, segments.front().first() - 1);
     if (!earlier || earlier->last() + 1 != segments.front().first()) break;
     segments.push_front(std::move(*earlier));
   }
-  Past past(*segments.front().opening, archive.narrator());
+  CauseIndex past(*segments.front().opening, archive.narrator());
   for (; !segments.empty(); segments.pop_front()) {
     for (const auto& shared : segments.front().frames) past.take(shared->frame());
   }
@@ -79,7 +80,7 @@ std::string AllTrails::json_of(const Segment& segment) {
   const auto read = [&](const Segment& part) {
     for (const auto& shared : part.frames) {
       if (shared->frame().tick <= last_read_) continue;
-      bytes_ += Past::weight_of(shared->frame()) / (kMostPastBytes / kMostBytes);
+      bytes_ += CauseIndex::weight_of(shared->frame()) / (kMostPastBytes / kMostBytes);
       past_->take(shared->frame());
       last_read_ = shared->frame().tick;
     }

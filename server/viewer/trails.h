@@ -12,7 +12,7 @@ namespace hamlet::web {
 
 /// The session up to just after that tick, and back as far as a question reads: an hour, or less
 /// of a large cast.
-Past past_before(Archive& archive, Tick tick);
+CauseIndex past_before(Archive& archive, Tick tick);
 
 /// Its `steps` and its `end`, for the page and for `hamlet why --json`.
 nlohmann::ordered_json trail_document(const Trail& trail);
@@ -30,7 +30,7 @@ class AllTrails {
 
  private:
   Archive& archive_;
-  std::optional<Past> past_;
+  std::optional<CauseIndex> past_;
   Tick last_read_ = 0;
   std::size_t bytes_ = 0;
 };

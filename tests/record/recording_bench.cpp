@@ -34,7 +34,8 @@ void copy_in_small_blocks(const std::string& from, const std::string& to) {
   std::ofstream out(to, std::ios::binary);
   for (auto head = reader.head_at(record::BlockReader::kFirstOffset); head;
        head = reader.head_at(head->end())) {
-    const record::Block block = reader.block_of(*head).value();
+    if (!reader.read_body(*head)) break;
+    const record::Block block = reader.unpack(*head);
     if (block.kind != record::BlockKind::kFrames) {
       out << packer.pack(block);
       continue;

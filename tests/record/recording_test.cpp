@@ -379,7 +379,10 @@ TEST_F(Recorded, OpensHoweverWellItPacks) {
   EXPECT_EQ(read_all(recording).size(), 1U);
 
   // It is the recorder's padding that lets it open.
-  const record::Block block = BlockReader(path_).block_of(heads_of(path_)[1]).value();
+  BlockReader reader(path_);
+  const record::Head head = heads_of(path_)[1];
+  ASSERT_TRUE(reader.read_body(head));
+  const record::Block block = reader.unpack(head);
   record::BlockPacker packer;
   std::string bytes = packer.pack(record::encode(header));
   Recording bare(folder_.write("bare.hamlet", bytes.append(packer.pack(block))));

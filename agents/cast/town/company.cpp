@@ -79,7 +79,7 @@ void Company::left_by(Acquaintance& other, Tick delay, std::string why) {
       Attributes grounds = self_.heart.grounds;
       if (grounds.empty())
         grounds.push_back({ground::kSeen, other.name + " stay with " + third->name});
-      const Attending sight(self_.heart, std::move(grounds));
+      const ScopedGrounds sight(self_.heart, std::move(grounds));
       self_.feel({event::kPassedOver, &other, third});
       return;
     }
@@ -104,7 +104,7 @@ void Company::check_on(Acquaintance& other) {
   } else if (other.walks_off() && !self_.in_earshot(other) && (!outing_ || &other != companion_)) {
     left_by(other, 0, other.name + " walked off");
   } else if (self_.now() >= other.gives_up_at) {
-    const Attending silence(self_.heart, {{ground::kUnanswered, other.name}});
+    const ScopedGrounds silence(self_.heart, {{ground::kUnanswered, other.name}});
     plan_goodbye(other, 0, {"no answer from " + other.name});
   }
 }
@@ -115,7 +115,8 @@ void Company::review() {
   if (companion_ != nullptr && companion_->feeling <= self_.manners.companion_above) {
     companion_->sulks_until = self_.after(self_.manners.sulk);
     reason = "fell out with " + companion_->name;
-    const Attending rift(self_.heart, {{ground::kFeeling, companion_->name}, {ground::kLow, true}});
+    const ScopedGrounds rift(self_.heart,
+                             {{ground::kFeeling, companion_->name}, {ground::kLow, true}});
     // The two have it out as companions: one's own company is no interruption.
     plan_goodbye(*companion_, 2 * kBeat, {.cause = reason, .is_routine = true});
     wind_up();

@@ -32,7 +32,7 @@ const Rule* chosen_row(std::string_view decision, const std::string& name,
 void Conversation::respond(const std::vector<Remark>& remarks) {
   if (const std::optional<Offer> offer = std::exchange(pondered_, std::nullopt)) {
     if (Acquaintance* other = self_.people.find(offer->from)) {
-      const Attending proposal(self_.heart, offer->grounds);
+      const ScopedGrounds proposal(self_.heart, offer->grounds);
       answer(offer->subject, *other, offer->in_words);
     }
   }
@@ -41,12 +41,12 @@ void Conversation::respond(const std::vector<Remark>& remarks) {
     Acquaintance* other = self_.people.find(settled.to);
     // One that was answered in words runs out later, when another may be open.
     if (other != nullptr && other->asked != nullptr && other->asked->name == settled.subject) {
-      const Attending outcome(self_.heart, grounds_in(settled, self_.turn()));
+      const ScopedGrounds outcome(self_.heart, grounds_in(settled, self_.turn()));
       settle(*other, settled.answer);
     }
   }
   for (const Remark& remark : remarks) {
-    const Attending line(self_.heart, grounds_in(*remark.heard));
+    const ScopedGrounds line(self_.heart, grounds_in(*remark.heard));
     if (remark.to == nullptr) {
       const std::size_t mark = self_.mark();
       respond_to(remark);
@@ -278,7 +278,7 @@ void Conversation::say_goodbye(Acquaintance& other) {
     return;
   }
   auto [why, is_routine, grounds] = std::move(other.goodbye);
-  const Attending parting(self_.heart, std::move(grounds));
+  const ScopedGrounds parting(self_.heart, std::move(grounds));
   bool stormed_off = false;
   for (const ActionRule* action : self_.character.actions) {
     if (!action->farewell || !self_.can(*action, other)) continue;
@@ -326,7 +326,7 @@ void Conversation::talk(Acquaintance& other) {
 
 void Conversation::say_something(Acquaintance& other) {
   if (other.unanswered_lines++ == kLinesBeforeFeelingIgnored) {
-    const Attending silence(self_.heart, {{ground::kUnanswered, other.name}});
+    const ScopedGrounds silence(self_.heart, {{ground::kUnanswered, other.name}});
     self_.feel({event::kConversationIgnoreBy, &other});
   }
   const std::string words = decider_.choose_words(other.name);

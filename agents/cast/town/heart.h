@@ -45,7 +45,7 @@ class Heart {
   /// What its talk to `other` gives away.
   Smilies smilies_for(const Acquaintance& other) const;
 
-  /// What the mind is dealing with now. Each appraisal is reported with it; see Attending.
+  /// What the mind is dealing with now. Each appraisal is reported with it; see ScopedGrounds.
   Attributes grounds;
 
  private:
@@ -84,13 +84,13 @@ class Heart {
 };
 
 /// While it lives, what the heart feels and what the character does rest on those grounds.
-class Attending {
+class ScopedGrounds {
  public:
-  Attending(Heart& heart, Attributes grounds)
+  ScopedGrounds(Heart& heart, Attributes grounds)
       : heart_(heart), earlier_(std::exchange(heart.grounds, std::move(grounds))) {}
-  ~Attending() { heart_.grounds = std::move(earlier_); }
-  Attending(const Attending&) = delete;
-  Attending& operator=(const Attending&) = delete;
+  ~ScopedGrounds() { heart_.grounds = std::move(earlier_); }
+  ScopedGrounds(const ScopedGrounds&) = delete;
+  ScopedGrounds& operator=(const ScopedGrounds&) = delete;
 
  private:
   Heart& heart_;

@@ -80,7 +80,7 @@ void Perception::look() {
     const bool gone = now - other->seen_at > self_.manners.absence.least;
     if ((other->missed ? other->in_sight : gone) && felt++ < kMostComingsAndGoings) {
       other->missed = gone;
-      const Attending sight(
+      const ScopedGrounds sight(
           self_.heart, {{ground::kSeen, gone ? "that " + other->name + " is gone" : other->name}});
       self_.feel({gone ? event::kPlayerLost : event::kPlayerAppeared, other});
     }
@@ -88,7 +88,7 @@ void Perception::look() {
 }
 
 void Perception::notice(const Event& happening) {
-  const Attending seen(self_.heart, grounds_in(happening));
+  const ScopedGrounds seen(self_.heart, grounds_in(happening));
   const std::string& own_name = self_.turn().self().name;
   if (happening.actor == own_name) {
     if (happening.kind == event_kind::kPickUp) self_.feel({event::kPickup});
@@ -124,7 +124,7 @@ Acquaintance* Perception::addressee_of(const Chat& chat) {
 }
 
 void Perception::listen(const Heard& heard, const Acquaintance* companion) {
-  const Attending line(self_.heart, grounds_in(heard));
+  const ScopedGrounds line(self_.heart, grounds_in(heard));
   Remark remark{.heard = &heard, .from = self_.people.find(heard.from)};
   if (remark.from == nullptr ||
       std::ranges::count(remarks_, remark.from, &Remark::from) >= kMostRemarksEach) {

@@ -163,7 +163,7 @@ class Person {
       company_.reason = "has stayed long enough";
       diary_.strike_out(date);
     } else if (self_.now() >= date.gives_up) {
-      const Attending absence(self_.heart, {{ground::kAbsent, date.appointment.with}});
+      const ScopedGrounds absence(self_.heart, {{ground::kAbsent, date.appointment.with}});
       self_.feel({event::kWaitAgentNotReturned, self_.people.meet(date.appointment.with)});
       company_.reason = date.appointment.with + " did not come";
       diary_.strike_out(date);
@@ -254,7 +254,7 @@ class Person {
     if (in(State::kApproach)) company_.reason = date->appointment.purpose();
     if (Acquaintance* other = self_.people.find(name); other != nullptr && other->in_company) {
       company_.reason = "met " + name;
-      const Attending sight(self_.heart, {{ground::kSeen, name}});
+      const ScopedGrounds sight(self_.heart, {{ground::kSeen, name}});
       if (date->waiting()) self_.feel({event::kWaitAgentReturned, other});
       diary_.strike_out(*date);
     } else if (self_.now() >= date->breaks_off && in(State::kWith)) {
@@ -395,7 +395,8 @@ class Person {
     const std::string cause = "the interruption has lasted long enough";
     const Acquaintance* kept = favourite();
     if (kept == nullptr) return company_.dismiss_all_but(kept, cause);
-    const Attending choice(self_.heart, {{ground::kFeeling, kept->name}, {ground::kLow, false}});
+    const ScopedGrounds choice(self_.heart,
+                               {{ground::kFeeling, kept->name}, {ground::kLow, false}});
     company_.dismiss_all_but(kept, cause + ", and the choice is " + kept->name);
   }
 
@@ -417,10 +418,10 @@ class Person {
     if (self_.now() < muse_due_) return;
     muse_due_ = self_.after(self_.manners.muse_every);
     if (const Appointment* date = awaited(); date != nullptr && !date->with.empty()) {
-      const Attending absence(self_.heart, {{ground::kAbsent, date->with}});
+      const ScopedGrounds absence(self_.heart, {{ground::kAbsent, date->with}});
       self_.feel({event::kWaitInProgress, self_.people.meet(date->with)});
     } else if (company_.companion() != nullptr) {
-      const Attending sight(self_.heart, {{ground::kSeen, company_.companion()->name}});
+      const ScopedGrounds sight(self_.heart, {{ground::kSeen, company_.companion()->name}});
       self_.feel({event::kPlayerTogether, company_.companion()});
     } else if (company_.interrupters().empty()) {
       self_.feel({event::kAlone});

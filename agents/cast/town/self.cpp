@@ -67,7 +67,7 @@ std::vector<Appointment> Self::take_cues() {
       }};
   for (const Event& event : turn_->events()) {
     if (event.kind != event_kind::kCue) continue;
-    const Attending cue(heart, grounds_in(event));
+    const ScopedGrounds cue(heart, grounds_in(event));
     try {
       std::visit(obey, understand(event.detail, event.attributes, rules));
     } catch (const InputError& error) {
@@ -209,7 +209,7 @@ void Self::perform_by_rule(const ActionRule& action, Acquaintance& other,
 }
 
 void Self::note_performed(const ActionRule& action, Acquaintance& other) {
-  const Attending own_deed(heart, {{ground::kDid, action.name}});
+  const ScopedGrounds own_deed(heart, {{ground::kDid, action.name}});
   other.action_due[action.index] = now() + action.every;
   other.unanswered_since = kNever;
   if (action.tone == Tone::kHostile) other.sulks_until = after(manners.sulk);

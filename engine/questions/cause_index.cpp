@@ -1,4 +1,4 @@
-#include "engine/questions/past.h"
+#include "engine/questions/cause_index.h"
 
 #include "engine/questions/wording.h"
 #include "hamlet/proto/text.h"
@@ -6,7 +6,7 @@
 
 namespace hamlet {
 
-Past::Past(const SceneState& opening, Narrator narrator)
+CauseIndex::CauseIndex(const SceneState& opening, Narrator narrator)
     : narrator_(std::move(narrator)), start_(opening.tick) {
   for (const Figure& figure : opening.figures) {
     if (!figure.present) continue;
@@ -18,7 +18,7 @@ Past::Past(const SceneState& opening, Narrator narrator)
   }
 }
 
-void Past::take(const Frame& frame) {
+void CauseIndex::take(const Frame& frame) {
   const Tick tick = frame.tick;
   for (const Arrival& arrival : frame.inputs.arrivals) {
     names_[arrival.agent] = arrival.name;
@@ -51,7 +51,7 @@ void Past::take(const Frame& frame) {
   for (const MindReport& mind : frame.reports) take_report(tick, mind);
 }
 
-void Past::take_report(Tick tick, const MindReport& mind) {
+void CauseIndex::take_report(Tick tick, const MindReport& mind) {
   Life& life = lives_[lower(name_of(mind.agent))];
   for (const Reason& reason : mind.report.reasons) life.reasons.push_back({tick, reason});
   for (const Transition& move : mind.report.transitions) life.states.push_back({tick, move});
@@ -62,18 +62,18 @@ void Past::take_report(Tick tick, const MindReport& mind) {
   }
 }
 
-const Past::At<Past::Line>* Past::find_line(MessageId id) const {
+const CauseIndex::At<CauseIndex::Line>* CauseIndex::find_line(MessageId id) const {
   const auto found = lines_by_id_.find(id);
   return found == lines_by_id_.end() ? nullptr : &lines_[found->second];
 }
 
-const Past::Life& Past::life_of(const std::string& name) const {
+const CauseIndex::Life& CauseIndex::life_of(const std::string& name) const {
   static const Life kNobody;
   const auto found = lives_.find(lower(name));
   return found == lives_.end() ? kNobody : found->second;
 }
 
-std::size_t Past::weight_of(const Frame& frame) {
+std::size_t CauseIndex::weight_of(const Frame& frame) {
   constexpr std::size_t kEntry = 400;
   std::size_t bytes = sizeof(Frame) + frame.results.poses.size() * sizeof(Pose) +
                       (frame.inputs.orders.size() + frame.results.events.size()) * kEntry;

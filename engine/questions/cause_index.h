@@ -13,7 +13,7 @@
 namespace hamlet {
 
 /// A stretch of a session, sorted for following causes backwards.
-class Past : public FrameSink {
+class CauseIndex : public FrameSink {
  public:
   template <class Value>
   struct At {
@@ -46,7 +46,7 @@ class Past : public FrameSink {
   };
 
   /// It begins after that scene. Give it a narrator that knows nobody yet.
-  Past(const SceneState& opening, Narrator narrator);
+  CauseIndex(const SceneState& opening, Narrator narrator);
 
   void take(const Frame& frame) override;
 
@@ -77,10 +77,11 @@ class Past : public FrameSink {
 
 /// Those from `first` to `last`, of a list in order of time.
 template <class Value>
-std::span<const Past::At<Value>> between(const std::vector<Past::At<Value>>& list, Tick first,
-                                         Tick last) {
-  const auto begin = std::ranges::lower_bound(list, first, {}, &Past::At<Value>::tick);
-  return {begin, std::ranges::upper_bound(begin, list.end(), last, {}, &Past::At<Value>::tick)};
+std::span<const CauseIndex::At<Value>> between(const std::vector<CauseIndex::At<Value>>& list,
+                                               Tick first, Tick last) {
+  const auto begin = std::ranges::lower_bound(list, first, {}, &CauseIndex::At<Value>::tick);
+  return {begin,
+          std::ranges::upper_bound(begin, list.end(), last, {}, &CauseIndex::At<Value>::tick)};
 }
 
 }  // namespace hamlet
