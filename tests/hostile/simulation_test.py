@@ -17,9 +17,10 @@ import rough
 from harness import HAMLET, PATIENCE, Raw, run, serve, url_of
 
 import hamlet
+from hamlet.batch import Batch
 from hamlet.client import _connect
 from hamlet.commands import Act, Drop, Follow, Give, GoTo, Move, PickUp, Say, Show, Stop
-from hamlet.messages import Batch, Error, Farewell, Join, Leave, Reply, Report, Welcome
+from hamlet.messages import Error, Farewell, Join, Leave, Reply, Report, Welcome
 from hamlet.net.connection import parse_url
 
 FULL = "HAMLET_FULL_TESTS" in os.environ

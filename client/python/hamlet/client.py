@@ -8,8 +8,9 @@ import sys
 import time
 from typing import Any, Callable, Iterator, Mapping
 
+from .batch import Batch
 from .errors import CannotConnect, ConnectionLost, HamletError, Refused, printable
-from .messages import Batch, Error, Farewell, Join, Leave, Reply, Welcome
+from .messages import Error, Farewell, Join, Leave, Reply, Welcome
 from .net.connection import GREETING_TIMEOUT, Connection, Url, cannot_connect, parse_url
 from .net.text import TcpStream, TextConnection
 from .values import to_attributes

@@ -6,9 +6,10 @@ import abc
 import copy
 import dataclasses
 
+from .batch import Batch
 from .chat import parse_chat
 from .loss import LossRates, is_lost
-from .messages import Batch, Reply, Welcome
+from .messages import Reply, Welcome
 from .proposals import Heard
 from .space import TICKS_PER_SECOND
 from .turn import Turn

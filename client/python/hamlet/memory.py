@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Iterator, Mapping
 
-from .messages import Batch, Body
+from .batch import Batch, Body
 
 
 @dataclass

@@ -12,12 +12,13 @@ import traceback
 from pathlib import Path
 from typing import Any, Callable, NoReturn, Sequence
 
+from .batch import Batch
 from .client import DEFAULT_URL, Client
 from .driver import Bot, BotDriver
 from .errors import HamletError, InputError, printable
 from .files import encoding_of
 from .loss import LossRates, parse_loss
-from .messages import Batch, Reply, Welcome
+from .messages import Reply, Welcome
 
 _INTERRUPTED = 130
 _SLOW_THINK_SECONDS = 1.0

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
+from .batch import Batch, Body, Event, Item
 from .chance import Random
 from .chat import ChatKind, addressed, chat_body, lower
 from .commands import Act, Command, Commander, Say, command_name, name_of
 from .memory import Memory
-from .messages import Batch, Body, Event, Item, Reply, Welcome
+from .messages import Reply, Welcome
 from .proposals import Heard, Proposal, Proposals
 from .reporter import Reporter
 from .space import TICKS_PER_SECOND

@@ -2,13 +2,6 @@ import { CellTable } from "./cell_table";
 import type * as data from "./data";
 import { cellKey, cellOf } from "./terrain";
 
-/** In cells, where 0.5 is the middle of the first. `z` is in layers, where 0 is the ground. */
-export interface Point {
-  x: number;
-  y: number;
-  z: number;
-}
-
 export interface Figure {
   id: number;
   name: string;

@@ -1,6 +1,12 @@
 import { CellMirror, type CellTable } from "./cell_table";
 import { CELL, FULL_TURN, type Introduction, type Senses, type Triple } from "./data";
-import type { Figure, Point } from "./scene";
+
+/** In cells, where 0.5 is the middle of the first. `z` is in layers, where 0 is the ground. */
+export interface Point {
+  x: number;
+  y: number;
+  z: number;
+}
 
 export const WALL = "#";
 export const FLOOR = ".";
@@ -115,7 +121,7 @@ export class Terrain {
     return (ahead ? sight : Math.min(sight, allRound)) / CELL;
   }
 
-  sees(observer: Figure, location: Triple): boolean {
+  sees(observer: { at: Triple; yaw: number }, location: Triple): boolean {
     const middle = (at: Triple): Point => pointOf(at.map((units) => units + 0.5) as Triple);
     const [from, to] = [middle(observer.at), middle(location)];
     const [dx, dy, dz] = location.map((units, axis) => units - observer.at[axis]);

@@ -2,9 +2,9 @@
 import type { Team } from "../model/data";
 import { faceOf, flareOf, type Flare } from "../model/mind";
 import { clamp } from "../model/numbers";
-import type { Figure, Point } from "../model/scene";
+import type { Figure } from "../model/scene";
 import type { Entry } from "../model/story";
-import { pointOf, radians, wrapped } from "../model/terrain";
+import { pointOf, radians, wrapped, type Point } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Camera, Spot } from "./camera";
 import { colourOf, drawBody, drawFace, HEAD_HEIGHT, isAnimal, type Posture } from "./figures";

@@ -1,6 +1,5 @@
 import { clamp } from "../model/numbers";
-import type { Point } from "../model/scene";
-import { AIR, layerOf, type Terrain } from "../model/terrain";
+import { AIR, layerOf, type Point, type Terrain } from "../model/terrain";
 import type { Pen } from "./paint";
 
 export interface Spot {

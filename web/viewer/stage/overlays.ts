@@ -2,10 +2,9 @@
 import { CELL, type Triple } from "../model/data";
 import { lookOf } from "../model/looks";
 import { pictureOf } from "../model/pictures";
-import { isDoor, type Figure, type Point, type Scene } from "../model/scene";
-import { layerOf, pointOf, type Terrain } from "../model/terrain";
+import { isDoor, type Figure, type Scene } from "../model/scene";
+import { layerOf, pointOf, type Point, type Terrain } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
-import type { Actor } from "./actors";
 import type { Camera, Spot } from "./camera";
 import { DOOR_HEIGHT } from "./doors";
 import { fillCells } from "./fields";
@@ -153,7 +152,7 @@ export function drawFog(
   pen: Pen,
   camera: Camera,
   terrain: Terrain,
-  { point, facing }: Actor,
+  { point, facing }: { point: Point; facing: number },
 ): void {
   const rays = 540;
   const eye = { ...point, z: layerOf(point) };

@@ -1,7 +1,6 @@
 import { line } from "../model/line";
 import { CELL } from "../model/data";
-import type { Point } from "../model/scene";
-import { layerOf, pointOf, WALL } from "../model/terrain";
+import { layerOf, pointOf, WALL, type Point } from "../model/terrain";
 import type { Viewer } from "../model/viewer";
 import type { Spot } from "./camera";
 import type { Stage } from "./stage";

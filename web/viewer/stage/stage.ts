@@ -1,8 +1,8 @@
 import { h } from "../../common/dom";
 import type { Triple } from "../model/data";
 import { clamp } from "../model/numbers";
-import type { Figure, Point } from "../model/scene";
-import { cellOf, layerOf, pointOf, WALL } from "../model/terrain";
+import type { Figure } from "../model/scene";
+import { cellOf, layerOf, pointOf, WALL, type Point } from "../model/terrain";
 import { shortened, spaced } from "../model/text";
 import type { Viewer } from "../model/viewer";
 import { actorOf, whereabouts } from "./actors";

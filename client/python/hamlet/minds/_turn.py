@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
+from ..batch import Body, Item
 from ..commands import Act, Command
-from ..messages import Body, Item
 from ..proposals import Proposal
 from ..space import Vec3
 from ..turn import Turn

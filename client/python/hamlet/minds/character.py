@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterable
 from typing import Any, Callable, TypeVar
 
+from ..batch import Body
 from ..commands import name_of
 from ..driver import Bot
 from ..errors import WrongTime
-from ..messages import Body
 from ..turn import Turn
 from ._mind import Mind, text, texts
 from ._turn import SharedTurn

@@ -6,10 +6,12 @@ import re
 from typing import Iterator
 
 from .. import commands
+from ..batch import Batch, Body, Event, Item, Speech
+from ..grid import Grid
 from ..loss import parse_loss
-from ..messages import (AgentMessage, Batch, Body, Error, Event, Farewell, Item, Join, Leave, Reply,
-                        Report, ServerMessage, Speech, Welcome)
-from ..space import Cell, Grid, Place, Vec3
+from ..messages import (AgentMessage, Error, Farewell, Join, Leave, Reply, Report, ServerMessage,
+                        Welcome)
+from ..space import Cell, Place, Vec3
 from ..values import Attributes, Value
 
 _IDS_IN_A_LINE = 1000

@@ -9,10 +9,11 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
 from .. import commands
+from ..batch import Batch, Body, Event, Item, Speech
+from ..grid import Grid
 from ..loss import LossRates
-from ..messages import (AgentMessage, Batch, Body, Error, Event, Farewell, Item, Join, Leave,
-                        Report, ServerMessage, Speech, Welcome)
-from ..space import Cell, Grid, Place, Vec3
+from ..messages import AgentMessage, Error, Farewell, Join, Leave, Report, ServerMessage, Welcome
+from ..space import Cell, Place, Vec3
 from ..values import Attributes, Value
 from .connection import cannot_read
 from .schema import descriptor_set

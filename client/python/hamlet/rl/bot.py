@@ -5,9 +5,9 @@ from __future__ import annotations
 import dataclasses
 from typing import Callable
 
+from ..batch import Event, Speech
 from ..driver import Bot
 from ..errors import InputError
-from ..messages import Event, Speech
 from ..turn import Turn
 from .coding import GridCoding, Observation
 

@@ -12,10 +12,11 @@ import numpy as np
 import numpy.typing as npt
 
 from .. import native
+from ..batch import Batch
 from ..chat import lower
 from ..commands import Act, Command, Drop, Give, GoTo, Move, PickUp, Say, Stop
 from ..errors import InputError
-from ..messages import Batch, Welcome
+from ..messages import Welcome
 from ..space import Vec3
 from . import library
 

@@ -6,7 +6,8 @@ import dataclasses
 import functools
 from typing import Any
 
-from ..messages import Batch, ServerMessage
+from ..batch import Batch
+from ..messages import ServerMessage
 from ..net.lines import ServerDecoder
 
 
