@@ -162,7 +162,7 @@ class ScopeFinder {
   void add_messages() {
     std::multimap<std::pair<int, Tick>, Change> kept;
     std::size_t count = 0;
-    for_each_message(recording_, first_ + 1, match_.tick - 1, [&](const RecordedMessage& message) {
+    for_each_message(recording_, first_ + 1, match_.tick, [&](const RecordedMessage& message) {
       if (std::ranges::any_of(message.heard_by, [&](const auto& n) { return is_in_match(n); })) {
         last_heard_[message.speech.from] = message.tick;
       }

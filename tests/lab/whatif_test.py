@@ -92,6 +92,11 @@ def test_it_finds_the_line_that_should_have_been_lost():
     assert text.index(cause["command"]) < text.index("no clear difference")
 
 
+def test_it_tries_the_lines_of_the_matchs_own_tick():
+    best = lines("whatif", record("sorry"), "heard by=Ann text=Sorry")[0]
+    assert (best["kind"], best["share"], best["baseline"]) == ("lose", 0, 1)
+
+
 def test_it_finds_the_onlooker():
     cause, others = the_cause(record("sees(cy) & R < 0.7"))
     assert (cause["without"], cause["share"], others) == ("Cy", 0, [])
