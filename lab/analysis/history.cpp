@@ -217,7 +217,8 @@ void HistoryBuilder::take(const Event& event) {
   add({.name = event.kind == event_kind::kAct ? event.detail : event.kind,
        .subject = event.item ? event.item->kind : "",
        .who = event.actor,
-       .whom = event.target});
+       .whom = event.target,
+       .by_rules = std::ranges::count(kCommandNames, event.kind) == 0});
 }
 
 void HistoryBuilder::take(const Frame& frame) {

@@ -72,6 +72,7 @@ struct Interaction {
   std::string whom;
   MessageId message = 0;  ///< If it was spoken.
   bool spoken = false;
+  bool by_rules = false;  ///< The world's rules brought it about, and no command.
   bool heard = true;  ///< Whether it came within earshot; it may have been lost all the same.
   bool lost = false;
 

@@ -64,10 +64,33 @@ void add_episode(const Spec& spec, std::span<const SubScene> episode,
   }
 }
 
+/// The ticks from which deeds belong to a sub-scene.
+struct FirstDeeds {
+  Tick commanded = 0;
+  Tick by_rules = 0;
+
+  bool include(const Interaction& deed) const {
+    return deed.tick >= (deed.by_rules ? by_rules : commanded);
+  }
+};
+
+/// In a tick, commands come first, then movement, then the rules, and last the minds' reports. What
+/// a mind commands as it changes its state, such as a farewell, goes with the state that it leaves.
+FirstDeeds first_deeds(const Life& life, Tick start) {
+  const auto stretch = std::ranges::lower_bound(life.stretches, start, {}, &Stretch::from);
+  const bool goes_on = stretch != life.stretches.begin() && stretch != life.stretches.end() &&
+                       std::prev(stretch)->to == stretch->from;
+  if (goes_on && fact_of(*stretch->facts, "place") == fact_of(*std::prev(stretch)->facts, "place"))
+    return {start + 2, start + 1};
+  const bool is_leaving = stretch == life.stretches.end() || stretch->from != start;
+  return {is_leaving ? start : start + 1, start};
+}
+
 std::string tell_deeds(const Spec& spec, const RunHistory& history, const Life& life,
                        const SubScene& scene) {
   std::vector<PastDeed> deeds;
-  for (const Interaction& deed : deeds_during(history, life, scene)) {
+  for (const Interaction* each : deeds_during(history, life, scene)) {
+    const Interaction& deed = *each;
     const bool mine = deed.who == life.name;
     const bool to_me = deed.whom == life.name && deed.heard && !deed.lost;
     if (deed.kind == InteractionKind::kTalk || deed.name == "accept" || (!mine && !to_me)) continue;
@@ -114,14 +137,16 @@ std::vector<SubScene> scenes_of(const Spec& spec, const Life& life) {
   return scenes;
 }
 
-std::span<const Interaction> deeds_during(const RunHistory& history, const Life& life,
-                                          const SubScene& scene) {
-  // A deed shows a tick after it is chosen, and a farewell is chosen as the next scene begins.
-  const auto after = [&](Tick tick) {
-    return std::ranges::upper_bound(history.deeds, tick, {}, &Interaction::tick);
-  };
-  const bool is_first = scene.from == life.stretches.front().from;
-  return {after(is_first ? scene.from : scene.from + 1), after(scene.to + 1)};
+std::vector<const Interaction*> deeds_during(const RunHistory& history, const Life& life,
+                                             const SubScene& scene) {
+  const FirstDeeds own = first_deeds(life, scene.from);
+  const FirstDeeds next = first_deeds(life, scene.to);
+  std::vector<const Interaction*> deeds;
+  for (auto deed = std::ranges::lower_bound(history.deeds, scene.from, {}, &Interaction::tick);
+       deed != history.deeds.end() && deed->tick < next.commanded; ++deed) {
+    if (own.include(*deed) && !next.include(*deed)) deeds.push_back(&*deed);
+  }
+  return deeds;
 }
 
 std::string retell(const Spec& spec, const RunHistory& history, const Life& life,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -23,7 +22,7 @@ struct SubScene {
 std::vector<SubScene> scenes_of(const Spec& spec, const Life& life);
 
 /// Everyone's deeds during one of the character's scenes.
-std::span<const Interaction> deeds_during(const RunHistory& history, const Life& life,
+std::vector<const Interaction*> deeds_during(const RunHistory& history, const Life& life,
                                           const SubScene& scene);
 
 /// A scene in the character's own words: where it was, what was done, and what it came to feel.

@@ -326,9 +326,9 @@ class RunAdder {
       if (scene.name.empty()) continue;
       const Occasion seen = at(scene.from);
       survey_.scenes[{life.name, scene.name}].add(seen);
-      for (const Interaction& deed : deeds_during(history, life, scene)) {
-        if (deed.who != life.name || deed.kind == InteractionKind::kAnswer) continue;
-        survey_.scene_actions[{life.name, scene.name, deed.name}].add(at(deed.tick));
+      for (const Interaction* deed : deeds_during(history, life, scene)) {
+        if (deed->who != life.name || deed->kind == InteractionKind::kAnswer) continue;
+        survey_.scene_actions[{life.name, scene.name, deed->name}].add(at(deed->tick));
       }
       const SubScene* first = std::exchange(last, &scene);
       if (first != nullptr && first->name == scene.name) continue;

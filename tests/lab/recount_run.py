@@ -166,10 +166,14 @@ class Run:
                 if b.tick - a.tick <= WITHIN]
 
     def deeds_in_scene(self, who, scene):
-        """A deed shows a tick after it is chosen, and a farewell as the next scene begins."""
-        after = scene.first + 1 if scene.first > 1 else 1
-        return [deed for deed in self.deeds
-                if deed.who == who and after < deed.tick <= scene.end + 1]
+        """Commands come before a tick's movement, and rules after. A farewell ends a state."""
+        def first_tick(start, deed):
+            places = self.places[who]
+            has_moved = start in (1, self.ticks + 1) or places[start - 1] != places[start - 2]
+            return start + (not has_moved) + (deed.name not in ("stunned", "get_free"))
+
+        return [deed for deed in self.deeds if deed.who == who and
+                first_tick(scene.first, deed) <= deed.tick < first_tick(scene.end, deed)]
 
     def stories(self):
         plot = [f"{deed.who} {label(deed)} {deed.whom}".strip() for deed in self.deeds

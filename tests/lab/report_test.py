@@ -454,3 +454,12 @@ def test_a_world_that_declares_nothing_gets_stories_too(study, tmp_path):
     assert plain["warnings"] == ["no run has 'kises', so it counts as 0"]
     assert only(plain["tables"]["scene_counts"], who="Emohawk", scene="roam at lawn")["runs"] == 20
     assert pick(plain["tables"]["story_groups"], who="(plot)")
+
+
+def test_what_is_done_on_arrival_falls_in_that_place(tmp_path):
+    lab("new", "gems", "--game", cwd=tmp_path)
+    lab("run", "./gems", "--transport=inproc", "--record=a.hamlet", cwd=tmp_path)
+    lab("report", "a.hamlet", "--csv=tables", cwd=tmp_path)
+    scored = {(row["who"], row["scene"]) for row in csv_rows(tmp_path / "tables/scene_actions.csv")
+              if row["action"] == "scored"}
+    assert scored == {("Red1", "at red_home"), ("Blue1", "at blue_home")}
