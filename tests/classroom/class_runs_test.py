@@ -166,9 +166,17 @@ def test_a_teachers_own_lesson_is_added_and_edited_with_no_restart(room):
     assert "hamlet" not in shown["text"] and "end" in shown["text"]
     assert list(shown["images"]) == ["a.svg"]
     assert room["Ann"].run("wave", "!go. +!go <- act(wave).", "hand-in", "asl")["score"] == 2
+    toml = Path("wave/lesson.toml")
+    toml.write_text(toml.read_text().replace("points = 2", "pionts = 5"))
+    assert "failure" in room["Ann"].run("wave", "", "run", "asl")["result"]
+    [failure] = room.teacher.get("overview")["failures"]
+    assert "wave could not be played" in failure and "did you mean 'points'" in failure
+    toml.write_text(toml.read_text().replace("pionts", "points"))
+    assert room["Ann"].run("wave", "", "hand-in", "asl")["score"] == 0
+    assert room.teacher.get("overview")["failures"] == []
     shutil.rmtree("wave")
     assert "no lesson" in room.teacher.get(room.path("wave"))["fault"]
-    assert room.gradebook()[0]["wave handed in"] == "2"
+    assert [room.gradebook()[0][f"wave {what}"] for what in ("handed in", "out of")] == ["5", "5"]
 
 
 def test_no_lesson_cites_what_a_student_lacks(room):

@@ -71,7 +71,7 @@ Json show_class(const Call& call) {
     Json& described = activities.emplace_back(describe(*activity, call.user));
     if (call.user.rank == Rank::kProjector) continue;
     described["mark"] =
-        room.store.row("SELECT runs, best, handed_in FROM marks WHERE student = ? AND activity = ?",
+        room.store.row("SELECT runs, best, handed_in, out_of FROM marks WHERE student = ? AND activity = ?",
                        call.user.id, activity->id);
   }
   constexpr std::array kRanks{"projector", "student", "teacher"};

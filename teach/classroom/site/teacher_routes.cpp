@@ -12,8 +12,14 @@ Json show_overview(const Call& call) {
     const std::optional<Id> playing = lesson ? lesson : room.visitors.world_of(student["id"]);
     student["playing"] = playing ? Json(*playing) : Json();
   }
+  Json failures = Json::array();
+  for (const auto& [id, why] : room.runs.failures()) {
+    const Activity* activity = room.activities.find(id);
+    if (!activity->hidden) failures.push_back(activity->name + " could not be played: " + why);
+  }
   return {
       {"students", students},
+      {"failures", failures},
       {"now", now()},
       {"marks", room.store.rows("SELECT * FROM marks WHERE student != 0")},
       {"drafts",

@@ -25,6 +25,11 @@ void Runs::finish(Id id, const Json& result) {
     const Json run = find(id);
     if (run.is_null()) return;
     const std::string failure = result.value("failure", "");
+    if (failure.empty()) {
+      failures_.erase(run["activity"]);
+    } else {
+      failures_[run["activity"]] = failure;
+    }
     // A hand-in that was in time must not be lost to a fault of the server's.
     if (!failure.empty() && run["kind"] == run_kind::kHandIn) throw StoreError(failure);
     if (!failure.empty()) log::error("run {} could not be played: {}", id, failure);
@@ -46,15 +51,21 @@ void Runs::finish(Id id, const Json& result) {
 
 void Runs::count_mark(const Json& run, const Json& result) {
   const Json handed_in = run["kind"] == run_kind::kHandIn ? result["score"] : Json();
+  // If the teacher has changed the lesson's total, earlier marks keep their share of it.
+  store_.rows(
+      "UPDATE marks SET best = round(best * ?3 / out_of, 2), "
+      "handed_in = round(handed_in * ?3 / out_of, 2), out_of = ?3 "
+      "WHERE student = ?1 AND activity = ?2 AND out_of != ?3",
+      run["student"], run["activity"], result["points"]);
   store_.rows(
       "INSERT INTO marks (student, activity, runs, last, best, handed_in, last_run, stuck_on, "
-      "changed) "
-      "VALUES (?1, ?2, 1, ?3, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET runs = runs + 1, "
+      "changed, out_of) "
+      "VALUES (?1, ?2, 1, ?3, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET runs = runs + 1, "
       "last = ?3, best = max(best, ?3), handed_in = coalesce(max(handed_in, ?4), handed_in, ?4), "
       "last_run = ?5, stuck_on = ?6, changed = ?7, "
       "runs_since_best = CASE WHEN ?3 > best THEN 0 ELSE runs_since_best + 1 END",
       run["student"], run["activity"], result["score"], handed_in, run["id"], result["remark"],
-      now());
+      now(), result["points"]);
 }
 
 void Runs::discard(Id run) {

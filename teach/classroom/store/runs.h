@@ -51,6 +51,8 @@ class Runs {
   std::string why_unstored(Id run) const {
     return retries_.contains(run) ? retries_.at(run).why : "";
   }
+  /// By activity: why its latest run could not be played, if that is so.
+  const std::map<Id, std::string>& failures() const { return failures_; }
   /// Those whose result was lost, and whose next try is due. The wait doubles with each.
   std::vector<Id> take_due_retries();
   /// Once it is finished, lost or discarded.
@@ -72,6 +74,7 @@ class Runs {
   MarkSheets& sheets_;
   fs::path folder_;
   std::map<Id, PendingRetry> retries_;
+  std::map<Id, std::string> failures_;
   std::map<Id, std::vector<std::function<void()>>> waiters_;
 };
 

@@ -71,6 +71,7 @@ CREATE TABLE marks (
   last REAL NOT NULL,
   best REAL NOT NULL,
   handed_in REAL,
+  out_of REAL NOT NULL,
   last_run INTEGER NOT NULL,
   stuck_on TEXT NOT NULL,
   runs_since_best INTEGER NOT NULL DEFAULT 0,

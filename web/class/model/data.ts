@@ -19,7 +19,7 @@ export interface Activity {
   closes: number | null;
   has_opened: boolean;
   is_open: boolean;
-  mark?: { runs: number; best: number; handed_in: number | null } | null;
+  mark?: { runs: number; best: number; handed_in: number | null; out_of: number } | null;
   // For the teacher alone.
   source?: string;
   hidden?: boolean;
@@ -180,6 +180,7 @@ export interface Mark extends Work {
   last: number;
   best: number;
   handed_in: number | null;
+  out_of: number;
   last_run: number;
   stuck_on: string;
   runs_since_best: number;
@@ -192,6 +193,7 @@ export interface Overview {
   marks: Mark[];
   drafts: (Work & { saved: number })[];
   running: Work[];
+  failures: string[];
   sandbox_fault: string;
   projector_token: string;
 }

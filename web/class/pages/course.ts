@@ -4,19 +4,19 @@ import { count, datesOf, titleOf } from "../model/words";
 import { link } from "../parts/widgets";
 import type { Page, PageContext } from "./page";
 
-function progressOf({ mark, points, kind }: Activity): string {
+function progressOf({ mark, kind }: Activity): string {
   if (kind !== "lesson")
     return kind === "ladder" ? "Your bot against the class's" : "All play together";
   if (!mark) return "Not started";
   const handedIn =
-    mark.handed_in === null ? "Not handed in" : `Handed in: ${mark.handed_in} of ${points}`;
+    mark.handed_in === null ? "Not handed in" : `Handed in: ${mark.handed_in} of ${mark.out_of}`;
   return `${handedIn} · best of ${count(mark.runs, "run")}: ${mark.best}`;
 }
 
 export function coursePage({ room }: PageContext): Page {
   const card = (activity: Activity): HTMLElement => {
     const title = titleOf(activity);
-    const isDone = activity.kind === "lesson" && activity.mark?.handed_in === activity.points;
+    const isDone = activity.mark && activity.mark.handed_in === activity.mark.out_of;
     return h(
       "li",
       { class: `${isDone ? "done" : ""} ${activity.id === room.featured ? "featured" : ""}` },

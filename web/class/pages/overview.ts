@@ -21,8 +21,8 @@ const keyOf = ({ student, activity }: Work): string => `${student} ${activity}`;
 const byWork = <T extends Work>(list: T[]): Map<string, T> =>
   new Map(list.map((one) => [keyOf(one), one]));
 
-function stateOf(mark: Mark, lesson: Activity): string {
-  if (mark.handed_in === lesson.points) return "done";
+function stateOf(mark: Mark): string {
+  if (mark.handed_in === mark.out_of) return "done";
   return mark.stuck_on ? "stuck" : "passing";
 }
 
@@ -38,7 +38,7 @@ function cellOf(
     if (draft) draft.ariaLabel = draft.title = `${about}a draft`;
     return h("td", {}, draft);
   }
-  const state = stateOf(mark, lesson);
+  const state = stateOf(mark);
   const handedIn = mark.handed_in === null ? "not handed in" : `handed in ${mark.handed_in}`;
   const cell = link(
     `#run=${mark.last_run}`,
@@ -127,7 +127,7 @@ class ClassTable {
     for (const mark of marks.filter(({ changed }) => now - changed <= STUCK_SECONDS)) {
       const student = byId.get(mark.student);
       const lesson = this.lessons.find(({ id }) => id === mark.activity);
-      if (!student || !lesson || stateOf(mark, lesson) !== "stuck") continue;
+      if (!student || !lesson || stateOf(mark) !== "stuck") continue;
       const cause = `Lesson ${numberOf(lesson) || lesson.name}: ${mark.stuck_on}`;
       const tries =
         mark.runs_since_best > 0
@@ -179,6 +179,7 @@ export function overviewPage({ room, shown }: PageContext): Page {
       throw new Error(
         `students can play only from their own machines, since ${data.sandbox_fault}`,
       );
+    if (data.failures.length > 0) throw new Error(data.failures.join("\n"));
   };
   void repeat(2000, shown, update, fault.set);
   const exportMarks = async (): Promise<void> =>

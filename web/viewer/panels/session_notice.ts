@@ -37,7 +37,7 @@ export class SessionNotice {
     }
     const remark = this.remark();
     return introduction.recorded && remark
-      ? `${remark}. It stops at tick ${cache.status.last}.`
+      ? `${remark}. The recording ends at tick ${cache.status.last}.`
       : "";
   }
 
