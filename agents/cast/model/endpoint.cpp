@@ -275,6 +275,9 @@ ModelResult Endpoint::ask(const ModelQuestion& question, const std::atomic<bool>
 }
 
 void Endpoint::check() {
+  // A short timeout for answers must not make a slow connection look like a wrong address.
+  constexpr double kLeastTimeout = 10;
+  options_.timeout = std::max(options_.timeout, kLeastTimeout);
   options_.answer_tokens = 16;
   const ModelQuestion question{"", "Say yes, in JSON.", answer_schema({{"ok", {"yes"}}}, false)};
   const std::atomic<bool> never = false;
