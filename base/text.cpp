@@ -22,6 +22,15 @@ std::optional<Number> parse_whole(std::string_view text) {
   return value;
 }
 
+/// Two letters in the wrong order are one slip.
+std::size_t typing_distance(std::string a, const std::string& b, std::size_t limit) {
+  const std::size_t distance = edit_distance(a, b, limit);
+  if (distance != 2 || a.size() != b.size()) return distance;
+  const auto first = std::ranges::mismatch(a, b).in1;
+  std::iter_swap(first, first + 1);
+  return a == b ? 1 : 2;
+}
+
 }  // namespace
 
 std::string lower(std::string_view text) {
@@ -120,13 +129,26 @@ std::string quote(std::string_view text) {
   return fmt::format("'{}{}'", printable(text.substr(0, end)), end < text.size() ? "..." : "");
 }
 
+bool has_word(std::string_view text, std::string_view word) {
+  const auto is_in_word = [](char c) {
+    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z');
+  };
+  const std::string wanted = lower(word);
+  const std::string padded = ' ' + lower(text) + ' ';
+  for (std::size_t at = padded.find(wanted, 1); at != std::string::npos && !wanted.empty();
+       at = padded.find(wanted, at + 1)) {
+    if (!is_in_word(padded[at - 1]) && !is_in_word(padded[at + wanted.size()])) return true;
+  }
+  return false;
+}
+
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestWord = 64;
   if (word.size() > kLongestWord) return {};
   const std::string* best = nullptr;
   std::size_t least = std::max<std::size_t>(word.size() / 3, word.size() > 3 ? 2 : 1) + 1;
   for (const std::string& candidate : candidates) {
-    const std::size_t distance = edit_distance(lower(word), lower(candidate), least);
+    const std::size_t distance = typing_distance(lower(word), lower(candidate), least);
     if (distance >= least) continue;
     least = distance;
     best = &candidate;

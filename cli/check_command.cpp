@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@
 #include "engine/world/trial_run.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
+#include "teach/grader/lesson.h"
 
 namespace hamlet::cli {
 namespace {
@@ -69,6 +71,11 @@ int check_world(const CheckArguments& arguments) {
     for (const std::string& doubt : loaded.doubts) fmt::print(stderr, "warning: {}\n", doubt);
   } else if (!loaded.doubts.empty()) {
     throw InputError(join(loaded.doubts, "\n"));
+  }
+  if (loaded.source.main_file() == "world.toml" &&
+      std::filesystem::exists(loaded.source.display_path("lesson.toml")) &&
+      !is_listed(built_in_worlds(), arguments.world.world)) {
+    course::find_lesson("./" / std::filesystem::path(loaded.source.display_path("")));
   }
   if (!arguments.json && !arguments.draw && loaded.doubts.empty()) fmt::print("No faults.\n");
   return kSuccess;

@@ -29,6 +29,7 @@ hamlet_library(worlds
     loader/reader.cpp
     loader/regions.cpp
     loader/scenario.cpp
+    loader/script_words.cpp
     loader/settings.cpp
     loader/source.cpp
     loader/teams.cpp
@@ -46,6 +47,7 @@ hamlet_library(worlds
     loader/tiled/tilesets.cpp
     loader/time_range.cpp
     loader/world_spec.cpp
+    match/moment.cpp
     match/pattern.cpp
     match/text_pattern.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/log.h"
 #include "engine/loader/world_spec.h"
 #include "hamlet/proto/text.h"
 #include "lab/learning/vector_environment.h"
@@ -46,6 +47,12 @@ std::shared_ptr<const learning::Task> task_from(const char* text) {
                       .without = given.at("without"),
                       .ticks_per_step = steps_from_json(given.at("ticks_per_step"))};
   if (task.learners.empty()) throw InputError("there must be a learner");
+  const std::vector<std::string> cast = task.cast.world().cast_names();
+  for (const std::string& name : task.learners) {
+    const std::string hint = is_listed(cast, name) ? "" : did_you_mean(name, cast);
+    if (!hint.empty())
+      log::warning("{} is not in the cast, so joins as a guest{}", quote(name), hint);
+  }
   if (const auto& steps = given.at("max_steps"); !steps.is_null()) {
     task.ticks = 1 + steps_from_json(steps) * task.ticks_per_step;
   }

@@ -4,11 +4,30 @@
 
 #include <fmt/core.h>
 
+#include "engine/loader/text_rows.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 
 namespace hamlet {
 namespace {
+
+/// A text map as a spreadsheet saves it, with a separator after each cell but a row's last.
+std::optional<std::string> without_separators(std::string_view text) {
+  constexpr std::string_view kSeparators = ",;\t";
+  std::string plain;
+  for (const std::string_view line : split_lines(text)) {
+    if (line.find_first_not_of(kSeparators) != std::string_view::npos) {
+      if (line.size() < 3 || line.size() % 2 == 0) return std::nullopt;
+      for (std::size_t i = 0; i < line.size(); i += 2) {
+        const bool is_apart = i == 0 || kSeparators.find(line[i - 1]) != std::string_view::npos;
+        if (!is_apart || !text_rows::kOwnLegend.spells(line.substr(i, 1))) return std::nullopt;
+        plain += line[i];
+      }
+    }
+    plain += '\n';
+  }
+  return plain.find('#') == std::string::npos ? std::nullopt : std::optional(plain);
+}
 
 MapFile load_by_format(WorldSource& source, const std::string& file, const std::string& path,
                        const std::vector<std::string>& walls) {
@@ -29,6 +48,7 @@ MapFile load_by_format(WorldSource& source, const std::string& file, const std::
     return {.grid = parse_voxel_map(text, path), .travel = Travel::kFlying};
   }
   if (opening.starts_with("type")) return {parse_moving_ai_map(text, path)};
+  if (const auto plain = without_separators(text)) return {parse_text_map(*plain, path)};
   const TextFormat format = guess_text_format(text);
   if (format == TextFormat::kPacman) return load_pacman_layout(source, file);
   if (format == TextFormat::kBits) return {load_bit_grid(source, file)};

@@ -90,6 +90,14 @@ void check_key_depth(std::string_view line, const std::string& where) {
   }
 }
 
+/// For what a word processor or Windows puts into a line.
+std::string_view hint_for_bad_line(std::string_view line) {
+  for (const std::string_view curly : {"“", "”", "„", "‘", "’"}) {
+    if (line.find(curly) != std::string_view::npos) return "; use straight quotes, not curly ones";
+  }
+  return line.find('\\') == std::string_view::npos ? "" : "; in a path, write / in place of \\";
+}
+
 Setting parse_toml(const std::string& written, const Origin& origin) {
   if (written.size() > kMostTomlBytes) {
     throw InputError(
@@ -104,8 +112,11 @@ Setting parse_toml(const std::string& written, const Origin& origin) {
   try {
     return convert("", toml::parse(text), origin);
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}: {}", origin.at(error.source()),
-                                 error.source().begin.column, error.description()));
+    const std::vector<std::string_view> lines = split_lines(text);
+    const std::size_t row = error.source().begin.line - 1;
+    throw InputError(fmt::format("{}:{}: {}{}", origin.at(error.source()),
+                                 error.source().begin.column, error.description(),
+                                 row < lines.size() ? hint_for_bad_line(lines[row]) : ""));
   }
 }
 

@@ -99,6 +99,11 @@ const std::string& WorldSource::read(const std::string& file) {
     throw InputError(fmt::format("{}: no such file{}", printable(display_path(file)),
                                  built_in_ ? "; name one of your own by its absolute path" : ""));
   }
+  if (const fs::path path = fs::path(folder_) / file;
+      !fs::exists(path, ignored) && fs::exists(path.string() + ".txt", ignored)) {
+    throw InputError(printable(
+        fmt::format("{}: no such file; rename {}.txt, which is there", display_path(file), file)));
+  }
   std::string contents = is_image_file(file)
                              ? read_image_file(folder_, file, kMostFileBytes)
                              : read_text_file(fs::path(folder_) / file, kMostFileBytes);

@@ -273,6 +273,7 @@ std::vector<std::string> WorldSpec::place_names() const { return names_in(places
 std::vector<std::string> WorldSpec::cast_names() const { return names_in(cast); }
 
 std::vector<std::string> WorldSpec::team_names() const { return names_in(teams); }
+std::vector<std::string> WorldSpec::door_names() const { return names_in(doors); }
 
 std::string read_team_name(const Section& section, std::string_view key, const WorldSpec& world) {
   if (!section.has(key)) return {};

@@ -153,6 +153,7 @@ struct WorldSpec {
   std::vector<std::string> place_names() const;
   std::vector<std::string> cast_names() const;
   std::vector<std::string> team_names() const;
+  std::vector<std::string> door_names() const;
 };
 
 // For whoever reads a table of the world's. A fault goes to the section's reader, and gives

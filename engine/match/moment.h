@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/match/text_pattern.h"
 #include "hamlet/proto/batch.h"
@@ -32,6 +33,11 @@ struct Moment {
 
 /// The kinds of the moments of speech, in the order of ChatKind.
 inline constexpr std::array kSpeechKinds{"say", "action", "proposal", "accepted", "rejected"};
+
+/// The kinds that any world may have, and those of the built-in rule modules. Mind reports aside.
+std::vector<std::string> world_moment_kinds();
+/// Those that come from mind reports.
+std::vector<std::string> mind_moment_kinds();
 
 inline Moment moment_of(Tick tick, const Event& event) {
   return {tick, event.kind, event.actor, event.target,

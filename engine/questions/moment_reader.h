@@ -13,11 +13,6 @@
 
 namespace hamlet {
 
-/// The kinds that any world may have, and those of the built-in rule modules. Mind reports aside.
-std::vector<std::string> world_moment_kinds();
-/// Those that come from mind reports.
-std::vector<std::string> mind_moment_kinds();
-
 /// Turns frames into the moments that patterns match.
 class MomentReader {
  public:

@@ -73,7 +73,7 @@ struct Interaction {
   MessageId message = 0;  ///< If it was spoken.
   bool spoken = false;
   bool by_rules = false;  ///< The world's rules brought it about, and no command.
-  bool heard = true;  ///< Whether it came within earshot; it may have been lost all the same.
+  bool heard = true;      ///< Whether it came within earshot; it may have been lost all the same.
   bool lost = false;
 
   /// The name and the subject.

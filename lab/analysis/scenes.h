@@ -23,7 +23,7 @@ std::vector<SubScene> scenes_of(const Spec& spec, const Life& life);
 
 /// Everyone's deeds during one of the character's scenes.
 std::vector<const Interaction*> deeds_during(const RunHistory& history, const Life& life,
-                                          const SubScene& scene);
+                                             const SubScene& scene);
 
 /// A scene in the character's own words: where it was, what was done, and what it came to feel.
 std::string retell(const Spec& spec, const RunHistory& history, const Life& life,

@@ -1,6 +1,7 @@
 #include "lab/questions/search.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 
 #include <fmt/core.h>
@@ -132,6 +133,11 @@ Searcher::Shortfall Searcher::search(const std::string& path,
 
 Match first_match(const std::string& path, const Pattern& pattern, Tick from) {
   check_query({pattern});
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    throw InputError(printable(path) +
+                     " is a folder; name one recording. `hamlet find` shows "
+                     "which of a batch's have a match");
+  }
   check_spelling(pattern, {path});
   std::optional<Match> found;
   std::optional<Tick> earlier;

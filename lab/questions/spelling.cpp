@@ -95,15 +95,8 @@ class Vocabulary {
 /// As a whole word of a file whose name has that ending.
 bool is_in_files(const RecordingHeader& header, const std::string& word,
                  std::string_view ending = {}) {
-  const std::string wanted = lower(word);
   return std::ranges::any_of(header.files, [&](const auto& file) {
-    if (!file.first.ends_with(ending)) return false;
-    const std::string text = ' ' + lower(file.second) + ' ';
-    for (std::size_t at = text.find(wanted, 1); at != std::string::npos;
-         at = text.find(wanted, at + 1)) {
-      if (!is_in_word(text[at - 1]) && !is_in_word(text[at + wanted.size()])) return true;
-    }
-    return false;
+    return file.first.ends_with(ending) && has_word(file.second, word);
   });
 }
 

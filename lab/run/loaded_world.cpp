@@ -1,6 +1,10 @@
 #include "lab/run/loaded_world.h"
 
+#include <fmt/core.h>
+
 #include "engine/loader/looks.h"
+#include "engine/loader/script_words.h"
+#include "engine/match/moment.h"
 #include "engine/world/rule_module.h"
 #include "hamlet/proto/text.h"
 #include "lab/analysis_spec/spec.h"
@@ -37,7 +41,68 @@ std::vector<std::string> genders_in(const Section& root, const WorldSpec& spec) 
   return genders;
 }
 
+/// With no rule module, the loader has already doubted every kind that is not there.
+void doubt_kinds_that_rules_make(const Section& root, const WorldSpec& spec) {
+  if (spec.rules.children.empty()) return;
+  const std::vector<std::string> kinds = possible_item_kinds(spec);
+  for (const auto& [table, key] :
+       {std::pair("scores", "pick_up"), {"scores", "deliver"}, {"doors", "key"}}) {
+    for (const Section& entry : root.sections(table)) {
+      doubt_near_misses(entry, key, entry.texts(key), kinds);
+    }
+  }
+}
+
+void doubt_coding(const Section& table, const WorldSpec& spec) {
+  if (!table.has("planes") && !table.has("actions")) return;
+  const std::vector<std::string> kinds = possible_item_kinds(spec);
+  const std::vector<std::string> acts = script_words(spec);
+  for (const char* key : {"planes", "actions"}) {
+    for (const std::string& name : table.texts(key)) {
+      const std::vector<std::string_view> parts = split(name, '.');
+      if (parts.size() < 2) continue;
+      if (is_listed({"item", "carrying", "pick_up", "approach", "drop", "give"}, parts[0])) {
+        doubt_near_misses(table, key, {std::string(parts[1])}, kinds);
+      } else if (parts[0] == "act" || parts[0] == "act_on") {
+        doubt_near_misses(table, key, {std::string(parts[1])}, acts);
+      } else if (parts.size() > 3 && parts[0] == "percept" && parts[1] == "door") {
+        doubt_near_misses(table, key, {std::string(parts[2])}, spec.door_names());
+      }
+    }
+  }
+}
+
+/// A script that asks for the events of a misspelt kind would never get any.
+void doubt_event_kinds(const Section& root, const WorldSpec& spec) {
+  constexpr std::string_view kAsking = ":events(\"";
+  std::vector<std::string> known = world_moment_kinds();
+  std::vector<std::pair<std::string, std::string>> asked;  // Where, and for what.
+  WorldSpec rest{.rules = spec.rules};
+  for (const Script& script : spec.scripts) {
+    std::string& text = rest.scripts.emplace_back().text;
+    int number = 0;
+    for (std::string_view line : split_lines(script.text)) {
+      ++number;
+      if (const std::size_t at = line.find(kAsking); at != std::string_view::npos) {
+        line.remove_prefix(at + kAsking.size());
+        const std::string_view kind = line.substr(0, line.find('"'));
+        asked.emplace_back(fmt::format("{}:{}", script.path, number), kind);
+        line.remove_prefix(kind.size());
+      }
+      text += line;
+    }
+  }
+  std::ranges::move(script_words(rest), std::back_inserter(known));
+  for (const auto& [origin, kind] : asked) {
+    const std::string hint = is_listed(known, kind) ? "" : did_you_mean(kind, known);
+    if (!hint.empty()) root.doubt(origin, "no event is of the kind " + quote(kind) + hint);
+  }
+}
+
 void doubt_spellings(const Section& root, const WorldSpec& spec) {
+  doubt_kinds_that_rules_make(root, spec);
+  doubt_coding(root.section("learning"), spec);
+  doubt_event_kinds(root, spec);
   const std::vector<std::string> actions = root.section("actions").keys();
   std::vector<std::string> kinds;
   kinds.reserve(spec.items.size());

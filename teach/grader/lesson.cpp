@@ -4,12 +4,15 @@
 
 #include <fmt/core.h>
 
+#include "base/files.h"
 #include "engine/loader/reader.h"
+#include "engine/loader/script_words.h"
 #include "engine/loader/settings.h"
 #include "engine/loader/source.h"
 #include "hamlet/proto/input_error.h"
 #include "hamlet/proto/text.h"
 #include "lab/run/loaded_world.h"
+#include "proto/limits.h"
 #include "teach/grader/moments.h"
 
 namespace hamlet::course {
@@ -22,14 +25,24 @@ constexpr std::int64_t kUnlimited = 1'000'000;
 /// A misspelt word would match nothing, so a check could never pass, or a rule never be broken.
 class Vocabulary {
  public:
-  Vocabulary(const WorldSpec& world, const std::vector<std::string>& seats)
-      : agents_(world.cast_names()) {
-    agents_.insert(agents_.end(), seats.begin(), seats.end());
-    for (const Place& place : world.places) places_.push_back(place.name);
+  Vocabulary(const lab::LoadedWorld& world, const Lesson& lesson)
+      : agents_(world.spec.cast_names()),
+        places_(world.spec.place_names()),
+        doors_(world.spec.door_names()),
+        items_(possible_item_kinds(world.spec)),
+        acts_(script_words(world.spec)) {
+    agents_.insert(agents_.end(), lesson.seats.begin(), lesson.seats.end());
+    std::erase_if(acts_, [](const std::string& word) { return word != upper(word); });
+    for (const auto& [name, text] : world.source.files()) other_files_ += text + '\n';
+    std::vector<fs::path> files = lesson.sources("solution");
+    files.push_back(lesson.folder / "README.md");
+    for (const fs::path& file : files) {
+      if (fs::exists(file))
+        other_files_ += read_text_file(file, WorldSource::kMostFileBytes) + '\n';
+    }
   }
 
   void check(const Section& table, const Pattern& pattern) const {
-    // A rule module may have further events, so only a near miss is a fault.
     check(table, "kind", pattern.kind, moment_kinds(), false);
     check(table, "by", pattern.by, agents_);
     check(table, "to", pattern.to, agents_);
@@ -37,11 +50,16 @@ class Vocabulary {
     if (pattern.kind == "enter" || pattern.kind == "at")
       check(table, "text", pattern.text, places_);
     if (pattern.kind == "command") check(table, "text", pattern.text, command_names());
+    if (pattern.kind == "act") check(table, "text", pattern.text, acts_, false);
+    if (is_listed({"pick_up", "drop", "give", "appear", "vanish"}, pattern.kind))
+      check(table, "text", pattern.text, items_, false);
+    if (pattern.kind.starts_with("door_")) check(table, "text", pattern.text, doors_, false);
   }
 
  private:
-  static void check(const Section& table, std::string_view key, std::string_view choices,
-                    const std::vector<std::string>& known, bool knows_all = true) {
+  /// Where not all words can be known, only a near miss that no other file has is a fault.
+  void check(const Section& table, std::string_view key, std::string_view choices,
+             const std::vector<std::string>& known, bool knows_all = true) const {
     for (const std::string_view word : split(choices, '|')) {
       const auto is_word = [&](const std::string& name) { return equals_any_case(name, word); };
       if (word.empty() || word.find_first_of("$*") != std::string_view::npos ||
@@ -49,7 +67,7 @@ class Vocabulary {
         continue;
       }
       const std::string guess = did_you_mean(word, known);
-      if (guess.empty() && !knows_all) continue;
+      if (!knows_all && (guess.empty() || has_word(other_files_, word))) continue;
       table.fault(key, fmt::format("{} never comes up in this lesson{}", quote(word),
                                    guess.empty() ? "; it has: " + join(known, ", ") : guess));
     }
@@ -57,6 +75,10 @@ class Vocabulary {
 
   std::vector<std::string> agents_;
   std::vector<std::string> places_;
+  std::vector<std::string> doors_;
+  std::vector<std::string> items_;
+  std::vector<std::string> acts_;
+  std::string other_files_;  ///< The world's, the solutions and the lesson's text.
 };
 
 Pattern read_pattern(const Section& table, const Vocabulary& vocabulary) {
@@ -111,9 +133,12 @@ Lesson read_lesson(const fs::path& folder) {
   } catch (const InputError& error) {
     root.fault("loss", error.what());
   }
-  const WorldSpec world = lab::load_world(WorldSource::open(lesson.folder)).spec;
-  if (world.ticks == 0) root.fault("", "the lesson's world.toml must set 'ticks'");
-  const Vocabulary vocabulary(world, lesson.seats);
+  for (const std::string& seat : lesson.seats) {
+    if (const auto error = check_name(seat)) root.fault("seats", error->text);
+  }
+  const lab::LoadedWorld world = lab::load_world(WorldSource::open(lesson.folder));
+  if (world.spec.ticks == 0) root.fault("", "the lesson's world.toml must set 'ticks'");
+  const Vocabulary vocabulary(world, lesson);
   for (const Section& table : root.sections("checks")) {
     lesson.checks.push_back(read_check(table, vocabulary));
   }

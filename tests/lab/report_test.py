@@ -7,7 +7,7 @@ import shutil
 import statistics
 
 import pytest
-from harness import ROOT
+from harness import ROOT, csv_rows
 from lab_support import ACTOR, lab, only, pick, report, rows_of
 from recount_tables import edit_distance
 

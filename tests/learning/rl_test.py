@@ -259,6 +259,11 @@ def test_bad_options_raise(options, cause):
         start(**options)
 
 
+def test_a_name_that_is_nearly_the_casts_gets_a_warning(capfd):
+    start(["Red"], world="gather")
+    assert "joins as a guest; did you mean 'Red1'?" in capfd.readouterr().err
+
+
 def test_bad_actions_raise_and_change_nothing():
     env = start(["Ada", "Bo"], max_steps=np.int64(9), settings={"senses.sight": np.int32(3)})
     for action in (-1, 9, 2**64, 0.5, "east"):

@@ -146,3 +146,51 @@ def test_in_mines_those_who_hold_doors_win_in_either_language():
         outcome = summary("run", "mines", "--speed=max", "--no-record",
                           *(f"--cast={seat}={bot}" for seat in seats))["outcome"]
         assert outcome["team.red"] > outcome["team.blue"] > 0, seats
+
+
+RAID = {
+    "world.toml": """size = 8
+ticks = 20
+doors.hatch = { at = [4, 4], key = "key" }
+items = [{ kind = "key", at = [1, 1] }]
+scores = [{ pick_up = "coin" }]
+rules.raid.script = "raid.lua"
+learning = { planes = ["item.coin", "percept.door.hatch.state=open"], actions = ["act.SHOUT"] }
+""", "raid.lua": """return {
+  start = function(world) world:add_item("coin", 2, 2) end,
+  step = function(world) world:figure("opened", #world:events("door_opened")) end,
+  act = function(world, agent, act) if act == "SHOUT" then world:event("score") end end,
+  perceive = function(world) local _ = world:events("score") end,
+}""", "README.md": "Do not SPOUT.", "lesson.toml": """title = "Raid"
+seats = ["Ada"]
+checks = [{ name = "a", points = 1, expect = { kind = "pick_up", text = "key" } },
+          { name = "b", expect = { kind = "door_opened", text = "hatch" } },
+          { name = "c", expect = { kind = "act", text = "SHOUT|SPOUT|WAVE", at_most = 0 } }]
+"""}
+
+
+@pytest.mark.parametrize("file, right, wrong, words", [
+    ("world.toml", 'pick_up = "coin"', 'pick_up = "coins"', ":5: this world has no 'coins'"),
+    ("world.toml", "item.coin", "item.coim", "did you mean 'coin'"),
+    ("world.toml", "door.hatch", "door.hach", "did you mean 'hatch'"),
+    ("world.toml", "act.SHOUT", "act.SHUOT", "did you mean 'SHOUT'"),
+    ("world.toml", '"raid.lua"', "“raid.lua”", "use straight quotes"),
+    ("world.toml", '"raid.lua"', r'"C:\Users\raid.lua"', "write / in place of"),
+    ("raid.lua", "door_opened", "door_open", ":3: no event is of the kind 'door_open'"),
+    ("lesson.toml", '"key"', '"kye"', "did you mean 'key'"),
+    ("lesson.toml", '"hatch"', '"hach"', "did you mean 'hatch'"),
+    ("lesson.toml", "SHOUT", "SHUOT", "did you mean 'SHOUT'"),
+    ("lesson.toml", '"Ada"', '"Red 1"', ":2: seats")])
+def test_check_names_a_slip_in_any_of_a_games_files(file, right, wrong, words):
+    Path("raid").mkdir()
+    for name, text in RAID.items():
+        Path("raid", name).write_text(text)
+    assert "No faults." in output("check", "raid")
+    Path("raid", file).write_text(RAID[file].replace(right, wrong))
+    error = output("check", "raid", status=2)
+    assert f"raid/{file}:" in error and words in error
+
+
+def test_a_file_that_notepad_gave_another_ending_is_named():
+    Path("worlds/dig/world.toml").rename("worlds/dig/world.toml.txt")
+    assert "rename world.toml.txt" in output("check", "worlds/dig", status=2)

@@ -99,6 +99,13 @@ TEST(BitGrid, ABadFirstRowIsNoTitle) {
   EXPECT_THAT(fault_of("S001E\n10001\n11111"), StartsWith("w/m:1: cell 1 of this row is 'S'"));
 }
 
+TEST(SpreadsheetMap, OfWallsAndFloorsReadsAsATextMap) {
+  for (const char* text : {"#,.,#\r\n.,.,#\r\n,,\r\n", "#;.;#\n.;.;#", "#\t.\t#\n.\t.\t#\n"}) {
+    EXPECT_EQ(bare_map(text, "m.csv").map->cells, "#.#..#") << text;
+  }
+  EXPECT_THAT(fault_of("#,,#\n#,,#\n"), StartsWith("w/m: this is not a map"));
+}
+
 TEST(ForeignMap, IsNamedInOneLine) {
   EXPECT_EQ(fault_of(R"({"__header__":{"fileType":"LDtk Project JSON"}})", "m.json"),
             "w/m.json: this is an LDtk file, which Hamlet does not read; have LDtk save Tiled "

@@ -70,9 +70,9 @@ Json show_class(const Call& call) {
     if (!call.is_teacher() && (activity->hidden || !activity->fault.empty())) continue;
     Json& described = activities.emplace_back(describe(*activity, call.user));
     if (call.user.rank == Rank::kProjector) continue;
-    described["mark"] =
-        room.store.row("SELECT runs, best, handed_in, out_of FROM marks WHERE student = ? AND activity = ?",
-                       call.user.id, activity->id);
+    described["mark"] = room.store.row(
+        "SELECT runs, best, handed_in, out_of FROM marks WHERE student = ? AND activity = ?",
+        call.user.id, activity->id);
   }
   constexpr std::array kRanks{"projector", "student", "teacher"};
   // For what a browser keeps, so that another class on this address does not get it.

@@ -127,7 +127,8 @@ std::string MarkSheets::gradebook() {
            (one->hidden && !marked_lessons.contains(one->id));
   });
   for (const Activity* lesson : lessons) {
-    heading.insert(heading.end(), {lesson->name + " handed in", lesson->name + " best run", lesson->name + " out of"});
+    heading.insert(heading.end(), {lesson->name + " handed in", lesson->name + " best run",
+                                   lesson->name + " out of"});
   }
   Table table{heading};
   for (const Json& student : students) {
@@ -138,7 +139,8 @@ std::string MarkSheets::gradebook() {
     row.push_back(student["section"]);
     for (const Activity* lesson : lessons) {
       Json& mark = marks[{student["id"], lesson->id}];
-      row.insert(row.end(), {mark_text(mark["handed_in"]), mark_text(mark["best"]), mark_text(mark["out_of"])});
+      row.insert(row.end(), {mark_text(mark["handed_in"]), mark_text(mark["best"]),
+                             mark_text(mark["out_of"])});
     }
   }
   return csv_of(table);

@@ -67,9 +67,11 @@ void import_marks(Database& store, Id student, const fs::path& folder, const fs:
       "VALUES (?, ?, 'own', ?, 1, ?, ?, ?)",
       student, activity, time, last.at("score"), remark, result);
   store.rows(
-      "INSERT INTO marks (student, activity, runs, last, best, out_of, last_run, stuck_on, changed) "
+      "INSERT INTO marks (student, activity, runs, last, best, out_of, last_run, stuck_on, "
+      "changed) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      student, activity, marks.at("runs"), last.at("score"), marks.at("best"), extra.at("max_score"), run, remark, time);
+      student, activity, marks.at("runs"), last.at("score"), marks.at("best"),
+      extra.at("max_score"), run, remark, time);
 }
 
 }  // namespace

@@ -53,6 +53,8 @@ bool is_valid_utf8(std::string_view text);
 std::string printable(std::string_view text);
 /// A short, printable excerpt in quotes, for error messages.
 std::string quote(std::string_view text);
+/// As a whole word, in any letter case.
+bool has_word(std::string_view text, std::string_view word);
 /// "; did you mean 'x'?" if a candidate is a likely spelling of `word`, else nothing.
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates);
 
