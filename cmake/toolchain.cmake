@@ -29,6 +29,9 @@ if(HAMLET_MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_link_options(-fuse-ld=mold -Wl,--as-needed)
 endif()
 
+# GCC builds about a seventh faster if it seldom collects its garbage. That takes 300 MB more a job.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>)
+
 # Designated initialisers leave fields at their defaults on purpose. GCC 12's -Wrestrict and
 # -Wmaybe-uninitialized misfire inside std::string and std::variant (GCC bugs 105329 and 80635).
 # -Wsubobject-linkage takes the files of a unity build for headers.
