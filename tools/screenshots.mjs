@@ -3,6 +3,7 @@
 // Takes the manual's pictures of the viewer and the class again, as docs/images/NAME.webp.
 // It needs a built hamlet, Chromium, and img2webp from Debian's package webp.
 import { execFileSync, spawnSync } from "node:child_process";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { lessonFile, serveClass } from "../tests/classroom/class_page.mjs";
@@ -76,6 +77,19 @@ const PICTURES = {
   viewer() {
     const { file, slap } = town();
     return replay(file, slap.tick + 1, `&agent=${slap.from}&camera=follow`);
+  },
+
+  /** It needs the PyTorch that ./dev test --full installs. */
+  "learning-replay"() {
+    const python = join(homedir(), ".cache/hamlet/training/bin/python");
+    const sdk = fileURLToPath(new URL("../client/python", import.meta.url));
+    execFileSync(python, [join(sdk, "examples/train.py")], {
+      cwd: folder,
+      env: { ...process.env, PYTHONPATH: sdk },
+    });
+    const file = "fetch/seed1002-1.hamlet";
+    const { tick } = rows(file).find(({ type }) => type === "pick_up");
+    return replay(file, tick - 1, "&agent=Learner");
   },
 
   async why() {
