@@ -78,6 +78,7 @@ class Run {
   struct Program {
     std::vector<std::string> names;  ///< Of the seats that it plays.
     std::unique_ptr<Child> child;
+    bool has_had_time = false;  ///< To end, since it lost its connection.
   };
 
   bool needs_server() const {
@@ -141,11 +142,12 @@ class Run {
     return minds;
   }
 
-  ServerOptions server_options() const {
+  ServerOptions server_options() {
     ServerOptions options = plan_.server;
     const bool has_end = session_.options().ticks != 0;
     if (!options.hosted) options.runs_deserted = has_end && plan_.starts_cast;
     options.rests_unused = options.hosted && !has_end;
+    if (is_lockstep()) options.may_tick = [this] { return may_tick(); };
     // A mind that waits for its model has not stalled.
     if (model_ && model_->waits) {
       options.time_to_think = std::chrono::seconds(std::lround(model_->longest_question()) + 1);
@@ -181,7 +183,10 @@ class Run {
     }
     if (!plan_.server.hosted) {
       server_->on_signal(SIGCHLD, [this] {
-        if (const auto failure = first_failure()) server_->stop(*failure);
+        if (!is_lockstep() || !session_.has_begun()) return stop_if_any_failed();
+        server_->runner().wake();
+        // Another agent may never answer.
+        last_call_ = server_->runner().loop().after(kTimeToLeave, [this] { stop_if_any_failed(); });
       });
     }
     fill_seats();
@@ -200,6 +205,7 @@ class Run {
       return runner.loop().stop();
     }
     early_result_ = conclude(*runner.ending());
+    time_to_end_ = {};
     programs_.clear();
     watchers.on_staying_up(*early_result_);
   }
@@ -259,9 +265,44 @@ class Run {
     programs_.push_back({names, std::make_unique<Child>(command, options)});
   }
 
+  bool is_lockstep() const { return !plan_.server.clock.deadline; }
+
+  void stop_if_any_failed() {
+    if (const auto failure = first_failure()) server_->stop(*failure);
+  }
+
+  /// Word of a program's end comes a while after its connection's. The clock waits for it, and then
+  /// plays one tick, in which its body leaves. So a crash cuts a run short at the same tick each time.
+  bool may_tick() {
+    bool someone_leaves = false;
+    for (Program& program : programs_) {
+      const Seat* seat = session_.seats().find(program.names[0]);
+      if (seat == nullptr || !seat->in_world || seat->link != nullptr) {
+        program.has_had_time = false;
+      } else if (program.child->has_ended()) {
+        if (!program.child->succeeded() && !seat->departs) session_.leave(seat->id);
+        someone_leaves = someone_leaves || !program.child->succeeded();
+        has_seen_an_end_ = true;
+      } else if (!program.has_had_time) {
+        await_end_of(program);
+        return false;
+      }
+    }
+    if (has_seen_an_end_ && !someone_leaves) stop_if_any_failed();
+    return !server_->runner().ended();
+  }
+
+  void await_end_of(Program& program) {
+    if (std::exchange(awaited_, &program) == &program) return;
+    time_to_end_ = server_->runner().loop().after(kTimeToLeave, [this] {
+      std::exchange(awaited_, nullptr)->has_had_time = true;
+      server_->runner().wake();
+    });
+  }
+
   /// A program may leave the story in good order, but not before it has begun.
   std::optional<Ending> first_failure() {
-    for (auto& [names, child] : programs_) {
+    for (auto& [names, child, has_had_time] : programs_) {
       if (failure_) break;
       if (!child->has_ended() || (child->succeeded() && session_.has_begun())) continue;
       const std::string program = names.size() == 1 ? names[0] + "'s program"
@@ -293,7 +334,7 @@ class Run {
   RunResult conclude(Ending ending) {
     stop_programs(ending);
     RunResult result{tally_.summary(ending.complete, ending.reason)};
-    for (const auto& [names, child] : programs_) {
+    for (const auto& [names, child, has_had_time] : programs_) {
       for (const std::string& name : names) result.summary.agents[name].pid = child->pid();
     }
     // A program may also fail because the run has ended.
@@ -319,6 +360,10 @@ class Run {
   std::optional<Server> server_;
   std::list<Program> programs_;
   std::optional<FailedProgram> failure_;
+  Program* awaited_ = nullptr;
+  bool has_seen_an_end_ = false;
+  Timer time_to_end_;
+  Timer last_call_;
   bool was_told_to_stop_ = false;
   std::optional<RunResult> early_result_;  ///< Once the run is over and its viewer stays up.
 };

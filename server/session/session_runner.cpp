@@ -186,6 +186,7 @@ void SessionRunner::poll() {
   const Instant time = now();
   if (time < *due) return wake_by(*due);
   if (session_.at_last_tick()) return end(session_.ending());
+  if (options_.may_tick && !options_.may_tick()) return;
   if (paused_) --steps_;
   play_tick(time);
 }

@@ -119,13 +119,12 @@ void blame_ending(const lab::RunResult& run, const sandbox::Report& report, Tria
   result.hint = report.wait_status == 0 ? "It ended without playing. Does it call bot_main (in "
                                           "JavaScript, botMain), or join at HAMLET_URL?"
                                         : "Its last words, if it had any, are below.";
-  result.culprits = {seat};
+  if (result.culprits.empty()) result.culprits = {seat};
 }
 
 void blame_excess(const std::string& seat, const std::string& limit, TrialResult& result) {
   result.fault = fmt::format("{}'s program exceeded its limit of {}", seat, limit);
   result.hint = fmt::format("It may have at most {}.", limit);
-  result.culprits = {seat};
 }
 
 }  // namespace
@@ -163,7 +162,7 @@ TrialResult run_trial(const lab::LoadedWorld& loaded, const Trial& trial,
   if (ending.reason == lab::kInterrupted) throw TaskAbandoned(lab::kInterrupted);
   if (trial.remote && result.summary.ticks == 0) throw TaskAbandoned(ending.reason);
 
-  if (run.given_up_on) blame_stall(run, result);
+  if (run.given_up_on && result.culprits.empty()) blame_stall(run, result);
   for (PlayerRun& player : players) {
     const sandbox::Report report = player.finish();
     std::ranges::move(read_prints(trial.log_of({player.seat()}), player.seat(),
@@ -173,6 +172,8 @@ TrialResult run_trial(const lab::LoadedWorld& loaded, const Trial& trial,
     result.anyone_connected = result.anyone_connected || report.connected || !report.is_final;
     if (run.failed_program && run.failed_program->seat == player.seat()) {
       if (!report.is_final) throw TaskAbandoned("the sandbox of " + ending.reason);
+      // The first fault stands, though its program's exit may tell more of it.
+      if (!result.culprits.empty() && !is_listed(result.culprits, player.seat())) continue;
       blame_ending(run, report, result);
       if (!report.exceeded_limit.empty())
         blame_excess(player.seat(), report.exceeded_limit, result);

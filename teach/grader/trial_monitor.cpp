@@ -63,7 +63,9 @@ void TrialMonitor::take(const Frame& frame) {
     }
   }
   for (const AgentId agent : frame.inputs.departures) {
-    if (!seats_.contains(agent) || !result_.fault.empty()) continue;
+    if (!seats_.contains(agent)) continue;
+    if (result_.tick == frame.tick) result_.culprits.push_back(seats_[agent].name);
+    if (!result_.fault.empty()) continue;
     // The run goes on, since the program's exit status may yet tell more.
     result_.fault = fmt::format("{} left at tick {}", seats_[agent].name, frame.tick);
     result_.tick = frame.tick;
