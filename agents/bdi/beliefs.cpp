@@ -25,6 +25,26 @@ std::vector<Term> annotations_beyond(const Term& a, const Term& b) {
   return own;
 }
 
+void add_origin(Belief& belief, const Term& literal, const Term& origin) {
+  constexpr std::size_t kMostKept = 16;
+  if (!origin) return;
+  std::vector<Term> origins = belief.origins.items();
+  if (origins.size() == kMostKept) return;
+  Origin through_it = unpacked(origin);
+  through_it.belief = literal;
+  origins.push_back(packed(through_it));
+  belief.origins = Term::list(origins);
+}
+
+void drop_origins_of_lost_annotations(Belief& belief) {
+  if (!belief.origins) return;
+  std::vector<Term> origins = belief.origins.items();
+  std::erase_if(origins, [&](const Term& origin) {
+    return !annotations_beyond(unpacked(origin).belief, belief.literal).empty();
+  });
+  belief.origins = origins.empty() ? Term() : Term::list(origins);
+}
+
 }  // namespace
 
 std::uint64_t BeliefTable::hash_at(std::size_t argument, const Term& literal) {
@@ -91,13 +111,14 @@ Term BeliefBase::add(const Term& literal, bool last, const Term& origin) {
     if (news.empty()) return {};
     ++version_;
     known->literal = known->literal.annotated(news);
+    add_origin(*known, literal, origin);
     return literal.with_annotations(Term::list(news));
   }
   if (++count_ > kMostItems) exceeded(kMostItems, "beliefs");
   ++version_;
-  Origin through_it = unpacked(origin);
-  through_it.belief = literal;
-  table.insert({.literal = literal, .origin = packed(through_it)}, last);
+  Belief belief{.literal = literal, .predates_origins = !origin};
+  add_origin(belief, literal, origin);
+  table.insert(std::move(belief), last);
   return literal;
 }
 
@@ -143,6 +164,7 @@ bool BeliefBase::remove(const Term& literal) {
   const std::vector<Term> left = annotations_beyond(known->literal, literal);
   if (std::ranges::any_of(left, [](const Term& one) { return one.is("source", 1); })) {
     known->literal = known->literal.with_annotations(Term::list(left));
+    drop_origins_of_lost_annotations(*known);
     return true;
   }
   erase(*holder, *known);

@@ -130,6 +130,7 @@ void Interpreter::take_answer(const Message& answer) {
   const Term content = answer.performative == Performative::kUntell
                            ? Term::atom("false")
                            : with_nested_source(answer.content, Term::atom(answer.from));
+  take_if_newer(asker->frames.back().event.origin, packed({answer.news, now_}));
   Wait& wait = asker->wait;
   if (wait.answers_due == 0) return end_wait(*asker, 3, content);
   wait.answers.push_back(content);

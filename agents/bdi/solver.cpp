@@ -266,7 +266,7 @@ bool Solver::retry_table(Position& at) {
       choices_.back().annotations_tried = tried + 1;
     }
     if (choices_.back().end_row == choices_.back().first_row) choices_.pop_back();
-    if (belief.origin && is_newer(belief.origin, origin())) origins_.push_back(belief.origin);
+    if (belief.origins) note_origin(belief, goal, at.slots);
     if (body == nullptr) return true;
     if (at.depth >= kMostDepth) {
       exceeded(kMostDepth, fmt::format("rules inside each other, the last for {}/{}", goal.text(),
@@ -277,6 +277,22 @@ bool Solver::retry_table(Position& at) {
   }
   choices_.pop_back();
   return false;
+}
+
+/// A goal that asks for annotations rests on the news that brought those.
+void Solver::note_origin(const Belief& belief, const Term& goal, Term* slots) {
+  if (!goal.annotations() && belief.predates_origins) return;
+  for (const Term& each : belief.origins.items()) {
+    const Mark before = mark();
+    std::size_t skip = 0;
+    const bool fits =
+        !goal.annotations() ||
+        unify_annotations(goal.annotations(), slots, unpacked(each).belief.annotations(), skip);
+    undo(before);
+    if (!fits) continue;
+    if (is_newer(each, origin())) origins_.push_back(each);
+    return;
+  }
 }
 
 Term* Solver::new_rule_frame(std::size_t count) {

@@ -170,6 +170,7 @@ class Solver {
   /// Moves `at` to the newest choice's next alternative. False once it has none.
   bool retry(Position& at);
   bool retry_table(Position& at);
+  void note_origin(const Belief& belief, const Term& goal, Term* slots);
   Term* rule_slot(std::size_t index) { return &chunks_[index / kChunkSlots][index % kChunkSlots]; }
   Term* new_rule_frame(std::size_t count);
 

@@ -39,11 +39,11 @@ bool precedes_decision(const CauseIndex::At<Appraisal>& felt, Tick decided) {
 }  // namespace
 
 FeelingHistory lasting_moves(const CauseIndex::Life& life, const std::string& other, Tick tick,
-                             std::optional<bool> falls) {
+                             std::optional<bool> falls, std::optional<double> level) {
   const auto found = life.feelings.find(lower(other));
   if (found == life.feelings.end()) return {};
   const auto known = between(found->second, 0, tick);
-  FeelingHistory history{falls.value_or(!known.empty() && known.back().value < 0)};
+  FeelingHistory history{falls.value_or(level.value_or(known.empty() ? 0 : known.back().value) < 0)};
   const double sign = history.falls ? -1 : 1;
   const auto strongest = [&](Tick after, Tick last) {
     const CauseIndex::At<Appraisal>* best = nullptr;
@@ -54,14 +54,20 @@ FeelingHistory lasting_moves(const CauseIndex::Life& life, const std::string& ot
     }
     return best;
   };
-  const auto reports = between(found->second, 0, tick + kReportDelay);
-  std::size_t count = known.size();
-  // The next report counts if it holds the effect of something that came before the decision.
-  if (count < reports.size() && strongest(count > 0 ? known.back().tick : 0, tick) != nullptr)
-    ++count;
+  const auto near = between(found->second, 0, tick + kReportDelay);
+  std::vector reports(known.begin(), known.end());
+  if (level) {
+    // A report of that very tick may hold the effect of the deed.
+    if (!reports.empty() && reports.back().tick == tick) reports.pop_back();
+    reports.push_back({tick, *level});
+  } else if (known.size() < near.size() &&
+             strongest(known.empty() ? 0 : known.back().tick, tick) != nullptr) {
+    // The next report holds the effect of something that came before the decision.
+    reports.push_back(near[known.size()]);
+  }
 
   double undone_above = HUGE_VAL;
-  while (count-- > 0) {
+  for (std::size_t count = reports.size(); count-- > 0;) {
     const auto [now, value] = reports[count];
     const CauseIndex::At<double> earlier =
         count > 0 ? reports[count - 1] : CauseIndex::At<double>{0, 0};

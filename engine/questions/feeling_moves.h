@@ -25,8 +25,9 @@ struct FeelingHistory {
 };
 
 /// The falls, or the rises, that left the feeling for `other` where it was when something was
-/// decided in that tick. Without `falls`, the feeling's sign says which.
+/// decided in that tick. Without `falls`, the feeling's sign says which. `level` is where it
+/// was, if the mind said so.
 FeelingHistory lasting_moves(const CauseIndex::Life& life, const std::string& other, Tick tick,
-                             std::optional<bool> falls);
+                             std::optional<bool> falls, std::optional<double> level);
 
 }  // namespace hamlet

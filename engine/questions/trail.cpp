@@ -67,7 +67,7 @@ std::string end_of_grounds(const std::string& who, const Attributes& grounds) {
   using namespace ground;
   const std::vector<std::string> known{kMessage,   kEvent,      kFeeling, kLow,    kEmotion,
                                        kAppraisal, kUnanswered, kSubject, kAbsent, kSeen,
-                                       kDid,       kBy,         kTick};
+                                       kDid,       kBy,         kTick, kLevel};
   for (const auto& [name, value] : grounds) {
     if (std::ranges::count(known, name) > 0) continue;
     const std::string guess = did_you_mean(name, known);
@@ -256,8 +256,8 @@ class Inquiry {
   }
 
   Causes feeling(const std::string& who, const std::string& other, Tick tick,
-                 std::optional<bool> low) const {
-    const auto [falls, moves] = lasting_moves(past_.life_of(who), other, tick, low);
+                 std::optional<bool> low, std::optional<double> level = {}) const {
+    const auto [falls, moves] = lasting_moves(past_.life_of(who), other, tick, low, level);
     const std::string subject = fmt::format("{}'s feeling for {}", who, other);
     const auto appraised =
         std::ranges::count_if(moves, [](const auto& one) { return one.appraisal != nullptr; });
@@ -313,7 +313,9 @@ class Inquiry {
     }
     if (const std::string other = text(ground::kFeeling); !other.empty()) {
       const bool* low = find_attribute<bool>(grounds, ground::kLow);
-      causes.add(feeling(who, other, tick, low != nullptr ? std::optional(*low) : std::nullopt));
+      const double* level = find_attribute<double>(grounds, ground::kLevel);
+      causes.add(feeling(who, other, tick, low != nullptr ? std::optional(*low) : std::nullopt,
+                         level != nullptr ? std::optional(*level) : std::nullopt));
     }
     if (const auto* id = find_attribute<std::int64_t>(grounds, ground::kMessage)) {
       causes.add(message(who, tick, *id));

@@ -129,12 +129,41 @@ def test_an_agentspeak_belief_leads_to_its_source_and_only_while_it_is_used(tmp_
     assert later["end"] == "Bo named nothing that this rests on."
 
 
+@pytest.mark.parametrize("plan, informant", [
+    ("!r. +!r : fire <- act(run).", "Ada"), ("!r. +!r : fire[source(cy)] <- act(run).", "Cy"),
+    ("-fire[source(ada)]; !r. +!r : fire <- act(run).", "Cy"),
+    ("+fire; !r. +!r : fire[source(self)] <- act(run).", None),
+    (".send(cy, askOne, exit(_), exit(E)); act(E).", "Cy")])
+def test_a_belief_with_two_sources_leads_to_the_one_that_was_used(tmp_path, plan, informant):
+    programs = {"Ada": "+!go <- .wait(500); .send(bo, tell, fire).",
+                "Cy": "exit(west). +!go <- .wait(1000); .send(bo, tell, fire).",
+                "Bo": f"+!go <- .wait(2000); {plan}"}
+    for name, text in programs.items():
+        (tmp_path / f"{name}.asl").write_text("!go. " + text)
+    lab("run", "sandbox", "--ticks=16", "--transport=inproc", "--record=a.hamlet",
+        *(f"--cast={name}={name}.asl" for name in programs), cwd=tmp_path)
+    steps = why(tmp_path / "a.hamlet", "act by=Bo")["steps"]
+    assert [step["who"] for step in steps[2:3]] == ([informant] if informant else [])
+
+
 def test_a_belief_of_a_context_that_failed_is_no_cause(tmp_path):
     plans = ('!watch.\n+heard(Who, "help") <- +caller(Who).\n'
              "+!watch : caller(W) & friend(W) <- act(wave).\n"
              "+!watch : (caller(W) & friend(W)) | true <- act(idle); .wait(250); !watch.\n")
     trail = why(play_pair(tmp_path, "bo.asl", plans), "act by=Bo", "--tick=8")
     assert [step["kind"] for step in trail["steps"]] == ["event", "reason"]
+
+
+def test_no_cause_of_a_yes_goes_beyond_the_feeling_that_decided_it(town):
+    checked = 0
+    for yes in find(town, "accepted"):
+        steps = main_steps(why(town, f"accepted by={yes['by']}", "--tick", yes["tick"]))
+        used = re.search(r"that for \w+ is (\S+)$", steps[1]["text"])
+        rise = used and re.search(r"rises from \S+ to ([-\d.]*\d)", steps[2]["text"])
+        if rise and steps[2]["tick"] >= steps[1]["tick"] - 1:
+            assert float(rise[1]) <= float(used[1]) + 0.01
+        checked += bool(rise)
+    assert checked > 3
 
 
 def test_each_slap_has_its_rule_and_a_trail_that_the_recording_bears_out(town):

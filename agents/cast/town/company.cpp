@@ -116,7 +116,7 @@ void Company::review() {
     companion_->sulks_until = self_.after(self_.manners.sulk);
     reason = "fell out with " + companion_->name;
     const ScopedGrounds rift(self_.heart,
-                             {{ground::kFeeling, companion_->name}, {ground::kLow, true}});
+                             grounds_in(*companion_, true));
     // The two have it out as companions: one's own company is no interruption.
     plan_goodbye(*companion_, 2 * kBeat, {.cause = reason, .is_routine = true});
     wind_up();

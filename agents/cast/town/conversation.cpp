@@ -217,7 +217,7 @@ Reason Conversation::answer_reason(const ProposalRule* proposal, const Acquainta
   if (&other != company_.companion()) return {.text = "the two are not keeping company"};
   if (self_.sulks_at(other)) {
     return {.text = "there has just been a quarrel with " + other.name,
-            .grounds = {{ground::kFeeling, other.name}, {ground::kLow, true}}};
+            .grounds = grounds_in(other, true)};
   }
   return {.text = "the feeling is enough, but another term of the rule is not met"};
 }
@@ -334,7 +334,7 @@ void Conversation::say_something(Acquaintance& other) {
   if (!words.empty()) decider_.say_to(other.name, words);
   if (replies_ == nullptr) {
     self_.explain(mark, {.text = "it is small talk, whose tone follows the feeling",
-                         .grounds = {{ground::kFeeling, other.name}}});
+                         .grounds = grounds_in(other)});
   }
   other.greeted = true;
   other.unanswered_since = kNever;

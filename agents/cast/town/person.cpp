@@ -396,7 +396,7 @@ class Person {
     const Acquaintance* kept = favourite();
     if (kept == nullptr) return company_.dismiss_all_but(kept, cause);
     const ScopedGrounds choice(self_.heart,
-                               {{ground::kFeeling, kept->name}, {ground::kLow, false}});
+                               grounds_in(*kept, false));
     company_.dismiss_all_but(kept, cause + ", and the choice is " + kept->name);
   }
 

@@ -1,5 +1,7 @@
 #include "agents/cast/town/reasons.h"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 namespace hamlet::cast {
@@ -18,6 +20,14 @@ Attributes grounds_in(const Heard& heard) { return {{ground::kMessage, heard.id}
 
 Attributes grounds_in(const Event& event) {
   return {{ground::kEvent, event.kind}, {ground::kBy, event.actor}};
+}
+
+Attributes grounds_in(const Acquaintance& other, std::optional<bool> low) {
+  // In thousandths, as levels are reported.
+  Attributes grounds{{ground::kFeeling, other.name},
+                     {ground::kLevel, std::round(other.feeling * 1000) / 1000}};
+  if (low) grounds.push_back({ground::kLow, *low});
+  return grounds;
 }
 
 Attributes grounds_in(const SettledProposal& settled, const Turn& turn) {
@@ -40,7 +50,7 @@ Reason threshold_reason(const std::string& rule, double above, double below,
   if (bounds.empty()) return {.text = fmt::format("the rule for {} needs no feeling", rule)};
   Reason reason{.text = fmt::format("the rule for {} needs a feeling {}, and that for {} is {:.2f}",
                                     rule, join(bounds, " and "), other.name, other.feeling),
-                .grounds = {{ground::kFeeling, other.name}}};
+                .grounds = grounds_in(other)};
   const bool is_too_low = other.feeling <= above;
   if (is_too_low || bounds.size() == 1) {
     reason.grounds.push_back({ground::kLow, is_too_low || below < kAnyFeeling});

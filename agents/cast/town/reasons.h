@@ -10,6 +10,8 @@ namespace hamlet::cast {
 
 Attributes grounds_in(const Heard& heard);
 Attributes grounds_in(const Event& event);
+/// The present feeling for them. `low` says whether its falls matter, or its rises.
+Attributes grounds_in(const Acquaintance& other, std::optional<bool> low = {});
 /// The answer that settled it, or the lack of one.
 Attributes grounds_in(const SettledProposal& settled, const Turn& turn);
 
