@@ -153,11 +153,16 @@ class Fork::Branch {
   void prepare_for_new_questions(bool goes_further) {
     if (!calls_) return;
     const Era recorded = recording_.header().era_at(tick_ + 1);
-    const bool differs = terms_.seed != recorded.seed || terms_.loss != recorded.loss ||
-                         terms_.overrides != recorded.overrides || !handovers_.empty() ||
+    const auto has_other_terms = [&](const Era& era) {
+      return terms_.seed != era.seed || terms_.loss != era.loss || terms_.overrides != era.overrides;
+    };
+    const bool differs = has_other_terms(recorded) || !handovers_.empty() ||
                          !plan_.resumes->leaving.empty() || !plan_.without.empty();
+    // A recording that is itself a branch may go on under other terms from its own fork.
+    const bool parts_later =
+        has_other_terms(recording_.header().era_at(recording_.extent().last_tick));
     if (differs) calls_->last_tick = tick_;
-    if (model_ && (differs || goes_further) && starts_a_model_mind(loaded_, plan_)) {
+    if (model_ && (differs || parts_later || goes_further) && starts_a_model_mind(loaded_, plan_)) {
       ModelOptions::from_environment().check();
     }
     if (!plan_.castings.empty() && !calls_->empty()) offered_.emplace(*calls_);

@@ -422,6 +422,7 @@ def test_a_changed_fork_asks_only_what_is_new():
     assert new and len(asked) - sum(call["calls"] for call in new) in (0, 1)
     assert "goats" in asked[0].text and 'You say to Bruno: "No. ' in asked[0].text
     assert summary_of("replay", "goats.hamlet", "--fork=200")["hash"] == branch["hash"]
+    assert "give --model-url" in run(HAMLET, "replay", "goats.hamlet", "--fork=20").stderr
 
 
 def test_a_longer_fork_asks_nothing_before_the_old_end():
