@@ -18,7 +18,8 @@ struct Belief {
   /// A structure that holds the body, so that the body stays where it is, and the rule as written.
   Term rule;
   std::uint32_t slots = 0;
-  /// A list, the oldest first, with an origin for each time that news gave it a source; see origin.h.
+  /// A list, the oldest first, with an origin for each time that news gave it a source; see
+  /// origin.h.
   Term origins;
   bool predates_origins = false;  ///< It was first believed with none.
 };

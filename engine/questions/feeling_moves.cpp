@@ -43,7 +43,8 @@ FeelingHistory lasting_moves(const CauseIndex::Life& life, const std::string& ot
   const auto found = life.feelings.find(lower(other));
   if (found == life.feelings.end()) return {};
   const auto known = between(found->second, 0, tick);
-  FeelingHistory history{falls.value_or(level.value_or(known.empty() ? 0 : known.back().value) < 0)};
+  FeelingHistory history{
+      falls.value_or(level.value_or(known.empty() ? 0 : known.back().value) < 0)};
   const double sign = history.falls ? -1 : 1;
   const auto strongest = [&](Tick after, Tick last) {
     const CauseIndex::At<Appraisal>* best = nullptr;

@@ -67,7 +67,7 @@ std::string end_of_grounds(const std::string& who, const Attributes& grounds) {
   using namespace ground;
   const std::vector<std::string> known{kMessage,   kEvent,      kFeeling, kLow,    kEmotion,
                                        kAppraisal, kUnanswered, kSubject, kAbsent, kSeen,
-                                       kDid,       kBy,         kTick, kLevel};
+                                       kDid,       kBy,         kTick,    kLevel};
   for (const auto& [name, value] : grounds) {
     if (std::ranges::count(known, name) > 0) continue;
     const std::string guess = did_you_mean(name, known);

@@ -119,6 +119,12 @@ StoryStyle read_story_style(const Section& root) {
   }
   read_book(story.section("proposals"), {"who", "whom", "where", "what"}, style.proposals);
   read_book(story.section("events"), {"who", "cause", "target", "where"}, style.events);
+  if (const Setting* facts = root.raw("facts")) {
+    for (const Setting& fact : facts->children) {
+      const Ways usual{"{who} {learns|learn} of \"" + lower(in_words(fact.key)) + '"'};
+      style.events.try_emplace("fact_" + lower(fact.key), usual);
+    }
+  }
   for (const Section& from : story.sections("transitions")) {
     read_book(from, {"who", "reason", "where"}, style.transitions, from.name() + '.');
   }

@@ -182,6 +182,20 @@ def test_bad_arguments_raise(make, words):
         make()
 
 
+def test_praise_or_blame_needs_someone_who_acted():
+    with pytest.raises(TypeError, match="agency='self' or agency='other'"):
+        Alma().appraise("Anne", praiseworthiness=0.5)
+
+
+def test_an_answer_to_a_proposal_cannot_be_left_out(tmp_path):
+    (tmp_path / "a.py").write_text(
+        "import hamlet.minds\nclass A(hamlet.minds.Townsperson):\n"
+        "    def accepts(self, *_): pass\nhamlet.bot_main(A('town', 'Anne'))\n")
+    done = run(HAMLET, "run", "town", "--port=0", "--no-record",
+               f"--cast=Anne={sys.executable} {tmp_path}/a.py")
+    assert done.returncode == 1 and "accepts returned None" in done.stderr
+
+
 def test_acting_outside_a_turn_raises():
     bot = Townsperson("town", "Bruno")
     for _ in range(2):

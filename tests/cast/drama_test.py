@@ -117,6 +117,12 @@ def test_a_fact_is_told_once_and_changes_feelings_for_its_subject(office):
     assert day.knows("Cy") is None
 
 
+@pytest.mark.parametrize("settings", [SECRET, SECRET[:-1]])
+def test_the_story_tells_who_learns_a_fact_whether_it_moves_them_or_not(office, settings):
+    Day(office, *FRIENDS, *settings)
+    assert 'Bo learns of "theft"' in succeed("replay", office / "day.hamlet")
+
+
 @pytest.mark.parametrize("reason", [["facts.theft.above=2"],
                                     ["facts.theft.about_below=0.5", "cast.Ada.feelings.Cy=0.6"]])
 def test_a_secret_is_kept_for_want_of_trust_or_out_of_loyalty(office, reason):

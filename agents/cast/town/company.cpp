@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "agents/cast/town/reasons.h"
+
 namespace hamlet::cast {
 
 bool Company::suits(const Acquaintance& other) const {
@@ -115,8 +117,7 @@ void Company::review() {
   if (companion_ != nullptr && companion_->feeling <= self_.manners.companion_above) {
     companion_->sulks_until = self_.after(self_.manners.sulk);
     reason = "fell out with " + companion_->name;
-    const ScopedGrounds rift(self_.heart,
-                             grounds_in(*companion_, true));
+    const ScopedGrounds rift(self_.heart, grounds_in(*companion_, true));
     // The two have it out as companions: one's own company is no interruption.
     plan_goodbye(*companion_, 2 * kBeat, {.cause = reason, .is_routine = true});
     wind_up();

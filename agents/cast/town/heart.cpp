@@ -172,6 +172,13 @@ void Heart::feel(Turn& turn, const Occurrence& occurrence) {
   }
 }
 
+void Heart::learn(Turn& turn, const Occurrence& news) {
+  const EventRule& rule = rules_.events[news.event];
+  if (simplex_ != nullptr ? !rule.impacts.empty() : !rule.reactions.empty())
+    return feel(turn, news);
+  report_appraisal(turn, appraisal_of(rules_, news, news.cause, {}));
+}
+
 void Heart::appraise(Turn& turn, const std::string& event, const std::string& cause,
                      const affect::Eec& eec) {
   Acquaintance* about = people_.find(cause);

@@ -31,6 +31,9 @@ class Heart {
   void advance(Tick now);
   /// Appraises by the world's table, and reports it.
   void feel(Turn& turn, const Occurrence& occurrence);
+  /// As feel(), but it is reported even if the world gives it no appraisal, since stories tell of
+  /// it.
+  void learn(Turn& turn, const Occurrence& news);
   /// The same for an event that is in no table. Its cause may be anything.
   void appraise(Turn& turn, const std::string& event, const std::string& cause,
                 const affect::Eec& eec);

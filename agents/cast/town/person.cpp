@@ -7,6 +7,7 @@
 #include "agents/cast/town/diary.h"
 #include "agents/cast/town/legs.h"
 #include "agents/cast/town/part.h"
+#include "agents/cast/town/reasons.h"
 #include "agents/cast/town/reports.h"
 #include "proto/limits.h"
 
@@ -395,8 +396,7 @@ class Person {
     const std::string cause = "the interruption has lasted long enough";
     const Acquaintance* kept = favourite();
     if (kept == nullptr) return company_.dismiss_all_but(kept, cause);
-    const ScopedGrounds choice(self_.heart,
-                               grounds_in(*kept, false));
+    const ScopedGrounds choice(self_.heart, grounds_in(*kept, false));
     company_.dismiss_all_but(kept, cause + ", and the choice is " + kept->name);
   }
 

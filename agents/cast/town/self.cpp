@@ -117,7 +117,7 @@ void Self::learn(std::size_t fact, Acquaintance* teller) {
   if (!known.insert(fact).second) return;
   const PlotFact& news = rules.facts[fact];
   const bool about_another = !news.about.empty() && news.about != character.name;
-  feel({news.learnt, teller, about_another ? people.hear_of(news.about) : nullptr});
+  heart.learn(*turn_, {news.learnt, teller, about_another ? people.hear_of(news.about) : nullptr});
 }
 
 const Item* Self::carried(std::string_view kind) const {

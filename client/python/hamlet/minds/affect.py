@@ -55,8 +55,10 @@ def _pairs(settings: Mapping[str, Setting], prefix: str = "") -> Iterator[tuple[
             yield prefix + key, str(value)
 
 
-def meaning(**variables: float | str) -> dict[str, str]:
-    return dict(_pairs(variables))
+def meaning(agency: Agency | None, **variables: float) -> dict[str, str]:
+    if agency is None and variables["praiseworthiness"]:
+        raise TypeError("with praiseworthiness, say who acted: agency='self' or agency='other'")
+    return dict(_pairs({**variables, "agency": agency or "self"}))
 
 
 class AffectModel:
@@ -66,9 +68,9 @@ class AffectModel:
 
     def appraise(self, elicitor: str = "", *, desirability: float = 0, praiseworthiness: float = 0,
                  appealingness: float = 0, likelihood: float = 0, liking: float = 0,
-                 realization: float = 0, agency: Agency = "self") -> dict[str, float]:
+                 realization: float = 0, agency: Agency | None = None) -> dict[str, float]:
         """Feels an event at once, and returns the new emotions. `elicitor` is whom or what it is
-        about, and `agency` who acted. Each number runs from -1 to 1."""
+        about, and `agency` who acted, which praiseworthiness needs. Numbers run from -1 to 1."""
         variables = meaning(desirability=desirability, praiseworthiness=praiseworthiness,
                             appealingness=appealingness, likelihood=likelihood, liking=liking,
                             realization=realization, agency=agency)

@@ -116,7 +116,7 @@ class Character(Bot):
 
     def appraise(self, event: str, cause: str | Body = "", *, desirability: float = 0,
                  praiseworthiness: float = 0, appealingness: float = 0, likelihood: float = 0,
-                 liking: float = 0, realization: float = 0, agency: Agency = "self") -> None:
+                 liking: float = 0, realization: float = 0, agency: Agency | None = None) -> None:
         """Feels an event that no table has. The rest is as for the model's own appraise()."""
         self._mind("appraise", text(event, "the event"), name_of(cause), meaning(
             desirability=desirability, praiseworthiness=praiseworthiness,

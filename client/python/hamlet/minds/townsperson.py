@@ -25,7 +25,7 @@ class Townsperson(Character):
     def __init__(self, world: str | os.PathLike[str], role: str = "", *,
                  settings: Iterable[str] = (), affect: AffectModel | None = None) -> None:
         super().__init__(world, role, settings=settings, affect=affect)
-        self._mind.callbacks["accepts"] = lambda *given: bool(self.accepts(*given))
+        self._mind.callbacks["accepts"] = self._accepts
         for name in ("choose_proposal", "choose_action", "choose_words"):
             self._mind.callbacks[name] = functools.partial(self._choose, name)
 
@@ -79,6 +79,11 @@ class Townsperson(Character):
     @property
     def interrupters(self) -> list[str]:
         return list(self._mind("interrupters"))
+
+    def _accepts(self, other: str, proposal: str) -> bool:
+        if (answer := self.accepts(other, proposal)) is None:
+            raise TypeError("accepts returned None; return True or False")
+        return bool(answer)
 
     def _choose(self, decision: str, *given: object) -> str:
         return text(getattr(self, decision)(*given) or "", f"what {decision} returns")
