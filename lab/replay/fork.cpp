@@ -154,7 +154,8 @@ class Fork::Branch {
     if (!calls_) return;
     const Era recorded = recording_.header().era_at(tick_ + 1);
     const auto has_other_terms = [&](const Era& era) {
-      return terms_.seed != era.seed || terms_.loss != era.loss || terms_.overrides != era.overrides;
+      return terms_.seed != era.seed || terms_.loss != era.loss ||
+             terms_.overrides != era.overrides;
     };
     const bool differs = has_other_terms(recorded) || !handovers_.empty() ||
                          !plan_.resumes->leaving.empty() || !plan_.without.empty();

@@ -272,24 +272,27 @@ class Run {
   }
 
   /// Word of a program's end comes a while after its connection's. The clock waits for it, and then
-  /// plays one tick, in which its body leaves. So a crash cuts a run short at the same tick each time.
+  /// plays one tick, in which its body leaves. So a crash cuts a run short at the same tick each
+  /// time.
   bool may_tick() {
-    bool someone_leaves = false;
+    if (failed_at_ && session_.tick() > *failed_at_) {
+      stop_if_any_failed();
+      return false;
+    }
     for (Program& program : programs_) {
       const Seat* seat = session_.seats().find(program.names[0]);
       if (seat == nullptr || !seat->in_world || seat->link != nullptr) {
         program.has_had_time = false;
-      } else if (program.child->has_ended()) {
-        if (!program.child->succeeded() && !seat->departs) session_.leave(seat->id);
-        someone_leaves = someone_leaves || !program.child->succeeded();
-        has_seen_an_end_ = true;
-      } else if (!program.has_had_time) {
+      } else if (!program.child->has_ended()) {
+        if (program.has_had_time) continue;
         await_end_of(program);
         return false;
+      } else if (!program.child->succeeded()) {
+        if (seat->dropped_at) session_.leave(seat->id);
+        if (first_failure()) failed_at_ = session_.tick();
       }
     }
-    if (has_seen_an_end_ && !someone_leaves) stop_if_any_failed();
-    return !server_->runner().ended();
+    return true;
   }
 
   void await_end_of(Program& program) {
@@ -361,7 +364,7 @@ class Run {
   std::list<Program> programs_;
   std::optional<FailedProgram> failure_;
   Program* awaited_ = nullptr;
-  bool has_seen_an_end_ = false;
+  std::optional<Tick> failed_at_;
   Timer time_to_end_;
   Timer last_call_;
   bool was_told_to_stop_ = false;

@@ -180,13 +180,13 @@ void SessionRunner::poll() {
   if (session_.at_last_tick() && session_.answered()) {
     return end(session_.ending());
   }
+  if (options_.may_tick && session_.answered() && !options_.may_tick()) return;
   if (rests()) return;
   const std::optional<Instant> due = clock_.next_tick(seated());
   if (!due) return keep_waiting();
   const Instant time = now();
   if (time < *due) return wake_by(*due);
   if (session_.at_last_tick()) return end(session_.ending());
-  if (options_.may_tick && !options_.may_tick()) return;
   if (paused_) --steps_;
   play_tick(time);
 }

@@ -32,7 +32,7 @@ struct RunnerOptions {
   bool runs_deserted = false;
   /// Whether it also rests there while only agents of its own process play, and nobody watches.
   bool rests_unused = false;
-  /// Asked when a tick is due. After a no, the clock stands until wake() is called.
+  /// Asked once all have answered a tick. After a no, the clock stands until wake() is called.
   std::function<bool()> may_tick;
   /// May change the join of an agent that has been let in, or throw ProtocolError. If the agent has
   /// a seat of its own, the join has that name, and no token.

@@ -99,6 +99,35 @@ def test_broken_entries_forfeit_and_the_rest_play():
     assert run(HAMLET, "tournament", "entries").returncode == 2
 
 
+FAILING = """import atexit, os, sys, time, hamlet
+class Failing(hamlet.Bot):
+    def think(self, turn):
+        if turn.tick == %d:
+            %s
+hamlet.bot_main(Failing())
+"""
+
+
+@pytest.mark.parametrize("early", ["atexit.register(time.sleep, 0.1); 1 / 0", "os._exit(1)",
+                                   "sys.exit(0)"])
+@pytest.mark.parametrize("later, forfeits", [(23, ["red", "blue"]), (20, ["red blue"] * 2)])
+def test_the_first_to_fail_forfeits(early, later, forfeits):
+    Path("entries").mkdir()
+    Path("entries/a.py").write_text(FAILING % (20, early))
+    Path("entries/b.py").write_text(FAILING % (later, "os._exit(1)"))
+    run(HAMLET, "tournament", "entries", "--rounds=1", "--set=ticks=200", "--seed=1")
+    assert [match["forfeit"] for match in sheet("matches")] == forfeits
+    assert "At tick 21: " in Path("tournament/matches/1.txt").read_text()
+
+
+@pytest.mark.parametrize("crash", ["1 / 0", "os._exit(1)"])
+def test_a_crash_ends_a_run_in_the_next_tick(crash):
+    Path("a.py").write_text(FAILING % (20, crash))
+    result = run(HAMLET, "run", "sandbox", "--ticks=5000", "--port=0", "--json",
+                 f"--cast=Ada={HAMLET} bot a.py")
+    assert json.loads(result.stdout.splitlines()[-1])["ticks"] == 21 and result.returncode == 1
+
+
 def test_jobs_change_no_result_and_the_interval_is_students():
     for jobs in ("1", "3"):
         result = run(HAMLET, "tournament", "--rounds=2", "--set=ticks=120", "--jobs", jobs,

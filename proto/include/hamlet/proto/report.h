@@ -45,7 +45,7 @@ namespace ground {
 inline constexpr const char* kMessage = "message";  ///< The id of a line that was heard.
 inline constexpr const char* kEvent = "event";      ///< The kind of an event that was perceived.
 inline constexpr const char* kFeeling = "feeling";  ///< For whom.
-inline constexpr const char* kLow = "low";  ///< Whether its falls count. Else its sign decides.
+inline constexpr const char* kLow = "low";      ///< Whether its falls count. Else its sign decides.
 inline constexpr const char* kLevel = "level";  ///< That feeling, as the decision found it.
 inline constexpr const char* kEmotion = "emotion";      ///< The latest appraisal that elicited it.
 inline constexpr const char* kAppraisal = "appraisal";  ///< The latest of that event.
