@@ -23,6 +23,7 @@ hamlet_library(run
     run/plan.cpp
     run/players.cpp
     run/run.cpp
+    run/seat_programs.cpp
     run/story.cpp
   PUBLIC
     hamlet::asl hamlet::log hamlet::process hamlet::built_in_cast hamlet::record

@@ -21,8 +21,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kTimeToLeave = 2s;
-constexpr auto kTimeToTerminate = 500ms;
 /// Up to this many built-in minds have a process each. More share a few, since each process loads
 /// the whole world.
 constexpr std::size_t kMostSeparateMinds = 32;
@@ -75,12 +73,6 @@ class Run {
   }
 
  private:
-  struct Program {
-    std::vector<std::string> names;  ///< Of the seats that it plays.
-    std::unique_ptr<Child> child;
-    bool has_had_time = false;  ///< To end, since it lost its connection.
-  };
-
   bool needs_server() const {
     return plan_.watched || plan_.is_public() || plan_.transport != Transport::kInproc ||
            !std::ranges::all_of(plan_.castings, asl::names_a_script, &Casting::command) ||
@@ -147,7 +139,7 @@ class Run {
     const bool has_end = session_.options().ticks != 0;
     if (!options.hosted) options.runs_deserted = has_end && plan_.starts_cast;
     options.rests_unused = options.hosted && !has_end;
-    if (is_lockstep()) options.may_tick = [this] { return may_tick(); };
+    if (!options.clock.deadline) options.may_tick = [this] { return programs_.may_tick(*server_); };
     // A mind that waits for its model has not stalled.
     if (model_ && model_->waits) {
       options.time_to_think = std::chrono::seconds(std::lround(model_->longest_question()) + 1);
@@ -182,12 +174,7 @@ class Run {
       }
     }
     if (!plan_.server.hosted) {
-      server_->on_signal(SIGCHLD, [this] {
-        if (!is_lockstep() || !session_.has_begun()) return stop_if_any_failed();
-        server_->runner().wake();
-        // Another agent may never answer.
-        last_call_ = server_->runner().loop().after(kTimeToLeave, [this] { stop_if_any_failed(); });
-      });
+      server_->on_signal(SIGCHLD, [this] { programs_.note_an_end(*server_); });
     }
     fill_seats();
     if (watchers.on_listening) watchers.on_listening(*server_, tally_);
@@ -205,7 +192,6 @@ class Run {
       return runner.loop().stop();
     }
     early_result_ = conclude(*runner.ending());
-    time_to_end_ = {};
     programs_.clear();
     watchers.on_staying_up(*early_result_);
   }
@@ -215,7 +201,7 @@ class Run {
     for (const std::string& name : session_.absent_names()) {
       const Casting* const casting = casting_of(name);
       if (casting != nullptr && plan_.start_program) {
-        programs_.push_back({{name}, plan_.start_program(*casting)});
+        programs_.add({name}, plan_.start_program(*casting));
       } else if (casting != nullptr && asl::names_a_script(casting->command)) {
         if (plan_.transport == Transport::kInproc) {
           locals_.emplace_back(session_, name, asl::make_bot(asl::open_script(casting->command)));
@@ -262,86 +248,16 @@ class Run {
          "HAMLET_TOKEN=" + plan_.server.access.token,
          "HAMLET_CONTROL_TOKEN=", "HAMLET_WATCH_TOKEN=",
          waits_for_models(plan_) ? "HAMLET_MODEL_WAITS=yes" : "HAMLET_MODEL_WAITS=no"}};
-    programs_.push_back({names, std::make_unique<Child>(command, options)});
-  }
-
-  bool is_lockstep() const { return !plan_.server.clock.deadline; }
-
-  void stop_if_any_failed() {
-    if (const auto failure = first_failure()) server_->stop(*failure);
-  }
-
-  /// Word of a program's end comes a while after its connection's. The clock waits for it, and then
-  /// plays one tick, in which its body leaves. So a crash cuts a run short at the same tick each
-  /// time.
-  bool may_tick() {
-    if (failed_at_ && session_.tick() > *failed_at_) {
-      stop_if_any_failed();
-      return false;
-    }
-    for (Program& program : programs_) {
-      const Seat* seat = session_.seats().find(program.names[0]);
-      if (seat == nullptr || !seat->in_world || seat->link != nullptr) {
-        program.has_had_time = false;
-      } else if (!program.child->has_ended()) {
-        if (program.has_had_time) continue;
-        await_end_of(program);
-        return false;
-      } else if (!program.child->succeeded()) {
-        if (seat->dropped_at) session_.leave(seat->id);
-        if (first_failure()) failed_at_ = session_.tick();
-      }
-    }
-    return true;
-  }
-
-  void await_end_of(Program& program) {
-    if (std::exchange(awaited_, &program) == &program) return;
-    time_to_end_ = server_->runner().loop().after(kTimeToLeave, [this] {
-      std::exchange(awaited_, nullptr)->has_had_time = true;
-      server_->runner().wake();
-    });
-  }
-
-  /// A program may leave the story in good order, but not before it has begun.
-  std::optional<Ending> first_failure() {
-    for (auto& [names, child, has_had_time] : programs_) {
-      if (failure_) break;
-      if (!child->has_ended() || (child->succeeded() && session_.has_begun())) continue;
-      const std::string program = names.size() == 1 ? names[0] + "'s program"
-                                                    : fmt::format("the program of {} and {} more",
-                                                                  names[0], names.size() - 1);
-      failure_ = FailedProgram{
-          names[0],
-          fmt::format("{} (process {}) {}{}", program, child->pid(), child->how_it_ended(),
-                      session_.has_begun() ? "" : " before the first tick")};
-    }
-    return failure_ ? std::optional(Ending{false, failure_->reason}) : std::nullopt;
-  }
-
-  /// A program that turns out to have failed changes the ending.
-  void stop_programs(Ending& ending) {
-    const auto all_end_within = [&](auto time) {
-      const auto limit = std::chrono::steady_clock::now() + time;
-      return std::ranges::all_of(programs_, [&](Program& p) { return p.child->ends_by(limit); });
-    };
-    if (ending.complete) {
-      // At full speed a run can reach its end before word of a death does.
-      all_end_within(kTimeToLeave);
-      if (auto failure = first_failure()) ending = std::move(*failure);
-    }
-    for (Program& program : programs_) program.child->terminate();
-    all_end_within(kTimeToTerminate);
+    programs_.add(names, std::make_unique<Child>(command, options));
   }
 
   RunResult conclude(Ending ending) {
-    stop_programs(ending);
+    programs_.stop(ending);
     RunResult result{tally_.summary(ending.complete, ending.reason)};
-    for (const auto& [names, child, has_had_time] : programs_) {
-      for (const std::string& name : names) result.summary.agents[name].pid = child->pid();
-    }
+    programs_.add_pids(result.summary);
     // A program may also fail because the run has ended.
-    if (failure_ && failure_->reason == ending.reason) result.failed_program = failure_;
+    const std::optional<FailedProgram>& failure = programs_.failure();
+    if (failure && failure->reason == ending.reason) result.failed_program = failure;
     if (server_) result.given_up_on = server_->runner().given_up_on();
     if (!recorder_) return result;
     try {
@@ -361,12 +277,7 @@ class Run {
   std::optional<Recorder> recorder_;
   std::list<BotSeat> locals_;
   std::optional<Server> server_;
-  std::list<Program> programs_;
-  std::optional<FailedProgram> failure_;
-  Program* awaited_ = nullptr;
-  std::optional<Tick> failed_at_;
-  Timer time_to_end_;
-  Timer last_call_;
+  SeatPrograms programs_{session_};
   bool was_told_to_stop_ = false;
   std::optional<RunResult> early_result_;  ///< Once the run is over and its viewer stays up.
 };

@@ -8,6 +8,7 @@
 #include "engine/session/tally.h"
 #include "lab/run/loaded_world.h"
 #include "lab/run/plan.h"
+#include "lab/run/seat_programs.h"
 #include "server/host/server.h"
 
 namespace hamlet::lab {
@@ -22,11 +23,6 @@ struct RunWatchers {
   /// With this, a watched run that has had a page keeps its viewer up after its end, until a stop
   /// signal comes. It is called at that end, once the recording is whole.
   std::function<void(const RunResult&)> on_staying_up;
-};
-
-struct FailedProgram {
-  std::string seat;
-  std::string reason;
 };
 
 struct RunResult {
