@@ -36,6 +36,7 @@ bool SeatPrograms::may_tick(Server& server) {
     const Seat* seat = session_.seats().find(program.seats[0]);
     if (seat == nullptr || !seat->in_world || seat->link != nullptr) {
       program.has_had_time = false;
+      if (seat != nullptr && seat->link != nullptr) program.left_at.reset();
     } else if (!program.child->has_ended()) {
       if (program.has_had_time) continue;
       await_end_of(program, server.runner());
@@ -51,7 +52,8 @@ bool SeatPrograms::may_tick(Server& server) {
 void SeatPrograms::await_end_of(Program& program, SessionRunner& runner) {
   if (std::exchange(awaited_, &program) == &program) return;
   time_to_end_ = runner.loop().after(kTimeToLeave, [this, &runner] {
-    std::exchange(awaited_, nullptr)->has_had_time = true;
+    awaited_->has_had_time = true;
+    std::exchange(awaited_, nullptr)->left_at = session_.tick() + 1;
     runner.wake();
   });
 }
@@ -66,9 +68,10 @@ bool SeatPrograms::has_failure() {
     const std::string name = seats.size() == 1 ? seats[0] + "'s program"
                                                : fmt::format("the program of {} and {} more",
                                                              seats[0], seats.size() - 1);
-    failure_ = FailedProgram{
-        seats[0], fmt::format("{} (process {}) {}{}", name, child.pid(), child.how_it_ended(),
-                              session_.has_begun() ? "" : " before the first tick")};
+    std::string when = session_.has_begun() ? "" : " before the first tick";
+    if (program.left_at) when = fmt::format(", having left at tick {}", *program.left_at);
+    failure_ = FailedProgram{seats[0], fmt::format("{} (process {}) {}{}", name, child.pid(),
+                                                   child.how_it_ended(), when)};
   }
   return failure_.has_value();
 }

@@ -43,7 +43,8 @@ class SeatPrograms {
   struct Program {
     std::vector<std::string> seats;
     std::unique_ptr<Child> child;
-    bool has_had_time = false;  ///< To end, since it lost its connection.
+    bool has_had_time = false;    ///< To end, since it lost its connection.
+    std::optional<Tick> left_at;  ///< If the run went on without it.
   };
 
   bool has_failure();

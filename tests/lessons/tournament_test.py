@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import statistics
 from pathlib import Path
@@ -126,6 +127,15 @@ def test_a_crash_ends_a_run_in_the_next_tick(crash):
     result = run(HAMLET, "run", "sandbox", "--ticks=5000", "--port=0", "--json",
                  f"--cast=Ada={HAMLET} bot a.py")
     assert json.loads(result.stdout.splitlines()[-1])["ticks"] == 21 and result.returncode == 1
+
+
+def test_a_crash_that_is_slow_to_exit_is_named_with_its_tick():
+    os.mkfifo("gate")
+    Path("a.py").write_text(FAILING % (2, "atexit.register(open, 'gate'); 1 / 0"))
+    Path("b.py").write_text(FAILING % (6, "open('gate', 'w')"))
+    result = run(HAMLET, "run", "sandbox", "--ticks=1000000", "--port=0", "--no-record",
+                 f"--cast=Ada={HAMLET} bot a.py", f"--cast=Bo={HAMLET} bot b.py")
+    assert "exited with status 1, having left at tick 3" in result.stderr
 
 
 def test_jobs_change_no_result_and_the_interval_is_students():
