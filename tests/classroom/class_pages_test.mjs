@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { cpSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { launchBrowser, launchFirefox, openPage } from "../support/browser.mjs";
+import { folder, launchBrowser, launchFirefox, openPage } from "../support/browser.mjs";
 import { behindProxy, trusting } from "../web/proxy.mjs";
 import { editorOf, lessonFile, paste, serveClass } from "./class_page.mjs";
 
@@ -177,6 +179,25 @@ for (const [name, launch] of Object.entries({ Chromium: launchBrowser, Firefox: 
     });
   });
 }
+
+test("a hand-in waits for a broken lesson, and both pages follow it", async (t) => {
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const lesson = join(folder, "steer");
+  cpSync(new URL("../../lessons/02-steer", import.meta.url), lesson, { recursive: true });
+  const room = await serveClass(t, ["Ann"], "--lesson=./steer");
+  const page = await openPage(t, browser, `${room.address}#token=${room.tokens[0]}`);
+  await paste(page, STEER);
+  writeFileSync(join(lesson, "lesson.toml"), "title =");
+  await press(page, "Hand in");
+  await resultOf(page).getByText("It is kept, and the server will try again.").waitFor();
+  const teacher = await openPage(t, browser, room.teacher);
+  await teacher.getByText(/run 1 could not be played: .*lesson.toml:1/).waitFor();
+  await teacher.getByText("has a run that could not be marked yet").waitFor();
+  writeFileSync(join(lesson, "lesson.toml"), lessonFile("02-steer/lesson.toml"));
+  await resultOf(page).getByText("10 of 10 points").waitFor();
+  await teacher.getByRole("link", { name: /handed in 10 of 10/ }).waitFor();
+});
 
 test("errors in each language are shown at their line", async (t) => {
   const browser = await launchBrowser();

@@ -170,13 +170,16 @@ def test_a_teachers_own_lesson_is_added_and_edited_with_no_restart(room):
     toml.write_text(toml.read_text().replace("points = 2", "pionts = 5"))
     assert "failure" in room["Ann"].run("wave", "", "run", "asl")["result"]
     [failure] = room.teacher.get("overview")["failures"]
-    assert "wave could not be played" in failure and "did you mean 'points'" in failure
+    assert failure.startswith("in wave, run ") and "did you mean 'points'" in failure
     toml.write_text(toml.read_text().replace("pionts", "points"))
     assert room["Ann"].run("wave", "", "hand-in", "asl")["score"] == 0
     assert room.teacher.get("overview")["failures"] == []
+    columns = ("handed in", "handed in out of", "best run", "best run out of")
+    assert [room.gradebook()[0][f"wave {what}"] for what in columns] == ["2"] * 4
+    assert room["Ann"].run("wave", "!go. +!go <- act(wave).", "run", "asl")["score"] == 5
     shutil.rmtree("wave")
     assert "no lesson" in room.teacher.get(room.path("wave"))["fault"]
-    assert [room.gradebook()[0][f"wave {what}"] for what in ("handed in", "out of")] == ["5", "5"]
+    assert [room.gradebook()[0][f"wave {what}"] for what in columns] == ["2", "2", "5", "5"]
 
 
 def test_no_lesson_cites_what_a_student_lacks(room):

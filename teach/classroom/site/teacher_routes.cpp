@@ -12,10 +12,14 @@ Json show_overview(const Call& call) {
     const std::optional<Id> playing = lesson ? lesson : room.visitors.world_of(student["id"]);
     student["playing"] = playing ? Json(*playing) : Json();
   }
+  Json running =
+      room.store.rows("SELECT id, student, activity FROM runs WHERE NOT is_done AND kind != ?",
+                      run_kind::kOwnMachine);
+  for (Json& run : running) run["is_waiting"] = !room.runs.why_unstored(run["id"]).empty();
   Json failures = Json::array();
   for (const auto& [id, why] : room.runs.failures()) {
     const Activity* activity = room.activities.find(id);
-    if (!activity->hidden) failures.push_back(activity->name + " could not be played: " + why);
+    if (!activity->hidden) failures.push_back("in " + activity->name + ", " + why);
   }
   return {
       {"students", students},
@@ -24,9 +28,7 @@ Json show_overview(const Call& call) {
       {"marks", room.store.rows("SELECT * FROM marks WHERE student != 0")},
       {"drafts",
        room.store.rows("SELECT student, activity, max(saved) AS saved FROM drafts GROUP BY 1, 2")},
-      {"running",
-       room.store.rows("SELECT student, activity FROM runs WHERE NOT is_done AND kind != ?",
-                       run_kind::kOwnMachine)},
+      {"running", running},
       {"sandbox_fault", room.sandbox_fault},
       {"projector_token", room.students.projector_token()}};
 }

@@ -127,8 +127,9 @@ std::string MarkSheets::gradebook() {
            (one->hidden && !marked_lessons.contains(one->id));
   });
   for (const Activity* lesson : lessons) {
-    heading.insert(heading.end(), {lesson->name + " handed in", lesson->name + " best run",
-                                   lesson->name + " out of"});
+    for (const std::string column : {" handed in", " best run"}) {
+      heading.insert(heading.end(), {lesson->name + column, lesson->name + column + " out of"});
+    }
   }
   Table table{heading};
   for (const Json& student : students) {
@@ -139,8 +140,9 @@ std::string MarkSheets::gradebook() {
     row.push_back(student["section"]);
     for (const Activity* lesson : lessons) {
       Json& mark = marks[{student["id"], lesson->id}];
-      row.insert(row.end(), {mark_text(mark["handed_in"]), mark_text(mark["best"]),
-                             mark_text(mark["out_of"])});
+      for (const char* column : {"handed_in", "handed_in_out_of", "best", "best_out_of"}) {
+        row.push_back(mark_text(mark[column]));
+      }
     }
   }
   return csv_of(table);

@@ -67,7 +67,7 @@ void import_marks(Database& store, Id student, const fs::path& folder, const fs:
       "VALUES (?, ?, 'own', ?, 1, ?, ?, ?)",
       student, activity, time, last.at("score"), remark, result);
   store.rows(
-      "INSERT INTO marks (student, activity, runs, last, best, out_of, last_run, stuck_on, "
+      "INSERT INTO marks (student, activity, runs, last, best, best_out_of, last_run, stuck_on, "
       "changed) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       student, activity, marks.at("runs"), last.at("score"), marks.at("best"),

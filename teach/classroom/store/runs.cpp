@@ -28,7 +28,7 @@ void Runs::finish(Id id, const Json& result) {
     if (failure.empty()) {
       failures_.erase(run["activity"]);
     } else {
-      failures_[run["activity"]] = failure;
+      failures_[run["activity"]] = fmt::format("run {} could not be played: {}", id, failure);
     }
     // A hand-in that was in time must not be lost to a fault of the server's.
     if (!failure.empty() && run["kind"] == run_kind::kHandIn) throw StoreError(failure);
@@ -49,23 +49,22 @@ void Runs::finish(Id id, const Json& result) {
   wake_waiters(id);
 }
 
+/// A teacher may change a lesson's total. So a mark keeps its own, and the best is the best share.
 void Runs::count_mark(const Json& run, const Json& result) {
-  const Json handed_in = run["kind"] == run_kind::kHandIn ? result["score"] : Json();
-  // If the teacher has changed the lesson's total, earlier marks keep their share of it.
   store_.rows(
-      "UPDATE marks SET best = round(best * ?3 / out_of, 2), "
-      "handed_in = round(handed_in * ?3 / out_of, 2), out_of = ?3 "
-      "WHERE student = ?1 AND activity = ?2 AND out_of != ?3",
-      run["student"], run["activity"], result["points"]);
+      "INSERT INTO marks (student, activity, runs, last, best, best_out_of, last_run, stuck_on, "
+      "changed) VALUES (?1, ?2, 1, ?3, ?3, ?4, ?5, ?6, ?7) "
+      "ON CONFLICT DO UPDATE SET runs = runs + 1, last = ?3, last_run = ?5, stuck_on = ?6, "
+      "changed = ?7, best = iif(?3 * best_out_of >= best * ?4, ?3, best), "
+      "best_out_of = iif(?3 * best_out_of >= best * ?4, ?4, best_out_of), "
+      "runs_since_best = iif(?3 * best_out_of > best * ?4, 0, runs_since_best + 1)",
+      run["student"], run["activity"], result["score"], result["points"], run["id"],
+      result["remark"], now());
+  if (run["kind"] != run_kind::kHandIn) return;
   store_.rows(
-      "INSERT INTO marks (student, activity, runs, last, best, handed_in, last_run, stuck_on, "
-      "changed, out_of) "
-      "VALUES (?1, ?2, 1, ?3, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET runs = runs + 1, "
-      "last = ?3, best = max(best, ?3), handed_in = coalesce(max(handed_in, ?4), handed_in, ?4), "
-      "last_run = ?5, stuck_on = ?6, changed = ?7, "
-      "runs_since_best = CASE WHEN ?3 > best THEN 0 ELSE runs_since_best + 1 END",
-      run["student"], run["activity"], result["score"], handed_in, run["id"], result["remark"],
-      now(), result["points"]);
+      "UPDATE marks SET handed_in = ?3, handed_in_out_of = ?4 WHERE student = ?1 AND activity = ?2 "
+      "AND (handed_in IS NULL OR ?3 * handed_in_out_of >= handed_in * ?4)",
+      run["student"], run["activity"], result["score"], result["points"]);
 }
 
 void Runs::discard(Id run) {

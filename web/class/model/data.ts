@@ -19,7 +19,7 @@ export interface Activity {
   closes: number | null;
   has_opened: boolean;
   is_open: boolean;
-  mark?: { runs: number; best: number; handed_in: number | null; out_of: number } | null;
+  mark?: Pick<Mark, "runs" | "best" | "handed_in" | "handed_in_out_of"> | null;
   // For the teacher alone.
   source?: string;
   hidden?: boolean;
@@ -180,7 +180,7 @@ export interface Mark extends Work {
   last: number;
   best: number;
   handed_in: number | null;
-  out_of: number;
+  handed_in_out_of: number | null;
   last_run: number;
   stuck_on: string;
   runs_since_best: number;
@@ -192,8 +192,11 @@ export interface Overview {
   now: number;
   marks: Mark[];
   drafts: (Work & { saved: number })[];
-  running: Work[];
+  running: (Work & { is_waiting: boolean })[];
   failures: string[];
   sandbox_fault: string;
   projector_token: string;
 }
+
+export const hasFullMarks = (mark: Pick<Mark, "handed_in" | "handed_in_out_of">): boolean =>
+  mark.handed_in !== null && mark.handed_in === mark.handed_in_out_of;

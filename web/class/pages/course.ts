@@ -1,5 +1,5 @@
 import { h } from "../../common/dom";
-import type { Activity } from "../model/data";
+import { hasFullMarks, type Activity } from "../model/data";
 import { count, datesOf, titleOf } from "../model/words";
 import { link } from "../parts/widgets";
 import type { Page, PageContext } from "./page";
@@ -9,14 +9,16 @@ function progressOf({ mark, kind }: Activity): string {
     return kind === "ladder" ? "Your bot against the class's" : "All play together";
   if (!mark) return "Not started";
   const handedIn =
-    mark.handed_in === null ? "Not handed in" : `Handed in: ${mark.handed_in} of ${mark.out_of}`;
+    mark.handed_in === null
+      ? "Not handed in"
+      : `Handed in: ${mark.handed_in} of ${mark.handed_in_out_of}`;
   return `${handedIn} · best of ${count(mark.runs, "run")}: ${mark.best}`;
 }
 
 export function coursePage({ room }: PageContext): Page {
   const card = (activity: Activity): HTMLElement => {
     const title = titleOf(activity);
-    const isDone = activity.mark && activity.mark.handed_in === activity.mark.out_of;
+    const isDone = activity.mark && hasFullMarks(activity.mark);
     return h(
       "li",
       { class: `${isDone ? "done" : ""} ${activity.id === room.featured ? "featured" : ""}` },

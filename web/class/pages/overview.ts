@@ -1,7 +1,14 @@
 // The teacher's live table of the class by lesson.
 import { button, download, h, setOptions, setText, show, type Child } from "../../common/dom";
 import { get, repeat, send } from "../model/api";
-import type { Activity, Mark, Overview, Student, Work } from "../model/data";
+import {
+  hasFullMarks,
+  type Activity,
+  type Mark,
+  type Overview,
+  type Student,
+  type Work,
+} from "../model/data";
 import { ago, count, numberOf, titleOf } from "../model/words";
 import { FaultLine, link, redrawKeepingFocus, scrolling } from "../parts/widgets";
 import type { Page, PageContext } from "./page";
@@ -22,7 +29,7 @@ const byWork = <T extends Work>(list: T[]): Map<string, T> =>
   new Map(list.map((one) => [keyOf(one), one]));
 
 function stateOf(mark: Mark): string {
-  if (mark.handed_in === mark.out_of) return "done";
+  if (hasFullMarks(mark)) return "done";
   return mark.stuck_on ? "stuck" : "passing";
 }
 
@@ -39,7 +46,10 @@ function cellOf(
     return h("td", {}, draft);
   }
   const state = stateOf(mark);
-  const handedIn = mark.handed_in === null ? "not handed in" : `handed in ${mark.handed_in}`;
+  const handedIn =
+    mark.handed_in === null
+      ? "not handed in"
+      : `handed in ${mark.handed_in} of ${mark.handed_in_out_of}`;
   const cell = link(
     `#run=${mark.last_run}`,
     String(state === "done" ? mark.handed_in : mark.last),
@@ -112,7 +122,9 @@ class ClassTable {
   }
 
   private statusOf(student: Student, { running, drafts, now }: Overview, mark?: Mark): string {
-    const playing = student.playing ?? running.find((run) => run.student === student.id)?.activity;
+    const own = running.filter((run) => run.student === student.id);
+    if (own.some((run) => run.is_waiting)) return "has a run that could not be marked yet";
+    const playing = student.playing ?? own.at(0)?.activity;
     const activity = this.activities.find(({ id }) => id === playing);
     if (playing) return `playing ${activity ? numberOf(activity) || activity.title : ""}`;
     const typed = drafts.filter((draft) => draft.student === student.id).map(({ saved }) => saved);

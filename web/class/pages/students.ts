@@ -116,7 +116,11 @@ export async function studentsPage(): Promise<Page> {
       form(
         send(),
         {},
-        h("p", {}, "Their token, code and marks stay."),
+        h(
+          "p",
+          {},
+          "Their token, code and marks stay. A bot that they have in a shared world must be sent in again.",
+        ),
         h("label", { class: "field" }, "Name", name),
         own.element,
         question,

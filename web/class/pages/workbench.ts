@@ -187,9 +187,14 @@ class Workbench {
     const isFollowed = (): boolean => this.followed === first.id && !this.context.shown.aborted;
     const stop = button("Stop", () => fault.attempt(() => send("DELETE", `runs/${first.id}`)));
     let run = first;
-    while (!run.is_done && isFollowed()) {
+    while ((!run.is_done || run.is_kept_for_later) && isFollowed()) {
       const doing = run.kind === "hand-in" ? "Marking your hand-in…" : "Running…";
-      result.say(run.place! > 2 ? `Waiting, behind ${run.place! - 1} others…` : doing, stop);
+      if (run.is_kept_for_later) {
+        result.show(run);
+        await pause(2000);
+      } else {
+        result.say(run.place! > 2 ? `Waiting, behind ${run.place! - 1} others…` : doing, stop);
+      }
       try {
         run = await get<Run>(`runs/${run.id}?wait=1`);
       } catch (error) {
