@@ -282,7 +282,8 @@ bool Solver::retry_table(Position& at) {
 /// A goal that asks for annotations rests on the news that brought those.
 void Solver::note_origin(const Belief& belief, const Term& goal, Term* slots) {
   if (!goal.annotations() && belief.predates_origins) return;
-  for (const Term& each : belief.origins.items()) {
+  for (const Term* rest = &belief.origins; rest->is(Op::kCons); rest = &(*rest)[1]) {
+    const Term& each = (*rest)[0];
     const Mark before = mark();
     std::size_t skip = 0;
     const bool fits =

@@ -65,18 +65,18 @@ void add_episode(const Spec& spec, std::span<const SubScene> episode,
 }
 
 /// The ticks from which deeds belong to a sub-scene.
-struct FirstDeeds {
+struct SceneBoundary {
   Tick commanded = 0;
   Tick by_rules = 0;
 
-  bool include(const Interaction& deed) const {
+  bool precedes(const Interaction& deed) const {
     return deed.tick >= (deed.by_rules ? by_rules : commanded);
   }
 };
 
 /// In a tick, commands come first, then movement, then the rules, and last the minds' reports. What
 /// a mind commands as it changes its state, such as a farewell, goes with the state that it leaves.
-FirstDeeds first_deeds(const Life& life, Tick start) {
+SceneBoundary boundary_at(const Life& life, Tick start) {
   const auto stretch = std::ranges::lower_bound(life.stretches, start, {}, &Stretch::from);
   const bool goes_on = stretch != life.stretches.begin() && stretch != life.stretches.end() &&
                        std::prev(stretch)->to == stretch->from;
@@ -139,12 +139,12 @@ std::vector<SubScene> scenes_of(const Spec& spec, const Life& life) {
 
 std::vector<const Interaction*> deeds_during(const RunHistory& history, const Life& life,
                                              const SubScene& scene) {
-  const FirstDeeds own = first_deeds(life, scene.from);
-  const FirstDeeds next = first_deeds(life, scene.to);
+  const SceneBoundary own = boundary_at(life, scene.from);
+  const SceneBoundary next = boundary_at(life, scene.to);
   std::vector<const Interaction*> deeds;
   for (auto deed = std::ranges::lower_bound(history.deeds, scene.from, {}, &Interaction::tick);
        deed != history.deeds.end() && deed->tick < next.commanded; ++deed) {
-    if (own.include(*deed) && !next.include(*deed)) deeds.push_back(&*deed);
+    if (own.precedes(*deed) && !next.precedes(*deed)) deeds.push_back(&*deed);
   }
   return deeds;
 }

@@ -82,9 +82,9 @@ LoadedWorld world_with(const ContinuationTerms& terms, const std::string& settin
 }
 
 /// A session under one setting, played up to the tick from which continuations are copied.
-class ForkPoint {
+class SharedPast {
  public:
-  ForkPoint(const ContinuationTerms& terms, const std::string& setting)
+  SharedPast(const ContinuationTerms& terms, const std::string& setting)
       : terms_(terms),
         setting_(setting),
         loaded_(world_with(terms, setting)),
@@ -142,12 +142,12 @@ void silence_worker() {
 constexpr std::string_view kComes = "+";
 constexpr std::string_view kStaysAway = "-";
 
-std::string play_in_copy(ForkPoint& fork_point, const Variant& variant,
+std::string play_in_copy(SharedPast& shared_past, const Variant& variant,
                          const Interruption& interruption) {
   Forked copy(
       [&](int socket) {
         try {
-          send_all(socket, fork_point.match_comes(variant) ? kComes : kStaysAway);
+          send_all(socket, shared_past.match_comes(variant) ? kComes : kStaysAway);
         } catch (const std::exception& error) {
           send_all(socket, printable(split(error.what(), '\n').front()));
         }
@@ -184,15 +184,16 @@ std::vector<ContinuationResult> play_continuations(
     (fits ? tasks.back() : tasks.emplace_back()).push_back(at);
   }
 
-  std::optional<ForkPoint> fork_point;  // Each worker has its own.
+  std::optional<SharedPast> shared_past;  // Each worker has its own.
   const auto work = [&](std::size_t task) {
-    if (!fork_point) silence_worker();
+    if (!shared_past) silence_worker();
     std::vector<std::string> lines;
     for (const Results::iterator& entry : tasks[task]) {
       const Variant& variant = entry->first;
-      if (!fork_point || !fork_point->leads_to(variant)) fork_point.emplace(terms, variant.setting);
-      fork_point->live_to(variant.fork);
-      lines.push_back(play_in_copy(*fork_point, variant, interruption));
+      if (!shared_past || !shared_past->leads_to(variant))
+        shared_past.emplace(terms, variant.setting);
+      shared_past->live_to(variant.fork);
+      lines.push_back(play_in_copy(*shared_past, variant, interruption));
     }
     return join(lines, "\n");
   };
@@ -219,13 +220,13 @@ std::optional<Tick> first_unrepeated_tick(const ContinuationTerms& terms, Tick f
                                           Interruption& interruption) {
   const auto work = [&](std::size_t) {
     silence_worker();
-    ForkPoint fork_point(terms, "");
-    fork_point.live_to(fork);
+    SharedPast shared_past(terms, "");
+    shared_past.live_to(fork);
     Recording recording(terms.path);
     recording.seek(fork);
     Tick repeated = fork;
     Frame frame;
-    fork_point.play({.fork = fork}, [&](const Session& session) {
+    shared_past.play({.fork = fork}, [&](const Session& session) {
       if (!recording.next(frame) || frame.results.hash != session.results().hash) return true;
       return ++repeated == last;
     });

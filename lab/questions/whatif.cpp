@@ -16,13 +16,14 @@ namespace hamlet::lab {
 namespace {
 
 /// The changes share a round's pairs of continuations, and the best go on to the next.
-struct Round {
+struct EliminationRound {
   std::size_t pairs;
   std::size_t survivors;
 };
 
 // At an effort of 1.
-constexpr std::array kRounds{Round{500, 40}, Round{200, 12}, Round{140, 5}};
+constexpr std::array kRounds{EliminationRound{500, 40}, EliminationRound{200, 12},
+                             EliminationRound{140, 5}};
 constexpr std::size_t kLeastPairsInRound = 2;
 constexpr std::size_t kMostPairsInRound = 16;
 constexpr std::size_t kPairsToConfirm = 80;

@@ -57,18 +57,21 @@ void doubt_coding(const Section& table, const WorldSpec& spec) {
   if (!table.has("planes") && !table.has("actions")) return;
   const std::vector<std::string> kinds = possible_item_kinds(spec);
   const std::vector<std::string> acts = script_words(spec);
-  for (const char* key : {"planes", "actions"}) {
-    for (const std::string& name : table.texts(key)) {
-      const std::vector<std::string_view> parts = split(name, '.');
-      if (parts.size() < 2) continue;
-      if (is_listed({"item", "carrying", "pick_up", "approach", "drop", "give"}, parts[0])) {
-        doubt_near_misses(table, key, {std::string(parts[1])}, kinds);
-      } else if (parts[0] == "act" || parts[0] == "act_on") {
-        doubt_near_misses(table, key, {std::string(parts[1])}, acts);
-      } else if (parts.size() > 3 && parts[0] == "percept" && parts[1] == "door") {
-        doubt_near_misses(table, key, {std::string(parts[2])}, spec.door_names());
-      }
+  for (const std::string& name : table.texts("planes")) {
+    using enum learning::Plane::Kind;
+    const learning::Plane plane = learning::parse_plane(name);
+    const std::vector<std::string_view> parts = split(plane.subject, '.');
+    if ((plane.kind == kItem || plane.kind == kCarrying) && !plane.subject.empty()) {
+      doubt_near_misses(table, "planes", {plane.subject}, kinds);
+    } else if (plane.kind == kPercept && parts.size() > 2 && parts[0] == "door") {
+      doubt_near_misses(table, "planes", {std::string(parts[1])}, spec.door_names());
     }
+  }
+  for (const std::string& name : table.texts("actions")) {
+    using enum learning::Action::Kind;
+    const auto [kind, subject] = learning::parse_action(name);
+    if (subject.empty() || kind == kGoTo || kind == kSay) continue;
+    doubt_near_misses(table, "actions", {subject}, kind == kAct || kind == kActOn ? acts : kinds);
   }
 }
 

@@ -26,20 +26,15 @@ constexpr std::int64_t kUnlimited = 1'000'000;
 class Vocabulary {
  public:
   Vocabulary(const lab::LoadedWorld& world, const Lesson& lesson)
-      : agents_(world.spec.cast_names()),
+      : source_(world.source),
+        lesson_(lesson),
+        agents_(world.spec.cast_names()),
         places_(world.spec.place_names()),
         doors_(world.spec.door_names()),
         items_(possible_item_kinds(world.spec)),
         acts_(script_words(world.spec)) {
     agents_.insert(agents_.end(), lesson.seats.begin(), lesson.seats.end());
     std::erase_if(acts_, [](const std::string& word) { return word != upper(word); });
-    for (const auto& [name, text] : world.source.files()) other_files_ += text + '\n';
-    std::vector<fs::path> files = lesson.sources("solution");
-    files.push_back(lesson.folder / "README.md");
-    for (const fs::path& file : files) {
-      if (fs::exists(file))
-        other_files_ += read_text_file(file, WorldSource::kMostFileBytes) + '\n';
-    }
   }
 
   void check(const Section& table, const Pattern& pattern) const {
@@ -67,18 +62,31 @@ class Vocabulary {
         continue;
       }
       const std::string guess = did_you_mean(word, known);
-      if (!knows_all && (guess.empty() || has_word(other_files_, word))) continue;
+      if (!knows_all && (guess.empty() || is_in_other_files(word))) continue;
       table.fault(key, fmt::format("{} never comes up in this lesson{}", quote(word),
                                    guess.empty() ? "; it has: " + join(known, ", ") : guess));
     }
   }
 
+  /// The world's, the solutions and the lesson's text.
+  bool is_in_other_files(std::string_view word) const {
+    for (const auto& [name, text] : source_.files()) {
+      if (has_word(text, word)) return true;
+    }
+    std::vector<fs::path> files = lesson_.sources("solution");
+    files.push_back(lesson_.folder / "README.md");
+    return std::ranges::any_of(files, [&](const fs::path& file) {
+      return fs::exists(file) && has_word(read_text_file(file, WorldSource::kMostFileBytes), word);
+    });
+  }
+
+  const WorldSource& source_;
+  const Lesson& lesson_;
   std::vector<std::string> agents_;
   std::vector<std::string> places_;
   std::vector<std::string> doors_;
   std::vector<std::string> items_;
   std::vector<std::string> acts_;
-  std::string other_files_;  ///< The world's, the solutions and the lesson's text.
 };
 
 Pattern read_pattern(const Section& table, const Vocabulary& vocabulary) {

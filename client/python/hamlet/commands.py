@@ -10,8 +10,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Sequence, Union
 
-from .space import CELL_SIZE, FULL_TURN, Place, Vec3, to_vec3
 from .batch import Body, Item
+from .space import CELL_SIZE, FULL_TURN, Place, Vec3, to_vec3
 from .values import Attributes, to_attributes
 
 __all__ = ["Act", "Command", "Drop", "Follow", "Give", "GoTo", "Move", "PickUp", "Say", "Show",

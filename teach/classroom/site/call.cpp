@@ -94,7 +94,6 @@ Json describe(const Activity& activity, const User& user) {
                  {"name", activity.name},
                  {"kind", activity.kind},
                  {"title", activity.title},
-                 {"points", activity.points},
                  {"opens", time(activity.opens)},
                  {"closes", time(activity.closes)},
                  {"has_opened", activity.has_opened()},

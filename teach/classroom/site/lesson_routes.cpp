@@ -71,8 +71,8 @@ Json show_class(const Call& call) {
     Json& described = activities.emplace_back(describe(*activity, call.user));
     if (call.user.rank == Rank::kProjector) continue;
     described["mark"] = room.store.row(
-        "SELECT runs, best, handed_in, handed_in_out_of FROM marks WHERE student = ? AND activity "
-        "= ?",
+        "SELECT runs, best, handed_in, handed_in_out_of FROM marks "
+        "WHERE student = ? AND activity = ?",
         call.user.id, activity->id);
   }
   constexpr std::array kRanks{"projector", "student", "teacher"};

@@ -14,7 +14,6 @@ export interface Activity {
   name: string;
   kind: "lesson" | "ladder" | "world";
   title: string;
-  points: number;
   opens: number | null;
   closes: number | null;
   has_opened: boolean;
